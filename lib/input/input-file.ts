@@ -1,0 +1,93 @@
+import { createReadStream } from "node:fs";
+import { open, readFile, stat } from "node:fs/promises";
+import { Refusal } from "@/lib/errors";
+import { decodeText, detectEncoding, type Encoding } from "@/lib/text/decode";
+import { formatBytes, LIMITS } from "./limits";
+
+const HEAD_BYTES = 64 * 1024;
+const NEWLINE = 0x0a;
+const UTF8_BOM = Buffer.from([0xef, 0xbb, 0xbf]);
+
+export type InputLine = {
+  number: number;
+  /** Without the "\n", but with any "\r". Empty when the line is too long. */
+  bytes: Buffer;
+  tooLong: boolean;
+};
+
+/** One file to read, already decompressed. Its format is told from `head`, never from its name. */
+export class InputFile {
+  /** How far reading has come, for progress bars. */
+  bytesRead = 0;
+
+  private constructor(
+    /** What the user calls it; for messages. */
+    readonly name: string,
+    private readonly path: string,
+    readonly size: number,
+    readonly head: Buffer,
+  ) {}
+
+  static async open(name: string, path: string): Promise<InputFile> {
+    const handle = await open(path);
+    try {
+      const { buffer, bytesRead } = await handle.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0);
+      return new InputFile(name, path, (await stat(path)).size, buffer.subarray(0, bytesRead));
+    } finally {
+      await handle.close();
+    }
+  }
+
+  get headText(): string {
+    return decodeText(this.head);
+  }
+
+  /** The whole file, byte for byte. */
+  async bytes(): Promise<Buffer> {
+    if (this.size > LIMITS.itemBytes) {
+      const sizes = `${formatBytes(this.size)}; the limit is ${formatBytes(LIMITS.itemBytes)}`;
+      throw new Refusal("too_large", `The file is ${sizes}. Cut out the part that matters, or split it.`);
+    }
+    const bytes = await readFile(this.path);
+    this.bytesRead = this.size;
+    return bytes;
+  }
+
+  async text(): Promise<string> {
+    return decodeText(await this.bytes());
+  }
+
+  /** Streams lines of any file size. UTF-16 is turned into UTF-8 and a byte order mark is dropped. */
+  async *lines(): AsyncGenerator<InputLine> {
+    let number = 0;
+    let parts: Buffer[] = [];
+    let length = 0;
+    const finishLine = (): InputLine => {
+      const tooLong = length > LIMITS.itemBytes;
+      const bytes = tooLong ? Buffer.alloc(0) : parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts);
+      parts = [];
+      length = 0;
+      return { number: ++number, bytes, tooLong };
+    };
+    for await (const chunk of this.chunks(detectEncoding(this.head))) {
+      for (let start = 0; start < chunk.length; ) {
+        const newline = chunk.indexOf(NEWLINE, start);
+        const end = newline < 0 ? chunk.length : newline;
+        length += end - start;
+        if (length <= LIMITS.itemBytes) parts.push(chunk.subarray(start, end));
+        if (newline >= 0) yield finishLine();
+        start = end + 1;
+      }
+    }
+    if (length > 0) yield finishLine();
+  }
+
+  private async *chunks(encoding: Encoding): AsyncGenerator<Buffer> {
+    const decoder = encoding === "utf-8" ? null : new TextDecoder(encoding);
+    this.bytesRead = this.head.subarray(0, UTF8_BOM.length).equals(UTF8_BOM) ? UTF8_BOM.length : 0;
+    for await (const chunk of createReadStream(this.path, { start: this.bytesRead })) {
+      this.bytesRead += chunk.length;
+      yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
+    }
+  }
+}
