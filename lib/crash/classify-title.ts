@@ -1,0 +1,60 @@
+import { type AccessKind, type CrashType, impactOf } from "./crash-types";
+
+export type TitleClass = { type: CrashType; impact: number; function: string | null };
+
+/** The first match wins. Covers syzbot's titles of every vintage, and ours. */
+const TYPE_BY_TITLE: [RegExp, CrashType][] = [
+  [/^SYZFA|^go runtime error|build error|^panic:|^failed to |^can't ssh|^fatal error:/, "fuzzer-failure"],
+  [/^lost connection|^no output from|^unexpected kernel reboot|^test machine/, "lost-machine"],
+  [/^VFS: (?:Busy inodes|Close: file count)|^BUG: Dentry still in use/, "refcount"],
+  [/^KMSAN: kernel-[\w-]*infoleak/, "info-leak"],
+  [/^(?:KASAN|KFENCE): (?:double.free|invalid.free)/, "invalid-free"],
+  [/^(?:KASAN|KFENCE|KMSAN): \S*use-after-|^WARNING: held lock freed/, "use-after-free"],
+  [/^KMSAN/, "uninit-value"],
+  [/^KCSAN/, "data-race"],
+  [/^KASAN: null-ptr-deref|NULL pointer dereference/, "null-dereference"],
+  [/^(?:KASAN|KFENCE|UBSAN): (?!shift)\S*out-of-bounds|bad usercopy|buffer overflow/, "out-of-bounds"],
+  [/memory corruption|stack is corrupted|Bad page|Bad rss|overwritten|Object already free/, "memory-corruption"],
+  [/^KASAN|^KFENCE/, "invalid-access"],
+  [/^UBSAN/, "undefined-behaviour"],
+  [/corrupted list/, "list-corruption"],
+  [/refcount bug/, "refcount"],
+  [/ODEBUG/, "object-debug"],
+  [/stack guard page|corrupted stack end|stack overflow|double fault/, "stack-overflow"],
+  [/unable to handle|^Unhandled fault/i, "page-fault"],
+  [/^general protection fault|^stack segment fault/, "protection-fault"],
+  [/^divide error|^invalid opcode|^Internal error|^int3|^Oops|^CFI/, "trap"],
+  [/^kernel BUG/, "kernel-bug"],
+  [/^possible deadlock|^inconsistent lock state|locking dependency|recursive locking/, "deadlock"],
+  [/sleeping function called|scheduling while atomic|Invalid wait context/, "atomic-sleep"],
+  [/suspicious RCU usage/, "rcu-usage"],
+  [/rcu detected (?:expedited )?stall|^INFO: rcu_\w+ .*stall/, "rcu-stall"],
+  [/^INFO: task (?:hung|can't die)|hung_task/, "hung-task"],
+  [/lockup/i, "lockup"],
+  [/^(?:BUG|WARNING|INFO): (?:(?! in ).)*(?:lock|LOCK|non-static key|not been registered)/, "locking"],
+  [/in preemptible/, "locking"],
+  [/^(?:BUG: )?memory leak/, "memory-leak"],
+  [/^unregister_netdevice|^ref_tracker/, "reference-leak"],
+  [/^WARNING/, "warning"],
+  [/^kernel panic|^PANIC/, "panic"],
+  [/^Rust panic|^attempt to |^called `|^index out of bounds|^assertion | in <?\w+::/, "rust-panic"],
+  [/^BUG/, "kernel-bug"],
+];
+
+const BLAMED_FUNCTION = / in (<.+>(?:::\w+)+|[A-Za-z_][\w:]*)(?: ?\/ ?\w+| at addr \w+)?$/;
+
+function accessOf(title: string): AccessKind | null {
+  return /\b[Ww]rite\b/.test(title) ? "write" : null;
+}
+
+/** What a title alone tells. Takes syzbot's " (2)" and "upstream boot error: " decorations too. */
+export function classifyTitle(title: string): TitleClass {
+  const bare = title
+    .slice(0, 500)
+    .trim()
+    .replace(/ \(\d+\)$/, "")
+    .replace(/^\S+ (?:boot|test) error: /, "");
+  const type = TYPE_BY_TITLE.find(([pattern]) => pattern.test(bare))?.[1] ?? "other";
+  const name = BLAMED_FUNCTION.exec(bare)?.[1];
+  return { type, impact: impactOf(type, accessOf(bare)), function: name && name !== "corrupted" ? name : null };
+}
