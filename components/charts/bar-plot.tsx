@@ -1,0 +1,130 @@
+"use client";
+
+import { type ReactNode, useId } from "react";
+import { Bar, BarChart, type BarShapeProps, CartesianGrid, XAxis, YAxis } from "recharts";
+import { sumKnown } from "@/lib/cost/statistics";
+import { type ChartData, type ChartRow, formatTick, formatValue, toneOf } from "./chart-data";
+import { AXIS_STYLE, LABEL_STYLE, RowTooltip, useRowClicks } from "./plot-parts";
+import { colourOf, Texture } from "./textures";
+
+type BarPlotProps = ChartData & { stacked: boolean; upright: boolean; height?: number };
+
+const BAR_THICKNESS = 13;
+const ROW_GAP = 11;
+const AXIS_HEIGHT = 26;
+const LABEL_CHARACTERS = 26;
+const CHARACTER_WIDTH = 6.2;
+/** With more upright bars than this, their values would collide. */
+const MAX_LABELLED_COLUMNS = 14;
+
+export function BarPlot({ stacked, upright, height, ...chart }: BarPlotProps): ReactNode {
+  const { rows, series, unit, title } = chart;
+  const id = useId();
+  const clicks = useRowClicks(rows);
+  const barsPerRow = stacked ? 1 : series.length;
+  const labelled = !upright || rows.length * barsPerRow <= MAX_LABELLED_COLUMNS;
+  const labelWidth = Math.max(...rows.map((row) => shortened(row.label).length)) * CHARACTER_WIDTH + 14;
+  const categoryAxis = { ...AXIS_STYLE, type: "category", dataKey: "position" } as const;
+  const nameOf = (position: number): string => shortened(rows[position]?.label ?? "");
+  const valueAxis = {
+    ...AXIS_STYLE,
+    type: "number",
+    axisLine: false,
+    allowDecimals: rows.some((row) => series.some(({ key }) => !Number.isInteger(row.values[key] ?? 0))),
+    domain: unit === "%" ? [0, 100] : undefined,
+    tickFormatter: (value: number): string => formatTick(value, unit),
+  } as const;
+
+  const valueLabel = (row: ChartRow | undefined, position: number): string => {
+    if (!row || !labelled) return "";
+    const values = (stacked ? series : series.slice(position, position + 1)).map(({ key }) => row.values[key]);
+    if ((stacked && position < series.length - 1) || values.every((value) => value === undefined)) return "";
+    return formatValue(sumKnown(values.map((value) => value ?? null)), unit);
+  };
+
+  return (
+    <BarChart
+      responsive
+      {...clicks}
+      aria-label={title}
+      data={rows.map((row, position) => ({ ...row, position }))}
+      layout={upright ? "horizontal" : "vertical"}
+      barGap={2}
+      margin={upright ? { top: 16, right: 8 } : { right: 52 }}
+      style={{
+        width: "100%",
+        height: height ?? (upright ? 200 : rows.length * (barsPerRow * (BAR_THICKNESS + 2) + ROW_GAP) + AXIS_HEIGHT),
+      }}
+    >
+      <defs>
+        {series.map((one, position) => (
+          <Texture key={one.key} id={`${id}${position}`} tone={toneOf(one, position)} estimated={one.estimated} />
+        ))}
+      </defs>
+      <CartesianGrid stroke="var(--color-line)" horizontal={upright} vertical={!upright} />
+      {upright ? (
+        <>
+          <XAxis {...categoryAxis} height={AXIS_HEIGHT} tickFormatter={nameOf} minTickGap={8} />
+          <YAxis {...valueAxis} width={40} />
+        </>
+      ) : (
+        <>
+          <XAxis {...valueAxis} height={AXIS_HEIGHT} />
+          <YAxis
+            {...categoryAxis}
+            width={labelWidth}
+            interval={0}
+            // The stock tick wraps a long name into its neighbours.
+            tick={({ x, y, payload }) => (
+              <text {...LABEL_STYLE} x={x} y={y} dy={4} textAnchor="end">
+                {nameOf(payload.value)}
+              </text>
+            )}
+          />
+        </>
+      )}
+      <RowTooltip {...chart} mark="bar" />
+      {series.map((one, position) => (
+        <Bar
+          key={one.key}
+          name={one.label}
+          // An unknown value still needs a place, to carry the word "unknown".
+          dataKey={(row: ChartRow) => row.values[one.key] ?? 0}
+          stackId={stacked ? "stack" : undefined}
+          barSize={upright ? undefined : BAR_THICKNESS}
+          maxBarSize={40}
+          isAnimationActive={false}
+          shape={(bar: BarShapeProps) => (
+            <LabelledBar
+              bar={bar}
+              upright={upright}
+              fill={`url(#${id}${position})`}
+              stroke={colourOf(toneOf(one, position))}
+              label={valueLabel(bar.payload, position)}
+            />
+          )}
+        />
+      ))}
+    </BarChart>
+  );
+}
+
+type LabelledBarProps = { bar: BarShapeProps; upright: boolean; fill: string; stroke: string; label: string };
+
+function LabelledBar({ bar: { x, y, width, height }, upright, fill, stroke, label }: LabelledBarProps): ReactNode {
+  const place = upright ? { x: x + width / 2, y: y - 4 } : { x: x + width + 5, y: y + height / 2 + 4 };
+  return (
+    <g>
+      {width !== 0 && height !== 0 && (
+        <path d={`M${x} ${y}h${width}v${height}h${-width}z`} fill={fill} stroke={stroke} />
+      )}
+      <text {...LABEL_STYLE} {...place} textAnchor={upright ? "middle" : "start"}>
+        {label}
+      </text>
+    </g>
+  );
+}
+
+function shortened(label: string): string {
+  return label.length > LABEL_CHARACTERS ? `${label.slice(0, LABEL_CHARACTERS - 1)}…` : label;
+}
