@@ -1,0 +1,212 @@
+import { MEMORY_FAMILIES } from "./crash-family";
+import { FIELD, type Profile, termCount } from "./profile";
+import { FIELDS, type Field } from "./terms";
+
+/** A crash to find duplicates of, with `TokenIndex.localRarity` for its terms. */
+export type Query = { profile: Profile; rarity: Float32Array };
+
+/** One row of `FEATURE_NAMES.length` values for each candidate. NaN means that a side lacks what is compared. */
+export type FeatureRows = Float32Array;
+
+const FIRST_SINGLE_TERM_FIELD = FIELD.title;
+const BAG_FIELDS = FIELDS.slice(0, FIRST_SINGLE_TERM_FIELD);
+const SINGLE_FIELDS = FIELDS.slice(FIRST_SINGLE_TERM_FIELD, FIELD.period);
+
+/** One report's field against the other's: where one crashes is often where the other allocates or frees. */
+const CROSSINGS: [Field, Field][] = [
+  ["stack", "allocation"],
+  ["stack", "free"],
+  ["stack", "otherStacks"],
+  ["topFrames", "functions"],
+  ["blamed", "functions"],
+  ["guiltyFile", "files"],
+  ["guiltyDirectory", "directories"],
+  ["topics", "nameParts"],
+];
+
+const PAIR_FEATURES = [
+  ...BAG_FIELDS.flatMap((field) => [`${field}.cosine`, `${field}.covered`, `${field}.rarest`]),
+  ...SINGLE_FIELDS.map((field) => `${field}.same`),
+  ...CROSSINGS.flatMap(([a, b]) => [`${a}~${b}.most`, `${a}~${b}.least`]),
+  "alignment",
+  "alignment.firstDepth",
+  "daysApart",
+  "releasesApart",
+  "family.low",
+  "family.high",
+  "family.same",
+  "family.bothMemory",
+  "sequence.most",
+  "sequence.apart",
+  "beforeFuzzing",
+  "corrupted",
+  "accessSize.same",
+  "blend",
+  "blend.timed",
+];
+
+/** These also appear as their distance from the best candidate's: standing out matters as much as being alike. */
+const COMPARED = [
+  ...BAG_FIELDS.map((field) => `${field}.cosine`),
+  "functions.rarest",
+  "files.rarest",
+  "alignment",
+  "blend",
+  "blend.timed",
+].map((name) => PAIR_FEATURES.indexOf(name));
+
+export const FEATURE_NAMES = [
+  ...PAIR_FEATURES,
+  ...COMPARED.map((column) => `${PAIR_FEATURES[column]}.lead`),
+  "blend.rank",
+  "blend.timed.rank",
+];
+
+const BLENDED = ["stack", "topFrames", "functions", "files", "directories", "nameParts", "topics", "messages"].map(
+  (field) => PAIR_FEATURES.indexOf(`${field}.cosine`),
+);
+const DAYS_PER_RELEASE = 65;
+
+/** The last comparison's results. Reused, because a replay makes millions of comparisons. */
+const shared = { cosine: 0, rarity: 0, rarest: 0 };
+
+/** False when either side has nothing in its field. */
+function compareFields({ profile: a, rarity }: Query, fieldA: number, b: Profile, fieldB: number): boolean {
+  let i = a.starts[fieldA] as number;
+  let j = b.starts[fieldB] as number;
+  const endA = a.starts[fieldA + 1] as number;
+  const endB = b.starts[fieldB + 1] as number;
+  if (i === endA || j === endB) return false;
+  const [termsA, termsB] = [a.terms, b.terms];
+  let cosine = 0;
+  let total = 0;
+  let rarest = 0;
+  while (i < endA && j < endB) {
+    const termA = termsA[i] as number;
+    const termB = termsB[j] as number;
+    if (termA === termB) {
+      const termRarity = rarity[i] as number;
+      cosine += (a.weights[i] as number) * (b.weights[j] as number);
+      total += termRarity * termRarity;
+      if (termRarity > rarest) rarest = termRarity;
+    }
+    i += +(termA <= termB);
+    j += +(termB <= termA);
+  }
+  shared.cosine = cosine;
+  shared.rarity = total;
+  shared.rarest = rarest;
+  return true;
+}
+
+const alignmentRow = new Float32Array(64);
+
+/** The heaviest run of frames that both stacks hold in the same order, as a share of both stacks' weight. */
+function alignPaths(a: Profile, b: Profile): number {
+  if (a.path.length === 0 || b.path.length === 0) return Number.NaN;
+  alignmentRow.fill(0, 0, b.path.length + 1);
+  let total = 0;
+  for (const weight of b.pathWeights) total += weight;
+  for (let i = 0; i < a.path.length; i++) {
+    total += a.pathWeights[i] as number;
+    // A path names each function once, so a frame has one match at most.
+    const j = b.path.indexOf(a.path[i] as number);
+    if (j < 0) continue;
+    const matched = (alignmentRow[j] as number) + (a.pathWeights[i] as number) + (b.pathWeights[j] as number);
+    for (let k = j + 1; k <= b.path.length && (alignmentRow[k] as number) < matched; k++) alignmentRow[k] = matched;
+  }
+  return (alignmentRow[b.path.length] as number) / total;
+}
+
+/** How far down the two stacks first meet. */
+function firstSharedDepth(a: Profile, b: Profile): number {
+  for (let i = 0; i < a.path.length; i++) {
+    const j = b.path.indexOf(a.path[i] as number);
+    if (j >= 0) return i + j;
+  }
+  return Number.NaN;
+}
+
+function writePair(query: Query, totals: number[], b: Profile, rows: FeatureRows, start: number): void {
+  const a = query.profile;
+  let at = start;
+  for (let field = 0; field < FIRST_SINGLE_TERM_FIELD; field++) {
+    const known = compareFields(query, field, b, field);
+    rows[at++] = known ? shared.cosine : Number.NaN;
+    rows[at++] = known ? shared.rarity / (totals[field] as number) : Number.NaN;
+    rows[at++] = known ? shared.rarest : Number.NaN;
+  }
+  for (let field = FIRST_SINGLE_TERM_FIELD; field < FIELD.period; field++) {
+    rows[at++] = compareFields(query, field, b, field) ? shared.rarest : Number.NaN;
+  }
+  for (const [one, other] of CROSSING_NUMBERS) {
+    const forward = compareFields(query, one, b, other) ? shared.cosine : -1;
+    const backward = compareFields(query, other, b, one) ? shared.cosine : -1;
+    rows[at++] = Math.max(forward, backward);
+    rows[at++] = Math.min(forward, backward);
+  }
+  rows[at++] = alignPaths(a, b);
+  rows[at++] = firstSharedDepth(a, b);
+
+  const [x, y] = [a.facts, b.facts];
+  const daysApart = Math.abs(x.day - y.day);
+  const releasesApart = Math.abs(x.release - y.release);
+  rows[at++] = daysApart;
+  rows[at++] = releasesApart;
+  rows[at++] = Math.min(x.family, y.family);
+  rows[at++] = Math.max(x.family, y.family);
+  rows[at++] = +(x.family === y.family);
+  rows[at++] = +(x.family < MEMORY_FAMILIES) + +(y.family < MEMORY_FAMILIES);
+  rows[at++] = Math.max(x.sequence, y.sequence);
+  rows[at++] = Math.abs(x.sequence - y.sequence);
+  rows[at++] = x.beforeFuzzing + y.beforeFuzzing;
+  rows[at++] = x.corrupted + y.corrupted;
+  rows[at++] = Math.sign(Math.abs(x.accessSize - y.accessSize));
+
+  let blend = 0;
+  for (const column of BLENDED) blend += (rows[start + column] || 0) / BLENDED.length;
+  const roughDays = Number.isNaN(daysApart) ? releasesApart * DAYS_PER_RELEASE : daysApart;
+  rows[at++] = blend;
+  rows[at++] = blend / Math.sqrt(1 + (Number.isNaN(roughDays) ? 365 : roughDays) / 30);
+}
+
+const CROSSING_NUMBERS = CROSSINGS.map(([one, other]) => [FIELD[one], FIELD[other]] as const);
+
+function writeLeads(rows: FeatureRows, count: number): void {
+  const width = FEATURE_NAMES.length;
+  COMPARED.forEach((column, number) => {
+    let best = 0;
+    let second = 0;
+    for (let row = 0; row < count; row++) {
+      const value = rows[row * width + column] as number;
+      if (value > second) second = Math.min(value, best);
+      if (value > best) best = value;
+    }
+    for (let row = 0; row < count; row++) {
+      const value = rows[row * width + column] as number;
+      rows[row * width + PAIR_FEATURES.length + number] = value - (value === best ? second : best);
+    }
+  });
+  for (const name of ["blend", "blend.timed"]) {
+    const [column, target] = [FEATURE_NAMES.indexOf(name), FEATURE_NAMES.indexOf(`${name}.rank`)];
+    const value = (row: number): number => rows[row * width + column] as number;
+    const order = Array.from({ length: count }, (_, row) => row).sort((a, b) => value(b) - value(a));
+    order.forEach((row, rank) => {
+      rows[row * width + target] = rank;
+    });
+  }
+}
+
+export function featuresOf(query: Query, candidates: Profile[]): FeatureRows {
+  const { profile, rarity } = query;
+  const totals = BAG_FIELDS.map((_, field) => {
+    const start = profile.starts[field] as number;
+    return rarity.subarray(start, start + termCount(profile, field)).reduce((sum, value) => sum + value * value, 0);
+  });
+  const rows = new Float32Array(candidates.length * FEATURE_NAMES.length);
+  candidates.forEach((candidate, row) => {
+    writePair(query, totals, candidate, rows, row * FEATURE_NAMES.length);
+  });
+  writeLeads(rows, candidates.length);
+  return rows;
+}

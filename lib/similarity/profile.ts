@@ -1,0 +1,103 @@
+import type { Frame } from "@/lib/crash/crash";
+import { familyOf } from "./crash-family";
+import { type Rarity, trainedRarity } from "./rarity";
+import { type Specimen, signalFrames } from "./specimen";
+import { FIELDS, type Field, failedBeforeFuzzing, framesFromBlame, termsOf, titleSequence } from "./terms";
+import { hashTerm, tokenOf } from "./token";
+
+/** The parts of a profile that are not terms. NaN stands for unknown. */
+export const FACTS = ["day", "release", "family", "sequence", "beforeFuzzing", "corrupted", "accessSize"] as const;
+export type Facts = Record<(typeof FACTS)[number], number>;
+
+/** A bug reduced to numbers: all that ranking needs, in a few kilobytes. */
+export type Profile = {
+  facts: Facts;
+  /** Field n's terms run from `starts[n]` to `starts[n + 1]`, sorted by hash. */
+  starts: Int32Array;
+  terms: Int32Array;
+  /** Emphasis times rarity, scaled so that each field has length 1. */
+  weights: Float32Array;
+  /** The crash stack in order, from the blamed frame down. */
+  path: Int32Array;
+  pathWeights: Float32Array;
+};
+
+export const FIELD = Object.fromEntries(FIELDS.map((field, number) => [field, number])) as Record<Field, number>;
+
+const DAY_MS = 86_400_000;
+const PATH_FRAMES = 24;
+
+/** How many mainline releases came before each major version, counting from 3.0. */
+const RELEASES_BEFORE: Record<string, number> = { 3: 0, 4: 20, 5: 41, 6: 61 };
+
+/** A kernel version as a count of releases, which tells roughly when a report with no date was made. */
+export function releaseOf(version: string | null | undefined): number {
+  const [, major, minor, candidate] = /^(\d+)\.(\d+)(?:\.\d+)?(?:-rc(\d+))?/.exec(version ?? "") ?? [];
+  if (!major) return Number.NaN;
+  const release = (RELEASES_BEFORE[major] ?? 61 + (Number(major) - 6) * 20) + Number(minor);
+  // A cycle is nine weeks: two of merging under the old number, then a release candidate a week.
+  return candidate ? release - 1 + (Number(candidate) + 1.5) / 9.5 : release + 0.1;
+}
+
+export function frameRarity(name: string, rarity: Rarity = trainedRarity()): number {
+  return -Math.log(rarity.share(tokenOf(hashTerm(name), FIELD.functions)));
+}
+
+function pathOf(frames: Frame[], rarity: Rarity): Pick<Profile, "path" | "pathWeights"> {
+  const names = [...new Set(framesFromBlame(frames).map((frame) => frame.function))].slice(0, PATH_FRAMES);
+  return {
+    path: Int32Array.from(names, hashTerm),
+    pathWeights: Float32Array.from(names, (name, depth) => frameRarity(name, rarity) / (1 + depth / 4)),
+  };
+}
+
+export function profileOf(specimen: Specimen, rarity: Rarity = trainedRarity()): Profile {
+  const { crash, title, date } = specimen;
+  const bags = termsOf(specimen);
+  const starts = [0];
+  const terms: number[] = [];
+  const weights: number[] = [];
+  FIELDS.forEach((field, number) => {
+    const weighted = new Map<number, number>();
+    for (const [term, emphasis] of bags[field]) {
+      const hash = hashTerm(term);
+      weighted.set(hash, emphasis * -Math.log(rarity.share(tokenOf(hash, number))));
+    }
+    const length = Math.hypot(...weighted.values());
+    for (const hash of Int32Array.from(weighted.keys()).sort()) {
+      terms.push(hash);
+      weights.push((weighted.get(hash) as number) / length);
+    }
+    starts.push(terms.length);
+  });
+  return {
+    facts: {
+      day: date ? date.getTime() / DAY_MS : Number.NaN,
+      release: releaseOf(crash?.kernelVersion),
+      family: familyOf(title),
+      sequence: titleSequence(title),
+      beforeFuzzing: Number(failedBeforeFuzzing(title)),
+      corrupted: Number(crash?.corrupted ?? true),
+      accessSize: crash?.access?.size ?? Number.NaN,
+    },
+    starts: Int32Array.from(starts),
+    terms: Int32Array.from(terms),
+    weights: Float32Array.from(weights),
+    ...pathOf(signalFrames(crash, "crash"), rarity),
+  };
+}
+
+/** One token for each of `profile.terms`. */
+export function tokensOf({ starts, terms }: Profile): Int32Array {
+  const tokens = new Int32Array(terms.length);
+  for (let field = 0; field < FIELDS.length; field++) {
+    for (let at = starts[field] as number; at < (starts[field + 1] as number); at++) {
+      tokens[at] = tokenOf(terms[at] as number, field);
+    }
+  }
+  return tokens;
+}
+
+export function termCount({ starts }: Profile, field: number): number {
+  return (starts[field + 1] as number) - (starts[field] as number);
+}

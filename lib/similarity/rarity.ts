@@ -1,0 +1,53 @@
+import committed from "./rarity.model.json";
+
+/**
+ * How many training reports hold each common token. With it a desk that holds ten bugs already knows that
+ * `do_syscall_64` means nothing. `tokens` maps a count to its tokens, sorted and stored as differences.
+ */
+export type RarityModel = { reports: number; tokens: Record<string, number[]> };
+
+/** Rarer tokens are left out, or the training groups' own frames would look more common than a new bug's do. */
+const LEAST_LISTED = 8;
+const UNLISTED_COUNT = 3;
+
+export class Rarity {
+  private readonly counts = new Map<number, number>();
+  private readonly reports: number;
+
+  constructor(model: RarityModel) {
+    this.reports = model.reports;
+    for (const [count, steps] of Object.entries(model.tokens)) {
+      let token = 0;
+      for (const step of steps) {
+        token += step;
+        this.counts.set(token, Number(count));
+      }
+    }
+  }
+
+  /** The share of reports that hold the token. */
+  share(token: number): number {
+    return (this.counts.get(token) ?? UNLISTED_COUNT) / (this.reports + 1);
+  }
+}
+
+export function fitRarity(reports: Iterable<number>[]): RarityModel {
+  const counts = new Map<number, number>();
+  for (const tokens of reports) for (const token of tokens) counts.set(token, (counts.get(token) ?? 0) + 1);
+  const tokens: Record<string, number[]> = {};
+  const last = new Map<number, number>();
+  for (const [token, count] of [...counts].sort(([a], [b]) => a - b)) {
+    if (count < LEAST_LISTED) continue;
+    tokens[count] ??= [];
+    tokens[count].push(token - (last.get(count) ?? 0));
+    last.set(count, token);
+  }
+  return { reports: reports.length, tokens };
+}
+
+let loaded: Rarity | undefined;
+
+export function trainedRarity(): Rarity {
+  loaded ??= new Rarity(committed);
+  return loaded;
+}

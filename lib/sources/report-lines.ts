@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { readDate } from "@/lib/csv/dates";
+import { messageOf } from "@/lib/errors";
+import type { InputFile, InputLine } from "@/lib/input/input-file";
+import { formatBytes, LIMITS } from "@/lib/input/limits";
+import type { OpenedInput, Rejection } from "@/lib/input/open-paths";
+import { decodeText } from "@/lib/text/decode";
+
+function toDate(text: string, context: z.RefinementCtx): Date | null {
+  try {
+    return text.trim() ? readDate(text) : null;
+  } catch (error) {
+    context.addIssue(`cannot be read: ${messageOf(error).replace(/\.$/, "")}`);
+    return null;
+  }
+}
+
+const reportLine = z.object(
+  {
+    id: z.union([z.string().min(1, "is empty"), z.int("is not a whole number")], "must be a string or a whole number"),
+    report: z.string("must be the crash's text"),
+    title: z.string("must be a string").nullish(),
+    date: z.string("must be a string, like 2026-05-08").transform(toDate).nullish(),
+  },
+  'Each line must be one JSON object with "id" and "report".',
+);
+
+export type ReportLine = z.infer<typeof reportLine>;
+
+/** Returns the line, the reason why it cannot be read, or null when it is blank. */
+function readLine({ bytes, tooLong }: InputLine): ReportLine | string | null {
+  if (tooLong) return `The line is over the limit of ${formatBytes(LIMITS.itemBytes)}.`;
+  const text = decodeText(bytes).trim();
+  if (!text) return null;
+  try {
+    const { data, error } = reportLine.safeParse(JSON.parse(text));
+    if (data) return data;
+    return error.issues.map(({ path, message }) => (path[0] ? `"${String(path[0])}" ${message}.` : message)).join(" ");
+  } catch (error) {
+    return `The line is not JSON: ${messageOf(error)}.`;
+  }
+}
+
+function wrongFormat(file: InputFile): string | null {
+  const head = file.headText.trimStart();
+  if (head.includes('{"') || /^\{.*\}/m.test(head) || !head) {
+    return /^\[\s*\{/.test(head) ? "This is one JSON array. Give one object a line: jq -c '.[]' converts it." : null;
+  }
+  return 'This is not JSON Lines. Give one object a line, with "id" and "report".';
+}
+
+/** The input of `oopsdesk dedup`. A line that cannot be used is reported, and the rest are still read. */
+export async function* readReportLines(
+  inputs: AsyncIterable<OpenedInput>,
+): AsyncGenerator<{ line: ReportLine } | { rejection: Rejection }> {
+  const placeOfId = new Map<string, string>();
+  for await (const input of inputs) {
+    if ("rejection" in input) yield input;
+    if (!("file" in input)) continue;
+    const file = input.file.name;
+    const reason = wrongFormat(input.file);
+    if (reason) {
+      yield { rejection: { file, reason } };
+      continue;
+    }
+    for await (const inputLine of input.file.lines()) {
+      const line = readLine(inputLine);
+      if (line === null) continue;
+      const where = { file, line: inputLine.number };
+      const earlier = typeof line === "string" ? undefined : placeOfId.get(String(line.id));
+      if (typeof line === "string") yield { rejection: { ...where, reason: line } };
+      else if (earlier)
+        yield { rejection: { ...where, reason: `The id "${line.id}" was already used at ${earlier}.` } };
+      else {
+        placeOfId.set(String(line.id), `${file}:${inputLine.number}`);
+        yield { line };
+      }
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+
+/** A line of a labelled file. Bugs of one `group` share a root cause; a null group is unknown. */
+export type LabelledBug = {
+  id: string;
+  title: string;
+  date: string;
+  report: string;
+  group: string | null;
+  split: "train" | "test";
+};
+
+/** "dated": as reported. "text": shuffled, no dates. "bare": also half the reports without files and lines. */
+export const MODES = ["dated", "text", "bare"] as const;
+export type Mode = (typeof MODES)[number];
+
+export type Arrival = { bug: LabelledBug; title: string; date: Date | null; log: string };
+
+export function readLabelledBugs(path: string): LabelledBug[] {
+  const bytes = readFileSync(path);
+  const lines = (path.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString().split("\n");
+  return lines.filter((line) => line.trim()).map((line) => JSON.parse(line));
+}
+
+/** A repeatable number from 0 to 1. */
+export function draw(seed: string): number {
+  return createHash("sha256").update(seed).digest().readUInt32BE() / 2 ** 32;
+}
+
+/** A report as the console prints it, before anyone has run it through a symboliser. */
+function withoutSymbols(report: string): string {
+  return report.replace(/^.* \[inline\].*\n/gm, "").replace(/(\+0x\w+\/0x\w+) \S+:\d+/g, "$1");
+}
+
+export function arrivals(bugs: LabelledBug[], mode: Mode): Arrival[] {
+  const order = (bug: LabelledBug): number => (mode === "dated" ? Date.parse(bug.date) : draw(`${mode}:${bug.id}`));
+  return bugs
+    .map((bug) => ({ bug, order: order(bug) }))
+    .sort((a, b) => a.order - b.order || (a.bug.id < b.bug.id ? -1 : 1))
+    .map(({ bug }) => ({
+      bug,
+      title: bug.title,
+      date: mode === "dated" ? new Date(bug.date) : null,
+      log: mode === "bare" && draw(`strip:${bug.id}`) < 0.5 ? withoutSymbols(bug.report) : bug.report,
+    }));
+}

@@ -1,0 +1,152 @@
+"""Fits the duplicate ranker's trees to the pairs that ranker.ts exports. Run it through that script."""
+
+import argparse
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import lightgbm
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+FOLDS = 5
+TREES = 300
+PARAMETERS: dict[str, Any] = {
+    "objective": "binary",
+    "learning_rate": 0.05,
+    "num_leaves": 16,
+    "min_data_in_leaf": 40,
+    "feature_fraction": 0.3,
+    "lambda_l2": 10,
+    "max_bin": 63,
+    "num_threads": 1,
+    "seed": 1,
+    "deterministic": True,
+    "force_col_wise": True,
+    "verbose": -1,
+}
+HARD_PLACES = 10
+EASY_SHARE = 0.1
+PRECISION = 0.8
+
+
+@dataclass
+class Pairs:
+    """One row for each arriving bug and each earlier bug on its shortlist."""
+
+    names: list[str]
+    modes: list[str]
+    features: NDArray[np.float32]
+    query: Integers
+    same: Flags
+    # The rest have one entry for each query.
+    mode: Integers
+    fold: Integers
+    earlier_duplicates: Integers
+    group_size: Integers
+
+
+def fold_of(group: str) -> int:
+    return hashlib.sha256(group.encode()).digest()[0] % FOLDS
+
+
+def load(folder: Path) -> Pairs:
+    exported = json.loads((folder / "replays.json").read_text())
+    query: list[int] = []
+    same: list[bool] = []
+    per_query: list[tuple[int, int, int, int]] = []
+    for mode, replay in enumerate(exported["replays"]):
+        groups = [arrival["group"] for arrival in replay["queries"]]
+        for place, arrival in enumerate(replay["queries"]):
+            group = arrival["group"]
+            query += [len(per_query)] * len(arrival["candidates"])
+            same += [groups[candidate] == group for candidate in arrival["candidates"]]
+            per_query.append((mode, fold_of(group), groups[:place].count(group), groups.count(group)))
+    features = np.fromfile(folder / "features.f32", dtype=np.float32).reshape(len(query), -1)
+    modes = [replay["mode"] for replay in exported["replays"]]
+    return Pairs(exported["features"], modes, features, np.array(query), np.array(same), *np.array(per_query).T)
+
+
+def weights_of(pairs: Pairs) -> Floats:
+    """Keeps all duplicates and look-alikes, and a sample of the easy rest that is weighted to stand for them all."""
+    places = [pairs.features[:, pairs.names.index(name)] for name in ("blend.rank", "blend.timed.rank")]
+    hard = np.minimum(*places) < HARD_PLACES
+    sampled = np.random.default_rng(1).random(len(hard)) < EASY_SHARE
+    # A few large groups hold most pairs, and would otherwise be all that the trees learn.
+    damped = 1 / np.sqrt(np.maximum(pairs.earlier_duplicates[pairs.query], 1))
+    return np.where(pairs.same, damped, np.where(hard, 1, sampled / EASY_SHARE))
+
+
+def fit(pairs: Pairs, chosen: Flags) -> lightgbm.Booster:
+    weights = weights_of(pairs)
+    rows = chosen & (weights > 0)
+    return lightgbm.train(PARAMETERS, lightgbm.Dataset(pairs.features[rows], pairs.same[rows], weight=weights[rows]), TREES)
+
+
+def cross_validate(pairs: Pairs) -> Floats:
+    """Log-odds for every pair, from trees that never saw the arriving bug's group."""
+    scores = np.zeros(len(pairs.same))
+    for fold in range(FOLDS):
+        held_out = pairs.fold[pairs.query] == fold
+        scores[held_out] = fit(pairs, ~held_out).predict(pairs.features[held_out], raw_score=True, num_threads=1)
+    return scores
+
+
+def places_of(pairs: Pairs, scores: Floats) -> Integers:
+    """Each pair's place among its query's, from 0."""
+    places = np.empty(len(scores), dtype=np.int64)
+    places[np.lexsort((-scores, pairs.query))] = np.arange(len(scores)) - np.searchsorted(pairs.query, pairs.query)
+    return places
+
+
+def report(pairs: Pairs, scores: Floats) -> None:
+    places = places_of(pairs, scores)
+    for mode, name in enumerate(pairs.modes):
+        rows = pairs.mode[pairs.query] == mode
+        wanted = np.sum((pairs.mode == mode) & (pairs.earlier_duplicates > 0))
+        recall = {k: len(set(pairs.query[rows & pairs.same & (places < k)])) / wanted for k in (1, 10, len(places))}
+        best = rows & (places == 0)
+        right = np.cumsum(pairs.same[best][np.argsort(-scores[best])])
+        precise = right[right >= PRECISION * np.arange(1, len(right) + 1)].max(initial=0) / wanted
+        print(
+            f"{name:6} {wanted} bugs  recall@1 {recall[1]:.3f}  recall@10 {recall[10]:.3f}  "
+            f"shortlisted {recall[len(places)]:.3f}  recall at precision {PRECISION} {precise:.3f}",
+            flush=True,
+        )
+
+
+def compact(node: dict[str, Any]) -> object:
+    """A tree in the form that lib/similarity/trees.ts reads."""
+    if "leaf_value" in node:
+        return round(node["leaf_value"], 4)
+    threshold = float(f"{min(node['threshold'], 1e30):.5g}")
+    # Where training saw no missing value, LightGBM reads one as zero.
+    missing_is_high = not node["default_left"] if node["missing_type"] == "NaN" else threshold < 0
+    children = [compact(node["left_child"]), compact(node["right_child"])]
+    return [node["split_feature"], threshold, int(missing_is_high), *children]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("model", type=Path)
+    parser.add_argument("--quick", action="store_true")
+    arguments = parser.parse_args()
+    pairs = load(arguments.folder)
+    if not arguments.quick:
+        report(pairs, cross_validate(pairs))
+    booster = fit(pairs, np.ones(len(pairs.same), dtype=bool))
+    trees = [compact(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
+    version = hashlib.sha256(json.dumps(trees).encode()).hexdigest()[:12]
+    model = {"version": version, "features": pairs.names, "trees": trees}
+    arguments.model.write_text(json.dumps(model, separators=(",", ":")) + "\n")
+
+
+if __name__ == "__main__":
+    main()
