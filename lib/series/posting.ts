@@ -1,5 +1,8 @@
 import type { MailAddress } from "@/lib/mail/address";
+import type { AppliedNotice } from "./applied";
 import type { Patch } from "./patch";
+import type { MailSummary, PartFacts } from "./summary";
+import { type PostingThread, partNumber } from "./thread";
 
 export type { Patch };
 
@@ -28,3 +31,76 @@ export type Posting = PostingOutline & {
   /** In order. */
   patches: Patch[];
 };
+
+/** What a posting's mail says beyond its outline. */
+export type PostingFacts = PostingOutline & {
+  labels: string[];
+  paths: string[];
+  syzbotIds: string[];
+  aiDisclosures: string[];
+  replyCount: number;
+  applied: (AppliedNotice & { messageId: string; date: Date | null }) | null;
+  /** The numbers of the patches that someone other than the author answered or tagged. */
+  reviewedPatches: number[];
+};
+
+/** Gives the address that stands for all of one person's addresses. */
+export type PrimaryAddress = (address: string) => string;
+
+export function partsOf({ cover, patches }: PostingThread): MailSummary[] {
+  return cover ? [cover, ...patches] : patches;
+}
+
+export function isSamePerson(a: MailAddress, b: MailAddress, primary: PrimaryAddress): boolean {
+  return (
+    primary(a.address) === primary(b.address) || (a.name.includes(" ") && a.name.toLowerCase() === b.name.toLowerCase())
+  );
+}
+
+function dateOf({ sentAt }: MailSummary): Date | null {
+  return sentAt === null ? null : new Date(sentAt);
+}
+
+/** A tag given on the cover letter counts for every patch, as it does for b4. */
+function reviewedPatches({ root, patches, replies }: PostingThread, primary: PrimaryAddress): number[] {
+  const reviews = replies.filter(({ mail }) => !mail.isBot && !isSamePerson(mail.from, root.from, primary));
+  const wholeSeries = reviews.some(({ mail, patchIndex }) => patchIndex === null && mail.approves);
+  const answered = new Set(reviews.map(({ patchIndex }) => patchIndex));
+  const isTagged = ({ part }: MailSummary): boolean =>
+    !!part?.reviewers.some((address) => primary(address) !== primary(root.from.address));
+  return patches.filter((patch) => wholeSeries || answered.has(partNumber(patch)) || isTagged(patch)).map(partNumber);
+}
+
+function appliedNotice({ patches, replies }: PostingThread): PostingFacts["applied"] {
+  const notices = replies.flatMap(({ mail }) =>
+    mail.applied ? [{ ...mail.applied, messageId: mail.messageId, date: dateOf(mail) }] : [],
+  );
+  const notice = notices.find(({ partly }) => !partly) ?? notices[0];
+  return notice ? { ...notice, partly: notice.partly && patches.length !== 1 } : null;
+}
+
+export function describePosting(thread: PostingThread, primary: PrimaryAddress = (address) => address): PostingFacts {
+  const { root, patches } = thread;
+  const facts = partsOf(thread).flatMap(({ part }) => part ?? []);
+  const all = (list: (part: PartFacts) => string[]): string[] => [...new Set(facts.flatMap(list))];
+  const announced = (patches[0] ?? root).subject.total ?? 1;
+  return {
+    rootMessageId: root.messageId,
+    title: root.subject.title || "(no subject)",
+    version: root.subject.version ?? patches[0]?.subject.version ?? 1,
+    rfc: root.subject.rfc,
+    labels: root.subject.labels,
+    author: root.from,
+    date: dateOf(root),
+    patchCount: Math.max(announced, patches.length),
+    complete: patches.filter((patch) => partNumber(patch) <= announced).length >= Math.max(announced, 1),
+    insertions: facts.reduce((sum, { insertions }) => sum + insertions, 0),
+    deletions: facts.reduce((sum, { deletions }) => sum + deletions, 0),
+    paths: all(({ paths }) => paths),
+    syzbotIds: all(({ syzbotIds }) => syzbotIds),
+    aiDisclosures: all(({ aiDisclosures }) => aiDisclosures),
+    replyCount: thread.replies.length,
+    applied: appliedNotice(thread),
+    reviewedPatches: reviewedPatches(thread, primary),
+  };
+}

@@ -1,0 +1,64 @@
+import { isBot } from "@/lib/mail/bots";
+import type { MailMessage } from "@/lib/mail/message";
+import { unquotedText } from "@/lib/mail/quotes";
+
+export type AppliedNotice = {
+  /** The words that say so, to show as the reason. */
+  sentence: string;
+  /** Only some of the patches were taken. */
+  partly: boolean;
+};
+
+const TAKEN = "(?:applied|queued|merged|pushed|picked(?: \\w+)? up)";
+const COURTESY = "(?:(?:many )?thanks|thank you|thx|ok(?:ay)?|great|good|nice|looks good|lgtm|anyway|so|and|but|j?fyi)";
+const WORK = "(?:patch(?:\\(es\\)|es|set| set| series)?|series|set|fix(?:es)?|change|one|lot|v\\d+)";
+const THIS_WORK = `(?:(?:all|both|this|these|it|they)|(?:(?:the|this|these|your|all|both|whole|entire|\\d+) ){0,2}${WORK}(?: [-\\d,/ &]+(?:and \\d+)?)?)`;
+const DESTINATION = "(?:to|into|in|for|on|as|with|after|now|manually|thanks|it|them|this|these|both|all|up|out)\\b";
+
+/** Each is tried on the start of a clause. */
+const ANNOUNCEMENTS = [
+  `(?:now |also |all )?${TAKEN}(?:$| ?[-:(\\d"]| ${DESTINATION}| (?:the )?(?:whole |entire )?${WORK}(?:$| \\d| ${DESTINATION}))`,
+  `${THIS_WORK} (?:(?:is|are|was|were|has|have|now|been|all|both) ){0,3}${TAKEN}(?:$| ?[-:(]| (?:to|into|in|for|now|thanks|by)\\b)`,
+  `(?:i|we)(?:'ve| have)? (?:(?:now|just|also|already|gone ahead and) )?(?:${TAKEN}|added|taken|pulled) .{0,60}\\b(?:to|into|in|for) .{0,40}(?:-next|next\\b|fixes|for-|\\.git|\\btree|\\bbranch|\\bqueue|\\bv?\\d\\.\\d|mm-)`,
+  `(?:i|we)(?:'ve| have) (?:now |just )?(?:applied|queued|merged|picked up) (?:${THIS_WORK}$|(?:the )?\\w+ patches)`,
+  "(?:added|pulled|taken) (?:in)?to \\S*(?:/|-next|-fixes|\\.git)",
+  "the following commit has been merged into ",
+  "(?:your|the) (?:patch|pull request) .{0,200}(?:has been|was) (?:added|applied|merged) (?:in)?to ",
+].map((pattern) => new RegExp(`^(?:${COURTESY} )*${pattern}`, "i"));
+
+/** Testers apply patches too, and so do plans and conditions. */
+const NOT_A_MERGE =
+  /\?|\b(?:if|unless|once|when|until|hoping|locally|cleanly|on top of|tested|to test|for testing|still|fails?|my (?:local|test))\b/i;
+const PARTLY =
+  /\b(?:subset|except|the first|the last|the rest|remaining|only)\b|\b(?:applied|patch(?:es)?) #?\d+(?:$|[-/, ])/i;
+const MERGE_BOT = /patchwork|tip-bot|pr-tracker/;
+/** A merge is announced at the top or the bottom, not in the middle of an essay. */
+const PARAGRAPHS_READ = 5;
+
+function announces(sentence: string): boolean {
+  const clauses = sentence.replace(/[.!]+$/, "").split(/[,;] | - /);
+  const hedged = clauses.findIndex((clause) => NOT_A_MERGE.test(clause));
+  const announced = clauses.findIndex((clause) => ANNOUNCEMENTS.some((pattern) => pattern.test(clause.trim())));
+  return announced >= 0 && !sentence.endsWith("?") && (hedged < 0 || hedged > announced);
+}
+
+/** Whether a reply says that the work was taken into a tree. */
+export function readAppliedNotice(message: Pick<MailMessage, "from" | "subject" | "body">): AppliedNotice | null {
+  if (isBot(message.from) && !MERGE_BOT.test(message.from.address)) return null;
+  const paragraphs = unquotedText(message.body).split(/\n\s*\n/);
+  const sentence = [
+    ...paragraphs.slice(0, PARAGRAPHS_READ),
+    ...paragraphs.slice(PARAGRAPHS_READ).slice(-PARAGRAPHS_READ),
+  ]
+    .flatMap((paragraph) =>
+      paragraph
+        .slice(0, 1000)
+        .replaceAll("’", "'")
+        .replace(/\s+/g, " ")
+        .trim()
+        .split(/(?<=[.!?]) /),
+    )
+    .find(announces);
+  if (!sentence) return null;
+  return { sentence: sentence.slice(0, 200), partly: /\(subset\)/i.test(message.subject) || PARTLY.test(sentence) };
+}

@@ -1,0 +1,92 @@
+import { type MailAddress, readAddress } from "@/lib/mail/address";
+import { isBot } from "@/lib/mail/bots";
+import type { MailMessage } from "@/lib/mail/message";
+import { countWords, unquotedText } from "@/lib/mail/quotes";
+import { type AppliedNotice, readAppliedNotice } from "./applied";
+import { aiDisclosures } from "./disclosure";
+import { readPatch } from "./patch";
+import { readSashikoFindings, type Severity } from "./sashiko";
+import { parseSubject, type Subject } from "./subject";
+import { readSyzbotIds } from "./syzbot-ids";
+import { readTrailers, trailerValues } from "./trailers";
+import { readVersionLinks } from "./version-links";
+
+/** Raise it when a change here, or in a rule used here, should be applied to stored mail. */
+export const MAIL_RULES_VERSION = 1;
+
+/** What a cover letter or patch says about its posting. */
+export type PartFacts = {
+  insertions: number;
+  deletions: number;
+  paths: string[];
+  changeId: string | null;
+  versionLinks: string[];
+  aiDisclosures: string[];
+  syzbotIds: string[];
+  /** The addresses in the Reviewed-by and Acked-by tags that it carries. */
+  reviewers: string[];
+};
+
+/** All that threading needs from a message: small, and plain JSON, so that text never has to stay in memory. */
+export type MailSummary = {
+  messageId: string;
+  references: string[];
+  from: MailAddress;
+  isBot: boolean;
+  /** Milliseconds since 1970. */
+  sentAt: number | null;
+  subject: Subject;
+  unquotedWords: number;
+  /** Null unless it looks like a cover letter or a patch. */
+  part: PartFacts | null;
+  applied: AppliedNotice | null;
+  /** It gives a Reviewed-by or Acked-by. */
+  approves: boolean;
+  findings: { severity: Severity; preExisting: boolean }[];
+};
+
+const APPROVAL = /^(?:Reviewed|Acked)-(?:and-tested-)?by$/;
+
+function readPartFacts(message: MailMessage, subject: Subject): PartFacts | null {
+  // A diff in a reply is a suggestion, and a mail with no prefix that answers another is a reply.
+  if (subject.isReply || (!subject.isPatch && message.inReplyTo)) return null;
+  const isCover = subject.part === 0;
+  const patch = readPatch(message);
+  if (!isCover && patch.files.length === 0) return null;
+  const prose = isCover ? message.body : `${patch.commitMessage}\n${patch.notes}`;
+  const trailers = readTrailers(prose);
+  // b4 puts the change-id below the diff.
+  const footer = readTrailers(message.body.slice(-2000).replace(/^[ +-].*/gm, ""));
+  return {
+    insertions: isCover ? 0 : patch.insertions,
+    deletions: isCover ? 0 : patch.deletions,
+    paths: isCover ? [] : patch.files.map(({ path }) => path),
+    changeId: trailerValues([...footer, ...trailers], "Change-id")[0]?.slice(0, 200) ?? null,
+    versionLinks: readVersionLinks(prose),
+    aiDisclosures: aiDisclosures(trailers),
+    syzbotIds: readSyzbotIds(prose, trailers),
+    reviewers: patch.trailers.flatMap(({ name, value }) =>
+      APPROVAL.test(name) ? (readAddress(value)?.address ?? []) : [],
+    ),
+  };
+}
+
+export function summarise(message: MailMessage): MailSummary {
+  const subject = parseSubject(message.subject);
+  const part = readPartFacts(message, subject);
+  const written = part && subject.part !== 0 ? "" : unquotedText(message.body);
+  // The copy lets go of the body, which V8 keeps alive for as long as any substring of it.
+  return structuredClone({
+    messageId: message.messageId,
+    references: message.references,
+    from: message.from,
+    isBot: isBot(message.from),
+    sentAt: message.date?.getTime() ?? null,
+    subject,
+    unquotedWords: countWords(written),
+    part,
+    applied: part ? null : readAppliedNotice(message),
+    approves: !part && readTrailers(written).some(({ name }) => APPROVAL.test(name)),
+    findings: readSashikoFindings(message).map(({ severity, preExisting }) => ({ severity, preExisting })),
+  });
+}
