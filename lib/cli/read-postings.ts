@@ -1,56 +1,73 @@
+import type { InputFile } from "@/lib/input/input-file";
 import { openPaths, type Rejection, rejectionFor } from "@/lib/input/open-paths";
 import type { MailMessage } from "@/lib/mail/message";
 import { readPatch } from "@/lib/series/patch";
 import { patchFileThreader } from "@/lib/series/patch-files";
+import type { PatchworkStatus } from "@/lib/series/patchwork";
 import { describePosting, type Posting } from "@/lib/series/posting";
 import { type MailSummary, summarise } from "@/lib/series/summary";
 import { type PostingThread, threadPostings } from "@/lib/series/thread";
 import { versionFacts } from "@/lib/series/version-evidence";
-import { joinVersions } from "@/lib/series/versions";
+import { joinVersions, supersededBy } from "@/lib/series/versions";
 import { readMailbox } from "@/lib/sources/mailbox";
+import { isPatchworkJson, readPatchworkJson } from "@/lib/sources/patchwork-json";
 
 /** `seriesId` is the root Message-ID of the series' first version. */
-export type SeriesThread = PostingThread & { seriesId: string };
+type PlaceInSeries = { seriesId: string; superseded: boolean };
+
+export type SeriesThread = PostingThread & PlaceInSeries;
 
 function withSeriesIds(threads: PostingThread[]): SeriesThread[] {
-  const series = joinVersions(threads.map(versionFacts));
-  const firstIds = new Map(
-    series.flatMap((versions) => versions.map(({ facts }) => [facts.id, versions[0]?.facts.id])),
-  );
-  return threads.map((thread) => ({
-    ...thread,
-    seriesId: firstIds.get(thread.root.messageId) ?? thread.root.messageId,
-  }));
+  const places = new Map<string, PlaceInSeries>();
+  for (const series of joinVersions(threads.map(versionFacts))) {
+    for (const { facts } of series) {
+      places.set(facts.id, { seriesId: (series[0]?.facts ?? facts).id, superseded: !!supersededBy(facts, series) });
+    }
+  }
+  return threads.map((thread) => ({ ...thread, ...(places.get(thread.root.messageId) as PlaceInSeries) }));
+}
+
+type Found = { message: MailMessage } | PatchworkStatus | { rejection: Rejection };
+
+async function* readFile(file: InputFile): AsyncGenerator<Found> {
+  if (!isPatchworkJson(file)) return yield* readMailbox(file);
+  for await (const item of readPatchworkJson(file))
+    yield* "rejection" in item ? [item] : [...item.mail, ...item.statuses];
+}
+
+async function* readPaths(paths: string[]): AsyncGenerator<Found> {
+  for await (const input of openPaths(paths)) {
+    if ("rejection" in input) yield input;
+    if (!("file" in input)) continue;
+    try {
+      yield* readFile(input.file);
+    } catch (error) {
+      yield { rejection: rejectionFor(input.file.name, error) };
+    }
+  }
 }
 
 /** Threads mailboxes, patch files and folders of them, oldest first. It keeps no text; `onPart` may. */
 export async function readThreads(
   paths: string[],
   onPart?: (message: MailMessage) => void,
-): Promise<{ threads: SeriesThread[]; rejections: Rejection[] }> {
+): Promise<{ threads: SeriesThread[]; patchworkStates: Map<string, string>; rejections: Rejection[] }> {
   const summaries = new Map<string, MailSummary>();
+  const patchworkStates = new Map<string, string>();
   const rejections: Rejection[] = [];
   const threaded = patchFileThreader();
-  for await (const input of openPaths(paths)) {
-    if ("rejection" in input) rejections.push(input.rejection);
-    if (!("file" in input)) continue;
-    try {
-      for await (const item of readMailbox(input.file)) {
-        if ("rejection" in item) {
-          rejections.push(item.rejection);
-          continue;
-        }
-        const message = threaded(item.message);
-        if (summaries.has(message.messageId)) continue;
-        const summary = summarise(message);
-        summaries.set(summary.messageId, summary);
-        if (summary.part) onPart?.(message);
-      }
-    } catch (error) {
-      rejections.push(rejectionFor(input.file.name, error));
+  for await (const found of readPaths(paths)) {
+    if ("rejection" in found) rejections.push(found.rejection);
+    else if ("state" in found) patchworkStates.set(found.messageId, found.state);
+    else {
+      const message = threaded(found.message);
+      if (summaries.get(message.messageId)?.placeholder === false) continue;
+      const summary = summarise(message);
+      summaries.set(summary.messageId, summary);
+      if (summary.part) onPart?.(message);
     }
   }
-  return { threads: withSeriesIds(threadPostings(summaries.values())), rejections };
+  return { threads: withSeriesIds(threadPostings(summaries.values())), patchworkStates, rejections };
 }
 
 /** The same postings with their cover letters and patches. */

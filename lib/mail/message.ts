@@ -25,7 +25,11 @@ export type MailMessage = {
   body: string;
   attachments: TextAttachment[];
   listId: string | null;
+  /** A tracker named this message without giving its text. The real one replaces it. */
+  placeholder?: true;
 };
+
+export const PLACEHOLDER_HEADER = "x-oopsdesk-placeholder";
 
 const MADE_UP_DOMAIN = "@oopsdesk.invalid";
 /** RFC 5322 allows no longer line, and Postgres could not index a much longer id. */
@@ -125,5 +129,6 @@ export async function parseMessage(bytes: Uint8Array): Promise<MailMessage> {
     body,
     attachments,
     listId: (/<([^<>]+)>/.exec(listId)?.[1] ?? listId).replace("@", ".").toLowerCase() || null,
+    ...(header(email, PLACEHOLDER_HEADER) ? { placeholder: true } : {}),
   };
 }

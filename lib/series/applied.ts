@@ -11,13 +11,13 @@ export type AppliedNotice = {
 
 const TAKEN = "(?:applied|queued|merged|pushed|picked(?: \\w+)? up)";
 const COURTESY = "(?:(?:many )?thanks|thank you|thx|ok(?:ay)?|great|good|nice|looks good|lgtm|anyway|so|and|but|j?fyi)";
-const WORK = "(?:patch(?:\\(es\\)|es|set| set| series)?|series|set|fix(?:es)?|change|one|lot|v\\d+)";
+const WORK = "(?:patch(?:\\(es\\)|es|set| set| series)?|series|set|fix(?:es)?|change|one|lot)";
 const THIS_WORK = `(?:(?:all|both|this|these|it|they)|(?:(?:the|this|these|your|all|both|whole|entire|\\d+) ){0,2}${WORK}(?: [-\\d,/ &]+(?:and \\d+)?)?)`;
 const DESTINATION = "(?:to|into|in|for|on|as|with|after|now|manually|thanks|it|them|this|these|both|all|up|out)\\b";
 
 /** Each is tried on the start of a clause. */
 const ANNOUNCEMENTS = [
-  `(?:now |also |all )?${TAKEN}(?:$| ?[-:(\\d"]| ${DESTINATION}| (?:the )?(?:whole |entire )?${WORK}(?:$| \\d| ${DESTINATION}))`,
+  `(?:now |also |all )?${TAKEN}(?:$| ?[-:(\\d"]| v\\d| ${DESTINATION}| (?:the )?(?:whole |entire )?${WORK}(?:$| \\d| ${DESTINATION}))`,
   `${THIS_WORK} (?:(?:is|are|was|were|has|have|now|been|all|both) ){0,3}${TAKEN}(?:$| ?[-:(]| (?:to|into|in|for|now|thanks|by)\\b)`,
   `(?:i|we)(?:'ve| have)? (?:(?:now|just|also|already|gone ahead and) )?(?:${TAKEN}|added|taken|pulled) .{0,60}\\b(?:to|into|in|for) .{0,40}(?:-next|next\\b|fixes|for-|\\.git|\\btree|\\bbranch|\\bqueue|\\bv?\\d\\.\\d|mm-)`,
   `(?:i|we)(?:'ve| have) (?:now |just )?(?:applied|queued|merged|picked up) (?:${THIS_WORK}$|(?:the )?\\w+ patches)`,

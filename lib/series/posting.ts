@@ -93,7 +93,8 @@ export function describePosting(thread: PostingThread, primary: PrimaryAddress =
     author: root.from,
     date: dateOf(root),
     patchCount: Math.max(announced, patches.length),
-    complete: patches.filter((patch) => partNumber(patch) <= announced).length >= Math.max(announced, 1),
+    complete:
+      patches.filter((patch) => !patch.placeholder && partNumber(patch) <= announced).length >= Math.max(announced, 1),
     insertions: facts.reduce((sum, { insertions }) => sum + insertions, 0),
     deletions: facts.reduce((sum, { deletions }) => sum + deletions, 0),
     paths: all(({ paths }) => paths),

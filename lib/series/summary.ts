@@ -33,6 +33,7 @@ export type MailSummary = {
   references: string[];
   from: MailAddress;
   isBot: boolean;
+  placeholder: boolean;
   /** Milliseconds since 1970. */
   sentAt: number | null;
   subject: Subject;
@@ -52,7 +53,7 @@ function readPartFacts(message: MailMessage, subject: Subject): PartFacts | null
   if (subject.isReply || (!subject.isPatch && message.inReplyTo)) return null;
   const isCover = subject.part === 0;
   const patch = readPatch(message);
-  if (!isCover && patch.files.length === 0) return null;
+  if (!isCover && patch.files.length === 0 && !message.placeholder) return null;
   const prose = isCover ? message.body : `${patch.commitMessage}\n${patch.notes}`;
   const trailers = readTrailers(prose);
   // b4 puts the change-id below the diff.
@@ -81,6 +82,7 @@ export function summarise(message: MailMessage): MailSummary {
     references: message.references,
     from: message.from,
     isBot: isBot(message.from),
+    placeholder: message.placeholder === true,
     sentAt: message.date?.getTime() ?? null,
     subject,
     unquotedWords: countWords(written),

@@ -14,7 +14,7 @@ export type VersionFacts = {
   title: string;
   patchTitles: string[];
   paths: string[];
-  /** The stable kernels that a backport is for, as in "6.1"; empty for mainline. */
+  /** The stable kernels that a backport is for, as in "6.1.y"; empty for mainline. */
   kernels: string;
   changeId: string | null;
   messageIds: string[];
@@ -29,9 +29,6 @@ export const JOIN_REASONS = {
   change_id: "same change-id",
   link: "links to the earlier version",
   title: "same author and title",
-  patches: "same author and patch titles",
-  reply: "sent by the same author in reply to the earlier version",
-  similar: "same author and files, similar title",
 } as const;
 
 export type JoinReason = keyof typeof JOIN_REASONS;
@@ -55,9 +52,7 @@ export function versionFacts(thread: PostingThread): VersionFacts {
     patchTitles: thread.patches.map(({ subject }) => plainTitle(subject.title)),
     paths: posting.paths.slice(0, MAX_PATHS),
     // A tree such as "for-7.1" or "cgroup/for-7.1-fixes" is mainline.
-    kernels: posting.labels
-      .flatMap((label) => (/^(?:v|linux-|stable\W?)?\d+\.\d+/.test(label) ? label.match(/\d+\.\d+/g) : []))
-      .join(" "),
+    kernels: posting.labels.filter((label) => /^(?:v|linux-|stable\W?)?\d+\.\d+/.test(label)).join(" "),
     changeId: thread.root.part?.changeId ?? null,
     messageIds: parts.map(({ messageId }) => messageId),
     versionLinks: [...new Set(parts.flatMap(({ part }) => part?.versionLinks ?? []))],
@@ -82,27 +77,42 @@ function shared(a: string[], b: string[]): number {
   return a.filter((item) => b.includes(item)).length;
 }
 
-/** Why `later` looks like a new version of `earlier`, if it does. */
-export function joinReason(earlier: VersionFacts, later: VersionFacts, primary: PrimaryAddress): JoinReason | null {
-  if (earlier.kernels !== later.kernels) return null;
-  if (later.changeId && later.changeId === earlier.changeId) return "change_id";
-  const sameAuthor = later.author.address !== "" && isSamePerson(earlier.author, later.author, primary);
-  const isRespin = later.version > earlier.version;
-  const sharesFiles = shared(earlier.paths, later.paths) > 0;
-  const linked = shared(later.versionLinks, earlier.messageIds) > 0;
-  if (linked && (sameAuthor || (isRespin && sharesFiles))) return "link";
-  // Patch files with one title and no version are rival attempts, not a resend.
-  if (!sameAuthor || (!isRespin && isMadeUpId(later.id) && isMadeUpId(earlier.id))) return null;
+function byOneAuthor(a: VersionFacts, b: VersionFacts, primary: PrimaryAddress): boolean {
+  return a.author.address !== "" && isSamePerson(a.author, b.author, primary);
+}
 
-  const days = ((later.sentAt ?? 0) - (earlier.sentAt ?? 0)) / DAY;
-  if (days > (isRespin ? 730 : 180)) return null;
+function daysBetween(earlier: VersionFacts, later: VersionFacts): number {
+  return ((later.sentAt ?? 0) - (earlier.sentAt ?? 0)) / DAY;
+}
+
+/** Why `later` is a new version of `earlier`, if it is. */
+export function joinReason(earlier: VersionFacts, later: VersionFacts, primary: PrimaryAddress): JoinReason | null {
+  if (later.changeId && later.changeId === earlier.changeId) return "change_id";
+  const sameAuthor = byOneAuthor(earlier, later, primary);
+  const isRespin = later.version > earlier.version;
+  const linked = shared(later.versionLinks, earlier.messageIds) > 0;
+  if (linked && (sameAuthor || (isRespin && shared(earlier.paths, later.paths) > 0))) return "link";
+  if (!sameAuthor || earlier.title !== later.title || later.title === "") return null;
+  if (isRespin) return daysBetween(earlier, later) <= 730 ? "title" : null;
+  // Patch files with one title and no new version number are rival attempts, not a resend.
+  if (isMadeUpId(later.id) && isMadeUpId(earlier.id)) return null;
+  // Maintainers send "fixes for net" every week, each time with other patches.
+  const coverOnly = earlier.patchTitles.length === 0 || later.patchTitles.length === 0;
+  const samePatches = coverOnly || shared(earlier.patchTitles, later.patchTitles) > 0;
+  return samePatches && daysBetween(earlier, later) <= 365 ? "title" : null;
+}
+
+/** Why `later` may be a retitled version of `earlier`. Likeness only suggests: a person decides. */
+export function joinHint(earlier: VersionFacts, later: VersionFacts, primary: PrimaryAddress): string | null {
+  const days = daysBetween(earlier, later);
+  if (!byOneAuthor(earlier, later, primary) || days > 180) return null;
+  const isRespin = later.version > earlier.version;
   const samePatches = shared(earlier.patchTitles, later.patchTitles);
   const sizes = [earlier.patchTitles.length, later.patchTitles.length];
-  // Maintainers send "fixes for net" every week, each time with other patches.
-  if (earlier.title === later.title && (samePatches > 0 || isRespin || sizes.includes(0))) return "title";
-  if (samePatches > 0 && samePatches * 2 >= (isRespin ? Math.min(...sizes) : Math.max(...sizes) + 1)) return "patches";
-  if (!isRespin) return null;
-  if (sharesFiles && shared(later.ancestors, earlier.messageIds) > 0) return "reply";
+  const enough = isRespin ? Math.min(...sizes) : Math.max(...sizes) + 1;
+  if (samePatches > 0 && samePatches * 2 >= enough) return "same author and patch titles";
+  if (!isRespin || shared(earlier.paths, later.paths) === 0) return null;
+  if (shared(later.ancestors, earlier.messageIds) > 0) return "same author and files, and one answers the other";
   const isNext = later.version === earlier.version + 1 && days <= 60;
-  return isNext && sharesFiles && wordOverlap(earlier.title, later.title) >= 0.7 ? "similar" : null;
+  return isNext && wordOverlap(earlier.title, later.title) >= 0.6 ? "same author and files, similar title" : null;
 }

@@ -22,7 +22,7 @@ function strongestFirst(a: Edge, b: Edge): number {
   return STRENGTH.indexOf(a.reason) - STRENGTH.indexOf(b.reason) || oldestFirst(b.earlier, a.earlier);
 }
 
-/** Every stated link counts, but only the best guess: two guesses would chain unrelated work together. */
+/** Every change-id and link counts, but only the nearest equal title: more would chain unrelated work together. */
 function automaticEdges(postings: VersionFacts[], primary: PrimaryAddress): Edge[] {
   const byKey = new Map<string, VersionFacts[]>();
   return postings.flatMap((later) => {
@@ -39,9 +39,7 @@ function automaticEdges(postings: VersionFacts[], primary: PrimaryAddress): Edge
         return reason ? [{ earlier, later, reason }] : [];
       })
       .sort(strongestFirst);
-    const stated = edges.filter(({ reason }) => reason === "change_id" || reason === "link");
-    const guess = edges[stated.length];
-    return guess && (stated.length === 0 || guess.reason === "title") ? [...stated, guess] : stated;
+    return edges.slice(0, edges.filter(({ reason }) => reason !== "title").length + 1);
   });
 }
 
@@ -103,4 +101,10 @@ export function joinVersions(
     series.set(groups.of(facts.id), versions);
   }
   return [...series.values()];
+}
+
+/** The posting that replaced this one. Backports to different kernels stand side by side. */
+export function supersededBy(facts: VersionFacts, series: JoinedSeries): VersionFacts | null {
+  const later = series.slice(series.findIndex((version) => version.facts.id === facts.id) + 1);
+  return later.find((version) => version.facts.kernels === facts.kernels)?.facts ?? null;
 }

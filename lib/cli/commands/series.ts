@@ -1,15 +1,24 @@
 import type { Command } from "commander";
 import { describeRejection } from "@/lib/input/open-paths";
+import { isAccepted } from "@/lib/series/patchwork";
 import { describePosting } from "@/lib/series/posting";
 import { EXIT, printJson, printNotice, printTable } from "../output";
 import { readThreads, type SeriesThread } from "../read-postings";
 
-function printAsJson(thread: SeriesThread): void {
+function isApplied({ patches, replies }: SeriesThread, patchworkStates: Map<string, string>): boolean {
+  return (
+    replies.some(({ mail }) => mail.applied) ||
+    patches.some(({ messageId }) => isAccepted(patchworkStates.get(messageId)))
+  );
+}
+
+function printAsJson(thread: SeriesThread, patchworkStates: Map<string, string>): void {
   const { applied, paths: _paths, ...posting } = describePosting(thread);
   printJson({
     ...posting,
     seriesId: thread.seriesId,
-    applied: applied !== null,
+    superseded: thread.superseded,
+    applied: isApplied(thread, patchworkStates),
     appliedNotice: applied,
     aiDisclosed: posting.aiDisclosures.length > 0,
     findings: thread.replies.flatMap(({ mail }) =>
@@ -18,18 +27,18 @@ function printAsJson(thread: SeriesThread): void {
   });
 }
 
-function printAsTable(threads: SeriesThread[]): void {
-  const latest = new Map(threads.map((thread) => [thread.seriesId, thread]));
+function printAsTable(threads: SeriesThread[], patchworkStates: Map<string, string>): void {
   const rows = threads.map((thread) => {
     const posting = describePosting(thread);
-    const superseded = latest.get(thread.seriesId) !== thread;
     return [
       posting.date?.toISOString().slice(0, 10) ?? "",
       `v${posting.version}`,
-      posting.complete ? posting.patchCount : `${thread.patches.length} of ${posting.patchCount}`,
+      posting.complete
+        ? posting.patchCount
+        : `${thread.patches.filter(({ placeholder }) => !placeholder).length} of ${posting.patchCount}`,
       `+${posting.insertions} -${posting.deletions}`,
       posting.replyCount,
-      posting.applied ? "applied" : superseded ? "superseded" : "",
+      isApplied(thread, patchworkStates) ? "applied" : thread.superseded ? "superseded" : "",
       posting.title,
     ];
   });
@@ -42,9 +51,9 @@ export function define(command: Command): void {
     .argument("<files...>", "mbox, maildir, .eml, format-patch output, a diff or Patchwork JSON; - is standard input")
     .option("--json", "print one JSON line per posting")
     .action(async (files: string[], options: { json?: boolean }) => {
-      const { threads, rejections } = await readThreads(files);
-      if (options.json) threads.forEach(printAsJson);
-      else if (threads.length > 0) printAsTable(threads);
+      const { threads, patchworkStates, rejections } = await readThreads(files);
+      if (options.json) for (const thread of threads) printAsJson(thread, patchworkStates);
+      else if (threads.length > 0) printAsTable(threads, patchworkStates);
       if (threads.length === 0 && rejections.length === 0) printNotice("The input holds no patches.");
       for (const rejection of rejections) printNotice(describeRejection(rejection));
       if (rejections.length > 0) process.exitCode = EXIT.rejected;

@@ -1,0 +1,25 @@
+/** Where a patch stands in a Patchwork instance. */
+export type PatchworkStatus = {
+  messageId: string;
+  /** Its host and number, as in "patchwork.kernel.org/123": all that a check says about its patch. */
+  patchKey: string | null;
+  webUrl: string | null;
+  /** As Patchwork's API spells it: "new", "changes-requested", "accepted". */
+  state: string;
+  commit: string | null;
+  /** Known for an event. A patch's own record is simply current. */
+  statedAt: Date | null;
+};
+
+export type PatchworkCheck = {
+  patchKey: string;
+  context: string;
+  state: "pending" | "success" | "warning" | "fail";
+  description: string;
+  targetUrl: string | null;
+  checkedAt: Date;
+};
+
+export function isAccepted(state: string | undefined): boolean {
+  return state === "accepted" || state === "mainlined";
+}
