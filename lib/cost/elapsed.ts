@@ -1,0 +1,62 @@
+import { daysBetween } from "./duration";
+import type { PostingHistory, SeriesHistory } from "./series-history";
+
+/** Days. The three never overlap, so over all versions they add up to the series' life. Null is unknown. */
+export type Elapsed = {
+  /** From the last feedback on the version before until this one was posted. The mail cannot show it for the first. */
+  turnaround: number | null;
+  waiting: number | null;
+  underReview: number | null;
+  /** Null while no person has answered or decided. */
+  toFirstReview: number | null;
+  stillWaiting: boolean;
+};
+
+/** A series that nobody answered waits until `asOf`. */
+export function elapsedOf({ postings, standing }: SeriesHistory, asOf: Date): Elapsed[] {
+  return postings.map((posting, index) => {
+    const [previous, next] = [postings[index - 1], postings[index + 1]];
+    const reviews = reviewTimes(posting);
+    const inTime = reviews.filter((time) => !next || time <= next.postedAt);
+    const stillWaiting = !next && reviews.length === 0 && standing === "new";
+    const waitEnd = inTime[0] ?? (next ? handedBack(posting, next) : stillWaiting ? asOf : undefined);
+    return {
+      turnaround: previous ? days(handedBack(previous, posting), posting.postedAt) : null,
+      waiting: days(posting.postedAt, waitEnd),
+      underReview: days(inTime[0], inTime.at(-1)),
+      toFirstReview: days(posting.postedAt, reviews[0]),
+      stillWaiting,
+    };
+  });
+}
+
+export function lastActivity({ postings }: SeriesHistory): Date {
+  const times = postings.flatMap((posting) => [posting.postedAt, ...posting.decidedAt, ...replyTimes(posting)]);
+  return new Date(times.reduce((latest, time) => Math.max(latest, time.getTime()), 0));
+}
+
+/** When the next move became the author's: at the last review, else a bot's last word, else at once. */
+function handedBack(posting: PostingHistory, next: PostingHistory): Date {
+  const lastBefore = (times: Date[]): Date | undefined => times.findLast((time) => time <= next.postedAt);
+  const review = lastBefore(reviewTimes(posting));
+  // An author who resends an unanswered version was waiting all along.
+  if (!review && next.version === posting.version) return next.postedAt;
+  return review ?? lastBefore(inOrder(replyTimes(posting, "bot"), posting)) ?? posting.postedAt;
+}
+
+function reviewTimes(posting: PostingHistory): Date[] {
+  return inOrder([...replyTimes(posting, "reviewer"), ...posting.decidedAt], posting);
+}
+
+function replyTimes({ replies }: PostingHistory, from?: "reviewer" | "bot"): Date[] {
+  return replies.flatMap((reply) => (reply.sentAt && (!from || reply.from === from) ? [reply.sentAt] : []));
+}
+
+/** A sender's clock can be wrong, so no answer counts as earlier than the posting. */
+function inOrder(times: Date[], { postedAt }: PostingHistory): Date[] {
+  return times.map((time) => (time < postedAt ? postedAt : time)).sort((a, b) => a.getTime() - b.getTime());
+}
+
+function days(from: Date | undefined, to: Date | undefined): number | null {
+  return from && to ? Math.max(0, daysBetween(from, to)) : null;
+}
