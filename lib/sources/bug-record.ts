@@ -37,13 +37,16 @@ export type ReproducerRecord = {
   configText?: string;
   configUrl?: string;
   foundAt?: Date;
+  obsolete?: boolean;
 };
 
 export type LogRecord = {
   bytes: Uint8Array;
   /** When it crashed, if known. */
   date?: Date;
+  kernelRepository?: string;
   kernelCommit?: string;
+  configUrl?: string;
   url?: string;
 };
 

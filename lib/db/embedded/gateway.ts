@@ -1,0 +1,109 @@
+import { createServer, type Server, type Socket } from "node:net";
+import type { PGlite } from "@electric-sql/pglite";
+
+// PGlite has a single session. The gateway speaks Postgres's wire protocol to many clients and lends that session
+// to one at a time, from its first message until the backend is idle again, so transactions never interleave.
+
+type Message = { type: string; bytes: Buffer };
+
+const STARTUP = "startup";
+const TERMINATE = "X";
+const FLUSH = "H";
+/** After these, the client waits for an answer: Sync, Query and Flush. */
+const AWAITS_REPLY = new Set(["S", "Q", FLUSH, STARTUP]);
+/** The last byte of ReadyForQuery when no transaction is open. */
+const IDLE = "I".charCodeAt(0);
+/** Requests for TLS, GSS or cancellation have this in place of a protocol version. */
+const SPECIAL_REQUEST = 1234;
+const SYNC = Buffer.from([0x53, 0, 0, 0, 4]);
+
+async function* readMessages(socket: Socket): AsyncGenerator<Message> {
+  let chunks: Buffer[] = [];
+  let length = 0;
+  let needed = 0;
+  let started = false;
+  for await (const chunk of socket) {
+    chunks.push(chunk);
+    length += chunk.length;
+    // Joining only when a whole message is there keeps a large insert linear.
+    if (length < needed) continue;
+    let rest = Buffer.concat(chunks);
+    while (true) {
+      const typeBytes: number = started ? 1 : 0;
+      needed = rest.length < typeBytes + 4 ? typeBytes + 4 : typeBytes + rest.readInt32BE(typeBytes);
+      if (needed < typeBytes + 4) return;
+      if (rest.length < needed) break;
+      const bytes = rest.subarray(0, needed);
+      rest = rest.subarray(needed);
+      if (!started && bytes.readInt16BE(4) === SPECIAL_REQUEST) {
+        socket.write("N");
+        continue;
+      }
+      yield { type: started ? bytes.toString("latin1", 0, 1) : STARTUP, bytes };
+      started = true;
+    }
+    chunks = [rest];
+    length = rest.length;
+  }
+}
+
+class Session {
+  private lastInLine = Promise.resolve();
+
+  constructor(private readonly backend: PGlite) {}
+
+  /** Resolves, in order of asking, to the function that gives the session back. */
+  borrow(): Promise<() => void> {
+    const turn = this.lastInLine;
+    let giveBack = (): void => {};
+    this.lastInLine = new Promise((resolve) => {
+      giveBack = resolve;
+    });
+    return turn.then(() => giveBack);
+  }
+
+  async send(bytes: Buffer): Promise<Buffer[]> {
+    const replies: Buffer[] = [];
+    await this.backend.execProtocolRawStream(new Uint8Array(bytes), {
+      onRawData: (data) => replies.push(Buffer.from(data)),
+    });
+    return replies;
+  }
+
+  async abandonTransaction(): Promise<void> {
+    await this.send(SYNC);
+    await this.backend.exec("ROLLBACK");
+  }
+}
+
+async function serveClient(session: Session, socket: Socket): Promise<void> {
+  let giveBack: (() => void) | undefined;
+  let replies: Buffer[] = [];
+  try {
+    for await (const { type, bytes } of readMessages(socket)) {
+      if (type === TERMINATE) return;
+      giveBack ??= await session.borrow();
+      replies = replies.concat(await session.send(bytes));
+      if (!AWAITS_REPLY.has(type)) continue;
+      const reply = Buffer.concat(replies);
+      replies = [];
+      socket.write(reply);
+      if (type !== FLUSH && reply.at(-1) === IDLE) {
+        giveBack();
+        giveBack = undefined;
+      }
+    }
+  } finally {
+    socket.destroy();
+    if (giveBack) await session.abandonTransaction().finally(giveBack);
+  }
+}
+
+export function createGateway(backend: PGlite): Server {
+  const session = new Session(backend);
+  return createServer((socket) => {
+    serveClient(session, socket).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== "ECONNRESET" && error.code !== "EPIPE") console.error("Embedded database:", error);
+    });
+  });
+}

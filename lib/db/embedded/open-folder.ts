@@ -1,0 +1,80 @@
+import { once } from "node:events";
+import { chmodSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
+import { messageOf, Refusal } from "@/lib/errors";
+import { workerPath } from "@/lib/installation";
+import type { DatabaseWorkerData } from "./database.worker";
+import { claimFolder, isListening, releaseFolder } from "./folder-lock";
+
+export type Connection = { url: string; close: () => Promise<void> };
+
+export type FolderOptions = { isServer?: boolean; onWait?: (message: string) => void };
+
+const SOCKET_NAME = ".s.PGSQL.5432";
+/** The system's limit on a socket's path is 104 bytes on macOS and 108 on Linux. */
+const MAX_SOCKET_PATH = 100;
+
+function urlOf(socketPath: string): string {
+  return `postgresql://postgres@localhost/postgres?host=${encodeURIComponent(dirname(socketPath))}`;
+}
+
+/** The gateway has no authentication, so its socket lives in a folder that only this user can enter. */
+function prepareSocketFolder(folder: string): { path: string; temporary: boolean } {
+  const path = join(folder, "run");
+  try {
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+    chmodSync(path, 0o700);
+    mkdirSync(join(folder, "database"), { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new Refusal("unavailable", `Cannot use ${folder} as the data folder: ${messageOf(error)}`);
+  }
+  if (Buffer.byteLength(join(path, SOCKET_NAME)) <= MAX_SOCKET_PATH) return { path, temporary: false };
+  return { path: mkdtempSync(join(tmpdir(), "oopsdesk-")), temporary: true };
+}
+
+async function startDatabase(folder: string, socketPath: string): Promise<() => Promise<void>> {
+  const workerData: DatabaseWorkerData = { postgresFolder: join(folder, "database", "postgres"), socketPath };
+  const worker = new Worker(workerPath("database"), { workerData });
+  try {
+    await once(worker, "message");
+  } catch (error) {
+    releaseFolder(folder);
+    throw new Refusal("unavailable", `Cannot open the database in ${folder}: ${messageOf(error)}`);
+  }
+  return async () => {
+    worker.postMessage("stop");
+    await once(worker, "exit");
+    releaseFolder(folder);
+  };
+}
+
+/** Starts the embedded database in a folder, or joins the process that already runs it there. */
+export async function openFolder(
+  dataFolder: string,
+  { isServer = false, onWait }: FolderOptions = {},
+): Promise<Connection> {
+  const folder = resolve(dataFolder);
+  const socketFolder = prepareSocketFolder(folder);
+  const socketPath = join(socketFolder.path, SOCKET_NAME);
+  const cleanUp = async (): Promise<void> => {
+    if (socketFolder.temporary) rmSync(socketFolder.path, { recursive: true, force: true });
+  };
+  for (let attempt = 0; ; attempt++) {
+    const owner = await claimFolder(folder, { socketPath, isServer });
+    if (!owner) {
+      const stop = await startDatabase(folder, socketPath);
+      return { url: urlOf(socketPath), close: () => stop().then(cleanUp) };
+    }
+    if (isServer && owner.isServer) {
+      await cleanUp();
+      throw new Refusal("conflict", `Another Oopsdesk server (process ${owner.pid}) is already using ${folder}.`);
+    }
+    // A server waits to own the folder: a command would take the database down with it when it ends.
+    if (!isServer && (await isListening(owner.socketPath))) return { url: urlOf(owner.socketPath), close: cleanUp };
+    if (attempt === 10) onWait?.(`Waiting for process ${owner.pid}, which is using ${folder}.`);
+    await sleep(200);
+  }
+}
