@@ -1,0 +1,233 @@
+import { type HidingWarning, hidingWarnings } from "@/lib/candidate/hiding";
+import { asCommitMessage } from "@/lib/candidate/patch-file";
+import { cleanRunsNeeded, describeCount, type RunCount, readTestRun, type TestRun } from "@/lib/candidate/test-run";
+import { isRefusal, Refusal } from "@/lib/errors";
+import { parseDiff } from "@/lib/series/diff";
+import { hashDiff } from "@/lib/series/diff-hash";
+import { KernelTree } from "@/lib/sources/kernel-tree";
+import { BudgetSpent, type DraftStep, Journal } from "./journal";
+import { ModelClient } from "./model-client";
+import { askForChoice, askForHypotheses, askForPatches, type Briefing, FORMATS } from "./prompts";
+import { type ProposedPatch, readChoice, readHypotheses, readPatches } from "./replies";
+import { ScratchWorktree } from "./scratch-worktree";
+import { DRAFT_LIMITS, type DraftSettings } from "./settings";
+import { readStackSource } from "./stack-source";
+import type { Target } from "./target";
+import { TestBench, type TestFiles } from "./test-bench";
+
+export type DraftRequest = TestFiles & {
+  target: Target;
+  settings: DraftSettings;
+  /** HEAD unless given. */
+  revision?: string;
+  guidance?: string | null;
+  /** What tests and reviewers said of earlier candidates. */
+  earlierFailures?: string[];
+  onStep?: (step: DraftStep) => void | Promise<void>;
+  stop?: AbortSignal;
+};
+
+export type DraftedPatch = {
+  title: string;
+  commitMessage: string;
+  hypothesis: string;
+  diff: string;
+  warnings: HidingWarning[];
+  testRun: TestRun;
+};
+
+export type DraftResult = {
+  /** "drafted" has a patch, "exhausted" reached the budget without one, and "failed" could not go on. */
+  outcome: "drafted" | "exhausted" | "failed";
+  message: string;
+  commit: string | null;
+  patch: DraftedPatch | null;
+  steps: DraftStep[];
+};
+
+type Attempt = { proposal: ProposedPatch; name: string; diff: string; warnings: HidingWarning[] };
+
+function counted(count: number, one: string, many: string): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+function orNull<Item>(items: Item[]): Item[] | null {
+  return items.length > 0 ? items : null;
+}
+
+class DraftLoop {
+  private readonly bench: TestBench;
+  private readonly briefing: Briefing;
+  private readonly triedDiffs = new Set<string>();
+  private control: RunCount | null = null;
+
+  constructor(
+    private readonly request: DraftRequest,
+    private readonly worktree: ScratchWorktree,
+    private readonly journal: Journal,
+  ) {
+    const { target, settings, guidance = null, earlierFailures = [] } = request;
+    this.bench = new TestBench(worktree, settings, target, request, request.stop);
+    this.briefing = { report: target.text, excerpts: [], guidance, failures: [...earlierFailures] };
+  }
+
+  async run(): Promise<DraftedPatch> {
+    const { rounds } = this.request.settings.limits;
+    await this.readSource();
+    await this.runControl();
+    for (let round = 1; round <= rounds; round++) {
+      this.journal.round = round;
+      const hypothesis = await this.chooseHypothesis();
+      for (const attempt of await this.proposePatches(hypothesis)) {
+        const testRun = await this.test(attempt, hypothesis);
+        if (!testRun) continue;
+        const { subject, explanation } = attempt.proposal;
+        const title = subject ?? `Fix ${this.request.target.title}`;
+        const commitMessage = asCommitMessage(explanation) || asCommitMessage(hypothesis);
+        return { title, commitMessage, hypothesis, diff: attempt.diff, warnings: attempt.warnings, testRun };
+      }
+    }
+    throw new BudgetSpent(`No patch worked within the budget of ${counted(rounds, "round", "rounds")}.`);
+  }
+
+  private async readSource(): Promise<void> {
+    const { target, settings } = this.request;
+    const excerpts = await readStackSource(target.stacks, this.worktree, settings.limits.sourceTokens);
+    if (excerpts.length === 0) {
+      const names = target.stacks.flatMap(({ frames }) =>
+        frames.flatMap((frame) => (frame.noise ? [] : [frame.function])),
+      );
+      if (names.length === 0) throw new Refusal("invalid_input", "The crash has no stack trace to start from.");
+      const some = [...new Set(names)].slice(0, 3).join(", ");
+      throw new Refusal(
+        "invalid_input",
+        `The tree defines none of the functions in the stacks (${some}). Is it the right tree?`,
+      );
+    }
+    this.briefing.excerpts = excerpts;
+    const detail = excerpts.map((one) => `${one.path}:${one.first}-${one.last} ${one.function}`).join("\n");
+    const read = counted(excerpts.length, "excerpt", "excerpts");
+    await this.journal.record("source", `Read ${read} at commit ${this.worktree.commit.slice(0, 12)}.`, { detail });
+  }
+
+  /** Comes before the first request: if the bug does not show here, no token is worth spending. */
+  private async runControl(): Promise<void> {
+    const { build, test, limits } = this.request.settings;
+    if (!build && !test) return;
+    const { builds, count, otherCrash, timedOut, log } = await this.bench.trial(null, limits.runs);
+    let problem: string | null = null;
+    if (timedOut) problem = `The control timed out after ${limits.testTimeout} s.`;
+    else if (builds === false) problem = "The tree does not build even without a patch.";
+    else if (count?.crashes === 0)
+      problem = `The control crashed in ${describeCount(count)}, so a pass would prove nothing.`;
+    const seen = count
+      ? `The control crashed in ${describeCount(count)}${otherCrash ? `, as "${otherCrash}"` : ""}.`
+      : "The unpatched tree builds.";
+    await this.journal.record("control", problem ?? seen, { failed: problem !== null, detail: log });
+    if (problem)
+      throw new Refusal(
+        "invalid_input",
+        `${problem} Check the commands, the reproducer and the commit.${log && `\n${log}`}`,
+      );
+    this.control = count;
+  }
+
+  private async chooseHypothesis(): Promise<string> {
+    const most = this.request.settings.limits.hypotheses;
+    const hypotheses = await this.journal.ask({
+      kind: "hypotheses",
+      messages: askForHypotheses(this.briefing, most),
+      format: FORMATS.hypotheses,
+      wanted: "hypothesis",
+      read: (reply) => orNull(readHypotheses(reply, most)),
+      describe: ({ length }) => `Got ${counted(length, "hypothesis", "hypotheses")}.`,
+    });
+    if (hypotheses.length === 1) return hypotheses[0] ?? "";
+    const choice = await this.journal.ask({
+      kind: "reflection",
+      messages: askForChoice(this.briefing, hypotheses),
+      format: FORMATS.choice,
+      wanted: "choice of a hypothesis",
+      read: (reply) => readChoice(reply, hypotheses.length),
+      describe: (index) => `Chose hypothesis ${index + 1}.`,
+    });
+    return hypotheses[choice] ?? "";
+  }
+
+  /** The patches that apply and are new. Those that may only hide the crash come last, as they pass a test easily. */
+  private async proposePatches(hypothesis: string): Promise<Attempt[]> {
+    const most = this.request.settings.limits.patches;
+    const proposals = await this.journal.ask({
+      kind: "patches",
+      messages: askForPatches(this.briefing, hypothesis, most),
+      format: FORMATS.patches,
+      wanted: "search-and-replace edit",
+      read: (reply) => orNull(readPatches(reply, most)),
+      describe: ({ length }) => `Got ${counted(length, "patch", "patches")}.`,
+    });
+    const attempts: Attempt[] = [];
+    for (const [index, proposal] of proposals.entries()) {
+      const name = `Patch ${index + 1}`;
+      const applied = await this.worktree.apply(proposal.edits);
+      const files = "diff" in applied ? parseDiff(applied.diff) : [];
+      // The place counts too: the same line added to another function is another patch.
+      const identity = `${hashDiff(files)} ${files.flatMap(({ hunks }) => hunks.map(({ oldStart }) => oldStart))}`;
+      if ("problem" in applied || this.triedDiffs.has(identity)) {
+        const why = "problem" in applied ? applied.problem : "it repeats an earlier patch";
+        this.briefing.failures.push(`The patch "${proposal.subject ?? name}" was dropped: ${why}.`);
+        await this.journal.record("apply", `${name} is dropped: ${why}.`, { failed: true });
+        continue;
+      }
+      this.triedDiffs.add(identity);
+      attempts.push({ proposal, name, diff: applied.diff, warnings: hidingWarnings(files, [this.request.target]) });
+      await this.journal.record("apply", `${name} applies.`, { detail: applied.diff });
+    }
+    return attempts.sort((a, b) => a.warnings.length - b.warnings.length);
+  }
+
+  /** The test run of a patch that passed, or null after noting its failure for the next round. */
+  private async test({ proposal, name, diff }: Attempt, hypothesis: string): Promise<TestRun | null> {
+    const { build, test, limits } = this.request.settings;
+    const { control } = this;
+    if (!build && !test) return { applies: true, builds: null, patched: null, control };
+    await this.worktree.apply(proposal.edits);
+    const runs = Math.min(DRAFT_LIMITS.runs.max, Math.max(limits.runs, control ? cleanRunsNeeded(control) : 0));
+    const { builds, count, otherCrash, timedOut, log } = await this.bench.trial(diff, runs);
+    const testRun = { applies: true, builds, patched: count, control, otherCrash };
+    const reason = timedOut ? `Timed out after ${limits.testTimeout} s.` : readTestRun(testRun).reason;
+    const failed = timedOut || builds === false || Boolean(count?.crashes);
+    await this.journal.record("test", `${name}: ${reason}`, { failed, detail: log });
+    if (!failed) return testRun;
+    this.briefing.failures.push(
+      `Hypothesis: ${hypothesis.slice(0, 600)}\n\n${diff.slice(0, 2500)}\nResult: ${reason}\n${log}`,
+    );
+    return null;
+  }
+}
+
+/** Drafts a fix in a scratch worktree. A failure that the user can act on is an outcome, with the steps taken so far. */
+export async function draftPatch(request: DraftRequest): Promise<DraftResult> {
+  const { settings, revision = "HEAD" } = request;
+  const journal = new Journal(new ModelClient(settings.model), settings.limits, request.onStep, request.stop);
+  const { steps } = journal;
+  let commit: string | null = null;
+  let worktree: ScratchWorktree | undefined;
+  try {
+    const tree = await KernelTree.open(settings.tree);
+    commit = await tree.resolveCommit(revision);
+    if (!commit) throw new Refusal("invalid_input", `${settings.tree} has no commit ${revision}.`);
+    worktree = await ScratchWorktree.create(tree, commit);
+    const patch = await new DraftLoop(request, worktree, journal).run();
+    const message = settings.test
+      ? readTestRun(patch.testRun).reason
+      : "The patch is untested: no test command is set.";
+    return { outcome: "drafted", message, commit, patch, steps };
+  } catch (error) {
+    if (error instanceof BudgetSpent)
+      return { outcome: "exhausted", message: error.message, commit, patch: null, steps };
+    if (isRefusal(error)) return { outcome: "failed", message: error.message, commit, patch: null, steps };
+    throw error;
+  } finally {
+    await worktree?.remove();
+  }
+}
