@@ -1,0 +1,41 @@
+import type { DeskCheck, GateResult } from "@/lib/gates/judge";
+import { type ClonePair, describeEvidence, type Evidence } from "@/lib/gates/measurement";
+import { type CopyLine, sideBySide } from "@/lib/gates/side-by-side";
+import { printText } from "./output";
+
+const VERDICTS = { pass: "no objection", warn: "warning", return: "RETURN" } as const;
+const EVIDENCE_SHOWN = 10;
+const COPY_WIDTH = 64;
+
+function evidenceLine(evidence: Evidence, patchCount: number): string {
+  const patch = evidence.patch !== null && patchCount > 1 ? `[${evidence.patch}/${patchCount}] ` : "";
+  return `        ${patch}${describeEvidence(evidence)}`;
+}
+
+function copyLine(line: CopyLine | null): string {
+  const text = line?.pieces.map(({ text, mark }) => (mark === "differs" ? `«${text}»` : text)).join("") ?? "";
+  return `${String(line?.number ?? "").padStart(6)} ${text.replaceAll("»«", "").replaceAll("\t", "  ")}`;
+}
+
+function cloneLines(pair: ClonePair): string[] {
+  const row = (left: string, right: string): string => `      ${left.padEnd(COPY_WIDTH)} | ${right}`.trimEnd();
+  const rows = sideBySide(pair).map(({ original, copy }) => row(copyLine(original), copyLine(copy)));
+  return ["", row(`  ${pair.original.file}`, pair.copy.file), ...rows];
+}
+
+function gateLines(gate: GateResult, patchCount: number, verbose: boolean): string[] {
+  const shown = verbose ? gate.evidence : gate.evidence.slice(0, gate.status === "pass" ? 0 : EVIDENCE_SHOWN);
+  const hidden = gate.status === "pass" ? 0 : gate.evidence.length - shown.length;
+  return [
+    `  ${gate.status.padEnd(4)}  ${gate.name.padEnd(12)}  ${gate.summary}`,
+    ...(gate.status === "fail" ? gate.reasons.map((reason) => `        ${reason}`) : []),
+    ...shown.map((evidence) => evidenceLine(evidence, patchCount)),
+    ...(hidden > 0 ? [`        And ${hidden} more; --verbose lists them.`] : []),
+    ...(verbose ? (gate.clones ?? []).flatMap(cloneLines) : []),
+  ];
+}
+
+export function printDeskCheck(title: string, patchCount: number, check: DeskCheck, verbose: boolean): void {
+  const gates = check.gates.flatMap((gate) => gateLines(gate, patchCount, verbose));
+  printText([`${title}: ${VERDICTS[check.verdict]}`, ...gates, ""].join("\n"));
+}

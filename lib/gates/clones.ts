@@ -1,0 +1,120 @@
+import { type CodeUnit, UnitReader } from "./code-units";
+import type { SourceLine } from "./final-files";
+import { type ClonePair, type CodeCopy, counted, type Evidence, type Measurement } from "./measurement";
+import { findRepeats, type Repeat, seedAt } from "./repeats";
+import type { Fragment, SeriesCode } from "./series-code";
+import { isTestPath } from "./tests";
+
+type Clone = { original: CodeUnit[]; copy: CodeUnit[]; lines: number; family: { copies: number } };
+
+/** Under this many repeated lines a share says little: one small pair of functions can be half of a patch. */
+const MIN_LINES_FOR_SHARE = 60;
+/** Shorter repeats are idioms, such as taking a lock around a call; many copies of them are no sign. */
+const MIN_ROUTINE_LINES = 12;
+const MAX_PAIRS_KEPT = 40;
+const MAX_LINES_KEPT = 200;
+
+/** Each removed statement excuses one added statement of the same shape, so a move with renaming is a move too. */
+function movedUnits(added: CodeUnit[], removed: CodeUnit[]): Set<CodeUnit> {
+  const available = new Map<string | null, number>();
+  for (const index of removed.keys()) {
+    const seed = seedAt(removed, index);
+    if (seed) available.set(seed, (available.get(seed) ?? 0) + 1);
+  }
+  const moved = new Set<CodeUnit>();
+  for (let index = 0; index < added.length && available.size > 0; index++) {
+    const seed = seedAt(added, index);
+    const left = available.get(seed) ?? 0;
+    if (left === 0) continue;
+    available.set(seed, left - 1);
+    for (const unit of added.slice(index, index + 3)) moved.add(unit);
+  }
+  return moved;
+}
+
+function addedLines(units: CodeUnit[]): number {
+  return new Set(units.flatMap(({ tokens }) => tokens.map(({ line }) => line)).filter(({ added }) => added)).size;
+}
+
+/** A copy of a copy belongs to the first routine's family. */
+function intoFamilies(repeats: Repeat[], units: CodeUnit[], moved: Set<CodeUnit>): Clone[] {
+  const familyOf = new Map<CodeUnit | undefined, Clone["family"]>();
+  return repeats.flatMap(({ pairs }) => {
+    const [original = [], copy = []] = [0, 1].map((side) => pairs.flatMap((pair) => units[pair[side] ?? -1] ?? []));
+    if (copy.filter((unit) => moved.has(unit)).length > copy.length / 2) return [];
+    const lines = addedLines(copy);
+    if (lines < MIN_ROUTINE_LINES) return [{ original, copy, lines, family: { copies: 2 } }];
+    const family = familyOf.get(original[original.length >> 1]) ?? { copies: 1 };
+    family.copies++;
+    for (const unit of [...original, ...copy]) familyOf.set(unit, family);
+    return [{ original, copy, lines, family }];
+  });
+}
+
+const lineIndexes = new WeakMap<Fragment, Map<SourceLine | undefined, number>>();
+
+function linesOf(units: CodeUnit[]): SourceLine[] {
+  const { fragment, tokens } = units[0] as CodeUnit;
+  const indexes = lineIndexes.get(fragment) ?? new Map(fragment.lines.map((line, index) => [line, index]));
+  lineIndexes.set(fragment, indexes);
+  let end = (indexes.get(units.at(-1)?.tokens.at(-1)?.line) ?? 0) + 1;
+  while (/^\s*}\s*$/.test(fragment.lines[end]?.text ?? "")) end++;
+  return fragment.lines.slice(indexes.get(tokens[0]?.line), end);
+}
+
+function copyOf(units: CodeUnit[]): CodeCopy {
+  const lines = linesOf(units);
+  return {
+    ...(lines[0] as SourceLine).place,
+    routine: units[0]?.routine ?? null,
+    lines: lines.slice(0, MAX_LINES_KEPT).map(({ text, place }) => ({ number: place.line, text: text.slice(0, 300) })),
+  };
+}
+
+function evidenceFor({ original, copy }: ClonePair, { lines, family, copy: units }: Clone): Evidence {
+  const within = (routine: string | null, word: string): string => (routine ? ` ${word} ${routine}()` : "");
+  const source = `${original.file}:${original.line}${within(original.routine, "in")}`;
+  const others = family.copies > 2 ? `; the series has ${family.copies} copies` : "";
+  const samePatch = linesOf(units).filter(({ place }) => place.patch === copy.patch);
+  return {
+    patch: copy.patch,
+    file: copy.file,
+    line: copy.line,
+    endLine: samePatch.at(-1)?.place.line,
+    message: `${counted(lines, "line")}${within(copy.routine, "of")} repeat ${source}${others}.`,
+  };
+}
+
+export function measureClones({ files, removals }: SeriesCode): Measurement {
+  const reader = new UnitReader();
+  const units = reader.read(
+    files.flatMap(({ fragments }) => fragments),
+    ({ line }) => line.added,
+  );
+  const removed = reader.read(removals, ({ line }) => line.place.removed === true);
+  const clones = intoFamilies(findRepeats(units), units, movedUnits(units, removed));
+
+  // Test cases repeat their set-up by design, so their copies are shown but cannot return a series.
+  const isProduct = ({ tokens }: CodeUnit): boolean => !isTestPath(tokens[0]?.line.place.file ?? "");
+  const inProduct = clones.filter(({ copy }) => copy.some(isProduct));
+  const total = (list: Clone[]): number => list.reduce((sum, { lines }) => sum + lines, 0);
+  const percent = Math.round((100 * total(inProduct)) / Math.max(addedLines(units.filter(isProduct)), 1));
+  const metrics = {
+    cloneLines: total(clones),
+    clonePercent: total(inProduct) >= MIN_LINES_FOR_SHARE ? percent : undefined,
+    cloneCopies: inProduct.reduce((most, { family }) => Math.max(most, family.copies), 0),
+  };
+  const found = clones
+    .sort((a, b) => b.lines - a.lines)
+    .map((clone) => ({ clone, pair: { original: copyOf(clone.original), copy: copyOf(clone.copy) } }));
+  const where = counted(clones.length, "place");
+  return {
+    summary:
+      clones.length > 0
+        ? `${counted(metrics.cloneLines, "added line")} repeat other added code, in ${where}: ${percent}% of the code outside tests.`
+        : "No repeated code found.",
+    metrics,
+    evidence: found.map(({ pair, clone }) => evidenceFor(pair, clone)),
+    clones: found.slice(0, MAX_PAIRS_KEPT).map(({ pair }) => pair),
+  };
+}

@@ -1,0 +1,36 @@
+import { measureCasts } from "./casts";
+import { measureClones } from "./clones";
+import { measureDeadCode } from "./dead-code";
+import type { GateInput } from "./input";
+import type { Measurement, Measurements } from "./measurement";
+import { measureMessageDiff } from "./message-diff";
+import { readSeriesCode } from "./series-code";
+import { measureSize } from "./size";
+import { measureTests } from "./tests";
+import { measureUapi } from "./uapi";
+
+/** Raise this when a gate's findings change: stored measurements of an older version are made again. */
+export const GATES_VERSION = 1;
+
+/** A gate's figures count everything; only its list is cut. */
+export const MAX_EVIDENCE = 200;
+
+function capped(measurement: Measurement): Measurement {
+  if (measurement.evidence.length <= MAX_EVIDENCE) return measurement;
+  const summary = `${measurement.summary} The first ${MAX_EVIDENCE} are listed.`;
+  return { ...measurement, summary, evidence: measurement.evidence.slice(0, MAX_EVIDENCE) };
+}
+
+/** Runs every gate. `judge` turns the result into a verdict. */
+export function measure(input: GateInput): Measurements {
+  const code = readSeriesCode(input);
+  return {
+    clones: capped(measureClones(code)),
+    "dead-code": capped(measureDeadCode(code)),
+    casts: capped(measureCasts(code)),
+    "message-diff": capped(measureMessageDiff(code)),
+    size: measureSize(input),
+    uapi: capped(measureUapi(code)),
+    tests: capped(measureTests(input)),
+  };
+}

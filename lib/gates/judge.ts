@@ -1,0 +1,49 @@
+import { GATE_NAMES, type GateName, type Measurement, type Measurements, type Metrics } from "./measurement";
+import {
+  crossingsOf,
+  DEFAULT_THRESHOLDS,
+  describeCrossing,
+  type GateStatus,
+  statusOf,
+  type Thresholds,
+  type Verdict,
+  verdictOf,
+} from "./thresholds";
+
+export const UNCHECKED =
+  "This is not a review. Spec conformance, security, design and the truth of comments are unchecked.";
+
+export type GateResult = Measurement & {
+  name: GateName;
+  status: GateStatus;
+  /** The thresholds that were crossed, in words. */
+  reasons: string[];
+};
+
+export type DeskCheck = { verdict: Verdict; gates: GateResult[] };
+
+export function allMetrics(measurements: Measurements): Metrics {
+  return Object.assign({}, ...GATE_NAMES.map((name) => measurements[name].metrics));
+}
+
+/** An overruled gate keeps its status and evidence, and no longer counts towards the verdict. */
+export function judge(
+  measurements: Measurements,
+  thresholds: Thresholds = DEFAULT_THRESHOLDS,
+  overruled: readonly string[] = [],
+): DeskCheck {
+  const gates = GATE_NAMES.map((name) => {
+    const measurement = measurements[name];
+    const crossings = crossingsOf(measurement.metrics, thresholds);
+    return {
+      name,
+      status: statusOf(crossings),
+      ...measurement,
+      reasons: crossings.map(describeCrossing),
+      evidence: measurement.evidence.filter(
+        ({ metric }) => !metric || crossings.some((crossed) => crossed.metric === metric),
+      ),
+    };
+  });
+  return { verdict: verdictOf(allMetrics(measurements), thresholds, overruled), gates };
+}
