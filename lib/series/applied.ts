@@ -31,6 +31,10 @@ const NOT_A_MERGE =
   /\?|\b(?:if|unless|once|when|until|hoping|locally|cleanly|on top of|tested|to test|for testing|still|fails?|my (?:local|test))\b/i;
 const PARTLY =
   /\b(?:subset|except|the first|the last|the rest|remaining|only)\b|\b(?:applied|patch(?:es)?) #?\d+(?:$|[-/, ])/i;
+/** Talk about code uses the same verbs: "it is applied to every packet". */
+const ABOUT_CODE =
+  /\b(?:applied|queued|merged|pushed) (?:to|into|in|for) (?:an?|every|each|any|all|both|later|other|this|that|these|those)\b/i;
+const GREETING = /^(?:hi|hello|hey|dear)\b.{0,40}\n/i;
 const MERGE_BOT = /patchwork|tip-bot|pr-tracker/;
 /** A merge is announced at the top or the bottom, not in the middle of an essay. */
 const PARAGRAPHS_READ = 5;
@@ -39,7 +43,7 @@ function announces(sentence: string): boolean {
   const clauses = sentence.replace(/[.!]+$/, "").split(/[,;] | - /);
   const hedged = clauses.findIndex((clause) => NOT_A_MERGE.test(clause));
   const announced = clauses.findIndex((clause) => ANNOUNCEMENTS.some((pattern) => pattern.test(clause.trim())));
-  return announced >= 0 && !sentence.endsWith("?") && (hedged < 0 || hedged > announced);
+  return announced >= 0 && !sentence.endsWith("?") && !ABOUT_CODE.test(sentence) && (hedged < 0 || hedged > announced);
 }
 
 /** Whether a reply says that the work was taken into a tree. */
@@ -50,6 +54,7 @@ export function readAppliedNotice(message: Pick<MailMessage, "from" | "subject" 
     ...paragraphs.slice(0, PARAGRAPHS_READ),
     ...paragraphs.slice(PARAGRAPHS_READ).slice(-PARAGRAPHS_READ),
   ]
+    .map((paragraph) => paragraph.replace(GREETING, ""))
     .flatMap((paragraph) =>
       paragraph
         .slice(0, 1000)

@@ -18,7 +18,8 @@ const REPLY = /^(?:re|aw|sv|vs|antw|odp|fwd?|wg|回复|回覆|答复|转发)\s*(
 const BRACKETS = /^\[([^[\]]*)\]:?\s*/;
 /** Not "6.1/6.6", which names two kernels. */
 const PART = /(?<![\d.])(\d{1,4})\s*(?:\/|\sof\s)\s*(\d{1,4})(?![\d.])/;
-const VERSION = /(?<=^|[\s,_/(-]|patch|rfc)v\.?\s?(\d{1,3})(?![\d.]*[.]\d|\d|[a-z]{2})/i;
+/** Not the kernel "v6.12", nor the project "v4l-utils". */
+const VERSION = /(?<=^|[\s,_/(-]|patch|rfc)v\.?\s?(\d{1,3})(?!\.?\d|l2?\b)/i;
 
 export function parseSubject(subject: string): Subject {
   let title = subject.slice(0, 1000).trim();
