@@ -47,14 +47,37 @@ function accessOf(title: string): AccessKind | null {
   return /\b[Ww]rite\b/.test(title) ? "write" : null;
 }
 
-/** What a title alone tells. Takes syzbot's " (2)" and "upstream boot error: " decorations too. */
-export function classifyTitle(title: string): TitleClass {
-  const bare = title
+function bareTitle(title: string): string {
+  return title
     .slice(0, 500)
     .trim()
     .replace(/ \(\d+\)$/, "")
     .replace(/^\S+ (?:boot|test) error: /, "");
+}
+
+/** What a title alone tells. Takes syzbot's " (2)" and "upstream boot error: " decorations too. */
+export function classifyTitle(title: string): TitleClass {
+  const bare = bareTitle(title);
   const type = TYPE_BY_TITLE.find(([pattern]) => pattern.test(bare))?.[1] ?? "other";
   const name = BLAMED_FUNCTION.exec(bare)?.[1];
   return { type, impact: impactOf(type, accessOf(bare)), function: name && name !== "corrupted" ? name : null };
+}
+
+/** One bug shows as any of these, depending on the sanitizer and on what the bad pointer happens to hit. */
+const SHARED_TITLES: [RegExp, string][] = [
+  [
+    /^(?:KASAN|KFENCE): (?!invalid.free|double.free)|^general protection fault|^stack segment fault|^BUG: unable to handle kernel|^Unhandled fault|^KMSAN: use-after-free/,
+    "bad-access in",
+  ],
+  [/^(?:KASAN|KFENCE): (?:invalid|double).free/, "invalid-free in"],
+  [/^INFO: rcu detected stall|^BUG: (?:soft|hard) lockup/, "stall in"],
+  [/^INFO: task (?:hung|can't die)/, "hang in"],
+  [/^BUG: stack guard page|^kernel panic: corrupted stack end/, "stack-overflow in"],
+];
+
+/** Titles that a crash shares with other symptoms of the same bug. None unless the title names a function. */
+export function alternativeTitles(title: string): string[] {
+  const name = classifyTitle(title).function;
+  const shared = SHARED_TITLES.find(([pattern]) => pattern.test(bareTitle(title)))?.[1];
+  return name && shared ? [`${shared} ${name}`] : [];
 }

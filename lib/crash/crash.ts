@@ -4,10 +4,12 @@ export type Frame = {
   file?: string;
   line?: number;
   module?: string;
+  /** Files of code inlined into this frame, innermost first, when the log gives no names for it. */
+  inlinedFiles?: string[];
   inline: boolean;
   /** Sanitizer, panic, interrupt or other machinery that says nothing about the bug. */
   noise: boolean;
-  /** True on the one frame that the title names. */
+  /** True on the one frame that is blamed. The title names it, except in a stall, where it names the entry point. */
   blamed?: boolean;
 };
 

@@ -1,0 +1,117 @@
+import { decodeQuotedPrintable, embeddedLines, plainText } from "./escapes";
+import { splitAtStamps, splitRunOn } from "./glued-lines";
+import { isFoldedRest, type Layout, surveyLayout } from "./layout";
+import { forEachLine } from "./line-order";
+import { canStartLine } from "./line-shapes";
+import { type StrippedLine, stripPrefixes, stripQuote } from "./prefixes";
+import { RepeatFilter } from "./repeats";
+import { continuesLine, withoutPagerMark } from "./wrapped-lines";
+
+/** One line as the kernel printed it. */
+export type KernelLine = {
+  text: string;
+  /** Where it starts in the pasted text, from 1. */
+  number: number;
+  /** The task ("T123") or CPU ("C1") that printed it, if the log says. */
+  caller: string | null;
+  /** A pager cut its end off. */
+  cut: boolean;
+};
+
+/** The kernel's own limit for one message is 1,024 bytes. */
+export const LONGEST_LINE = 1024;
+
+type OpenLine = KernelLine & StrippedLine & { rawLength: number };
+
+/** Holds one line back, since the next may be the rest of it. */
+class LineAssembler {
+  private open: OpenLine | null = null;
+  private readonly repeats = new RepeatFilter();
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly visit: (line: KernelLine) => void,
+  ) {}
+
+  addRaw(raw: string, number: number): void {
+    const decoded = this.layout.quotedPrintable ? decodeQuotedPrintable(raw) : raw;
+    const lines = decoded.includes("\n") ? decoded.split("\n") : embeddedLines(decoded);
+    if (lines) for (const line of lines) this.addLine(line, number);
+    else this.addLine(decoded, number);
+  }
+
+  finish(): void {
+    if (this.open && !this.repeats.isRepeat(this.open)) this.visit(this.open);
+    this.open = null;
+  }
+
+  private addLine(raw: string, number: number): void {
+    const unquoted = stripQuote(raw);
+    const pieces = splitAtStamps(unquoted);
+    if (!pieces) {
+      this.addPiece(unquoted, number, raw.length, false);
+      return;
+    }
+    for (const [index, piece] of pieces.entries()) this.addPiece(piece, number, raw.length, index === 0);
+  }
+
+  private addPiece(piece: string, number: number, rawLength: number, beforeStamp: boolean): void {
+    const line = stripPrefixes(piece, this.layout.host);
+    if (!line) return;
+    line.text = line.text.trimEnd();
+    if (beforeStamp && !this.isWorthKeeping(line)) return;
+    const runOn = splitRunOn(line.text);
+    if (!runOn) this.add(line, number, rawLength);
+    for (const [index, text] of runOn?.entries() ?? []) {
+      this.add({ ...line, text: text.trimEnd(), prefixed: line.prefixed && index === 0, uptime: null }, number, 0);
+    }
+  }
+
+  /** What stands before a stamp is mostly an outer prefix, such as a file name from grep or a shell's prompt. */
+  private isWorthKeeping({ text, prefixed, uptime }: StrippedLine): boolean {
+    if (text === "") return false;
+    if (uptime !== null || canStartLine(text) || text.includes("messages dropped")) return true;
+    return prefixed ? text.includes(" ") : this.open !== null && continuesLine({ ...this.open, rawLength: 0 }, text);
+  }
+
+  private add({ text, prefixed, uptime, caller }: StrippedLine, number: number, rawLength: number): void {
+    const { open } = this;
+    if (open && !prefixed && open.text.length < LONGEST_LINE && continuesLine(open, text)) {
+      open.text = `${open.text} ${text.trimStart()}`.slice(0, LONGEST_LINE);
+      open.rawLength = rawLength;
+      return;
+    }
+    this.finish();
+    const uncut = withoutPagerMark(text, rawLength);
+    const kept = (uncut ?? text).slice(0, LONGEST_LINE);
+    this.open = { text: kept, number, caller, cut: uncut !== null, prefixed, uptime, rawLength };
+  }
+}
+
+/** Whether `raw` was broken off in mid-line by quoted-printable or by a terminal, and `next` is its rest. */
+function isBrokenOff(raw: string, next: string, layout: Layout): boolean {
+  if (layout.quotedPrintable) return raw.endsWith("=");
+  return raw.length === layout.foldWidth && isFoldedRest(next);
+}
+
+/** Visits the kernel's lines in any pasted text, in one pass and without keeping them. */
+export function readKernelLines(pasted: string, visit: (line: KernelLine) => void): void {
+  const text = plainText(pasted);
+  const layout = surveyLayout(text);
+  const assembler = new LineAssembler(layout, visit);
+  let start = "";
+  let last: string | null = null;
+  let startNumber = 1;
+  forEachLine(text, (raw, number) => {
+    if (last !== null && isBrokenOff(last, raw, layout)) {
+      start += layout.quotedPrintable ? last.slice(0, -1) : last;
+    } else {
+      if (last !== null) assembler.addRaw(start + last, startNumber);
+      start = "";
+      startNumber = number;
+    }
+    last = raw;
+  });
+  if (last !== null) assembler.addRaw(start + last, startNumber);
+  assembler.finish();
+}

@@ -1,0 +1,128 @@
+import type { Frame, Stack } from "./crash";
+import type { BlameRule } from "./kinds";
+import { namePatterns } from "./name-patterns";
+import { type NoiseTest, withoutUnderscores } from "./noise";
+import { DISPATCHERS } from "./noise-table";
+import type { RawReport } from "./split-reports";
+import type { ReportStacks } from "./stacks";
+import { symbolChain } from "./traces";
+
+export type Blame = {
+  /** The blamed frame and its callers, inline ones too. Empty when nothing can be blamed. */
+  frames: Frame[];
+  /** The function that the title names. */
+  titleFunction: string | null;
+  reason: string;
+};
+
+type Evidence = ReportStacks & { report: RawReport; noise: NoiseTest };
+
+const DISPATCHER = namePatterns(DISPATCHERS);
+const MOST_SKIPPED_NAMED = 4;
+
+function canBeBlamed(frame: Frame): boolean {
+  return !frame.inline && !frame.noise;
+}
+
+function crashFrames({ stacks }: Evidence): Frame[] {
+  return stacks[0]?.kind === "crash" ? stacks[0].frames : [];
+}
+
+/** Names the frames nearest above the blamed one, since those are the ones that a reader would have blamed. */
+function describeSkipped(above: Frame[], noise: NoiseTest): string {
+  const names = [...new Set(above.filter((frame) => !frame.inline).map((frame) => frame.function))];
+  if (names.length === 0) return "";
+  const shown = names.slice(-MOST_SKIPPED_NAMED).map((name) => `${name} (${noise(name) ?? "reporting code"})`);
+  const more = names.length - shown.length;
+  return ` Skipped: ${shown.reverse().join(", ")}${more > 0 ? ` and ${more} more` : ""}.`;
+}
+
+function firstOwnFrame(frames: Frame[], stackName: string, { noise }: Evidence): Blame | null {
+  const index = frames.findIndex(canBeBlamed);
+  const name = frames[index]?.function;
+  if (!name) return null;
+  const above = frames.slice(0, index);
+  const skipped = describeSkipped(above, noise);
+  const which = skipped ? `the first function in ${stackName} that is not noise` : `at the top of ${stackName}`;
+  const inlined = above.at(-1)?.inline && !above.at(-1)?.noise ? ` ${above.at(-1)?.function} is inlined into it.` : "";
+  return { frames: frames.slice(index), titleFunction: name, reason: `${name} is ${which}.${inlined}${skipped}` };
+}
+
+/** Blames a function that the report names outside any stack, and finds its callers in the first stack that has it. */
+function namedFrame(frame: Frame, reason: string, stacks: Stack[]): Blame {
+  for (const { frames } of stacks) {
+    const index = frames.findIndex((other) => !other.inline && other.function === frame.function);
+    if (index >= 0) return { frames: frames.slice(index), titleFunction: frame.function, reason };
+  }
+  return { frames: [frame], titleFunction: frame.function, reason };
+}
+
+function blameTrace(evidence: Evidence): Blame | null {
+  return firstOwnFrame(crashFrames(evidence), "the call trace", evidence);
+}
+
+function blameFirstStack(evidence: Evidence): Blame | null {
+  const stack = evidence.stacks.find(({ kind }) => kind !== "crash");
+  const blame = stack && firstOwnFrame(stack.frames, `the "${stack.label}" stack`, evidence);
+  return blame ?? blameTrace(evidence);
+}
+
+/** A loop is caught at another spot each time, so the title names the entry point, which stays the same. */
+function blameStall(evidence: Evidence): Blame | null {
+  const blame = blameTrace(evidence);
+  if (!blame) return null;
+  const own = blame.frames.filter((frame) => !frame.inline);
+  // The CPU only waits for another one here, so its callers are innocent.
+  const waiting = own.find((frame) => frame.function.startsWith("smp_call_function"));
+  const end = own.findIndex((frame) => DISPATCHER.test(withoutUnderscores(frame.function)));
+  const entry = waiting ? "smp_call_function" : own.slice(0, Math.max(end, 0)).findLast(canBeBlamed)?.function;
+  if (!entry || entry === blame.titleFunction) return blame;
+  const why = "which stays the same wherever the CPU is caught";
+  return {
+    ...blame,
+    titleFunction: entry,
+    reason: `${blame.reason} The title names the entry point, ${entry}, ${why}.`,
+  };
+}
+
+const LOCK_SITE = /(?:^|[ ,])at:(?: \[<\w+>\])? /;
+
+/** lockdep says where each lock was taken or released. */
+function blameLockSite(evidence: Evidence): Blame | null {
+  const { report, stacks, noise } = evidence;
+  const firstTrace = report.lines.findIndex(({ body }) => /^(?:-> |stack backtrace|other info)/.test(body));
+  for (const [index, { body, code }] of report.lines.slice(0, firstTrace < 0 ? undefined : firstTrace).entries()) {
+    const isUnlock = report.lines[index - 1]?.body.endsWith(") at:");
+    const site = LOCK_SITE.test(body) ? symbolChain(report.lines, index, LOCK_SITE).at(-1) : isUnlock && code?.frame;
+    if (!site || site.inline || noise(site.function)) continue;
+    return namedFrame(site, `lockdep names ${site.function} as the place where the lock is taken or released.`, stacks);
+  }
+  return blameFirstStack(evidence);
+}
+
+function blameHeadline(evidence: Evidence): Blame | null {
+  const { report, stacks, named } = evidence;
+  const work = report.lines.slice(0, 4).flatMap(({ body }) => /^last function: (\w+)/.exec(body)?.[1] ?? []);
+  const name = work[0] ?? /race in ([\w<>:]+)/.exec(report.match.input)?.[1];
+  const frame = named.at(-1) ?? (name ? { function: name, inline: false, noise: false } : null);
+  if (!frame || frame.inline) return blameTrace(evidence);
+  return namedFrame(frame, `The report itself names ${frame.function}.`, stacks);
+}
+
+const RULES: Record<BlameRule, (evidence: Evidence) => Blame | null> = {
+  trace: blameTrace,
+  stall: blameStall,
+  "lock-site": blameLockSite,
+  "lock-order": blameFirstStack,
+  "first-stack": blameFirstStack,
+  headline: blameHeadline,
+  none: () => ({ frames: [], titleFunction: null, reason: "This kind of report names no function." }),
+};
+
+/** Also marks the blamed frame in its stack. */
+export function findBlame(report: RawReport, stacks: ReportStacks, noise: NoiseTest): Blame {
+  const blame = RULES[report.kind.blame ?? "trace"]({ ...stacks, report, noise });
+  if (blame?.frames[0]) Object.assign(blame.frames[0], { blamed: true, noise: false });
+  const reason = stacks.stacks.length > 0 ? "Every frame that could be blamed is noise." : "No frame could be read.";
+  return blame ?? { frames: [], titleFunction: null, reason };
+}

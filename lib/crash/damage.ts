@@ -1,0 +1,115 @@
+import type { Blame } from "./blame";
+import type { RawReport } from "./split-reports";
+import type { ReportStacks } from "./stacks";
+
+type Evidence = ReportStacks & { report: RawReport; blame: Blame };
+
+/** A fatal problem makes the title doubtful. The others only say what is missing. */
+type Check = { fatal: boolean; problem: string; applies: (evidence: Evidence) => boolean };
+
+const CPU_LINE = /^CPU: ?(\d+) (?:UID: \d+ )?PID: (\d+)/;
+const PANIC_AFTER_LOST_CRASH =
+  /^Kernel panic - not syncing: (?:.{0,20}panic_on_|Fatal exception|hung_task|softlockup|kmsan\.panic)/;
+
+function needsTrace({ report }: Evidence): boolean {
+  // The kernel prints no trace after it lists the locks that a task took back to user space.
+  return report.kind.trace !== "optional" && !report.match.input.includes("returning to user space");
+}
+
+function hasBareAddresses({ dump }: Evidence): boolean {
+  return dump !== undefined && dump.bareAddresses > 1 && dump.frames.length === 0;
+}
+
+function hasOnlyGuesses({ dump }: Evidence): boolean {
+  return dump !== undefined && dump.guesses > 2 && dump.frames.length === 0;
+}
+
+function lacksTrace(evidence: Evidence): boolean {
+  return needsTrace(evidence) && evidence.report.traceLines === 0 && !hasOnlyGuesses(evidence);
+}
+
+/** Two CPUs printed their dumps at once, and the log has no caller ids to part them. */
+function isMixed({ report }: Evidence): boolean {
+  if (report.kind.blame === "stall" || report.kind.noise) return false;
+  const tasks = new Set<string>();
+  let frames = 0;
+  for (const { body, code } of report.lines) {
+    if (code?.role === "trace" && ++frames > 2) break;
+    const task = CPU_LINE.exec(body)?.[2] ?? /^WARNING: CPU: \d+ PID: (\d+)/.exec(body)?.[1];
+    if (task) tasks.add(task);
+  }
+  return tasks.size > 1;
+}
+
+/** A trace starts right after its header; frames before that are the end of somebody else's. */
+function startsInOtherTrace({ report }: Evidence): boolean {
+  if (!/^(?:WARNING: CPU|general protection|kernel BUG|BUG: KASAN|BUG: unable)/.test(report.match.input)) return false;
+  const header = report.lines.findIndex(({ body }) => CPU_LINE.test(body));
+  return report.lines.slice(0, Math.max(header, 0)).some(({ code }) => code?.role === "trace");
+}
+
+const CHECKS: Check[] = [
+  {
+    fatal: true,
+    problem:
+      "The frames are bare addresses. Build with CONFIG_KALLSYMS, or run the log through scripts/decode_stacktrace.sh.",
+    applies: hasBareAddresses,
+  },
+  {
+    fatal: true,
+    problem: "Another crash cuts in before this one's call trace.",
+    applies: (evidence) => lacksTrace(evidence) && evidence.report.interrupted,
+  },
+  {
+    fatal: true,
+    problem: "The report has no call trace. The log may have been cut, or filtered by log level.",
+    applies: (evidence) => lacksTrace(evidence) && !evidence.report.interrupted && !hasBareAddresses(evidence),
+  },
+  {
+    fatal: true,
+    problem: "No stack shows the code at fault: the trace stops early, or is another task's.",
+    applies: (evidence) =>
+      evidence.report.traceLines > 0 &&
+      evidence.blame.titleFunction === null &&
+      evidence.report.kind.title.includes("{function}") &&
+      !hasBareAddresses(evidence),
+  },
+  {
+    fatal: true,
+    problem: "Two tasks printed at once, and their lines cannot be told apart.",
+    applies: (evidence) => isMixed(evidence) || startsInOtherTrace(evidence),
+  },
+  {
+    fatal: true,
+    problem: "The console dropped lines of this report.",
+    applies: ({ report }) =>
+      report.lines.some(({ body, code }) => !code && /^\*\* \d+ printk messages dropped/.test(body)),
+  },
+  {
+    fatal: true,
+    problem: "This panic follows from a crash that is not in the log.",
+    applies: ({ report }) => PANIC_AFTER_LOST_CRASH.test(report.match.input),
+  },
+  {
+    fatal: true,
+    problem: "The line that says whether this was a read or a write is missing.",
+    applies: ({ report }) =>
+      report.kind.title.includes("{access}") &&
+      !report.lines.some(({ body }) => /^(?:Read|Write) (?:of|at) /.test(body)),
+  },
+  {
+    fatal: false,
+    problem: "The unwinder marked every caller as a guess (?), so only the faulting function is known.",
+    applies: hasOnlyGuesses,
+  },
+  {
+    fatal: false,
+    problem: "A pager cut long lines short. Use --no-pager to get them whole.",
+    applies: ({ report }) => report.lines.some((line) => line.cut),
+  },
+];
+
+export function findDamage(evidence: Evidence): { corrupted: boolean; problems: string[] } {
+  const found = CHECKS.filter((check) => check.applies(evidence));
+  return { corrupted: found.some((check) => check.fatal), problems: found.map((check) => check.problem) };
+}

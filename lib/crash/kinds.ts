@@ -1,0 +1,305 @@
+import type { KindNoise } from "./noise";
+
+/** Where the function to blame is looked for. blame.ts explains each. */
+export type BlameRule = "trace" | "stall" | "lock-site" | "lock-order" | "first-stack" | "headline" | "none";
+
+export type Kind = {
+  /** Matched against a line without its indentation. */
+  headline: RegExp;
+  /** $1 to $9 are the headline's groups; {function}, {access} and {message} come from the rest of the report. */
+  title: string;
+  /** Defaults to "trace". */
+  blame?: BlameRule;
+  noise?: KindNoise;
+  /** Later headlines that the kernel prints for the same event. */
+  sequel?: RegExp;
+  /** "optional": whole without a trace. "proof": a common message that is a crash only with a trace. */
+  trace?: "optional" | "proof";
+  /** Other titles, chosen by the headline and the function at the program counter. */
+  variants?: [RegExp, string][];
+};
+
+/** The line with which each architecture's die() opens the register dump. */
+export const DIE_LINE = /^(?:Oops|Internal error|[A-Za-z][^[]{0,120})[^[]{0,60}\[#\d+\]/;
+
+const NULL_DEREFERENCE = "BUG: unable to handle kernel NULL pointer dereference in {function}";
+const BAD_PAGING = "BUG: unable to handle kernel paging request in {function}";
+const LOCKDEP = "^(?:\\[ )?(?:WARNING|BUG|INFO): ";
+
+const SANITIZERS: Kind[] = [
+  {
+    headline: /^BUG: KASAN: (?:double-free or invalid-free|double-free|invalid-free)/,
+    title: "KASAN: invalid-free in {function}",
+  },
+  { headline: /^BUG: KASAN: ([a-z-]+)/, title: "KASAN: $1 {access} in {function}" },
+  { headline: /^BUG: KMSAN: use of unini?tialized memory/, title: "KMSAN: uninit-value in {function}" },
+  { headline: /^BUG: KMSAN: ([a-z-]+)/, title: "KMSAN: $1 in {function}" },
+  { headline: /^BUG: KCSAN: (data-race|assert: race) in (\S+ \/ \S+)/, title: "KCSAN: $1 in $2", blame: "headline" },
+  { headline: /^BUG: KCSAN: (data-race|assert: race)/, title: "KCSAN: $1 in {function}", blame: "headline" },
+  { headline: /^BUG: KFENCE: ([a-z-]+ [a-z]+)/, title: "KFENCE: $1 in {function}" },
+  { headline: /^UBSAN: Undefined behaviour/, title: "UBSAN: undefined-behaviour in {function}" },
+  { headline: /^UBSAN: ([a-z_ -]+?) in /, title: "UBSAN: $1 in {function}" },
+  { headline: /^Internal error: UBSAN: ([a-z ]+)/, title: "UBSAN: $1 in {function}" },
+  {
+    headline: /^BUG: memory leak$|^(?:kmemleak: )?unreferenced object 0x/,
+    title: "memory leak in {function}",
+    blame: "first-stack",
+    noise: "a generic constructor",
+  },
+];
+
+const FAULTS: Kind[] = [
+  {
+    headline: /^(?:BUG: )?(?:[Uu]nable to handle )?[Kk]ernel NULL pointer dereference/,
+    title: NULL_DEREFERENCE,
+    sequel: DIE_LINE,
+  },
+  {
+    headline:
+      /^(?:BUG: |CPU \d+ )?[Uu]nable to handle (?:page fault|kernel (?:paging request|pointer dereference|data access|instruction fetch))/,
+    title: BAD_PAGING,
+    sequel: DIE_LINE,
+  },
+  {
+    headline: /^Unable to handle kernel access to user memory/,
+    title: "BUG: unable to handle kernel access to user memory in {function}",
+    sequel: DIE_LINE,
+  },
+  { headline: /^(Unable to handle kernel [a-z -]+ at virtual address) /, title: "$1 ADDR", sequel: DIE_LINE },
+  { headline: /^BUG: unable to handle kernel/, title: BAD_PAGING, sequel: DIE_LINE },
+  { headline: /^Unhandled (?:fault|prefetch abort): /, title: "Unhandled fault in {function}", sequel: DIE_LINE },
+  {
+    headline: /^BUG: (?:\w+ )?stack guard page was hit/,
+    title: "BUG: stack guard page was hit in {function}",
+    blame: "stall",
+    sequel: DIE_LINE,
+  },
+  { headline: /^Insufficient stack space to handle exception/, title: "kernel panic: kernel stack overflow" },
+  { headline: /^(?:traps: )?PANIC: double fault/, title: "PANIC: double fault in {function}", sequel: /double fault/ },
+  { headline: /^(?:Oops: )?general protection fault(?:[:,]| for)/, title: "general protection fault in {function}" },
+  { headline: /^(?:Oops: )?stack segment: /, title: "stack segment fault in {function}" },
+  { headline: /^(?:Oops: )?divide[ _]error: /, title: "divide error in {function}" },
+  { headline: /^(?:Oops: )?(invalid opcode|int3|bounds|overflow|alignment check): \w+ \[#/, title: "$1 in {function}" },
+  { headline: /^CFI failure at /, title: "CFI failure in {function}", sequel: DIE_LINE },
+  { headline: /^(?:Internal error: Oops|Oops(?:: Oops)?): (?:[\da-f]+ |Kernel access)|^Oops ?\[#/, title: BAD_PAGING },
+  { headline: /^Internal error: .*\[#\d+\]/, title: "Internal error in {function}" },
+  { headline: /^Oops(?:: | - )([A-Za-z -]{3,60}?)(?:[:,(]| ?\[#)/, title: "Oops: $1 in {function}" },
+  { headline: /^([A-Za-z][A-Za-z -]{3,60}?)(?:: [\da-f]{4} ilc:\d )?\[#\d+\]/, title: "Oops: $1 in {function}" },
+];
+
+const ASSERTIONS: Kind[] = [
+  {
+    headline: /^(?:rust_kernel: )?panicked at \S+:\d+/,
+    title: "{message} in {function}",
+    sequel: /^[Kk]ernel BUG|\[#\d+\]/,
+  },
+  {
+    headline: /^(?:[Kk]ernel BUG at |BUG: failure at )/,
+    title: "kernel BUG in {function}",
+    sequel: DIE_LINE,
+    variants: [
+      [/list_debug\.c|__list_\w+_valid/, "BUG: corrupted list in {function}"],
+      [/mm\/usercopy\.c/, "BUG: bad usercopy in {function}"],
+    ],
+  },
+  {
+    headline: /^WARNING: (?:CPU: \d+ PID: \d+ at|at \S+:\d+|\S+:\d+ at )/,
+    title: "WARNING in {function}",
+    variants: [
+      [/locking\/lockdep\.c/, "WARNING: locking bug in {function}"],
+      [/lib\/refcount\.c/, "WARNING: refcount bug in {function}"],
+      [/lib\/debugobjects\.c/, "WARNING: ODEBUG bug in {function}"],
+      [/mm\/usercopy\.c/, "WARNING: bad usercopy in {function}"],
+      [/lib\/kobject\.c/, "WARNING: kobject bug in {function}"],
+      [/ proc_register\b/, "WARNING: proc registration bug in {function}"],
+      [/ kmalloc_slab|mm\/util\.c\S* _*kvmalloc| vmalloc_fix_flags/, "WARNING: kmalloc bug in {function}"],
+      [/ __vmalloc_node_range/, "WARNING: zero-size vmalloc in {function}"],
+      [/ usb_submit_urb\b/, "WARNING in {function}/usb_submit_urb"],
+    ],
+  },
+  {
+    headline: /^BUG: Dentry .{0,300} still in use/,
+    title: "BUG: Dentry still in use in unmount",
+    sequel: /fs\/dcache\.c/,
+  },
+  { headline: /^BUG: Bad page (state|map|cache)/, title: "BUG: Bad page $1 in {function}", blame: "first-stack" },
+  { headline: /^BUG: Bad rss-counter state/, title: "BUG: Bad rss-counter state", trace: "optional" },
+  { headline: /^BUG \S+ \([^)]{1,40}\): (?!kasan)([A-Za-z -]{3,60})/, title: "BUG: $1 in {function}" },
+  {
+    headline: /^VFS: Busy inodes after unmount/,
+    title: "VFS: Busy inodes after unmount (use-after-free)",
+    trace: "optional",
+    sequel: /fs\/super\.c|\[#\d+\]/,
+  },
+  {
+    headline: /^VFS: Close: file count is 0/,
+    title: "VFS: Close: file count is zero (use-after-free)",
+    trace: "optional",
+    sequel: /fs\/open\.c|\[#\d+\]/,
+  },
+  {
+    headline: /^WARNING: kernel stack (regs|frame pointer) at .{0,200} has (bad (?:'bp' )?value)/,
+    title: "WARNING: kernel stack $1 has $2",
+    blame: "none",
+    trace: "optional",
+  },
+];
+
+const LOCKING: Kind[] = [
+  {
+    headline: new RegExp(`${LOCKDEP}possible (?:circular|recursive) locking`),
+    title: "possible deadlock in {function}",
+    blame: "lock-site",
+  },
+  {
+    headline: new RegExp(`${LOCKDEP}possible irq lock inversion`),
+    title: "possible deadlock in {function}",
+    blame: "lock-site",
+  },
+  {
+    headline: new RegExp(`${LOCKDEP}\\w+-safe -> \\S+ lock order`),
+    title: "possible deadlock in {function}",
+    blame: "lock-order",
+  },
+  { headline: new RegExp(`${LOCKDEP}inconsistent lock state`), title: "inconsistent lock state in {function}" },
+  { headline: new RegExp(`${LOCKDEP}Invalid wait context`), title: "WARNING: locking bug in {function}" },
+  {
+    headline: new RegExp(`${LOCKDEP}Nested lock was not taken`),
+    title: "WARNING: nested lock was not taken in {function}",
+    blame: "lock-site",
+  },
+  {
+    headline: /^(?:\[ )?(WARNING|BUG): (bad unlock balance|held lock freed|lock held when returning to user space)/,
+    title: "$1: $2 in {function}",
+    blame: "lock-site",
+  },
+  {
+    headline: /^(?:\[ )?(WARNING|BUG): .{1,40} (still has locks held)/,
+    title: "$1: $2 in {function}",
+    blame: "lock-site",
+  },
+  {
+    headline: /^(?:\[ )?(WARNING|INFO): suspicious RCU usage(?! in )/,
+    title: "$1: suspicious RCU usage in {function}",
+  },
+  {
+    headline: /^INFO: trying to register non-static key\./,
+    title: "INFO: trying to register non-static key in {function}",
+  },
+  { headline: /^BUG: (sleeping function called from invalid context) at/, title: "BUG: $1 in {function}" },
+  { headline: /^BUG: (scheduling while atomic):/, title: "BUG: $1 in {function}" },
+  { headline: /^BUG: (using \S+ in preemptible) \[/, title: "BUG: $1 code in {function}" },
+  { headline: /^BUG: ((?:spinlock|rwlock) [a-zA-Z ]+?) on CPU/, title: "BUG: $1 in {function}" },
+  {
+    headline: /^BUG: (workqueue leaked lock or atomic):/,
+    title: "BUG: $1 in {function}",
+    blame: "headline",
+    trace: "optional",
+  },
+];
+
+const HANGS: Kind[] = [
+  {
+    headline: /^INFO: task .{0,80}blocked (?:for|in I\/O wait)/,
+    title: "INFO: task hung in {function}",
+    noise: "a generic wait",
+  },
+  {
+    headline: /^INFO: task .{0,80}can't die for/,
+    title: "INFO: task can't die in {function}",
+    noise: "a generic wait",
+  },
+  {
+    headline: /^(?:rcu: )?INFO: rcu_\w+ (?:self-)?detected (?:expedited )?stall/,
+    title: "INFO: rcu detected stall in {function}",
+    blame: "stall",
+    sequel: /INFO: rcu_\w+ (?:self-)?detected/,
+  },
+  { headline: /^(?:(?:NMI )?watchdog: )?BUG: soft lockup -/, title: "BUG: soft lockup in {function}", blame: "stall" },
+  {
+    headline: /^(?:(?:NMI )?watchdog: )?(?:CPU ?\d+:? )?(?:Watchdog detected|self-detected) hard LOCKUP/,
+    title: "BUG: hard lockup in {function}",
+    blame: "stall",
+  },
+  { headline: /^BUG: workqueue lockup -/, title: "BUG: workqueue lockup", blame: "none", trace: "optional" },
+  {
+    headline: /^unregister_netdevice: waiting for \S+ to become free\./,
+    title: "unregister_netdevice: waiting for DEV to become free",
+    blame: "first-stack",
+    trace: "optional",
+  },
+];
+
+const PANICS: Kind[] = [
+  {
+    headline: /^Kernel panic - not syncing: stack-protector/,
+    title: "kernel panic: stack is corrupted in {function}",
+    blame: "headline",
+    trace: "optional",
+  },
+  {
+    headline: /^Kernel panic - not syncing: corrupted stack end/,
+    title: "kernel panic: corrupted stack end in {function}",
+    blame: "stall",
+  },
+  {
+    headline:
+      /^Kernel panic - not syncing: (Attempted to kill init!|Fatal exception|panic_on_warn set|Couldn't open N_TTY ldisc)/,
+    title: "kernel panic: $1",
+  },
+  { headline: /^Kernel panic - not syncing: (.+)/, title: "kernel panic: $1" },
+  {
+    headline: /^trusty: .{0,100}?ASSERT FAILED at \S+ (.+)/,
+    title: "trusty: ASSERT FAILED: $1",
+    trace: "optional",
+    sequel: /trusty/,
+  },
+  { headline: /^trusty: panic \(caller \w+\): (.+)/, title: "trusty: panic: $1", trace: "optional", sequel: /trusty/ },
+];
+
+/** Not the kernel's own words, but syz-manager files them as crashes. */
+const FUZZER: Kind[] = [
+  { headline: /^(SYZFAIL|SYZFATAL): (.+)/, title: "$1: $2", blame: "none", trace: "optional" },
+  { headline: /^fatal error: (?![^:]*No such file)/, title: "go runtime error", blame: "none", trace: "optional" },
+];
+
+export const UNEXPECTED_REBOOT: Kind = {
+  headline: /^(?:Booting the kernel(?:\.| \(entry_offset)|Decompressing Linux\.\.\.)/,
+  title: "unexpected kernel reboot",
+  blame: "none",
+  trace: "optional",
+};
+
+/** For checks that have no row of their own. A line that ends in "in function" is somebody quoting a title. */
+const UNKNOWN: Kind[] = [
+  { headline: /^(?:\[ )?BUG: (?!.* in \S+(?: \(\d+\))?$)(\S.+?)(?: \])?$/, title: "BUG: $1", trace: "optional" },
+  { headline: /^(?:\[ )?WARNING: (?!.* in \S+(?: \(\d+\))?$)(\S.+?)(?: \])?$/, title: "WARNING: $1", trace: "proof" },
+];
+
+/** The first row that matches wins. */
+const KINDS = [
+  ...SANITIZERS,
+  ...ASSERTIONS,
+  ...LOCKING,
+  ...HANGS,
+  ...FAULTS,
+  ...PANICS,
+  ...FUZZER,
+  UNEXPECTED_REBOOT,
+  ...UNKNOWN,
+];
+
+/** Spares most lines the walk through the table. */
+const MAY_BE_HEADLINE =
+  /^(?:\[ )?(?:BUG|WARN|INFO|UBSAN|Oops|Internal e|Insuff|Un[ah]|unre|kmemleak|[Kk]ernel [BNp]|general|stack seg|divide|rcu: I|(?:NMI )?[Ww]atchdog|rust_k|panicked|traps: P|PANIC|CFI|CPU \d|VFS|trusty|SYZF|fatal|Booting the|Decompr)|\[#\d/;
+
+export type Headline = { kind: Kind; match: RegExpExecArray };
+
+export function readHeadline(text: string): Headline | null {
+  if (!MAY_BE_HEADLINE.test(text)) return null;
+  for (const kind of KINDS) {
+    const match = kind.headline.exec(text);
+    if (match) return { kind, match };
+  }
+  return null;
+}

@@ -1,0 +1,77 @@
+import type { Frame, Stack } from "./crash";
+import { namePatterns } from "./name-patterns";
+import { builtInNoise, type NoiseTest, withoutUnderscores } from "./noise";
+import type { RawReport } from "./split-reports";
+import { completeFrames, readTraces, symbolChain, type Trace } from "./traces";
+
+export type ReportStacks = {
+  /** The crash stack first, if there is one. */
+  stacks: Stack[];
+  /** The dump that the crash stack was made from. */
+  dump: Trace | undefined;
+  /** The function in the headline, with its inline frames. */
+  named: Frame[];
+};
+
+const BEFORE_HEADLINE_SYMBOL =
+  /^BUG: K[A-Z]+: .{1,40}? in |^WARNING: (?:CPU: \d+ PID: \d+ )?at \S+ |^WARNING: \S+ at |corrupted in: |^CFI failure at /;
+const TIMER_INTERRUPT = namePatterns(
+  "*apic_timer_interrupt* irq_svc el1h_64_irq el1_irq decrementer_common* ext_int_handler",
+);
+const IDLE = namePatterns("*_idle *_idle_* *safe_halt cpuidle_*");
+/** An IRQ lock report prints every use of every lock involved. */
+const MOST_STACKS = 24;
+
+function isTimerInterrupt(frame: Frame): boolean {
+  return TIMER_INTERRUPT.test(withoutUnderscores(frame.function));
+}
+
+/** An RCU stall dumps several tasks and CPUs. The stuck one was interrupted by the timer tick, or by an NMI. */
+function stalledDump(dumps: Trace[]): Trace | undefined {
+  return (
+    dumps.find((dump) => dump.frames.some(isTimerInterrupt)) ??
+    dumps.find(
+      (dump) => dump.byNmi && dump.frames.length > 0 && !dump.frames.some((frame) => IDLE.test(frame.function)),
+    )
+  );
+}
+
+/** Without caller ids, another task's dump may come between the headline and the crash's own. */
+function crashDump(dumps: Trace[], named: Frame[]): Trace | undefined {
+  const name = named.at(-1)?.function;
+  const [first, second] = dumps.filter((dump) => dump.frames.length > 0);
+  const holdsName = (dump: Trace): boolean => [...dump.pc, ...dump.frames].some((frame) => frame.function === name);
+  if (first && second && !holdsName(first) && holdsName(second)) return second;
+  return first ?? dumps.find((dump) => dump.pc.length + dump.link.length + dump.bareAddresses > 0) ?? dumps[0];
+}
+
+/** The tick that noticed a stall runs on top of the stuck code. */
+function markTick(frames: Frame[]): void {
+  let end = frames.findIndex(isTimerInterrupt);
+  while (end >= 0 && builtInNoise(frames[end + 1]?.function ?? "") === "interrupt entry") end++;
+  for (const frame of frames.slice(0, end + 1)) frame.noise = true;
+}
+
+export function readStacks(report: RawReport, noise: NoiseTest): ReportStacks {
+  const traces = readTraces(report.lines);
+  const named = symbolChain(report.lines, 0, BEFORE_HEADLINE_SYMBOL);
+  const isRcuStall = report.match.input.includes("INFO: rcu_");
+  // In a race the first access is the crash, and the second is its other side.
+  const firstAccess = traces.find((trace) => trace.kind === "race");
+  const dumps = traces.filter((trace) => trace.kind === "crash");
+  const dump = firstAccess ?? (isRcuStall ? stalledDump(dumps) : crashDump(dumps, named));
+  const frames = dump ? completeFrames(dump, named) : [];
+  if (isRcuStall || (report.kind.blame === "stall" && frames.some((frame) => frame.function === "watchdog_timer_fn"))) {
+    markTick(frames);
+  }
+  const others = traces.flatMap((trace): Stack[] => {
+    if (trace === dump) return [];
+    if (trace.kind !== "crash") return [{ kind: trace.kind, label: trace.label, frames: trace.frames }];
+    return isRcuStall ? [{ kind: "related", label: "Another task or CPU", frames: completeFrames(trace, []) }] : [];
+  });
+  const stacks = [{ kind: "crash" as const, label: dump?.label ?? "", frames }, ...others]
+    .filter((stack) => stack.frames.length > 0)
+    .slice(0, MOST_STACKS);
+  for (const stack of stacks) for (const frame of stack.frames) frame.noise ||= noise(frame.function) !== null;
+  return { stacks, dump, named };
+}
