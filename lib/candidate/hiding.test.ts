@@ -33,6 +33,7 @@ test.each([
   ["removes-assertion", hunk(POP, '-\tWARN(1, "empty");', '+\tpr_warn("empty");')],
   ["early-return", hunk(POP, "+\tif (!r || r->dead)", "+\t\treturn -EINVAL;")],
   ["early-return", hunk(POP, "+\tif (ring_is_blocked(r))", "+\t\tgoto out;")],
+  ["early-return", hunk(POP, "+\tif (r->dead) {", "+\t\tspin_unlock(&lock);", "+\t\treturn 0;", "+\t}")],
   ["removes-free", hunk(CLOSE, "-\tkfree(r);")],
   ["silences-checker", hunk(POP, "+\tkasan_disable_current();")],
 ])("warns %s", (rule, diff) => {
@@ -44,6 +45,10 @@ test.each([
   ["a check replaced by a repair", hunk(POP, "-\tWARN_ON(r->timer);", "+\tdel_timer_sync(&r->timer);")],
   ["a reference taken", hunk(POP, "+\tif (!refcount_inc_not_zero(&r->users))", "+\t\treturn 0;")],
   ["a guard with its other half", hunk(POP, "+\tif (!last)", "+\t\treturn 0;") + hunk(CLOSE, "+\tlast = NULL;")],
+  [
+    "a lock held longer",
+    hunk(POP, "-\tspin_unlock(&lock);", "+\tif (!r)", "+\t\tgoto out;", "+out:", "+\tspin_unlock(&lock);"),
+  ],
   ["a return elsewhere", hunk(CLOSE, "+\tif (r->busy)", "+\t\treturn;")],
   ["a return in a comment", hunk(POP, "+\t/* return early? */")],
   ["a deferred free", hunk(CLOSE, "-\tkfree(r);", "+\tkfree_rcu(r, rcu);")],

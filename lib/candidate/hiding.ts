@@ -73,7 +73,11 @@ function earlyReturn(changes: Change[], stacks: Stack[]): HidingWarning[] {
   const atSite = (change: Change): boolean => site.some((frame) => touchesFrame(change, frame));
   const freeing = stacks.flatMap(({ kind, frames }) => (kind === "free" ? frames.filter(({ noise }) => !noise) : []));
   const changesFree = changes.some((change) => !atSite(change) && freeing.some((frame) => touchesFrame(change, frame)));
-  if (changesFree || netAdded(changes, LIFETIME_CALL) > 0) return [];
+  // An exit has to unlock and put what is held, so only moving those calls, or adding others, changes a lifetime.
+  const added = codeOf(changes, "added").match(LIFETIME_CALL) ?? [];
+  const changesLifetime =
+    added.some((call) => !/unlock|put/.test(call)) || codeOf(changes, "removed").match(LIFETIME_CALL);
+  if (changesFree || changesLifetime) return [];
   const change = changes.find((one) => atSite(one) && netAdded([one], EARLY_EXIT) > 0);
   const where = change?.function ? `in ${change.function}()` : "where the freed memory is used";
   const message = `It adds an early exit ${where}, but leaves the object's lifetime alone, so the dangling pointer may remain.`;
