@@ -2,7 +2,7 @@ import { type CodeUnit, UnitReader } from "./code-units";
 import type { SourceLine } from "./final-files";
 import { type ClonePair, type CodeCopy, counted, type Evidence, type Measurement } from "./measurement";
 import { findRepeats, type Repeat, seedAt } from "./repeats";
-import type { Fragment, SeriesCode } from "./series-code";
+import { type Fragment, isRemoved, type SeriesCode } from "./series-code";
 import { isTestPath } from "./tests";
 
 type Clone = { original: CodeUnit[]; copy: CodeUnit[]; lines: number; family: { copies: number } };
@@ -91,7 +91,7 @@ export function measureClones({ files, removals }: SeriesCode): Measurement {
     files.flatMap(({ fragments }) => fragments),
     ({ line }) => line.added,
   );
-  const removed = reader.read(removals, ({ line }) => line.place.removed === true);
+  const removed = reader.read(removals, ({ line }) => isRemoved(line));
   const clones = intoFamilies(findRepeats(units), units, movedUnits(units, removed));
 
   // Test cases repeat their set-up by design, so their copies are shown but cannot return a series.

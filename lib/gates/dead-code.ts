@@ -13,6 +13,12 @@ function at(token: Token, message: string): Evidence {
   return { ...token.line.place, message };
 }
 
+/** Each patch has its own line numbers. */
+function lineOf({ line: { place } }: Token, seenFrom: Token): string {
+  const isOtherPatch = place.patch !== null && place.patch !== seenFrom.line.place.patch;
+  return `line ${place.line}${isOtherPatch ? ` in patch ${place.patch}` : ""}`;
+}
+
 /** For each word, the file's macros whose bodies hold it. */
 function macrosByWord({ fragments }: CodeFile): Map<string, Set<string>> {
   const macros = new Map<string, Set<string>>();
@@ -35,8 +41,9 @@ function findDeadInitialisers(list: Statement[], isBlock: boolean, macros: Map<s
     const hides = (word: string): boolean => [name.text, "goto"].some((hidden) => macros.get(hidden)?.has(word));
     const overwrite = new ValueTracker(name.text, hides).overwrittenAt(list, next);
     if (!overwrite || !(name.line.added || overwrite.line.added)) return;
-    const line = overwrite.line.place.line;
-    evidence.push(at(name, `The initial value of ${name.text} is never read: line ${line} overwrites it.`));
+    evidence.push(
+      at(name, `The initial value of ${name.text} is never read: ${lineOf(overwrite, name)} overwrites it.`),
+    );
   };
   list.forEach((statement, index) => {
     const { kind, tokens } = statement;
@@ -79,7 +86,7 @@ function findUnreachable(list: Statement[], isBlock: boolean): Evidence[] {
     if (mayBeGuarded && (start.column !== jump.column || before.kind === "block")) return [];
     const cause = before.kind === "simple" ? `the ${jump.text}` : "every path through the statement";
     const verb = before.kind === "simple" ? "comes first" : "leaves before it";
-    return [at(start, `This statement is never reached: ${cause} on line ${jump.line.place.line} ${verb}.`)];
+    return [at(start, `This statement is never reached: ${cause} on ${lineOf(jump, start)} ${verb}.`)];
   });
 }
 

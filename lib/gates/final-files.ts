@@ -1,4 +1,4 @@
-import type { FileDiff, Hunk } from "@/lib/series/diff";
+import type { DiffLine, FileDiff, Hunk } from "@/lib/series/diff";
 import type { GateInput } from "./input";
 import type { Place } from "./measurement";
 
@@ -9,13 +9,21 @@ export type SourceLine = {
   place: Place;
   /** On a hunk's first line: git's guess at the function or structure that encloses it. */
   heading?: string;
+  /** On a removed line: an earlier patch of the series had added it, so the kernel never held it. */
+  transient?: boolean;
 };
 
 /** What is known of a file once the whole series is applied: stretches of lines, with unseen code between them. */
-export type FinalFile = { path: string; stretches: SourceLine[][]; whole: boolean };
+export type FinalFile = {
+  path: string;
+  stretches: SourceLine[][];
+  whole: boolean;
+  /** Removed lines that the series itself had added. */
+  transient: DiffLine[];
+};
 
 type Numbered = { number: number; line: SourceLine };
-type Image = { path: string; known: Numbered[]; whole: boolean };
+type Image = { path: string; known: Numbered[]; whole: boolean; transient: DiffLine[] };
 
 export function isC(path: string): boolean {
   return /\.[ch]$/.test(path);
@@ -48,8 +56,14 @@ function locate(hunk: Hunk, known: Numbered[], earliest: number): number | null 
 }
 
 /** Null when the hunks contradict what is known of the file. */
-function apply({ known, whole }: Image, diff: FileDiff, hunks: Hunk[], patch: number): Image | null {
+function apply(
+  { known, whole, transient: earlier }: Image,
+  diff: FileDiff,
+  hunks: Hunk[],
+  patch: number,
+): Image | null {
   const result: Numbered[] = [];
+  const transient = [...earlier];
   let [next, shift, old] = [0, 0, 1];
   const keepBefore = (limit: number): void => {
     for (let entry = known[next]; entry && entry.number < limit; entry = known[++next]) {
@@ -62,9 +76,11 @@ function apply({ known, whole }: Image, diff: FileDiff, hunks: Hunk[], patch: nu
     keepBefore(start);
     old = start;
     let heading: string | undefined = hunk.context;
-    for (const { kind, text, newNumber } of hunk.lines) {
+    for (const diffLine of hunk.lines) {
+      const { kind, text, newNumber } = diffLine;
       const seen = kind !== "added" && known[next]?.number === old ? known[next++]?.line : undefined;
       if (seen && !sameText(seen.text, text)) return null;
+      if (kind === "removed" && seen?.added) transient.push(diffLine);
       if (kind !== "removed") {
         const place = { patch, file: diff.path, line: newNumber ?? 0 };
         const line = seen?.added ? seen : { text, added: kind === "added", place, heading };
@@ -77,7 +93,7 @@ function apply({ known, whole }: Image, diff: FileDiff, hunks: Hunk[], patch: nu
     }
   }
   keepBefore(Number.POSITIVE_INFINITY);
-  return { path: diff.path, known: result, whole };
+  return { path: diff.path, known: result, whole, transient };
 }
 
 function baseImage(path: string, text: string | undefined): Image {
@@ -85,16 +101,16 @@ function baseImage(path: string, text: string | undefined): Image {
     number: index + 1,
     line: { text: line, added: false, place: { patch: null, file: path, line: index + 1 } },
   }));
-  return { path, known, whole: text !== undefined };
+  return { path, known, whole: text !== undefined, transient: [] };
 }
 
-function toFinalFile({ path, known, whole }: Image): FinalFile {
+function toFinalFile({ path, known, whole, transient }: Image): FinalFile {
   const stretches: SourceLine[][] = [];
   known.forEach(({ number, line }, index) => {
     if (known[index - 1]?.number !== number - 1) stretches.push([]);
     stretches.at(-1)?.push(line);
   });
-  return { path, stretches, whole };
+  return { path, stretches, whole, transient };
 }
 
 /**

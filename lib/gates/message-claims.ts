@@ -65,27 +65,30 @@ function sentencesOf(message: string): Word[][] {
           ?.push({ text: text.replace(/^(\w+)\(\w+\)$/, "$1()"), lower: text.toLowerCase(), line: index + 1 });
     }
   }
-  return sentences.filter(
-    (words) => words.length < 200 && !NOT_THIS_PATCH.test(words.map(({ text }) => text).join(" ")),
-  );
+  return sentences.filter((words) => words.length < 200);
+}
+
+function isElsewhere(words: Word[]): boolean {
+  return NOT_THIS_PATCH.test(words.map(({ text }) => text).join(" "));
 }
 
 /** True for "Add", "Also add", "This patch adds", "To fix it, add", "Fix it by adding" and "Move x and add". */
 function speaksOfPatch(words: Word[], verb: number): boolean {
-  const [{ lower }, before] = [words[verb] as Word, words[verb - 1]?.lower];
-  if (lower.endsWith("ing"))
-    return before === "by" && /^(?:fix|solve|address|avoid|do|resolve|this)/.test(words[0]?.lower ?? "");
-  const isInflected = /(?:s|ed)$/.test(lower);
+  const { lower } = words[verb] as Word;
   let start = verb - (lower === "rid" ? 1 : 0);
   while (LEAD_IN.has(words[start - 1]?.lower ?? "")) start--;
-  const leadIn = words.slice(start, verb).map((word) => word.lower);
-  const namesPatch = leadIn.some((word) => /^(?:patch|commit|change|series)$/.test(word)) && leadIn.includes("this");
-  if (namesPatch) return true;
-  if (leadIn.at(-1) === "the" || (isInflected && leadIn.includes("the"))) return false;
-  if (start === 0) return !isInflected || !leadIn.includes("it") || leadIn.includes("also");
-  if (isInflected)
-    return leadIn[0] === "and" && /^this (?:patch|commit|change)/.test(`${words[0]?.lower} ${words[1]?.lower}`);
-  return /^[,:]$/.test(words[start - 1]?.text ?? "") || /^(?:and|so|then)$/.test(leadIn[0] ?? "");
+  const [opening = "", leadIn = ""] = [0, start].map((from) =>
+    words
+      .slice(from, verb)
+      .map((word) => word.lower)
+      .join(" "),
+  );
+  if (lower.endsWith("ing")) return /^(?:fix|solve|address|avoid|do|resolve|this)\b.* by$/.test(opening);
+  if (/\bthis (?:patch|commit|change|series)\b/.test(leadIn)) return true;
+  if (/\bthe$/.test(leadIn)) return false;
+  if (start === 0) return true;
+  if (/(?:s|ed)$/.test(lower)) return /^and\b/.test(leadIn) && /^th(?:is|e) (?:patch|commit|change)/.test(opening);
+  return /^[,:]$/.test(words[start - 1]?.text ?? "") || /^(?:and|so|then)\b/.test(leadIn);
 }
 
 type Found = { word: Word; modifies: boolean };
@@ -110,44 +113,69 @@ function readObjects(words: Word[], start: number): { names: Found[]; end: numbe
     else if (KINDS.test(word.lower) || /^(?:called|named)$/.test(word.lower)) continue;
     else if (BREAKS.has(word.lower) || /^\W/.test(word.text) || names.length > 0 || ++describing > 3) break;
   }
-  // After a comma or "and", a name that goes on as a sentence is the subject of a new clause.
   return { names, end: index };
 }
 
 /** "FOO_MAX is added", "foo() is renamed to bar()". The past tense would be history. */
 function passiveSubject(words: Word[], verb: number): Found[] {
-  if (!words[verb]?.lower.endsWith("ed")) return [];
-  const before = words.slice(0, verb).filter(({ lower }) => !/^(?:also|now|therefore|thus)$/.test(lower));
-  if (
-    !/^(?:is|are)$/.test(before.pop()?.lower ?? "") ||
-    words.slice(verb).some(({ lower }) => /^(?:by|when|if|in)$/.test(lower))
-  )
+  const isAboutRunTime = words.slice(verb).some(({ lower }) => /^(?:by|when|if|in|from)$/.test(lower));
+  if (!/^(?:added|introduced|removed|deleted|renamed|dropped)$/.test(words[verb]?.lower ?? "") || isAboutRunTime)
     return [];
+  const before = words.slice(0, verb).filter(({ lower }) => !/^(?:also|now|therefore|thus)$/.test(lower));
+  if (!/^(?:is|are)$/.test(before.pop()?.lower ?? "") || isElsewhere(words)) return [];
   const { names, end } = readObjects(before, 0);
-  return end >= before.length &&
-    !/^defined|provided|declared|created|implemented|exported|dropped$/.test(words[verb]?.lower ?? "")
-    ? names
-    : [];
+  return end >= before.length ? names : [];
 }
 
-function claimsAt(words: Word[], verb: number): MessageClaim[] {
+type Said = [MessageClaim["action"], Found[]];
+
+/** "a() to b()", and the further pairs of "a() to b() and c() to d()". */
+function readRenames(words: Word[], sources: Found[], end: number): Said[] {
+  const hasTarget = /^(?:to|as|into|with|by)$/.test(words[end]?.lower ?? "");
+  const targets = hasTarget ? readObjects(words, end + 1) : { names: [], end };
+  const goesOn = targets.names.length > sources.length && sources.length > 0 && words[targets.end]?.lower === "to";
+  const next = goesOn ? targets.names.splice(-1) : [];
+  return [
+    ["renames", sources],
+    ["renames to", targets.names],
+    ...(goesOn ? readRenames(words, next, targets.end) : []),
+  ];
+}
+
+function saidAt(words: Word[], verb: number): Said[] {
   const action = VERBS.find(([, pattern]) => pattern.test(words[verb]?.lower ?? ""))?.[0];
-  if (!action) return [];
+  if (!action || isElsewhere(words.slice(0, verb))) return [];
   const isActive = speaksOfPatch(words, verb);
   const { names, end } = isActive
     ? readObjects(words, verb + 1)
     : { names: passiveSubject(words, verb), end: verb + 1 };
-  const ofSeries = words.some(({ lower }) => /^(?:series|patchset|patches|set)$/.test(lower));
-  const claim = (as: MessageClaim["action"], found: Found[]): MessageClaim[] =>
-    found.map(({ word, modifies }) => ({ action: as, name: word.text, modifies, ofSeries, line: word.line }));
-  if (action === "adds" || action === "removes") return claim(action, names);
-  const hasTarget = (isActive || names.length > 0) && /^(?:to|as|into|with|by)$/.test(words[end]?.lower ?? "");
-  const targets = hasTarget ? readObjects(words, end + 1).names : [];
-  if (action === "renames") return [...claim("renames", names), ...claim("renames to", targets)];
+  if ((!isActive && names.length === 0) || (words[end]?.lower === "in" && isElsewhere(words.slice(end, end + 4))))
+    return [];
+  if (action === "adds" || action === "removes") return [[action, names]];
+  const renames = readRenames(words, names, end);
+  if (action === "renames") return renames;
   // What is replaced is often named by what it does, so only a name that is nowhere in the diff counts.
-  return [...claim("removes", names), ...claim("adds", targets)].map((found) => ({ ...found, modifies: true }));
+  return renames.map(([side, found]) => [
+    side === "renames" ? "removes" : "adds",
+    found.map(({ word }) => ({ word, modifies: true })),
+  ]);
+}
+
+/** "The new FOO_MAX limit applies to…" says that it is added, though perhaps by another patch of the series. */
+function calledNew(words: Word[], index: number): Found[] {
+  const isNew = words[index]?.lower === "new" && /^(?:the|a)$/.test(words[index - 1]?.lower ?? "");
+  if (!isNew || index > 1 || isElsewhere(words)) return [];
+  return readObjects(words, index + 1).names.map(({ word }) => ({ word, modifies: true }));
 }
 
 export function readClaims(message: string): MessageClaim[] {
-  return sentencesOf(message).flatMap((words) => words.flatMap((_, index) => claimsAt(words, index)));
+  return sentencesOf(message).flatMap((words) => {
+    const namesSeries = words.some(({ lower }) => /^(?:series|patchset|patches)$/.test(lower));
+    const claims = ([action, found]: Said, ofSeries: boolean): MessageClaim[] =>
+      found.map(({ word, modifies }) => ({ action, name: word.text, modifies, ofSeries, line: word.line }));
+    return words.flatMap((_, index) => [
+      ...saidAt(words, index).flatMap((said) => claims(said, namesSeries)),
+      ...claims(["adds", calledNew(words, index)], true),
+    ]);
+  });
 }

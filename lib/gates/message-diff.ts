@@ -8,10 +8,10 @@ type Side = "added" | "removed" | "context";
 
 const MAX_PARTS = 10;
 
-/** Names as prose may write them: in any case, without a prefix or a suffix, with hyphens for underscores. */
+/** Names as prose may write them: in any case, without their prefix, with underscores for hyphens. */
 class NameIndex {
   private readonly words = new Set<string>();
-  private pieces: Set<string> | undefined;
+  private readonly pieces = new Map<boolean, Set<string>>();
 
   add(text: string): void {
     for (const word of text.toLowerCase().match(/\w+(?:-\w+)*/g) ?? []) this.words.add(word);
@@ -20,15 +20,19 @@ class NameIndex {
   has(name: string): boolean {
     const wanted = name.toLowerCase().replace(/^config_|^_+|\(\)$/g, "");
     if (this.words.has(wanted)) return true;
-    this.pieces ??= new Set([...this.words].flatMap(piecesOf));
+    // A function or a long constant is written out to its end; other names may stand for a family.
+    const toEnd = name.endsWith("()") || /^(?:[A-Z\d]+_){3}/.test(name);
+    const pieces = this.pieces.get(toEnd) ?? new Set([...this.words].flatMap((word) => piecesOf(word, toEnd)));
+    this.pieces.set(toEnd, pieces);
     // Tracepoints, system calls and attributes get their names by token pasting.
     const stem = wanted.replace(/^(?:trace|sys|dev_attr)_|_(?:show|store)$/, "");
-    return [wanted, wanted.replace(/s$/, ""), stem].some((form) => this.pieces?.has(form));
+    return [wanted, wanted.replace(/s$/, ""), stem].some((form) => pieces.has(form));
   }
 }
 
-function piecesOf(word: string): string[] {
+function piecesOf(word: string, toEnd: boolean): string[] {
   const parts = word.split(/[_-]/).slice(-MAX_PARTS);
+  if (toEnd) return [...word.split("-"), ...parts.map((_, from) => parts.slice(from).join("_"))];
   return parts.flatMap((_, from) =>
     parts.slice(from).map((_, length) => parts.slice(from, from + length + 1).join("_")),
   );

@@ -1,14 +1,19 @@
+import { isMacroName } from "./c/tokens";
 import { type CodeUnit, isName } from "./code-units";
 
 /** Pairs of indexes, in order: a unit of the original and the unit of the copy that matches it. */
 export type Repeat = { pairs: [number, number][]; tokens: number };
 
 const SEED_UNITS = 3;
-const MIN_UNITS = 7;
-const MIN_TOKENS = 60;
-const MIN_SHAPES = 5;
+const MIN_UNITS = 6;
+/** A function that is copied whole may have fewer, longer statements. */
+const MIN_FUNCTION_UNITS = 4;
+const MIN_RENAMED_UNITS = 9;
+const MIN_TOKENS = 50;
 /** The share of names that must be renamed the same way throughout. */
 const MIN_CONSISTENCY = 0.85;
+/** With this share of its tokens unchanged, even a function of register writes is a copy and not a second table. */
+const VERBATIM = 0.92;
 /** These two bound the work at each unit, which keeps the search linear. */
 const MAX_CANDIDATES = 6;
 const MAX_UNITS = 600;
@@ -78,10 +83,8 @@ class RepeatFinder {
   /** A run of register writes, or of cases that each return a value, is a table written as statements. */
   private isLogic(copies: CodeUnit[]): boolean {
     const statements = copies.filter(({ role }) => role === "action" || role === "control");
-    return (
-      new Set(copies.map(({ shape }) => shape)).size >= MIN_SHAPES &&
-      new Set(statements.map(({ shape }) => shape)).size >= 3
-    );
+    const decides = statements.some(({ role, tokens }) => role === "control" && tokens[0]?.text !== "switch");
+    return new Set(statements.map(({ shape }) => shape)).size >= (decides ? 3 : 4);
   }
 
   /** In a copy each name becomes one other name. In code that only looks alike, names pair up at random. */
@@ -106,9 +109,31 @@ class RepeatFinder {
     return 1 - conflicts / Math.max(names, 1);
   }
 
+  /** Two tables differ in their constants and values, so in a long function only those are compared. */
+  private isVerbatim(repeat: Repeat): boolean {
+    const { pairs, tokens } = repeat;
+    const mayRename = pairs.length >= MIN_RENAMED_UNITS && this.consistency(repeat) >= MIN_CONSISTENCY;
+    const unchanged = pairs.flatMap(([original, copy]) =>
+      this.unit(copy).tokens.filter(
+        (token, index) =>
+          token.text === this.unit(original).tokens[index]?.text ||
+          (mayRename && isName(token) && !isMacroName(token.text)),
+      ),
+    );
+    return unchanged.length >= VERBATIM * tokens;
+  }
+
+  private isWholeFunction({ pairs }: Repeat): boolean {
+    const [first = 0, last = 0] = [pairs[0]?.[1], pairs.at(-1)?.[1]];
+    return this.unit(first).role === "head" && this.units[last + 1]?.routine !== this.unit(first).routine;
+  }
+
   isClone(repeat: Repeat): boolean {
-    if (repeat.pairs.length < MIN_UNITS || repeat.tokens < MIN_TOKENS) return false;
-    return this.isLogic(repeat.pairs.map(([, copy]) => this.unit(copy))) && this.consistency(repeat) >= MIN_CONSISTENCY;
+    const isWhole = this.isWholeFunction(repeat);
+    if (repeat.pairs.length < (isWhole ? MIN_FUNCTION_UNITS : MIN_UNITS) || repeat.tokens < MIN_TOKENS) return false;
+    if (isWhole && this.isVerbatim(repeat)) return true;
+    const copies = repeat.pairs.map(([, copy]) => this.unit(copy));
+    return copies.length >= MIN_UNITS && this.isLogic(copies) && this.consistency(repeat) >= MIN_CONSISTENCY;
   }
 }
 

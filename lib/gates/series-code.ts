@@ -1,3 +1,4 @@
+import type { DiffLine } from "@/lib/series/diff";
 import { parseStatements, type Statement } from "./c/statements";
 import { type TokenizedC, tokenize } from "./c/tokens";
 import { type FinalFile, finalFiles, isC, type SourceLine } from "./final-files";
@@ -17,6 +18,11 @@ export type SeriesCode = {
   removals: Fragment[];
 };
 
+/** True for a line that the kernel held and the series removes. */
+export function isRemoved({ place, transient }: SourceLine): boolean {
+  return place.removed === true && !transient;
+}
+
 function readFragment(lines: SourceLine[], startsFile: boolean): Fragment {
   const tokenized = tokenize(lines, startsFile);
   return { ...tokenized, lines, statements: parseStatements(tokenized.code) };
@@ -26,15 +32,17 @@ function readFile({ path, whole, stretches }: FinalFile): CodeFile {
   return { path, whole, fragments: stretches.map((lines) => readFragment(lines, whole)) };
 }
 
-export function readRemovals({ patches }: GateInput): Fragment[] {
+export function readRemovals({ patches }: GateInput, transient = new Set<DiffLine>()): Fragment[] {
   return patches.flatMap(({ index: patch, files }) =>
     files.flatMap(({ path: file, hunks }) =>
       hunks.flatMap(({ lines, context: heading, oldStart }) => {
         if (!isC(file) || !lines.some(({ kind }) => kind === "removed")) return [];
-        const old = lines.flatMap(({ kind, text, oldNumber, newNumber }): SourceLine[] => {
+        const old = lines.flatMap((line): SourceLine[] => {
+          const { kind, text, oldNumber, newNumber } = line;
           if (kind === "added") return [];
           const place = { patch, file, line: newNumber ?? oldNumber ?? 0 };
-          return [{ text, added: false, heading, place: kind === "removed" ? { ...place, removed: true } : place }];
+          if (kind === "context") return [{ text, added: false, heading, place }];
+          return [{ text, added: false, heading, place: { ...place, removed: true }, transient: transient.has(line) }];
         });
         return [readFragment(old, oldStart <= 1)];
       }),
@@ -44,5 +52,6 @@ export function readRemovals({ patches }: GateInput): Fragment[] {
 
 export function readSeriesCode(input: GateInput): SeriesCode {
   const files = finalFiles(input).filter(({ path }) => isC(path));
-  return { input, files: files.map(readFile), removals: readRemovals(input) };
+  const removals = readRemovals(input, new Set(files.flatMap(({ transient }) => transient)));
+  return { input, files: files.map(readFile), removals };
 }

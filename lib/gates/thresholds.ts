@@ -15,7 +15,7 @@ type MetricRule = Threshold & {
 };
 
 export const METRICS: Record<MetricName, MetricRule> = {
-  cloneLines: { gate: "clones", label: "Repeated lines", warn: 10, fail: null },
+  cloneLines: { gate: "clones", label: "Repeated lines", warn: 5, fail: null },
   clonePercent: { gate: "clones", label: "Repeated share of added code, %", warn: null, fail: 30 },
   cloneCopies: { gate: "clones", label: "Copies of one routine", warn: null, fail: 5 },
   deadCode: { gate: "dead-code", label: "Pieces of dead code", warn: 1, fail: 5 },

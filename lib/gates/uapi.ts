@@ -1,7 +1,7 @@
 import type { Token } from "./c/tokens";
 import { firstChange } from "./file-growth";
 import { counted, type Evidence, type Measurement } from "./measurement";
-import type { Fragment, SeriesCode } from "./series-code";
+import { type Fragment, isRemoved, type SeriesCode } from "./series-code";
 import { isTestPath } from "./tests";
 
 /** tools/ holds copies of the headers, which change nothing by themselves. */
@@ -36,7 +36,7 @@ function interfacesIn(fragment: Fragment): Interface[] {
     tokens.flatMap((token, index) => {
       const { added, place } = token.line;
       const next = tokens[index + 1]?.text;
-      if (!(added || place.removed) || token.kind !== "word" || (next !== "(" && next !== "=")) return [];
+      if (!(added || isRemoved(token.line)) || token.kind !== "word" || (next !== "(" && next !== "=")) return [];
       const kind = CREATORS.find(([pattern]) => pattern.test(token.text))?.[1];
       if (!kind || HEADER.test(place.file) || isTestPath(place.file)) return [];
       const name = tokens[kind === "ioctl" ? index - 1 : index + 2]?.text.slice(0, 60);
@@ -51,7 +51,7 @@ function changedHeaders(fragments: Fragment[]): Evidence[] {
   for (const fragment of fragments) {
     const file = fragment.lines[0]?.place.file ?? "";
     for (const token of HEADER.test(file) ? tokenRuns(fragment).flat() : []) {
-      if (!token.line.added && !token.line.place.removed) continue;
+      if (!token.line.added && !isRemoved(token.line)) continue;
       const header = headers.get(file) ?? { first: token, added: [], removed: [] };
       header[token.line.added ? "added" : "removed"].push(token.text);
       headers.set(file, header);

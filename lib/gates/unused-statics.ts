@@ -2,7 +2,7 @@ import { readDeclaration, readStaticMacroVariable } from "./c/declarations";
 import { type Statement, walk } from "./c/statements";
 import { isFreeName, isMacroName, type Token } from "./c/tokens";
 import type { Evidence } from "./measurement";
-import type { CodeFile, Fragment, SeriesCode } from "./series-code";
+import { type CodeFile, type Fragment, isRemoved, type SeriesCode } from "./series-code";
 
 type StaticDefinition = { name: Token; noun: string; statement: Statement };
 
@@ -114,7 +114,7 @@ function unreached(
 export function findUnusedStatics({ input, files, removals }: SeriesCode): Evidence[] {
   const unused = input.complete ? "never used" : "not used by the patches that are here";
   const statics = files.map((file) => ({ file, ...readStatics(file), words: file.fragments.flatMap(wordsOf) }));
-  const earlierNames = new Set(removals.flatMap(wordsOf).map(({ text }) => text));
+  const earlierNames = new Set(removals.flatMap(wordsOf).flatMap(({ text, line }) => (isRemoved(line) ? text : [])));
   const pasted = pastedWords(files);
   const includesC = files.some(({ fragments }) =>
     fragments.some(({ directives }) =>
