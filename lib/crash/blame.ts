@@ -1,7 +1,7 @@
 import type { Frame, Stack } from "./crash";
 import type { BlameRule } from "./kinds";
 import { namePatterns } from "./name-patterns";
-import { type NoiseTest, withoutUnderscores } from "./noise";
+import type { NoiseTest } from "./noise";
 import { DISPATCHERS } from "./noise-table";
 import type { RawReport } from "./split-reports";
 import type { ReportStacks } from "./stacks";
@@ -18,6 +18,8 @@ export type Blame = {
 type Evidence = ReportStacks & { report: RawReport; noise: NoiseTest };
 
 const DISPATCHER = namePatterns(DISPATCHERS);
+/** 32-bit wrappers, which would give one bug two titles. */
+const COMPAT_IOCTL = namePatterns("*compat*_ioctl");
 const MOST_SKIPPED_NAMED = 4;
 
 function canBeBlamed(frame: Frame): boolean {
@@ -64,6 +66,8 @@ function blameTrace(evidence: Evidence): Blame | null {
 function blameFirstStack(evidence: Evidence): Blame | null {
   const stack = evidence.stacks.find(({ kind }) => kind !== "crash");
   const blame = stack && firstOwnFrame(stack.frames, `the "${stack.label}" stack`, evidence);
+  // lockdep gives the place of an unlock without its callers, which the crash stack has.
+  if (blame?.frames[0] && blame.frames.length === 1) return namedFrame(blame.frames[0], blame.reason, evidence.stacks);
   return blame ?? blameTrace(evidence);
 }
 
@@ -74,8 +78,11 @@ function blameStall(evidence: Evidence): Blame | null {
   const own = blame.frames.filter((frame) => !frame.inline);
   // The CPU only waits for another one here, so its callers are innocent.
   const waiting = own.find((frame) => frame.function.startsWith("smp_call_function"));
-  const end = own.findIndex((frame) => DISPATCHER.test(withoutUnderscores(frame.function)));
-  const entry = waiting ? "smp_call_function" : own.slice(0, Math.max(end, 0)).findLast(canBeBlamed)?.function;
+  const end = own.findIndex((frame) => DISPATCHER.test(frame.function));
+  const called = own.slice(0, Math.max(end, 0)).filter(canBeBlamed);
+  const entry = waiting
+    ? "smp_call_function"
+    : (called.findLast((frame) => !COMPAT_IOCTL.test(frame.function)) ?? called[0])?.function;
   if (!entry || entry === blame.titleFunction) return blame;
   const why = "which stays the same wherever the CPU is caught";
   return {
@@ -90,10 +97,11 @@ const LOCK_SITE = /(?:^|[ ,])at:(?: \[<\w+>\])? /;
 /** lockdep says where each lock was taken or released. */
 function blameLockSite(evidence: Evidence): Blame | null {
   const { report, stacks, noise } = evidence;
-  const firstTrace = report.lines.findIndex(({ body }) => /^(?:-> |stack backtrace|other info)/.test(body));
-  for (const [index, { body, code }] of report.lines.slice(0, firstTrace < 0 ? undefined : firstTrace).entries()) {
-    const isUnlock = report.lines[index - 1]?.body.endsWith(") at:");
-    const site = LOCK_SITE.test(body) ? symbolChain(report.lines, index, LOCK_SITE).at(-1) : isUnlock && code?.frame;
+  const firstTrace = report.lines.findIndex(
+    ({ body, code }) => code || /^(?:-> |stack backtrace|other info)/.test(body),
+  );
+  for (const [index, { body }] of report.lines.slice(0, firstTrace < 0 ? undefined : firstTrace).entries()) {
+    const site = body.includes("at: ") && symbolChain(report.lines, index, LOCK_SITE).at(-1);
     if (!site || site.inline || noise(site.function)) continue;
     return namedFrame(site, `lockdep names ${site.function} as the place where the lock is taken or released.`, stacks);
   }
@@ -113,7 +121,6 @@ const RULES: Record<BlameRule, (evidence: Evidence) => Blame | null> = {
   trace: blameTrace,
   stall: blameStall,
   "lock-site": blameLockSite,
-  "lock-order": blameFirstStack,
   "first-stack": blameFirstStack,
   headline: blameHeadline,
   none: () => ({ frames: [], titleFunction: null, reason: "This kind of report names no function." }),

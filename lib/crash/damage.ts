@@ -1,4 +1,6 @@
 import type { Blame } from "./blame";
+import { FRAGMENTS } from "./kinds";
+import { namePatterns } from "./name-patterns";
 import type { RawReport } from "./split-reports";
 import type { ReportStacks } from "./stacks";
 
@@ -7,7 +9,9 @@ type Evidence = ReportStacks & { report: RawReport; blame: Blame };
 /** A fatal problem makes the title doubtful. The others only say what is missing. */
 type Check = { fatal: boolean; problem: string; applies: (evidence: Evidence) => boolean };
 
-const CPU_LINE = /^CPU: ?(\d+) (?:UID: \d+ )?PID: (\d+)/;
+const STACK_BOTTOM = namePatterns(
+  "ret_f* entry_* *do_syscall* system_call* el0* *_startup_* kthread start_kernel *_exception",
+);
 const PANIC_AFTER_LOST_CRASH =
   /^Kernel panic - not syncing: (?:.{0,20}panic_on_|Fatal exception|hung_task|softlockup|kmsan\.panic)/;
 
@@ -29,23 +33,23 @@ function lacksTrace(evidence: Evidence): boolean {
 }
 
 /** Two CPUs printed their dumps at once, and the log has no caller ids to part them. */
-function isMixed({ report }: Evidence): boolean {
-  if (report.kind.blame === "stall" || report.kind.noise) return false;
-  const tasks = new Set<string>();
-  let frames = 0;
-  for (const { body, code } of report.lines) {
-    if (code?.role === "trace" && ++frames > 2) break;
-    const task = CPU_LINE.exec(body)?.[2] ?? /^WARNING: CPU: \d+ PID: (\d+)/.exec(body)?.[1];
-    if (task) tasks.add(task);
-  }
-  return tasks.size > 1;
+function isMixed({ report, dump, task }: Evidence): boolean {
+  if (!dump || report.match.input.includes("INFO: ")) return false;
+  if (dump.tasks.length > 1) return true;
+  if (task === undefined || dump.tasks[0] === task) return false;
+  // A trace that comes before the task's own header is the rest of somebody else's.
+  return (
+    dump.tasks.length === 1 ||
+    report.lines.some(({ body }) => body.startsWith("CPU: ") && body.includes(` PID: ${task} `))
+  );
 }
 
-/** A trace starts right after its header; frames before that are the end of somebody else's. */
-function startsInOtherTrace({ report }: Evidence): boolean {
-  if (!/^(?:WARNING: CPU|general protection|kernel BUG|BUG: KASAN|BUG: unable)/.test(report.match.input)) return false;
-  const header = report.lines.findIndex(({ body }) => CPU_LINE.test(body));
-  return report.lines.slice(0, Math.max(header, 0)).some(({ code }) => code?.role === "trace");
+/** Another crash began while this one's trace was being printed. */
+function isCutShort({ report, dump }: Evidence): boolean {
+  const last = report.lines.findLast(({ code }) => code?.role === "trace")?.code?.frame;
+  if (!report.interrupted || !last || last !== dump?.frames.at(-1) || report.lines.at(-1)?.body.startsWith("</"))
+    return false;
+  return !dump.frames.some((frame) => STACK_BOTTOM.test(frame.function));
 }
 
 const CHECKS: Check[] = [
@@ -69,7 +73,7 @@ const CHECKS: Check[] = [
     fatal: true,
     problem: "No stack shows the code at fault: the trace stops early, or is another task's.",
     applies: (evidence) =>
-      evidence.report.traceLines > 0 &&
+      !lacksTrace(evidence) &&
       evidence.blame.titleFunction === null &&
       evidence.report.kind.title.includes("{function}") &&
       !hasBareAddresses(evidence),
@@ -77,7 +81,13 @@ const CHECKS: Check[] = [
   {
     fatal: true,
     problem: "Two tasks printed at once, and their lines cannot be told apart.",
-    applies: (evidence) => isMixed(evidence) || startsInOtherTrace(evidence),
+    applies: isMixed,
+  },
+  { fatal: true, problem: "Another crash cuts into this one's call trace.", applies: isCutShort },
+  {
+    fatal: true,
+    problem: "The report's first lines, which say what went wrong, are not in the log.",
+    applies: ({ report }) => FRAGMENTS.includes(report.kind),
   },
   {
     fatal: true,

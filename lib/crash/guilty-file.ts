@@ -4,7 +4,7 @@ import { treePath } from "./source-path";
 
 /** Code that nearly every subsystem calls, so that a crash in it is most often the caller's bug. */
 const SHARED_CODE = namePatterns(`
-  *.h *.S lib/* rust/* */rustlib/* arch/*/lib/* arch/*/entry/* arch/*/mm/fault.c arch/*/mm/physaddr.c arch/*/mm/extable.c
+  *.h *.S lib/* virt/lib/* rust/* */rustlib/* arch/*/lib/* arch/*/entry/* arch/*/mm/fault.c arch/*/mm/physaddr.c arch/*/mm/extable.c
   arch/*/kernel/traps.c arch/*/kernel/dumpstack* arch/*/kernel/stacktrace.c arch/*/kernel/unwind* arch/*/kernel/entry*
   arch/*/kernel/irq* arch/*/kernel/process* arch/*/kernel/apic/* arch/*/kernel/debug-monitors.c arch/x86/kernel/kvm.c
   kernel/locking/* kernel/sched/* kernel/rcu/* kernel/time/*timer.c kernel/time/tick-* kernel/time/sleep_timeout.c

@@ -1,7 +1,7 @@
 import type { KindNoise } from "./noise";
 
 /** Where the function to blame is looked for. blame.ts explains each. */
-export type BlameRule = "trace" | "stall" | "lock-site" | "lock-order" | "first-stack" | "headline" | "none";
+export type BlameRule = "trace" | "stall" | "lock-site" | "first-stack" | "headline" | "none";
 
 export type Kind = {
   /** Matched against a line without its indentation. */
@@ -16,7 +16,7 @@ export type Kind = {
   /** "optional": whole without a trace. "proof": a common message that is a crash only with a trace. */
   trace?: "optional" | "proof";
   /** Other titles, chosen by the headline and the function at the program counter. */
-  variants?: [RegExp, string][];
+  variants?: [RegExp, string, KindNoise?][];
 };
 
 /** The line with which each architecture's die() opens the register dump. */
@@ -33,7 +33,7 @@ const SANITIZERS: Kind[] = [
   },
   { headline: /^BUG: KASAN: ([a-z-]+)/, title: "KASAN: $1 {access} in {function}" },
   { headline: /^BUG: KMSAN: use of unini?tialized memory/, title: "KMSAN: uninit-value in {function}" },
-  { headline: /^BUG: KMSAN: ([a-z-]+)/, title: "KMSAN: $1 in {function}" },
+  { headline: /^BUG: KMSAN: ([a-z-]+)/, title: "KMSAN: $1 in {function}", noise: "a cipher that only passes data on" },
   { headline: /^BUG: KCSAN: (data-race|assert: race) in (\S+ \/ \S+)/, title: "KCSAN: $1 in $2", blame: "headline" },
   { headline: /^BUG: KCSAN: (data-race|assert: race)/, title: "KCSAN: $1 in {function}", blame: "headline" },
   { headline: /^BUG: KFENCE: ([a-z-]+ [a-z]+)/, title: "KFENCE: $1 in {function}" },
@@ -74,7 +74,11 @@ const FAULTS: Kind[] = [
     blame: "stall",
     sequel: DIE_LINE,
   },
-  { headline: /^Insufficient stack space to handle exception/, title: "kernel panic: kernel stack overflow" },
+  {
+    headline: /^Insufficient stack space to handle exception/,
+    title: "kernel panic: kernel stack overflow",
+    sequel: DIE_LINE,
+  },
   { headline: /^(?:traps: )?PANIC: double fault/, title: "PANIC: double fault in {function}", sequel: /double fault/ },
   { headline: /^(?:Oops: )?general protection fault(?:[:,]| for)/, title: "general protection fault in {function}" },
   { headline: /^(?:Oops: )?stack segment: /, title: "stack segment fault in {function}" },
@@ -106,7 +110,7 @@ const ASSERTIONS: Kind[] = [
     headline: /^WARNING: (?:CPU: \d+ PID: \d+ at|at \S+:\d+|\S+:\d+ at )/,
     title: "WARNING in {function}",
     variants: [
-      [/locking\/lockdep\.c/, "WARNING: locking bug in {function}"],
+      [/locking\/lockdep\.c/, "WARNING: locking bug in {function}", "a lock's wrapper"],
       [/lib\/refcount\.c/, "WARNING: refcount bug in {function}"],
       [/lib\/debugobjects\.c/, "WARNING: ODEBUG bug in {function}"],
       [/mm\/usercopy\.c/, "WARNING: bad usercopy in {function}"],
@@ -124,7 +128,11 @@ const ASSERTIONS: Kind[] = [
   },
   { headline: /^BUG: Bad page (state|map|cache)/, title: "BUG: Bad page $1 in {function}", blame: "first-stack" },
   { headline: /^BUG: Bad rss-counter state/, title: "BUG: Bad rss-counter state", trace: "optional" },
-  { headline: /^BUG \S+ \([^)]{1,40}\): (?!kasan)([A-Za-z -]{3,60})/, title: "BUG: $1 in {function}" },
+  {
+    headline: /^BUG \S+ \([^)]{1,40}\): (?!kasan)([A-Za-z -]{3,60})/,
+    title: "BUG: $1 in {function}",
+    sequel: /mm\/slub\.c/,
+  },
   {
     headline: /^VFS: Busy inodes after unmount/,
     title: "VFS: Busy inodes after unmount (use-after-free)",
@@ -150,6 +158,7 @@ const LOCKING: Kind[] = [
     headline: new RegExp(`${LOCKDEP}possible (?:circular|recursive) locking`),
     title: "possible deadlock in {function}",
     blame: "lock-site",
+    noise: "the workqueue's own lock",
   },
   {
     headline: new RegExp(`${LOCKDEP}possible irq lock inversion`),
@@ -159,7 +168,7 @@ const LOCKING: Kind[] = [
   {
     headline: new RegExp(`${LOCKDEP}\\w+-safe -> \\S+ lock order`),
     title: "possible deadlock in {function}",
-    blame: "lock-order",
+    blame: "first-stack",
   },
   { headline: new RegExp(`${LOCKDEP}inconsistent lock state`), title: "inconsistent lock state in {function}" },
   { headline: new RegExp(`${LOCKDEP}Invalid wait context`), title: "WARNING: locking bug in {function}" },
@@ -167,6 +176,7 @@ const LOCKING: Kind[] = [
     headline: new RegExp(`${LOCKDEP}Nested lock was not taken`),
     title: "WARNING: nested lock was not taken in {function}",
     blame: "lock-site",
+    trace: "optional",
   },
   {
     headline: /^(?:\[ )?(WARNING|BUG): (bad unlock balance|held lock freed|lock held when returning to user space)/,
@@ -189,7 +199,11 @@ const LOCKING: Kind[] = [
   { headline: /^BUG: (sleeping function called from invalid context) at/, title: "BUG: $1 in {function}" },
   { headline: /^BUG: (scheduling while atomic):/, title: "BUG: $1 in {function}" },
   { headline: /^BUG: (using \S+ in preemptible) \[/, title: "BUG: $1 code in {function}" },
-  { headline: /^BUG: ((?:spinlock|rwlock) [a-zA-Z ]+?) on CPU/, title: "BUG: $1 in {function}" },
+  {
+    headline: /^BUG: ((?:spinlock|rwlock) [a-zA-Z ]+?) on CPU/,
+    title: "BUG: $1 in {function}",
+    noise: "a lock's wrapper",
+  },
   {
     headline: /^BUG: (workqueue leaked lock or atomic):/,
     title: "BUG: $1 in {function}",
@@ -200,7 +214,7 @@ const LOCKING: Kind[] = [
 
 const HANGS: Kind[] = [
   {
-    headline: /^INFO: task .{0,80}blocked (?:for|in I\/O wait)/,
+    headline: /^INFO: task .{0,80}blocked (?:for|in I\/O wait)|^INFO: task \S{0,16}$/,
     title: "INFO: task hung in {function}",
     noise: "a generic wait",
   },
@@ -213,7 +227,7 @@ const HANGS: Kind[] = [
     headline: /^(?:rcu: )?INFO: rcu_\w+ (?:self-)?detected (?:expedited )?stall/,
     title: "INFO: rcu detected stall in {function}",
     blame: "stall",
-    sequel: /INFO: rcu_\w+ (?:self-)?detected/,
+    sequel: /INFO: rcu_\w+ (?:self-)?detected|^WARNING: CPU/,
   },
   { headline: /^(?:(?:NMI )?watchdog: )?BUG: soft lockup -/, title: "BUG: soft lockup in {function}", blame: "stall" },
   {
@@ -270,6 +284,20 @@ export const UNEXPECTED_REBOOT: Kind = {
   trace: "optional",
 };
 
+/** The middle of a report whose start is not in the log. These count only when it has no other crash. */
+export const FRAGMENTS: Kind[] = [
+  {
+    headline: /^INFO: ((?:Allocated|Freed) in \S+ age=.*|(?:Slab|Object) 0x.*)/,
+    title: "INFO: $1",
+    blame: "first-stack",
+  },
+  {
+    headline: /^(?:RIP: 0010:|pc : |PC is at |epc : |NIP \[\w+\] )[A-Za-z_]/,
+    title: "unknown crash in {function}",
+    trace: "proof",
+  },
+];
+
 /** For checks that have no row of their own. A line that ends in "in function" is somebody quoting a title. */
 const UNKNOWN: Kind[] = [
   { headline: /^(?:\[ )?BUG: (?!.* in \S+(?: \(\d+\))?$)(\S.+?)(?: \])?$/, title: "BUG: $1", trace: "optional" },
@@ -287,11 +315,12 @@ const KINDS = [
   ...FUZZER,
   UNEXPECTED_REBOOT,
   ...UNKNOWN,
+  ...FRAGMENTS,
 ];
 
 /** Spares most lines the walk through the table. */
 const MAY_BE_HEADLINE =
-  /^(?:\[ )?(?:BUG|WARN|INFO|UBSAN|Oops|Internal e|Insuff|Un[ah]|unre|kmemleak|[Kk]ernel [BNp]|general|stack seg|divide|rcu: I|(?:NMI )?[Ww]atchdog|rust_k|panicked|traps: P|PANIC|CFI|CPU \d|VFS|trusty|SYZF|fatal|Booting the|Decompr)|\[#\d/;
+  /^(?:\[ )?(?:BUG|WARN|INFO|UBSAN|Oops|Internal e|Insuff|Un[ah]|unre|kmemleak|[Kk]ernel [BNp]|general|stack seg|divide|rcu: I|(?:NMI )?[Ww]atchdog|rust_k|panicked|traps: P|PANIC|CFI|CPU \d|VFS|trusty|SYZF|fatal|Booting the|Decompr|RIP: 0010|e?pc : |PC is|NIP )|\[#\d/;
 
 export type Headline = { kind: Kind; match: RegExpExecArray };
 

@@ -1,5 +1,5 @@
 import { matchesPattern, namePatterns } from "./name-patterns";
-import { KIND_NOISE_TABLE, NOISE_TABLE } from "./noise-table";
+import { KIND_NOISE_TABLE, NOISE_TABLE, WELL_KNOWN_WAITS } from "./noise-table";
 
 export type KindNoise = keyof typeof KIND_NOISE_TABLE;
 
@@ -10,6 +10,8 @@ export const ADDED_NOISE = "an added noise frame";
 
 const BUILT_IN = Object.entries(NOISE_TABLE).map(([reason, patterns]) => ({ reason, test: namePatterns(patterns) }));
 const BY_KIND = new Map(Object.entries(KIND_NOISE_TABLE).map(([reason, patterns]) => [reason, namePatterns(patterns)]));
+
+const WELL_KNOWN_WAIT = namePatterns(WELL_KNOWN_WAITS);
 
 /** A kernel has some 100,000 functions, and crashes keep passing through the same few. */
 const MOST_REMEMBERED = 50_000;
@@ -35,7 +37,7 @@ export function noiseTest(added: string[], kindNoise?: KindNoise): NoiseTest {
   return (name) => {
     const reason = builtInNoise(name);
     if (reason) return reason;
-    if (kindNoise && forKind?.test(withoutUnderscores(name))) return kindNoise;
+    if (kindNoise && forKind?.test(withoutUnderscores(name)) && !WELL_KNOWN_WAIT.test(name)) return kindNoise;
     return added.some((pattern) => matchesPattern(name, pattern)) ? ADDED_NOISE : null;
   };
 }

@@ -5,10 +5,11 @@ import { type CrashType, impactOf } from "./crash-types";
 import { findDamage } from "./damage";
 import { readFacts } from "./facts";
 import { findGuiltyFile } from "./guilty-file";
+import { FRAGMENTS } from "./kinds";
 import { noiseTest } from "./noise";
 import { type RawReport, splitReports } from "./split-reports";
 import { readStacks } from "./stacks";
-import { buildTitle } from "./title";
+import { buildTitle, otherSyscallName, titleName, titleRule } from "./title";
 
 /** Raised whenever the same log may give another result, so that stored reports can be parsed again. */
 export const PARSER_VERSION = 1;
@@ -31,26 +32,34 @@ function typeOf(title: string, report: RawReport, prose: string[]): CrashType {
 }
 
 function readCrash(report: RawReport, noiseFrames: string[]): Crash {
-  const noise = noiseTest(noiseFrames, report.kind.noise);
+  const rule = titleRule(report);
+  const noise = noiseTest(noiseFrames, rule.noise);
   const found = readStacks(report, noise);
   const blame = findBlame(report, found, noise);
   const text = [...report.preface, ...report.lines.map((line) => line.text)].join("\n");
   const prose = report.lines.filter((line) => line.code?.role !== "trace").map((line) => line.body);
   const facts = readFacts(prose, text, found.stacks);
-  const title = buildTitle(report, found, blame.titleFunction, facts.access);
+  const name = blame.titleFunction;
+  const title = buildTitle(report, rule.title, name && titleName(name), facts.access);
+  const otherName = name && otherSyscallName(name);
+  const otherTitles = otherName ? [buildTitle(report, rule.title, otherName, facts.access)] : [];
   const type = typeOf(title, report, prose);
   const damage = findDamage({ ...found, report, blame });
   const [blamed] = blame.frames;
-  const guiltyStack = found.stacks.find(({ kind, frames }) => kind === "crash" || (blamed && frames.includes(blamed)));
   return {
     title,
-    altTitles: damage.corrupted ? [] : alternativeTitles(title),
+    altTitles: damage.corrupted
+      ? []
+      : [...otherTitles, ...[title, ...otherTitles].flatMap(alternativeTitles)].filter((other) => other !== title),
     type,
     impact: impactOf(type, facts.access?.kind),
     function: blamed?.function ?? null,
     blameReason: blame.reason,
     frames: blame.frames.filter((frame) => !frame.inline).map((frame) => frame.function),
-    guiltyFile: findGuiltyFile(guiltyStack?.frames ?? blame.frames, report.match.input),
+    guiltyFile: findGuiltyFile(
+      found.ownFrames.length > 0 ? found.ownFrames : (found.stacks[0]?.frames ?? blame.frames),
+      report.match.input,
+    ),
     stacks: found.stacks,
     ...facts,
     ...damage,
@@ -62,11 +71,14 @@ function readCrash(report: RawReport, noiseFrames: string[]): Crash {
 /** Every crash in a log, in order. Never throws. */
 export function parseCrashes(text: string, options: ParseOptions = {}): Crash[] {
   const crashes: Crash[] = [];
+  const fragments: Crash[] = [];
   let unread = 0;
   splitReports(text, (report) => {
-    if (crashes.length < MOST_CRASHES_PER_LOG) crashes.push(readCrash(report, options.noiseFrames ?? []));
-    else unread++;
+    const [list, most] = FRAGMENTS.includes(report.kind) ? [fragments, 1] : [crashes, MOST_CRASHES_PER_LOG];
+    if (list.length < most) list.push(readCrash(report, options.noiseFrames ?? []));
+    else if (list === crashes) unread++;
   });
+  if (crashes.length === 0) return fragments;
   crashes.sort((a, b) => a.startLine - b.startLine);
   if (unread > 0)
     crashes.at(-1)?.problems.push(`${unread} later crashes in this log were not read. Split the log to read them.`);

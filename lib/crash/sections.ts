@@ -34,13 +34,14 @@ const SECTIONS: [RegExp, StackKind, string][] = [
   [/^\{([\w-]+)\} state was registered at/, "lock", "Registered as $1"],
   [/^\.\.\. which became (\S+) at/, "lock", "Became $1"],
   [/^((?:IN-)?(?:HARD|SOFT)IRQ(?:-ON)?-[RW]|INITIAL (?:READ )?USE|\.\.\. acquired) at:/, "lock", "$1"],
+  [/^\S.{0,80} is trying to release lock .{0,200} at:$/, "lock", "Released"],
   [/^Preemption disabled at:/, "related", "Preemption disabled"],
 ];
 
 const MAY_BE_SECTION = /^(?:[-{.]|[AFLSTUVP][a-z]|IN|HARD|SOFT|a[lns]|fre|r[ace]|wri|back|page l|kfence|leaked|origin)/;
 
 export function readSection(text: string): Section | null {
-  if (!MAY_BE_SECTION.test(text)) return null;
+  if (!MAY_BE_SECTION.test(text) && !text.endsWith(") at:")) return null;
   for (const [pattern, kind, label] of SECTIONS) {
     const match = pattern.exec(text);
     if (match) return { kind, label: label.replace(/\$(\d)/g, (_, group) => match[Number(group)] ?? "") };

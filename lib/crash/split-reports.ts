@@ -1,6 +1,6 @@
 import { type KernelLine, readKernelLines } from "@/lib/console/kernel-lines";
 import { type FrameLine, readFrameLine } from "./frame-line";
-import { type Headline, readHeadline, UNEXPECTED_REBOOT } from "./kinds";
+import { FRAGMENTS, type Headline, readHeadline, UNEXPECTED_REBOOT } from "./kinds";
 
 export type ReportLine = KernelLine & { body: string; code: FrameLine | null };
 
@@ -25,7 +25,7 @@ const RULER = /^={40,}$/;
 const SANITIZER = /^(?:BUG: K[A-Z]+|UBSAN)/;
 /** Lines that surely belong to a report, though they name no code. The text ends at the last of these. */
 const STRUCTURE =
-  /^(?:<\/|(?:[A-Z][A-Z\d]{1,3}|Code|Hardware name|Workqueue|Modules linked in|Tainted|#\d+): |>?[\da-f]{8,16}: |Memory state|The buggy|Call [Tt]race|Kernel panic|\^$)|, at: |lock.{0,20} held|\[#\d+\]/;
+  /^(?:<\/|(?:[A-Z][A-Z\d]{1,3}|Code|Hardware name|Workqueue|Modules linked in|Tainted|#\d+): |>?[\da-f]{4,16}: |Memory state|The buggy|Call [Tt]race|Kernel panic|\^$)|, at: |lock.{0,20} held|\[#\d+\]/;
 /** Panics that only follow from the crash before them. */
 const CONSEQUENCE =
   /^Kernel panic - not syncing: (?:.{0,20}panic_on_|Fatal exception|hung_task|softlockup|Hard LOCKUP|RCU Stall|Attempted to kill|Machine halted|kmsan\.panic|kasan\.fault|scheduling while|Aiee|Oops|BUG!|kernel stack overflow|trusty)/;
@@ -37,13 +37,28 @@ type OpenReport = RawReport & { strayLines: number; keptLines: number; hadSequel
 
 /** Whether a headline is part of the open report: the next frame of an inline chain, or the same event's next stage. */
 function continuesReport(report: OpenReport, headline: Headline, text: string): boolean {
-  if (CONSEQUENCE.test(text)) return true;
+  if (CONSEQUENCE.test(text) || FRAGMENTS.includes(headline.kind)) return true;
   if (report.traceLines > 0) return false;
   const last = report.lines.at(-1)?.body ?? "";
   if (headline.kind === report.kind && (last.includes("[inline]") || last === "BUG: memory leak")) return true;
   // The kernel numbers its oopses, and one event has one.
   if (report.hadSequel && text.includes("[#")) return false;
   return report.lines.length <= LIMITS.sequelLines * 3 && (report.kind.sequel?.test(text) ?? false);
+}
+
+function newReport(headline: Headline, line: KernelLine, body: string, preface: string[]): OpenReport {
+  const code = FRAGMENTS.includes(headline.kind) ? readFrameLine(body) : null;
+  return {
+    kind: headline.kind,
+    match: headline.match,
+    preface,
+    lines: [{ text: line.text, number: line.number, caller: line.caller, cut: line.cut, body, code }],
+    traceLines: 0,
+    interrupted: false,
+    strayLines: 0,
+    keptLines: 1,
+    hadSequel: body.includes("[#"),
+  };
 }
 
 /** Follows a log line by line. Reports from different tasks may be open at once when lines carry their caller. */
@@ -88,26 +103,23 @@ class ReportSplitter {
 
   private start(headline: Headline, line: KernelLine, body: string): void {
     if (headline.kind === UNEXPECTED_REBOOT && (this.crashed || !this.running)) return;
-    if (this.crashed && CONSEQUENCE.test(body)) return;
+    if (this.crashed && (CONSEQUENCE.test(body) || FRAGMENTS.includes(headline.kind))) return;
+    const report = newReport(headline, line, body, this.prefaces.get(this.caller) ?? []);
+    this.prefaces.delete(this.caller);
+    this.crashed ||= headline.kind.trace !== "proof";
     const previous = this.open.get(this.caller);
+    if (previous && headline.kind.trace && previous.lines.at(-1)?.code) {
+      // A message that is whole in one line may land in the middle of another report's trace.
+      this.close(report);
+      return;
+    }
     if (previous) {
       previous.interrupted = true;
       this.close(previous);
     }
     const [oldest] = this.open.values();
     if (oldest && this.open.size >= LIMITS.openReports) this.close(oldest);
-    this.open.set(this.caller, {
-      ...headline,
-      preface: this.prefaces.get(this.caller) ?? [],
-      lines: [{ ...line, body, code: null }],
-      traceLines: 0,
-      interrupted: false,
-      strayLines: 0,
-      keptLines: 1,
-      hadSequel: body.includes("[#"),
-    });
-    this.prefaces.delete(this.caller);
-    this.crashed ||= headline.kind.trace !== "proof";
+    this.open.set(this.caller, report);
   }
 
   private extend(report: OpenReport, { text, number, caller, cut }: KernelLine, body: string): void {
@@ -121,9 +133,13 @@ class ReportSplitter {
     else if (!code && body.includes("[#")) report.hadSequel = true;
     const ends =
       !code && (END.test(body) || (report.traceLines > 0 && RULER.test(body) && SANITIZER.test(report.match.input)));
-    if (code || ends || report.traceLines === 0 || STRUCTURE.test(body)) report.keptLines = report.lines.length;
-    report.strayLines = code ? 0 : report.strayLines + 1;
-    const patience = report.kind.trace && report.traceLines === 0 ? LIMITS.sequelLines : LIMITS.strayLines;
+    const belongs = code || ends || STRUCTURE.test(body);
+    if (belongs || report.traceLines === 0) report.keptLines = report.lines.length;
+    report.strayLines = belongs ? 0 : report.strayLines + 1;
+    const patience =
+      report.kind.trace && !FRAGMENTS.includes(report.kind) && report.traceLines === 0
+        ? LIMITS.sequelLines
+        : LIMITS.strayLines;
     if (ends || report.strayLines > patience || report.lines.length >= LIMITS.reportLines) this.close(report);
   }
 

@@ -7,14 +7,21 @@ import { completeFrames, readTraces, symbolChain, type Trace } from "./traces";
 export type ReportStacks = {
   /** The crash stack first, if there is one. */
   stacks: Stack[];
+  /** The crash stack without the timer tick that noticed a stall. */
+  ownFrames: Frame[];
   /** The dump that the crash stack was made from. */
   dump: Trace | undefined;
   /** The function in the headline, with its inline frames. */
   named: Frame[];
+  /** The id of the task that the report is about, if its first lines say. */
+  task: string | undefined;
 };
 
 const BEFORE_HEADLINE_SYMBOL =
   /^BUG: K[A-Z]+: .{1,40}? in |^WARNING: (?:CPU: \d+ PID: \d+ )?at \S+ |^WARNING: \S+ at |corrupted in: |^CFI failure at /;
+const CRASHING_TASK =
+  /^WARNING: CPU: \d+ PID: (\d+)|(?:by task|locks? held by) .{1,40}\/(\d+):?$|^.{1,40}\/(\d+) is trying to/;
+const HEADER_LINES = 30;
 const TIMER_INTERRUPT = namePatterns(
   "*apic_timer_interrupt* irq_svc el1h_64_irq el1_irq decrementer_common* ext_int_handler",
 );
@@ -37,33 +44,44 @@ function stalledDump(dumps: Trace[]): Trace | undefined {
 }
 
 /** Without caller ids, another task's dump may come between the headline and the crash's own. */
-function crashDump(dumps: Trace[], named: Frame[]): Trace | undefined {
+function crashDump(dumps: Trace[], named: Frame[], task: string | undefined): Trace | undefined {
   const name = named.at(-1)?.function;
   const [first, second] = dumps.filter((dump) => dump.frames.length > 0);
-  const holdsName = (dump: Trace): boolean => [...dump.pc, ...dump.frames].some((frame) => frame.function === name);
-  if (first && second && !holdsName(first) && holdsName(second)) return second;
+  const isOwn = (dump: Trace): boolean =>
+    task ? dump.tasks.includes(task) : [...dump.pc, ...dump.frames].some((frame) => frame.function === name);
+  if (first && second && !isOwn(first) && isOwn(second)) return second;
   return first ?? dumps.find((dump) => dump.pc.length + dump.link.length + dump.bareAddresses > 0) ?? dumps[0];
 }
 
-/** The tick that noticed a stall runs on top of the stuck code. */
-function markTick(frames: Frame[]): void {
+function crashingTask({ lines }: RawReport): string | undefined {
+  for (const { body, code } of lines.slice(0, HEADER_LINES)) {
+    if (code || body.startsWith("CPU: ")) break;
+    const task = CRASHING_TASK.exec(body);
+    if (task) return task[1] ?? task[2] ?? task[3];
+  }
+  return undefined;
+}
+
+/** The tick that noticed a stall runs on top of the stuck code. Returns how many frames it has. */
+function markTick(frames: Frame[]): number {
   let end = frames.findIndex(isTimerInterrupt);
   while (end >= 0 && builtInNoise(frames[end + 1]?.function ?? "") === "interrupt entry") end++;
   for (const frame of frames.slice(0, end + 1)) frame.noise = true;
+  return end + 1;
 }
 
 export function readStacks(report: RawReport, noise: NoiseTest): ReportStacks {
   const traces = readTraces(report.lines);
   const named = symbolChain(report.lines, 0, BEFORE_HEADLINE_SYMBOL);
+  const task = crashingTask(report);
   const isRcuStall = report.match.input.includes("INFO: rcu_");
   // In a race the first access is the crash, and the second is its other side.
   const firstAccess = traces.find((trace) => trace.kind === "race");
   const dumps = traces.filter((trace) => trace.kind === "crash");
-  const dump = firstAccess ?? (isRcuStall ? stalledDump(dumps) : crashDump(dumps, named));
+  const dump = firstAccess ?? (isRcuStall ? stalledDump(dumps) : crashDump(dumps, named, task));
   const frames = dump ? completeFrames(dump, named) : [];
-  if (isRcuStall || (report.kind.blame === "stall" && frames.some((frame) => frame.function === "watchdog_timer_fn"))) {
-    markTick(frames);
-  }
+  const hasTick = isRcuStall || frames.some((frame) => frame.function === "watchdog_timer_fn");
+  const tickFrames = hasTick && report.kind.blame === "stall" ? markTick(frames) : 0;
   const others = traces.flatMap((trace): Stack[] => {
     if (trace === dump) return [];
     if (trace.kind !== "crash") return [{ kind: trace.kind, label: trace.label, frames: trace.frames }];
@@ -73,5 +91,5 @@ export function readStacks(report: RawReport, noise: NoiseTest): ReportStacks {
     .filter((stack) => stack.frames.length > 0)
     .slice(0, MOST_STACKS);
   for (const stack of stacks) for (const frame of stack.frames) frame.noise ||= noise(frame.function) !== null;
-  return { stacks, dump, named };
+  return { stacks, dump, named, task, ownFrames: frames.slice(tickFrames) };
 }

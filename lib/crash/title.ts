@@ -1,7 +1,7 @@
 import { storable } from "@/lib/text/decode";
 import type { Crash } from "./crash";
+import type { KindNoise } from "./noise";
 import type { RawReport } from "./split-reports";
-import type { ReportStacks } from "./stacks";
 
 const LONGEST_TITLE = 120;
 const SYSCALL_WRAPPER =
@@ -9,8 +9,15 @@ const SYSCALL_WRAPPER =
 
 /** A function as syzbot writes it in a title. */
 export function titleName(name: string): string {
-  if (/^_*synchronize_(?:s?rcu|sched|net)/.test(name)) return "synchronize_rcu";
+  if (/^_*synchronize_(?:s?rcu|sched|net)(?:_expedited|_normal|_tasks\w*)?$/.test(name)) return "synchronize_rcu";
   return name.replace(SYSCALL_WRAPPER, "");
+}
+
+/** A system call is "sys_x" or "x" in a title, by which of its wrappers the compiler kept. Both are one bug. */
+export function otherSyscallName(name: string): string | null {
+  if (!SYSCALL_WRAPPER.test(name)) return null;
+  const own = titleName(name);
+  return own.includes("sys_") ? own.replace(/^(?:compat_)?sys_/, "") : `sys_${own}`;
 }
 
 /** Replaces what differs between two sightings of one bug. */
@@ -29,25 +36,23 @@ function rustMessage({ lines }: RawReport): string {
   return sameLine ?? (next === "" || /cut here|^[Kk]ernel BUG/.test(next) ? "Rust panic" : next);
 }
 
-function titlePattern({ kind, lines }: RawReport, { dump }: ReportStacks): string {
-  if (!kind.variants) return kind.title;
+/** The kind's own title, or that of the variant which the headline or the program counter selects. */
+export function titleRule({ kind, lines }: RawReport): { title: string; noise?: KindNoise } {
+  if (!kind.variants) return kind;
   const headlines = lines.slice(0, 8).filter(({ body }) => kind.headline.test(body));
-  const subject = [...headlines.map(({ body }) => body), dump?.pc.at(-1)?.function].join(" ");
-  return kind.variants.find(([pattern]) => pattern.test(subject))?.[1] ?? kind.title;
+  const pc = lines.find(({ code }) => code?.role === "pc" && code.frame?.inline === false)?.code?.frame;
+  const subject = [...headlines.map(({ body }) => body), pc?.function].join(" ");
+  const [, title, noise] = kind.variants.find(([pattern]) => pattern.test(subject)) ?? [];
+  return title ? { title, noise } : kind;
 }
 
-export function buildTitle(
-  report: RawReport,
-  stacks: ReportStacks,
-  name: string | null,
-  access: Crash["access"],
-): string {
+export function buildTitle(report: RawReport, pattern: string, name: string | null, access: Crash["access"]): string {
   const parts: Record<string, () => string> = {
-    "{function}": () => (name ? titleName(name) : "corrupted"),
+    "{function}": () => name ?? "corrupted",
     " {access}": () => (access?.kind === "read" ? " Read" : access?.kind === "write" ? " Write" : ""),
     "{message}": () => withoutValues(rustMessage(report)).slice(0, LONGEST_TITLE / 2),
   };
-  const title = titlePattern(report, stacks).replace(
+  const title = pattern.replace(
     /\$(\d)| \{access\}|\{\w+\}/g,
     (token, group?: string) => parts[token]?.() ?? withoutValues(report.match[Number(group)] ?? ""),
   );

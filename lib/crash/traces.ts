@@ -13,6 +13,9 @@ export type Trace = Stack & {
   pcIsApart: boolean;
   /** Taken by NMI from a CPU that was suspected of stalling. */
   byNmi: boolean;
+  /** The tasks that the dump's header names. More than one means that two dumps are mixed. */
+  tasks: string[];
+  hasTraceHeading: boolean;
   bareAddresses: number;
   guesses: number;
 };
@@ -22,8 +25,22 @@ const DUMP_START =
 const DUMP_END =
   /^(?:<\/TASK>|Last Breaking-Event-Address|Showing all locks|Memory state around|Code disassembly|other info that might)/;
 
+const TASK = /^CPU: ?\d+ (?:UID: \d+ )?PID: (\d+)/;
+
 function newTrace(kind: Trace["kind"], label: string): Trace {
-  return { kind, label, frames: [], pc: [], link: [], pcIsApart: false, byNmi: false, bareAddresses: 0, guesses: 0 };
+  return {
+    kind,
+    label,
+    frames: [],
+    pc: [],
+    link: [],
+    pcIsApart: false,
+    byNmi: false,
+    tasks: [],
+    hasTraceHeading: false,
+    bareAddresses: 0,
+    guesses: 0,
+  };
 }
 
 /** Adds to a register's inline chain, or starts it again when the last chain is complete. */
@@ -40,7 +57,9 @@ function addCode(trace: Trace, { role, frame, callee }: FrameLine, body: string)
     // Each ARM line repeats the caller of the line before.
     if (callee && trace.frames.length === 0) trace.frames.push(callee);
     if (frame) trace.frames.push(frame);
-  } else if (frame && trace.frames.length === 0) {
+  } else if (frame && (trace.frames.length === 0 || (body.startsWith("RIP") && !trace.hasTraceHeading))) {
+    // On x86 the registers come first, so any frames before them were another task's.
+    trace.frames = [];
     trace[role] = withRegisterFrame(trace[role], frame);
     if (role === "pc") trace.pcIsApart = /^(?:[REN]?IP)/.test(body);
   } else if (frame && role === "pc" && !/^(?:R?IP {1,2}\[|EIP: \[|NIP)| [RE]SP:? /.test(body)) {
@@ -70,6 +89,9 @@ export function readTraces(lines: ReportLine[]): Trace[] {
       current = newTrace("crash", "Call trace");
       traces.push(current);
     }
+    const task = TASK.exec(body)?.[1];
+    if (task && !current.tasks.includes(task)) current.tasks.push(task);
+    if (body.startsWith("Call Trace:")) current.hasTraceHeading = true;
     if (body.startsWith("NMI backtrace for") && !body.includes("skipped")) current.byNmi = true;
   }
   return traces;

@@ -1,0 +1,37 @@
+import { SUBSYSTEMS } from "./subsystem-map";
+
+/** `key` is the entry of the map that matched. */
+export type Hit = { name: string; key: string };
+
+function indexBy(field: "paths" | "names"): Map<string, string> {
+  return new Map(
+    Object.entries(SUBSYSTEMS).flatMap(([name, subsystem]) =>
+      (subsystem[field]?.trim().split(/\s+/) ?? []).map((key): [string, string] => [key, name]),
+    ),
+  );
+}
+
+const BY_PATH = indexBy("paths");
+const BY_NAME = indexBy("names");
+const PATH_LENGTHS = [...new Set([...BY_PATH.keys()].map((key) => key.length))].sort((a, b) => b - a);
+
+export function subsystemOfPath(path: string): Hit | null {
+  for (const length of PATH_LENGTHS) {
+    const name = length <= path.length && BY_PATH.get(path.slice(0, length));
+    if (name) return { name, key: path.slice(0, length) };
+  }
+  return null;
+}
+
+const MOST_WORDS = 3;
+
+/** Looks a function or module up by its first words, the most words first. */
+export function subsystemOfName(symbol: string): Hit | null {
+  const words = symbol.split(/[_-]/).filter(Boolean);
+  for (let count = Math.min(words.length, MOST_WORDS); count > 0; count--) {
+    const key = words.slice(0, count).join("_");
+    const name = BY_NAME.get(key);
+    if (name) return { name, key };
+  }
+  return null;
+}
