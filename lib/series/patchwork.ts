@@ -23,3 +23,8 @@ export type PatchworkCheck = {
 export function isAccepted(state: string | undefined): boolean {
   return state === "accepted" || state === "mainlined";
 }
+
+/** A posting's state from its patches'. It is accepted only when they all are. */
+export function sharedPatchworkState(states: string[]): string | null {
+  return states.find((state) => !isAccepted(state)) ?? states[0] ?? null;
+}

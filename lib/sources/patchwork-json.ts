@@ -147,7 +147,10 @@ function readDocuments(json: string): unknown[] {
     const lines = json.split("\n").filter((line) => line.trim());
     // One object or page a line, as `jq -c` and repeated `curl` calls write.
     if (lines.length > 1 && lines.every((line) => /^[[{].*[\]}]\s*$/.test(line))) return lines.flatMap(readDocuments);
-    throw new Refusal("invalid_input", `The Patchwork JSON is broken or cut off: ${messageOf(error)}.`);
+    throw new Refusal(
+      "invalid_input",
+      `The Patchwork JSON is broken or cut off: ${messageOf(error).replace(/\s+/g, " ")}.`,
+    );
   }
 }
 

@@ -1,0 +1,39 @@
+import { createHash } from "node:crypto";
+import { insertRows } from "./bulk";
+import { Prisma, type Queryable } from "./client";
+
+// Rows that share a key can affect each other, so they are always derived together.
+
+const OWNER_COLUMNS = { ThreadKey: "messageId", JoinKey: "postingId" } as const;
+
+type KeyTable = keyof typeof OWNER_COLUMNS;
+
+/** Short keys keep the index small. A collision only makes a few unrelated rows be derived together. */
+function shorten(key: string): string {
+  return createHash("sha1").update(key).digest("base64").slice(0, 12);
+}
+
+export async function addKeys(db: Queryable, table: KeyTable, owners: { id: number; keys: string[] }[]): Promise<void> {
+  const rows = owners.flatMap(({ id, keys }) => keys.map((key) => ({ key: shorten(key), [OWNER_COLUMNS[table]]: id })));
+  await insertRows(db, table, rows, "skip");
+}
+
+/** The given rows, and all that they reach through shared keys or through `alsoLinked`, however many steps away. */
+export async function linkedIds(
+  db: Queryable,
+  table: KeyTable,
+  ids: number[],
+  alsoLinked: (ids: number[]) => Promise<number[]> = async () => [],
+): Promise<number[]> {
+  const [keys, owner] = [Prisma.raw(`"${table}"`), Prisma.raw(`"${OWNER_COLUMNS[table]}"`)];
+  const found = new Set(ids);
+  for (let frontier = ids; frontier.length > 0; ) {
+    const rows = await db.$queryRaw<{ id: number }[]>`
+      SELECT DISTINCT ${owner} AS id FROM ${keys}
+      WHERE key = ANY(ARRAY(SELECT DISTINCT key FROM ${keys} WHERE ${owner} = ANY(${frontier}::int[])))`;
+    const reached = new Set([...rows.map(({ id }) => id), ...(await alsoLinked(frontier))]);
+    frontier = [...reached].filter((id) => !found.has(id));
+    for (const id of frontier) found.add(id);
+  }
+  return [...found];
+}

@@ -1,0 +1,39 @@
+import { insertRows } from "@/lib/db/bulk";
+import type { Queryable } from "@/lib/db/client";
+import { lockUntilCommit } from "@/lib/db/lock";
+import { SERIES_LOCK } from "./store-mail";
+
+type Link = { seriesId: number; bugId: number; actorName: string | null; createdAt: Date; attached: boolean };
+
+/** Makes these series the candidates of the bugs that they name or were attached to, and of no others. */
+export async function deriveCandidates(tx: Queryable, seriesIds: number[]): Promise<void> {
+  const links = await tx.$queryRaw<Link[]>`
+    SELECT DISTINCT ON ("seriesId", "bugId") "seriesId", "bugId", "actorName", "createdAt", attached FROM (
+      SELECT p."seriesId", d."bugId", d."actorName", d."decidedAt" AS "createdAt", d.attached, d.id AS decision
+      FROM "Posting" p JOIN "CandidateDecision" d ON d."postingId" = p.id WHERE p."seriesId" = ANY(${seriesIds}::int[])
+      UNION ALL
+      SELECT p."seriesId", o."bugId", NULL, p."postedAt", true, 0
+      FROM "Posting" p JOIN "OutsideId" o ON o.id = ANY(p."syzbotIds") WHERE p."seriesId" = ANY(${seriesIds}::int[])
+    ) links ORDER BY "seriesId", "bugId", decision DESC, "createdAt"`;
+  const key = ({ seriesId, bugId }: { seriesId: number; bugId: number }): string => `${seriesId} ${bugId}`;
+  const wanted = new Map(links.flatMap(({ attached, ...link }) => (attached ? [[key(link), link]] : [])));
+  const stored = await tx.candidate.findMany({ where: { seriesId: { in: seriesIds } } });
+  const stale = stored.filter((row) => !wanted.delete(key(row)));
+  if (stale.length > 0) await tx.candidate.deleteMany({ where: { id: { in: stale.map(({ id }) => id) } } });
+  await insertRows(tx, "Candidate", [...wanted.values()]);
+}
+
+/** For bugs that arrive after the series that names them. */
+export async function linkSeriesNaming(tx: Queryable, outsideIds: string[]): Promise<void> {
+  if (outsideIds.length === 0) return;
+  await lockUntilCommit(tx, SERIES_LOCK);
+  const postings = await tx.posting.findMany({
+    where: { syzbotIds: { hasSome: outsideIds } },
+    select: { seriesId: true },
+  });
+  if (postings.length > 0)
+    await deriveCandidates(
+      tx,
+      postings.map(({ seriesId }) => seriesId),
+    );
+}

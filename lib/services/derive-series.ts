@@ -1,0 +1,105 @@
+import { insertRows, updateRows } from "@/lib/db/bulk";
+import type { Posting, Queryable, VersionDecision as StoredDecision } from "@/lib/db/client";
+import { lockUntilCommit } from "@/lib/db/lock";
+import { linkedIds } from "@/lib/db/shared-keys";
+import { sharedPatchworkState } from "@/lib/series/patchwork";
+import { seriesRow } from "@/lib/series/series-row";
+import { postingState, type SeriesState } from "@/lib/series/state";
+import type { VersionFacts } from "@/lib/series/version-evidence";
+import { joinVersions, supersededBy, type VersionDecision } from "@/lib/series/versions";
+import { deriveCandidates } from "./derive-candidates";
+import { loadKnownPeople } from "./known-people";
+import { SERIES_LOCK } from "./store-mail";
+
+type Loaded = Posting & {
+  isSample: boolean;
+  outcome: SeriesState | null;
+  answered: boolean;
+  patchworkStates: string[];
+};
+
+function decisionsOn(tx: Queryable, ids: number[]): Promise<StoredDecision[]> {
+  return tx.versionDecision.findMany({
+    where: {
+      kind: { not: "undo" },
+      undoneBy: null,
+      OR: [{ postingId: { in: ids } }, { otherPostingIds: { hasSome: ids } }],
+    },
+    orderBy: { id: "asc" },
+  });
+}
+
+/** Besides sharing a key, postings affect each other by a decision, or by being in one series now. */
+async function decidedOrJoined(tx: Queryable, ids: number[]): Promise<number[]> {
+  const joined = await tx.$queryRaw<{ id: number }[]>`
+    SELECT id FROM "Posting" WHERE "seriesId" = ANY(ARRAY(SELECT "seriesId" FROM "Posting" WHERE id = ANY(${ids}::int[])))`;
+  const decisions = await decisionsOn(tx, ids);
+  return [...joined.map(({ id }) => id), ...decisions.flatMap((row) => [row.postingId, ...row.otherPostingIds])];
+}
+
+function loadWithEvidence(tx: Queryable, ids: number[]): Promise<Loaded[]> {
+  return tx.$queryRaw`
+    SELECT p.*, s."isSample",
+      (SELECT outcome::text FROM "Review" WHERE "postingId" = p.id ORDER BY "createdAt" DESC, id DESC LIMIT 1) AS outcome,
+      EXISTS (SELECT FROM "Message" WHERE "postingId" = p.id AND sender = 'reviewer') AS answered,
+      ARRAY(SELECT state FROM "Message" JOIN "PatchworkPatch" USING ("messageId")
+        WHERE "postingId" = p.id ORDER BY "patchNumber") AS "patchworkStates"
+    FROM "Posting" p JOIN "Series" s ON s.id = p."seriesId" WHERE p.id = ANY(${ids}::int[])`;
+}
+
+function byRootMessageIds(decisions: StoredDecision[], postings: Posting[]): VersionDecision[] {
+  const roots = new Map(postings.map(({ id, rootMessageId }) => [id, rootMessageId]));
+  return decisions.map(({ kind, postingId, otherPostingIds }) => ({
+    kind: kind === "part" ? "part" : "join",
+    posting: roots.get(postingId) ?? "",
+    others: otherPostingIds.flatMap((id) => (id === postingId ? [] : (roots.get(id) ?? []))),
+  }));
+}
+
+function withState(posting: Loaded, successor: VersionFacts | null): Loaded {
+  const patchworkState = sharedPatchworkState(posting.patchworkStates);
+  const applied = posting.appliedAt ? (posting.appliedPartly ? "partly" : "wholly") : null;
+  const { state, reason } = postingState({ ...posting, applied, patchworkState, superseded: successor !== null });
+  return {
+    ...posting,
+    state,
+    stateReason: reason,
+    patchworkState,
+    supersededAt: successor && new Date(successor.sentAt ?? 0),
+  };
+}
+
+/** Derives again the series, states and candidates that these postings can affect. Call it after recording a review. */
+export async function refreshSeriesOf(tx: Queryable, postingIds: number[]): Promise<void> {
+  if (postingIds.length === 0) return;
+  await lockUntilCommit(tx, SERIES_LOCK);
+  const ids = await linkedIds(tx, "JoinKey", postingIds, (frontier) => decidedOrJoined(tx, frontier));
+  const postings = await loadWithEvidence(tx, ids);
+  const byFacts = new Map(postings.map((posting) => [posting.versionFacts as VersionFacts, posting]));
+  const decisions = byRootMessageIds(await decisionsOn(tx, ids), postings);
+  const allSeries = joinVersions([...byFacts.keys()], decisions, (await loadKnownPeople(tx)).primary).map((series) => {
+    const versions = series.map(({ facts, reason }) => ({
+      ...withState(byFacts.get(facts) as Loaded, supersededBy(facts, series)),
+      joinReason: reason,
+    }));
+    return { versions, row: { ...seriesRow(versions), isSample: versions.every(({ isSample }) => isSample) } };
+  });
+
+  await insertRows(
+    tx,
+    "Series",
+    allSeries.map(({ row }) => row),
+    "replace",
+  );
+  const placed = allSeries.flatMap(({ versions, row }) =>
+    versions.map(({ id, state, stateReason, patchworkState, supersededAt, joinReason }, index) => {
+      const place = { seriesId: row.id, position: index + 1, joinReason, pending: false };
+      return { id, state, stateReason, patchworkState, supersededAt, ...place };
+    }),
+  );
+  await updateRows(tx, "Posting", placed);
+  const seriesIds = [...new Set([...postings, ...placed].map(({ seriesId }) => seriesId))];
+  await deriveCandidates(tx, seriesIds);
+  await tx.$executeRaw`
+    DELETE FROM "Series" s WHERE id = ANY(${seriesIds}::int[]) AND NOT EXISTS (SELECT FROM "Posting" WHERE "seriesId" = s.id)`;
+}

@@ -1,0 +1,103 @@
+import { createHash } from "node:crypto";
+import { absorbPosting } from "@/lib/db/absorb-posting";
+import { insertRows, reserveIds, updateRows } from "@/lib/db/bulk";
+import type { Queryable } from "@/lib/db/client";
+import { addKeys } from "@/lib/db/shared-keys";
+import { describePosting, type PrimaryAddress, partsOf } from "@/lib/series/posting";
+import { seriesRow } from "@/lib/series/series-row";
+import type { PostingThread } from "@/lib/series/thread";
+import { joinKeys, versionFacts } from "@/lib/series/version-evidence";
+import { routePaths } from "@/lib/subsystem/route";
+
+export type SavedPosting = { id: number; thread: PostingThread };
+
+// biome-ignore lint/nursery/useExplicitReturnType: the type is the table's columns, spelled out once below
+function postingRow({ id, thread }: SavedPosting, primary: PrimaryAddress) {
+  const posting = describePosting(thread, primary);
+  const parts = partsOf(thread);
+  const times = [...parts, ...thread.replies.map(({ mail }) => mail)].map(({ sentAt }) => sentAt ?? 0);
+  const received = parts.flatMap(({ messageId, placeholder }) => (placeholder ? [] : [messageId]));
+  const subsystems = routePaths(posting.paths);
+  return {
+    id,
+    rootMessageId: posting.rootMessageId,
+    title: posting.title,
+    version: posting.version,
+    rfc: posting.rfc,
+    labels: posting.labels,
+    authorName: posting.author.name,
+    authorAddress: posting.author.address,
+    postedAt: posting.date ?? new Date(0),
+    lastActivityAt: new Date(times.reduce((a, b) => Math.max(a, b))),
+    patchCount: posting.patchCount,
+    complete: posting.complete,
+    insertions: posting.insertions,
+    deletions: posting.deletions,
+    replyCount: posting.replyCount,
+    reviewedPatches: posting.reviewedPatches,
+    subsystems: subsystems.map(({ name }) => name),
+    subsystemRules: subsystems.map(({ rule }) => rule),
+    syzbotIds: posting.syzbotIds,
+    aiDisclosed: posting.aiDisclosures.length > 0,
+    aiDisclosures: posting.aiDisclosures,
+    appliedAt: posting.applied?.date ?? null,
+    appliedPartly: posting.applied?.partly ?? false,
+    appliedSentence: posting.applied?.sentence ?? null,
+    appliedMessageId: posting.applied?.messageId ?? null,
+    contentHash: createHash("sha256").update(received.join("\n")).digest("hex"),
+    versionFacts: versionFacts(thread),
+    pending: true,
+  };
+}
+
+/**
+ * Makes the stored postings match the threads. A thread keeps the id of the posting whose root it holds, so reviews
+ * stay in place when a cover letter arrives late. A new posting is a series of its own until that is derived.
+ */
+export async function savePostings(
+  tx: Queryable,
+  threads: PostingThread[],
+  formerIds: number[],
+  primary: PrimaryAddress,
+): Promise<SavedPosting[]> {
+  const former = await tx.posting.findMany({
+    where: { id: { in: formerIds } },
+    select: { id: true, rootMessageId: true },
+  });
+  const idByRoot = new Map(former.map(({ id, rootMessageId }) => [rootMessageId, id]));
+  const heldIds = (thread: PostingThread): number[] =>
+    [...partsOf(thread), ...thread.replies.map(({ mail }) => mail)]
+      .flatMap(({ messageId }) => idByRoot.get(messageId) ?? [])
+      .sort((a, b) => a - b);
+  const newIds = await reserveIds(tx, "Posting", threads.filter((thread) => heldIds(thread).length === 0).length);
+  const isNew = new Set(newIds);
+  const postings = threads.map((thread) => ({ id: heldIds(thread)[0] ?? (newIds.shift() as number), thread }));
+  for (const { id, thread } of postings) {
+    for (const absorbedId of heldIds(thread).slice(1)) await absorbPosting(tx, absorbedId, id);
+  }
+
+  const rows = postings.map((posting) => postingRow(posting, primary));
+  const added = rows.filter(({ id }) => isNew.has(id));
+  await updateRows(
+    tx,
+    "Posting",
+    rows.filter(({ id }) => !isNew.has(id)),
+  );
+  await insertRows(
+    tx,
+    "Series",
+    added.map((row) => seriesRow([{ ...row, state: "new", supersededAt: null }])),
+  );
+  await insertRows(
+    tx,
+    "Posting",
+    added.map((row) => ({ ...row, seriesId: row.id })),
+  );
+  await tx.joinKey.deleteMany({ where: { postingId: { in: formerIds } } });
+  await addKeys(
+    tx,
+    "JoinKey",
+    rows.map((row) => ({ id: row.id, keys: joinKeys(row.versionFacts, primary) })),
+  );
+  return postings;
+}

@@ -1,0 +1,53 @@
+import type { Database, Queryable } from "@/lib/db/client";
+import { exclusively } from "@/lib/db/lock";
+import type { PatchworkCheck, PatchworkStatus } from "@/lib/series/patchwork";
+import type { PatchworkRecord } from "@/lib/sources/patchwork-json";
+import { insertMail, SERIES_LOCK } from "./store-mail";
+
+async function storeStatus(tx: Queryable, status: PatchworkStatus): Promise<boolean> {
+  const { messageId } = status;
+  const stored = await tx.patchworkPatch.findUnique({ where: { messageId } });
+  if (stored?.statedAt && status.statedAt && status.statedAt <= stored.statedAt) return false;
+  const row = {
+    ...status,
+    patchKey: status.patchKey ?? stored?.patchKey ?? null,
+    webUrl: status.webUrl ?? stored?.webUrl ?? null,
+    commit: status.commit ?? stored?.commit ?? null,
+    statedAt: status.statedAt ?? stored?.statedAt ?? null,
+  };
+  await tx.patchworkPatch.upsert({ where: { messageId }, create: row, update: row });
+  if (stored?.state === row.state && stored.commit === row.commit) return false;
+  await tx.posting.updateMany({ where: { messages: { some: { messageId } } }, data: { pending: true } });
+  return true;
+}
+
+async function storeCheck(tx: Queryable, check: PatchworkCheck): Promise<boolean> {
+  const where = { patchKey_context: { patchKey: check.patchKey, context: check.context } };
+  const stored = await tx.patchworkCheck.findUnique({ where });
+  if (stored && stored.checkedAt >= check.checkedAt) return false;
+  await tx.patchworkCheck.upsert({ where, create: check, update: check });
+  return true;
+}
+
+/** Commits a batch of Patchwork's objects and counts them. They show in their series after `threadPendingMail`. */
+export function storePatchwork(
+  db: Database,
+  records: PatchworkRecord[],
+): Promise<{ added: number; unchanged: number }> {
+  return exclusively(db, SERIES_LOCK, async (tx) => {
+    const newMail = new Set(
+      await insertMail(
+        tx,
+        records.flatMap(({ mail }) => mail),
+      ),
+    );
+    let added = 0;
+    for (const { mail, statuses, checks } of records) {
+      const changes = mail.map((item) => newMail.has(item));
+      for (const status of statuses) changes.push(await storeStatus(tx, status));
+      for (const check of checks) changes.push(await storeCheck(tx, check));
+      if (changes.includes(true)) added++;
+    }
+    return { added, unchanged: records.length - added };
+  });
+}

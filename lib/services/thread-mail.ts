@@ -1,0 +1,73 @@
+import { updateRows } from "@/lib/db/bulk";
+import type { Database, Queryable } from "@/lib/db/client";
+import { exclusively } from "@/lib/db/lock";
+import { linkedIds } from "@/lib/db/shared-keys";
+import { isSamePerson, type PrimaryAddress, partsOf } from "@/lib/series/posting";
+import type { MailSummary } from "@/lib/series/summary";
+import { partNumber, threadPostings } from "@/lib/series/thread";
+import { refreshSeriesOf } from "./derive-series";
+import { loadKnownPeople } from "./known-people";
+import { saveMailFindings } from "./save-mail-findings";
+import { savePatches } from "./save-patches";
+import { type SavedPosting, savePostings } from "./save-postings";
+import { SERIES_LOCK } from "./store-mail";
+
+/** Small enough that pages are served between two batches of the embedded database. */
+const MESSAGES_PER_BATCH = 300;
+const POSTINGS_PER_BATCH = 200;
+
+const NOWHERE = { postingId: null, role: null, patchNumber: null, sender: null, person: null };
+
+function placesIn({ id, thread }: SavedPosting, primary: PrimaryAddress): [string, object][] {
+  const place = (mail: MailSummary, role: string, patchNumber: number | null): [string, object] => {
+    const byAuthor = role !== "reply" || isSamePerson(mail.from, thread.root.from, primary);
+    const sender = mail.isBot ? "bot" : byAuthor ? "author" : "reviewer";
+    return [mail.messageId, { postingId: id, role, patchNumber, sender, person: primary(mail.from.address) }];
+  };
+  return [
+    ...partsOf(thread).map((mail) => place(mail, mail === thread.cover ? "cover" : "patch", partNumber(mail) || null)),
+    ...thread.replies.map(({ mail, patchIndex }) => place(mail, "reply", patchIndex)),
+  ];
+}
+
+/** Threads these messages and all that they may affect. Returns their postings' ids. The caller holds SERIES_LOCK. */
+export async function threadMessages(tx: Queryable, ids: number[]): Promise<number[]> {
+  const people = await loadKnownPeople(tx);
+  const rows = await tx.$queryRaw<{ id: number; postingId: number | null; summary: MailSummary }[]>`
+    SELECT id, "postingId", summary FROM "Message" WHERE id = ANY(${await linkedIds(tx, "ThreadKey", ids)}::int[])`;
+  const mails = rows.map(({ summary }) => ({ ...summary, isBot: people.isBot(summary.from.address) ?? summary.isBot }));
+  const formerIds = [...new Set(rows.flatMap(({ postingId }) => postingId ?? []))];
+  const postings = await savePostings(tx, threadPostings(mails), formerIds, people.primary);
+  const places = new Map(postings.flatMap((posting) => placesIn(posting, people.primary)));
+  await updateRows(
+    tx,
+    "Message",
+    rows.map(({ id, summary }) => ({ id, pending: false, ...NOWHERE, ...places.get(summary.messageId) })),
+  );
+  await savePatches(tx, postings);
+  await saveMailFindings(tx, postings);
+  return postings.map(({ id }) => id);
+}
+
+async function threadBatch(tx: Queryable): Promise<boolean> {
+  const batch = { where: { pending: true }, select: { id: true }, orderBy: { id: "asc" } } as const;
+  const messages = await tx.message.findMany({ ...batch, take: MESSAGES_PER_BATCH });
+  if (messages.length > 0) {
+    await threadMessages(
+      tx,
+      messages.map(({ id }) => id),
+    );
+    return true;
+  }
+  const postings = await tx.posting.findMany({ ...batch, take: POSTINGS_PER_BATCH });
+  await refreshSeriesOf(
+    tx,
+    postings.map(({ id }) => id),
+  );
+  return postings.length > 0;
+}
+
+/** Puts all stored mail into postings, and those into series. If it is interrupted, the next call goes on. */
+export async function threadPendingMail(db: Database): Promise<void> {
+  while (await exclusively(db, SERIES_LOCK, threadBatch));
+}

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Posting" ADD COLUMN     "stateReason" TEXT NOT NULL DEFAULT '';
