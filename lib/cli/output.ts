@@ -13,8 +13,14 @@ export function printText(text: string): void {
   process.stdout.write(`${asPlainText(text)}\n`);
 }
 
+/** One line of progress that the next replaces. Only a terminal gets it. */
+export function showStatus(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${asPlainText(text).slice(0, process.stderr.columns - 1)}`);
+}
+
 /** Progress, warnings and errors. */
 export function printNotice(text: string): void {
+  showStatus("");
   process.stderr.write(`${asPlainText(text)}\n`);
 }
 

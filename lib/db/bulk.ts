@@ -8,7 +8,9 @@ type Row = Record<string, unknown>;
 const quoted = (name: string): Prisma.Sql => Prisma.raw(`"${name}"`);
 
 function rowsOf(table: Prisma.ModelName, rows: Row[]): Prisma.Sql {
-  return Prisma.sql`json_populate_recordset(NULL::${quoted(table)}, ${JSON.stringify(rows)}::json)`;
+  // Postgres refuses the escapes that JSON.stringify writes for a NUL and for half a surrogate pair.
+  const json = JSON.stringify(rows).replace(/\\(?:\\|u0000|ud[89a-f]..)/g, (found) => (found === "\\\\" ? found : ""));
+  return Prisma.sql`json_populate_recordset(NULL::${quoted(table)}, ${json}::json)`;
 }
 
 /** Every row must have the same keys, with null for a missing value. Returns how many rows were written. */

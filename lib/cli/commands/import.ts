@@ -1,0 +1,38 @@
+import type { Command } from "commander";
+import { describeRejection, openPaths } from "@/lib/input/open-paths";
+import { OPERATOR } from "@/lib/services/actor";
+import { type ImportProgress, isSourceFolder, runImport } from "@/lib/services/import/run-import";
+import { type DatabaseOptions, usingDatabase, withDataOption } from "../database";
+import { EXIT, printJson, printNotice, printTable, showStatus } from "../output";
+
+type Options = DatabaseOptions & { json?: boolean; keepUnrecognised?: boolean };
+
+function showProgress({ file, fraction, added, unchanged, rejected }: ImportProgress): void {
+  showStatus(`${Math.round(fraction * 100)}%  ${added} added, ${unchanged} unchanged, ${rejected} rejected  ${file}`);
+}
+
+async function run(paths: string[], options: Options): Promise<void> {
+  const summary = await usingDatabase(options, ({ db }) =>
+    runImport(db, OPERATOR, openPaths(paths, isSourceFolder), {
+      keepUnrecognised: options.keepUnrecognised,
+      onProgress: showProgress,
+      onRejection: (rejection) => printNotice(describeRejection(rejection)),
+    }),
+  );
+  showStatus("");
+  if (options.json) printJson(summary);
+  else printTable(["added", "unchanged", "rejected"], [[summary.added, summary.unchanged, summary.rejected]]);
+  if (summary.rejected > 0) process.exitCode = EXIT.rejected;
+}
+
+export function define(command: Command): void {
+  withDataOption(command)
+    .summary("import crashes, mail and other sources")
+    .description(
+      "Imports each file by its content. Importing again adds nothing; a bad item is reported and the rest go in.",
+    )
+    .argument("<paths...>", "files, gzip files, folders, or - for standard input")
+    .option("--keep-unrecognised", "keep a log even when no crash is found in it")
+    .option("--json", "print the summary as one JSON line")
+    .action(run);
+}

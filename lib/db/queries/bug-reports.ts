@@ -1,0 +1,51 @@
+import type { Queryable } from "../client";
+
+export type BugWithReportTotals = {
+  id: number;
+  baseTitle: string;
+  altTitles: string[];
+  statedFirstSeenAt: Date | null;
+  statedLastSeenAt: Date | null;
+  createdAt: Date;
+  /** False for a bug that new reports never join: one that is split off or absorbed. */
+  takesReports: boolean;
+  hasOutsideId: boolean;
+  reportCount: number;
+  firstReportAt: Date | null;
+  lastReportAt: Date | null;
+  reportKeys: string[];
+  primary: {
+    id: number;
+    corrupted: boolean;
+    type: string;
+    impact: number;
+    function: string | null;
+    guiltyFile: string | null;
+    subsystem: string | null;
+    subsystemRule: string | null;
+  } | null;
+};
+
+/** The primary report is the most telling one: intact, of the worst impact, and then the oldest. */
+export function bugsWithReportTotals(db: Queryable, bugIds: number[]): Promise<BugWithReportTotals[]> {
+  return db.$queryRaw`
+    SELECT bug.id, bug."baseTitle", bug."altTitles", bug."statedFirstSeenAt", bug."statedLastSeenAt", bug."createdAt",
+      bug."splitFromId" IS NULL AND bug."absorbedById" IS NULL AS "takesReports",
+      EXISTS (SELECT FROM "OutsideId" WHERE "bugId" = bug.id OFFSET 0) AS "hasOutsideId",
+      totals.*,
+      ARRAY(SELECT DISTINCT unnest("matchKeys") FROM "Report" WHERE "homeBugId" = bug.id ORDER BY 1) AS "reportKeys",
+      (SELECT to_json(best) FROM (
+        SELECT id, corrupted, type, impact, function, "guiltyFile", subsystem, "subsystemRule"
+        FROM "Report" WHERE "bugId" = bug.id
+        ORDER BY corrupted, impact DESC, "guiltyFile" IS NULL, "seenAt", id LIMIT 1
+      ) AS best) AS "primary"
+    FROM "Bug" bug,
+    -- The day that an undated outside report was imported says nothing about when its bug was seen.
+    LATERAL (
+      SELECT count(*)::int AS "reportCount",
+        min("seenAt") FILTER (WHERE dated OR "outsideId" = '') AS "firstReportAt",
+        max("seenAt") FILTER (WHERE dated OR "outsideId" = '') AS "lastReportAt"
+      FROM "Report" WHERE "bugId" = bug.id
+    ) AS totals
+    WHERE bug.id = ANY(${bugIds}::int[])`;
+}

@@ -1,0 +1,37 @@
+export type PlaceableBug = {
+  id: number;
+  title: string;
+  baseTitle: string;
+  sequence: number;
+  matchKeys: string[];
+  firstSeenAt: Date;
+  isOpen: boolean;
+  closedAt: Date | null;
+};
+
+export type Placement = { matchKeys: string[]; seenAt: Date };
+
+/** Many fix dates have no time of day, so a bug counts as open for a day after its closing date. */
+const DAY = 24 * 60 * 60 * 1000;
+
+/** The bug that a report with no outside id joins, or undefined when it starts a new one. */
+export function chooseBug<Bug extends PlaceableBug>(bugs: Bug[], { matchKeys, seenAt }: Placement): Bug | undefined {
+  const hasOwnTitle = (bug: Bug): number => Number(bug.baseTitle === matchKeys[0]);
+  const closedLater = (bug: Bug): boolean =>
+    bug.closedAt !== null && +seenAt < +bug.closedAt + (+bug.closedAt % DAY === 0 ? DAY : 0);
+  const latestFirst = bugs
+    .filter((bug) => bug.matchKeys.some((key) => matchKeys.includes(key)))
+    .sort(
+      (a, b) =>
+        hasOwnTitle(b) - hasOwnTitle(a) ||
+        +b.firstSeenAt - +a.firstSeenAt ||
+        b.sequence - a.sequence ||
+        a.title.localeCompare(b.title, "en"),
+    );
+  return (
+    latestFirst.find((bug) => bug.firstSeenAt <= seenAt && (bug.isOpen || closedLater(bug))) ??
+    // A report from before a bug was closed cannot be its return.
+    latestFirst.findLast((bug) => !bug.isOpen && closedLater(bug)) ??
+    latestFirst.find((bug) => bug.isOpen)
+  );
+}

@@ -1,0 +1,53 @@
+import { latest } from "@/lib/collections";
+import type { CommitMention } from "./commit";
+
+export type EvidenceFact = CommitMention & {
+  bugId: number;
+  contentHash: string;
+  kind: string;
+  basis: string | null;
+  commitDate: Date | null;
+  dupTitle: string | null;
+  subsystems: string[];
+  statedAt: Date | null;
+  author: string | null;
+};
+
+/** A commit that closes more bugs than this may be a blanket mitigation, so it only suggests. */
+export const BLANKET_FIX_BUGS = 25;
+
+/** Which later statements cancel an earlier one. */
+function cancels(later: EvidenceFact, earlier: EvidenceFact): boolean {
+  switch (earlier.kind) {
+    case "fix":
+      if (later.kind === "unfix") return earlier.basis !== "posted";
+      return later.kind === "fix" && later.basis === "command" && earlier.basis === "command";
+    case "dup":
+      return later.kind === "undup" || later.kind === "dup";
+    case "closed":
+      if (later.kind === "undup") return earlier.basis === "duplicate";
+      return later.kind === "reopened" || (later.kind === "unfix" && earlier.basis === "fixed");
+    default:
+      return false;
+  }
+}
+
+/** One bug's evidence that nothing later has withdrawn. An undated statement describes the present, so it stays. */
+export function evidenceInForce<Fact extends EvidenceFact>(evidence: Fact[]): Fact[] {
+  return evidence
+    .filter((fact) => {
+      const cancelledAt = latest(evidence.filter((other) => cancels(other, fact)).map((other) => other.statedAt));
+      return !(fact.statedAt && cancelledAt && cancelledAt > fact.statedAt);
+    })
+    .sort((a, b) => +(b.statedAt ?? 0) - +(a.statedAt ?? 0) || (a.contentHash < b.contentHash ? -1 : 1));
+}
+
+export function isLandedFix(fact: EvidenceFact): boolean {
+  return fact.kind === "fix" && fact.basis !== "posted";
+}
+
+/** A person's statement outranks a bot's guess; then the latest counts. Takes the result of `evidenceInForce`. */
+export function statedSubsystems<Fact extends EvidenceFact>(inForce: Fact[]): Fact | undefined {
+  const statements = inForce.filter((fact) => fact.kind === "subsystems");
+  return statements.find((fact) => fact.author) ?? statements[0];
+}

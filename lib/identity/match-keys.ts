@@ -1,0 +1,25 @@
+import { createHash } from "node:crypto";
+import type { Crash } from "@/lib/crash/crash";
+import { cleanTitle } from "./title";
+
+/** Fewer frames than this are shared by unrelated crashes. */
+const TELLING_FRAMES = 3;
+
+const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 32);
+
+/** Titles as keys. syzbot puts "upstream boot error: " before some, which a log of the same crash does not say. */
+export function titleKeys(titles: string[]): string[] {
+  const cleaned = titles.map(cleanTitle).filter(Boolean);
+  return [...new Set(cleaned.flatMap((title) => [title, title.replace(/^\S+ (?:boot|test) error: /, "")]))];
+}
+
+/**
+ * What a report matches bugs by, best first: its titles. A damaged crash's title is not trusted, so it matches only
+ * reports with the same title and stack, or the same text.
+ */
+export function matchKeysOf(crash: Crash | null, text: string, statedTitles: string[]): string[] {
+  if (crash && !crash.corrupted) return titleKeys([...statedTitles, crash.title, ...crash.altTitles]);
+  if (statedTitles.length > 0) return titleKeys(statedTitles);
+  const telling = crash && crash.frames.length >= TELLING_FRAMES;
+  return [`damaged:${digest(telling ? [crash.title, ...crash.frames].join("\n") : text.replace(/\s+/g, " ").trim())}`];
+}

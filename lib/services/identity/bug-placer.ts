@@ -1,0 +1,68 @@
+import { earliest, unique } from "@/lib/collections";
+import { insertRows, reserveIds } from "@/lib/db/bulk";
+import type { Queryable } from "@/lib/db/client";
+import { chooseBug, type PlaceableBug, type Placement } from "@/lib/identity/choose-bug";
+import { isOpen } from "@/lib/identity/cluster-status";
+import { type BugTitle, numberedTitle } from "@/lib/identity/title";
+
+export type KnownBug = PlaceableBug & { hasOutsideId: boolean };
+
+export type TitledPlacement = Placement & { title: BugTitle };
+
+/** Finds or starts the bugs of reports that have no outside id, for one transaction. */
+export class BugPlacer {
+  private readonly started: KnownBug[] = [];
+
+  private constructor(
+    private readonly tx: Queryable,
+    private readonly isSample: boolean,
+    readonly known: KnownBug[],
+  ) {}
+
+  static async load(tx: Queryable, placements: TitledPlacement[], isSample: boolean): Promise<BugPlacer> {
+    if (placements.length === 0) return new BugPlacer(tx, isSample, []);
+    const keys = unique(placements.flatMap((placement) => placement.matchKeys));
+    const bugs = await tx.bug.findMany({
+      where: { isSample, matchKeys: { hasSome: keys } },
+      include: { cluster: { select: { status: true, closedAt: true } }, outsideIds: { select: { id: true } } },
+    });
+    const known = bugs.map(({ cluster, outsideIds, ...bug }) => ({
+      ...bug,
+      isOpen: isOpen(cluster.status),
+      closedAt: cluster.closedAt,
+      hasOutsideId: outsideIds.length > 0,
+    }));
+    return new BugPlacer(tx, isSample, known);
+  }
+
+  async place(placement: TitledPlacement): Promise<number> {
+    const { title, matchKeys, seenAt } = placement;
+    // A title that comes with its number names one bug exactly.
+    const chosen =
+      title.sequence > 1 ? this.known.find((bug) => bug.title === title.title) : chooseBug(this.known, placement);
+    const bug = chosen ?? (await this.start(placement));
+    bug.matchKeys = unique([...bug.matchKeys, ...matchKeys]);
+    bug.firstSeenAt = earliest([bug.firstSeenAt, seenAt]) ?? seenAt;
+    return bug.id;
+  }
+
+  /** Writes the bugs that `place` started. Their clusters are left to `refreshBugs`. */
+  async save(): Promise<void> {
+    const rows = this.started.splice(0).map(({ id, title, baseTitle, sequence }) => {
+      return { id, clusterId: id, title, baseTitle, sequence, isSample: this.isSample };
+    });
+    await insertRows(this.tx, "Bug", rows);
+  }
+
+  private async start({ title, matchKeys, seenAt }: TitledPlacement): Promise<KnownBug> {
+    const [id] = (await reserveIds(this.tx, "Bug", 1)) as [number];
+    const lastSequence = this.known
+      .filter((bug) => bug.baseTitle === title.baseTitle && bug.matchKeys.some((key) => matchKeys.includes(key)))
+      .reduce((last, bug) => Math.max(last, bug.sequence), 0);
+    const numbered = title.sequence > 1 ? title : numberedTitle(title.baseTitle, lastSequence + 1);
+    const bug = { id, ...numbered, matchKeys, firstSeenAt: seenAt, isOpen: true, closedAt: null, hasOutsideId: false };
+    this.known.push(bug);
+    this.started.push(bug);
+    return bug;
+  }
+}

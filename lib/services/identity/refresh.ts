@@ -1,0 +1,66 @@
+import { earliest, latest, unique } from "@/lib/collections";
+import { classifyTitle } from "@/lib/crash/classify-title";
+import { insertRows, updateRows } from "@/lib/db/bulk";
+import type { Database, Queryable } from "@/lib/db/client";
+import { exclusively } from "@/lib/db/lock";
+import { type BugWithReportTotals, bugsWithReportTotals } from "@/lib/db/queries/bug-reports";
+import { relatedBugIds } from "@/lib/db/queries/related-bugs";
+import { deriveClusters } from "@/lib/identity/derive";
+import { titleKeys } from "@/lib/identity/match-keys";
+
+/** Every change to reports, bugs, evidence or decisions runs in here, one at a time across all processes. */
+export function changingIdentity<T>(db: Database, work: (tx: Queryable) => Promise<T>): Promise<T> {
+  return exclusively(db, "identity", work);
+}
+
+function derivedColumns(bug: BugWithReportTotals): { id: number } & Record<string, unknown> {
+  const { primary } = bug;
+  const byTitle = classifyTitle(bug.baseTitle);
+  const kind = primary && (!primary.corrupted || byTitle.type === "unknown") ? primary : byTitle;
+  const dates = [bug.statedFirstSeenAt, bug.statedLastSeenAt, bug.firstReportAt, bug.lastReportAt];
+  // A local bug's title came from its reports, whose keys already say how far that title can be trusted.
+  const ownKeys = bug.hasOutsideId || bug.reportKeys.length === 0 ? titleKeys([bug.baseTitle, ...bug.altTitles]) : [];
+  return {
+    id: bug.id,
+    primaryReportId: primary?.id ?? null,
+    type: kind.type,
+    impact: kind.impact,
+    function: kind.function ?? primary?.function ?? null,
+    guiltyFile: primary?.guiltyFile ?? null,
+    subsystem: primary?.subsystem ?? null,
+    subsystemRule: primary?.subsystemRule ?? null,
+    reportCount: bug.reportCount,
+    firstSeenAt: earliest(dates) ?? bug.createdAt,
+    lastSeenAt: latest(dates) ?? bug.createdAt,
+    matchKeys: bug.takesReports ? unique([...ownKeys, ...bug.reportKeys]) : [],
+  };
+}
+
+/** Derives again the clusters that these bugs are in, or could be in. Call inside `changingIdentity`. */
+export async function refreshClusters(tx: Queryable, bugIds: number[]): Promise<void> {
+  if (bugIds.length === 0) return;
+  const ids = await relatedBugIds(tx, bugIds);
+  const bugs = await tx.bug.findMany({ where: { id: { in: ids } }, omit: { matchKeys: true, altTitles: true } });
+  const evidence = await tx.evidence.findMany({ where: { bugId: { in: ids } } });
+  const reproducers = await tx.reproducer.groupBy({ by: ["bugId"], where: { bugId: { in: ids } } });
+  const decisions = await tx.decision.findMany({
+    where: { undoneBy: null, bugs: { some: { bugId: { in: ids } } } },
+    include: { bugs: { orderBy: { bugId: "asc" } } },
+  });
+  const reproducible = new Set(reproducers.map(({ bugId }) => bugId));
+  const facts = bugs.map((bug) => ({ ...bug, hasReproducer: reproducible.has(bug.id) }));
+  const { clusters, memberships } = deriveClusters(facts, evidence, decisions);
+
+  await insertRows(tx, "Cluster", clusters, "replace");
+  await updateRows(tx, "Bug", memberships);
+  const kept = new Set(clusters.map((cluster) => cluster.id));
+  const gone = unique(bugs.map((bug) => bug.clusterId)).filter((id) => !kept.has(id));
+  if (gone.length > 0) await tx.cluster.deleteMany({ where: { id: { in: gone } } });
+}
+
+/** After a change to these bugs' reports or titles: their own figures, then their clusters. */
+export async function refreshBugs(tx: Queryable, bugIds: number[]): Promise<void> {
+  if (bugIds.length === 0) return;
+  await updateRows(tx, "Bug", (await bugsWithReportTotals(tx, unique(bugIds))).map(derivedColumns));
+  await refreshClusters(tx, bugIds);
+}

@@ -1,0 +1,3 @@
+import type { FileFormat } from "../format";
+
+export const LINEAGE_FORMATS: FileFormat[] = [];

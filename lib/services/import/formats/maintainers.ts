@@ -1,0 +1,3 @@
+import type { FileFormat } from "../format";
+
+export const MAINTAINERS_FORMATS: FileFormat[] = [];

@@ -1,0 +1,138 @@
+import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { refreshStatistics } from "@/lib/db/bulk";
+import type { Database } from "@/lib/db/client";
+import { isDataError } from "@/lib/db/failure";
+import { isRefusal, messageOf } from "@/lib/errors";
+import type { Rejection } from "@/lib/input/open-paths";
+import type { Actor } from "@/lib/services/actor";
+import type { BugRecord } from "@/lib/sources/bug-record";
+import { type Entry, type PrepareOptions, prepareRecord } from "./prepare-record";
+import { storeEntries } from "./store-records";
+
+export type ImportSummary = {
+  added: number;
+  unchanged: number;
+  rejected: number;
+  /** The first rejections. */
+  rejections: Rejection[];
+  /** The first bugs that the input went to. Any bug's id opens its cluster. */
+  bugIds: number[];
+};
+
+export type SinkOptions = PrepareOptions & {
+  isSample?: boolean;
+  onProgress?: (summary: ImportSummary) => void;
+  onRejection?: (rejection: Rejection) => void;
+};
+
+export type Origin = {
+  file: string;
+  line?: number;
+  /** The format or route, shown beside each report. */
+  source: string;
+  /** False when the caller counts the item itself, as for a mail that also holds a record. */
+  counted?: boolean;
+  /** True when the source says that the text is a crash, so that it is kept even if the parser finds none. */
+  keepUnrecognised?: boolean;
+};
+
+type Pending = { entry: Entry; origin: Origin };
+
+// Small enough that other users of the embedded database wait well under a second.
+const BATCH_ENTRIES = 100;
+const BATCH_BYTES = 4 * 1024 * 1024;
+const LISTED_REJECTIONS = 100;
+const LISTED_BUGS = 20;
+
+/** Where every format sends what it reads. It stores records in batches, and counts what became of each. */
+export class ImportSink {
+  readonly summary: ImportSummary = { added: 0, unchanged: 0, rejected: 0, rejections: [], bugIds: [] };
+  private pending: Pending[] = [];
+  private pendingBytes = 0;
+  private storing: Promise<void> = Promise.resolve();
+  private analyseAt = 5 * BATCH_ENTRIES;
+
+  constructor(
+    readonly db: Database,
+    readonly actor: Actor,
+    readonly options: SinkOptions,
+  ) {}
+
+  async addRecord(record: BugRecord, origin: Origin): Promise<void> {
+    let entries: Entry[];
+    try {
+      const keepUnrecognised = origin.keepUnrecognised ?? this.options.keepUnrecognised;
+      entries = prepareRecord(record, { ...this.options, keepUnrecognised });
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      return this.reject({ file: origin.file, line: origin.line, reason: error.message });
+    }
+    for (const entry of entries) {
+      if (this.pending[0] && this.pending[0].origin.source !== origin.source) await this.startBatch();
+      this.pending.push({ entry, origin });
+      for (const report of entry.reports) this.pendingBytes += report.parsed.text.length;
+      if (this.pending.length >= BATCH_ENTRIES || this.pendingBytes >= BATCH_BYTES) await this.startBatch();
+    }
+    await yieldToOthers();
+  }
+
+  /** For items that a format stores itself. */
+  count({ added = 0, unchanged = 0 }: { added?: number; unchanged?: number }): void {
+    this.summary.added += added;
+    this.summary.unchanged += unchanged;
+    this.options.onProgress?.(this.summary);
+  }
+
+  reject(rejection: Rejection): void {
+    this.summary.rejected++;
+    if (this.summary.rejections.length < LISTED_REJECTIONS) this.summary.rejections.push(rejection);
+    this.options.onRejection?.(rejection);
+  }
+
+  /** Resolves when every record added so far is committed. */
+  async flush(): Promise<void> {
+    await this.startBatch();
+    await this.storing;
+  }
+
+  /** The database stores one batch while the next is parsed. */
+  private async startBatch(): Promise<void> {
+    const batch = this.pending;
+    this.pending = [];
+    this.pendingBytes = 0;
+    await this.storing;
+    this.storing = this.store(batch);
+    // The failure is raised where the batch is awaited.
+    this.storing.catch(() => {});
+  }
+
+  private async store(batch: Pending[]): Promise<void> {
+    if (!batch[0]) return;
+    const { file, line, source } = batch[0].origin;
+    const entries = batch.map(({ entry }) => entry);
+    try {
+      const placed = await storeEntries(this.db, entries, { source, isSample: this.options.isSample });
+      const counted = placed.filter((_, index) => batch[index]?.origin.counted !== false);
+      const added = counted.filter((item) => item.isNew).length;
+      this.summary.bugIds = [...new Set([...this.summary.bugIds, ...placed.map((item) => item.bugId)])].slice(
+        0,
+        LISTED_BUGS,
+      );
+      this.count({ added, unchanged: counted.length - added });
+    } catch (error) {
+      if (!isDataError(error)) throw error;
+      // One item that the database will not take must not cost the others.
+      if (batch.length === 1)
+        return this.reject({
+          file,
+          line,
+          reason: `It cannot be stored: ${messageOf(error).trim().split("\n").at(-1)}`,
+        });
+      for (const item of batch) await this.store([item]);
+    }
+    if (this.summary.added >= this.analyseAt) {
+      this.analyseAt = this.summary.added * 3;
+      await refreshStatistics(this.db);
+    }
+  }
+}

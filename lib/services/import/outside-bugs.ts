@@ -1,0 +1,85 @@
+import { earliest, latest, unique } from "@/lib/collections";
+import { insertRows, reserveIds, updateRows } from "@/lib/db/bulk";
+import type { Queryable } from "@/lib/db/client";
+import { betterTitle, type TitleClaim } from "@/lib/identity/title";
+import type { Entry } from "./prepare-record";
+
+type StatedBug = TitleClaim & {
+  id: number;
+  altTitles: string[];
+  statedFirstSeenAt: Date | null;
+  statedLastSeenAt: Date | null;
+};
+
+export type Placed = { entry: Entry; bugId: number; isNew: boolean };
+
+export const outsideKey = ({ source, id }: { source: string; id: string }): string => `${source}:${id}`;
+
+function statedColumns(bug: StatedBug): StatedBug {
+  const { id, title, baseTitle, sequence, titleIsProvisional, altTitles, statedFirstSeenAt, statedLastSeenAt } = bug;
+  return { id, title, baseTitle, sequence, titleIsProvisional, altTitles, statedFirstSeenAt, statedLastSeenAt };
+}
+
+/** Adds what an entry says to a bug. The result is the same in any order of entries. */
+function withEntry(bug: StatedBug, entry: Entry): StatedBug {
+  const title = betterTitle(bug, entry.title);
+  const trusted = [bug, entry.title].filter((claim) => !claim.titleIsProvisional).map((claim) => claim.baseTitle);
+  return statedColumns({
+    ...title,
+    id: bug.id,
+    altTitles: unique([...bug.altTitles, ...entry.altTitles, ...trusted])
+      .filter((other) => other !== title.baseTitle)
+      .sort(),
+    statedFirstSeenAt: earliest([bug.statedFirstSeenAt, entry.firstSeenAt]),
+    statedLastSeenAt: latest([bug.statedLastSeenAt, entry.lastSeenAt]),
+  });
+}
+
+/** Finds, updates or creates the bug of each entry that has an outside id. */
+export async function storeOutsideBugs(tx: Queryable, entries: Entry[], isSample: boolean): Promise<Placed[]> {
+  if (entries.length === 0) return [];
+  const known = await tx.outsideId.findMany({
+    where: { id: { in: entries.flatMap((entry) => entry.outsideIds.map(({ id }) => id)) } },
+    include: { bug: true },
+  });
+  const bugIdOf = new Map(known.map((row) => [outsideKey(row), row.bugId]));
+  const bugs = new Map(known.map((row) => [row.bugId, statedColumns(row.bug)]));
+  const findBugId = (entry: Entry): number | undefined =>
+    entry.outsideIds.map((id) => bugIdOf.get(outsideKey(id))).find(Boolean);
+  const freshIds = await reserveIds(tx, "Bug", entries.filter((entry) => !findBugId(entry)).length);
+  const created = new Set<number>();
+  const changed = new Set<number>();
+  const newOutsideIds: Record<string, unknown>[] = [];
+
+  const placed = entries.map((entry): Placed => {
+    const bugId = findBugId(entry) ?? (freshIds[created.size] as number);
+    const before = bugs.get(bugId);
+    const blank = { ...entry.title, id: bugId, altTitles: [], statedFirstSeenAt: null, statedLastSeenAt: null };
+    const after = withEntry(before ?? blank, entry);
+    bugs.set(bugId, after);
+    if (!before) created.add(bugId);
+    const unseenIds = entry.outsideIds.filter((id) => !bugIdOf.has(outsideKey(id)));
+    for (const id of unseenIds) {
+      bugIdOf.set(outsideKey(id), bugId);
+      newOutsideIds.push({ ...id, bugId, rank: entry.outsideIds.indexOf(id) });
+    }
+    const isNew = unseenIds.length > 0 || JSON.stringify(before) !== JSON.stringify(after);
+    if (isNew) changed.add(bugId);
+    return { entry, bugId, isNew };
+  });
+
+  const toWrite = [...bugs.values()].filter((bug) => changed.has(bug.id));
+  const fresh = toWrite.filter((bug) => created.has(bug.id));
+  await insertRows(
+    tx,
+    "Bug",
+    fresh.map((bug) => ({ ...bug, clusterId: bug.id, isSample })),
+  );
+  await updateRows(
+    tx,
+    "Bug",
+    toWrite.filter((bug) => !created.has(bug.id)),
+  );
+  await insertRows(tx, "OutsideId", newOutsideIds, "skip");
+  return placed;
+}

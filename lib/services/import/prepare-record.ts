@@ -1,0 +1,114 @@
+import { createHash } from "node:crypto";
+import { parseCrashes } from "@/lib/crash/parse";
+import { Refusal } from "@/lib/errors";
+import { commitKeysOf } from "@/lib/identity/commit";
+import { titleKeys } from "@/lib/identity/match-keys";
+import { cleanTitle, readTitle, type TitleClaim } from "@/lib/identity/title";
+import type { BugRecord, EvidenceRecord, LogRecord, ReproducerRecord } from "@/lib/sources/bug-record";
+import { decodeText } from "@/lib/text/decode";
+import { type ParsedColumns, parsedColumns } from "./parsed-columns";
+
+// Everything that takes time but no database: parsing and hashing. It runs before the transaction opens.
+
+export type PrepareOptions = { noiseFrames: string[]; keepUnrecognised: boolean };
+
+export type PreparedReport = {
+  log: LogRecord;
+  sha256: string;
+  position: number;
+  statedTitles: string[];
+  parsed: ParsedColumns;
+};
+
+/** What one record says about one bug. A bare log gives one entry for each crash in it. */
+export type Entry = {
+  outsideIds: { source: string; id: string }[];
+  title: TitleClaim;
+  altTitles: string[];
+  matchKeys: string[];
+  firstSeenAt: Date | null;
+  lastSeenAt: Date | null;
+  reports: PreparedReport[];
+  evidence: ({ contentHash: string } & Record<string, unknown>)[];
+  reproducers: (ReproducerRecord & { contentHash: string })[];
+};
+
+const sha256 = (content: string | Uint8Array): string => createHash("sha256").update(content).digest("hex");
+
+function evidenceRow(record: EvidenceRecord): Entry["evidence"][number] {
+  const commit = "commit" in record ? record.commit : {};
+  const mention = {
+    commitHash: commit.hash?.toLowerCase() ?? null,
+    commitTitle: commit.title ? cleanTitle(commit.title) : null,
+  };
+  const statement = {
+    kind: record.kind,
+    basis: "basis" in record ? record.basis : record.kind === "closed" ? record.reason : null,
+    ...mention,
+    commitDate: commit.date ?? null,
+    dupTitle: record.kind === "dup" ? cleanTitle(record.title) : null,
+    subsystems: record.kind === "subsystems" ? record.subsystems : [],
+    statedAt: record.statedAt ?? null,
+    author: record.author ?? null,
+  };
+  // Stored hashes depend on these fields and their order. The route that it came by is left out on purpose.
+  const contentHash = sha256(JSON.stringify(Object.values(statement)));
+  return {
+    ...statement,
+    contentHash,
+    commitKeys: commitKeysOf(mention),
+    source: record.source,
+    url: record.url ?? null,
+  };
+}
+
+function reportsOf(
+  log: LogRecord,
+  statedTitles: string[],
+  isOneBug: boolean,
+  options: PrepareOptions,
+): PreparedReport[] {
+  const text = decodeText(log.bytes);
+  const crashes = parseCrashes(text, { noiseFrames: options.noiseFrames });
+  if (crashes.length === 0 && !isOneBug && !options.keepUnrecognised) {
+    throw new Refusal(
+      "invalid_input",
+      "No kernel crash was found in it. Include the first line, such as BUG: or WARNING:, and the call trace.",
+    );
+  }
+  const hash = sha256(log.bytes);
+  const kept = isOneBug || crashes.length === 0 ? [crashes[0]] : crashes;
+  return kept.map((crash, position) => {
+    return { log, sha256: hash, position, statedTitles, parsed: parsedColumns(crash, text, statedTitles) };
+  });
+}
+
+export function prepareRecord(record: BugRecord, options: PrepareOptions): Entry[] {
+  const outsideIds = record.outsideIds ?? [];
+  const stated = record.title?.trim() ? readTitle(record.title) : undefined;
+  const altTitles = (record.altTitles ?? []).map(cleanTitle);
+  const isOneBug = outsideIds.length > 0 || stated !== undefined;
+  const statedTitles = stated && !record.titleIsProvisional ? [stated.baseTitle, ...altTitles] : [];
+  const reports = (record.logs ?? []).flatMap((log) => reportsOf(log, statedTitles, isOneBug, options));
+
+  return (isOneBug ? [reports] : reports.map((report) => [report])).map((ownReports, index) => {
+    const first = ownReports[0]?.parsed;
+    const title = stated ?? readTitle(first?.title ?? `Untitled bug ${outsideIds[0]?.id}`);
+    // What is said about a log with several crashes is said about the first, which caused the rest.
+    const { evidence = [], reproducers = [] } = index === 0 ? record : {};
+    return {
+      outsideIds,
+      title: { ...title, titleIsProvisional: !stated || record.titleIsProvisional === true },
+      altTitles,
+      matchKeys: first?.matchKeys ?? titleKeys([title.baseTitle, ...altTitles]),
+      firstSeenAt: record.firstSeenAt ?? null,
+      lastSeenAt: record.lastSeenAt ?? null,
+      reports: ownReports,
+      evidence: evidence.map(evidenceRow),
+      reproducers: reproducers.map((reproducer) => ({
+        ...reproducer,
+        contentHash: sha256(JSON.stringify([reproducer.language, reproducer.url ?? reproducer.text])),
+      })),
+    };
+  });
+}
