@@ -66,13 +66,14 @@ async function compileCommandLine() {
     sourcesUnder(join(root, folder))
       .filter((file) => file.endsWith(pattern))
       .map((file) => ({ in: file, out: `${out}/${basename(file, pattern)}` }));
-  // Old chunks stay, because a running server may still load them. Commands are found by name, so they go.
-  rmSync(join(root, "dist/commands"), { recursive: true, force: true });
+  // Old chunks stay, because a running server may still load them. Commands and jobs are found by name, so they go.
+  for (const folder of ["commands", "jobs"]) rmSync(join(root, "dist", folder), { recursive: true, force: true });
   await build({
     absWorkingDir: root,
     entryPoints: [
       { in: "lib/cli/main.ts", out: "main" },
       ...entries("lib/cli/commands", ".ts", "commands"),
+      ...entries("lib/jobs", ".job.ts", "jobs"),
       ...entries("lib", ".worker.ts", "workers"),
     ],
     outdir: "dist",
@@ -90,7 +91,7 @@ async function compileCommandLine() {
 /** @type {() => Promise<void>} */
 export async function ensureCommandLine() {
   await ensurePackages();
-  if (existsSync(join(root, "prisma/schema"))) await ensurePrismaClient();
+  await ensurePrismaClient();
   await whenStale("dist/.stamp", ["lib"], compileCommandLine);
 }
 

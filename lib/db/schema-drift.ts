@@ -9,6 +9,7 @@ import {
   type ColumnType,
   ColumnTypeEnum,
   type SqlDriverAdapter,
+  type SqlResultSet,
 } from "@prisma/driver-adapter-utils";
 import type { SchemaEngine } from "@prisma/schema-engine-wasm";
 import { packageRoot } from "@/lib/installation";
@@ -39,7 +40,7 @@ function unsupported(): never {
 function catalogReader(backend: PGlite): SqlDriverAdapter {
   return {
     ...IDENTITY,
-    async queryRaw({ sql, args }) {
+    async queryRaw({ sql, args }): Promise<SqlResultSet> {
       const { fields, rows } = await backend.query<unknown[]>(sql, args, { rowMode: "array" });
       return {
         columnNames: fields.map((field) => field.name),

@@ -5,6 +5,8 @@ export const LIMITS = {
   itemBytes: 50 * MB,
   /** One upload or API request body, as sent. */
   uploadBytes: 256 * MB,
+  /** The JSON body of any other API request. */
+  jsonBodyBytes: 10 * MB,
   /** One streamed file, such as a mailbox or JSON Lines, after decompression. */
   fileBytes: 4096 * MB,
   /** Real logs and mail compress less than 50-fold. */

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
+import type { Socket } from "node:net";
 import { join } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
@@ -10,6 +11,9 @@ import { createGateway } from "./gateway";
 // A thread, so that a slow query does not block the pages, and so that the database cannot outlive its owner.
 
 export type DatabaseWorkerData = { postgresFolder: string; socketPath: string };
+
+/** A command waits for others that joined it. A server that is told to stop does not. */
+export type StopMode = "wait" | "disconnect";
 
 const POSTGRES_MAJOR = "19";
 
@@ -36,14 +40,16 @@ if (major !== POSTGRES_MAJOR) {
 const backend = await open(postgresFolder);
 await backend.exec("SET TimeZone = 'UTC'");
 rmSync(socketPath, { force: true });
+const clients = new Set<Socket>();
 const gateway = createGateway(backend).listen(socketPath);
+gateway.on("connection", (client) => clients.add(client.on("close", () => clients.delete(client))));
 await once(gateway, "listening");
 parentPort?.postMessage("ready");
 
-parentPort?.once("message", () => {
-  // Another command may still be using the gateway; closing waits for it.
+parentPort?.once("message", (mode: StopMode) => {
   gateway.close(async () => {
     await backend.close();
     process.exit(0);
   });
+  if (mode === "disconnect") for (const client of clients) client.destroy();
 });

@@ -1,5 +1,6 @@
 import { createServer, type Server, type Socket } from "node:net";
 import type { PGlite } from "@electric-sql/pglite";
+import { logFailure } from "@/lib/server/log";
 
 // PGlite has a single session. The gateway speaks Postgres's wire protocol to many clients and lends that session
 // to one at a time, from its first message until the backend is idle again, so transactions never interleave.
@@ -15,6 +16,7 @@ const AWAITS_REPLY = new Set(["S", "Q", FLUSH, STARTUP]);
 const IDLE = "I".charCodeAt(0);
 /** Requests for TLS, GSS or cancellation have this in place of a protocol version. */
 const SPECIAL_REQUEST = 1234;
+const CLIENT_LEFT = new Set(["ECONNRESET", "EPIPE", "ERR_STREAM_PREMATURE_CLOSE"]);
 const SYNC = Buffer.from([0x53, 0, 0, 0, 4]);
 
 async function* readMessages(socket: Socket): AsyncGenerator<Message> {
@@ -103,7 +105,7 @@ export function createGateway(backend: PGlite): Server {
   const session = new Session(backend);
   return createServer((socket) => {
     serveClient(session, socket).catch((error: NodeJS.ErrnoException) => {
-      if (error.code !== "ECONNRESET" && error.code !== "EPIPE") console.error("Embedded database:", error);
+      if (!CLIENT_LEFT.has(error.code ?? "")) logFailure("embedded database failed", error);
     });
   });
 }

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { messageOf, Refusal } from "@/lib/errors";
 import { workerPath } from "@/lib/installation";
-import type { DatabaseWorkerData } from "./database.worker";
+import type { DatabaseWorkerData, StopMode } from "./database.worker";
 import { claimFolder, isListening, releaseFolder } from "./folder-lock";
 
 export type Connection = { url: string; close: () => Promise<void> };
@@ -35,7 +35,7 @@ function prepareSocketFolder(folder: string): { path: string; temporary: boolean
   return { path: mkdtempSync(join(tmpdir(), "oopsdesk-")), temporary: true };
 }
 
-async function startDatabase(folder: string, socketPath: string): Promise<() => Promise<void>> {
+async function startDatabase(folder: string, socketPath: string, stopMode: StopMode): Promise<() => Promise<void>> {
   const workerData: DatabaseWorkerData = { postgresFolder: join(folder, "database", "postgres"), socketPath };
   const worker = new Worker(workerPath("database"), { workerData });
   try {
@@ -45,7 +45,7 @@ async function startDatabase(folder: string, socketPath: string): Promise<() => 
     throw new Refusal("unavailable", `Cannot open the database in ${folder}: ${messageOf(error)}`);
   }
   return async () => {
-    worker.postMessage("stop");
+    worker.postMessage(stopMode);
     await once(worker, "exit");
     releaseFolder(folder);
   };
@@ -65,7 +65,7 @@ export async function openFolder(
   for (let attempt = 0; ; attempt++) {
     const owner = await claimFolder(folder, { socketPath, isServer });
     if (!owner) {
-      const stop = await startDatabase(folder, socketPath);
+      const stop = await startDatabase(folder, socketPath, isServer ? "disconnect" : "wait");
       return { url: urlOf(socketPath), close: () => stop().then(cleanUp) };
     }
     if (isServer && owner.isServer) {

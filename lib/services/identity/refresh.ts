@@ -16,7 +16,7 @@ export function changingIdentity<T>(db: Database, work: (tx: Queryable) => Promi
 function derivedColumns(bug: BugWithReportTotals): { id: number } & Record<string, unknown> {
   const { primary } = bug;
   const byTitle = classifyTitle(bug.baseTitle);
-  const kind = primary && (!primary.corrupted || byTitle.type === "unknown") ? primary : byTitle;
+  const kind = primary && (!primary.corrupted || byTitle.type === "other") ? primary : byTitle;
   const dates = [bug.statedFirstSeenAt, bug.statedLastSeenAt, bug.firstReportAt, bug.lastReportAt];
   // A local bug's title came from its reports, whose keys already say how far that title can be trusted.
   const ownKeys = bug.hasOutsideId || bug.reportKeys.length === 0 ? titleKeys([bug.baseTitle, ...bug.altTitles]) : [];

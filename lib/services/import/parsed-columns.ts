@@ -43,7 +43,7 @@ export function parsedColumns(found: Crash | undefined, logText: string, statedT
     title: found ? cleanTitle(found.title) : unrecognisedTitle(logText),
     matchKeys: matchKeysOf(found ?? null, text, statedTitles),
     corrupted: found?.corrupted ?? true,
-    type: found?.type ?? "unknown",
+    type: found?.type ?? "other",
     impact: found?.impact ?? 0,
     function: found?.function ?? null,
     guiltyFile: found?.guiltyFile ?? null,

@@ -13,7 +13,7 @@ const OTHER_ARCHIVES: [signature: RegExp, name: string][] = [
 
 export const jsonLines: FileFormat = {
   recognises: isJsonLines,
-  async import(file, sink) {
+  async import(file, sink): Promise<void> {
     for await (const item of readJsonLines(file)) {
       const place = { file: file.name, line: item.line };
       if ("reason" in item) sink.reject({ ...place, reason: item.reason });
@@ -25,7 +25,7 @@ export const jsonLines: FileFormat = {
 /** Says why a file that holds no text cannot be read. */
 export const unreadable: FileFormat = {
   recognises: (file) => describeUnreadable(file.head, file.size) !== undefined,
-  async import(file) {
+  async import(file): Promise<void> {
     throw new Refusal("invalid_input", describeUnreadable(file.head, file.size) ?? "");
   },
 };
@@ -40,7 +40,7 @@ function describeUnreadable(head: Buffer, size: number): string | undefined {
 /** Any other text is read as a console log. */
 export const consoleLog: FileFormat = {
   recognises: () => true,
-  async import(file, sink) {
+  async import(file, sink): Promise<void> {
     await sink.addRecord({ logs: [{ bytes: await file.bytes() }] }, { file: file.name, source: "log" });
   },
 };

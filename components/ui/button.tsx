@@ -1,0 +1,35 @@
+import { clsx } from "clsx";
+import Link from "next/link";
+import type { ComponentProps, ReactNode } from "react";
+
+export type ButtonLook = { variant?: "primary" | "plain" | "quiet" | "danger"; small?: boolean };
+
+const VARIANTS = {
+  primary: "border-transparent bg-accent text-on-accent hover:opacity-90",
+  plain: "bg-surface hover:bg-raised",
+  quiet: "border-transparent text-muted hover:bg-raised hover:text-ink",
+  danger: "bg-surface text-bad hover:bg-bad-soft",
+};
+
+/** For an element that must look like a button, such as a download link. */
+export function buttonClass({ variant = "plain", small }: ButtonLook = {}): string {
+  return clsx(
+    "inline-flex shrink-0 items-center justify-center gap-1.5 whitespace-nowrap rounded-md border font-medium",
+    "disabled:opacity-50 [&_svg]:size-3.5",
+    small ? "h-6 px-2 text-xs" : "h-8 px-3",
+    VARIANTS[variant],
+  );
+}
+
+export function Button({ variant, small, className, ...props }: ButtonLook & ComponentProps<"button">): ReactNode {
+  return <button type="button" className={clsx(buttonClass({ variant, small }), className)} {...props} />;
+}
+
+export function ButtonLink({
+  variant,
+  small,
+  className,
+  ...props
+}: ButtonLook & ComponentProps<typeof Link>): ReactNode {
+  return <Link prefetch={false} className={clsx(buttonClass({ variant, small }), className)} {...props} />;
+}

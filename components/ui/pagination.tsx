@@ -1,0 +1,33 @@
+"use client";
+
+import { ChevronLeft, ChevronRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { formatCount } from "@/lib/text/count";
+import { Button, ButtonLink } from "./button";
+import { useQueryHref } from "./use-query";
+
+type Props = { page: number; perPage: number; total: number /** The query parameter. */; name?: string };
+
+export function Pagination({ page, perPage, total, name = "page" }: Props): ReactNode {
+  const hrefWith = useQueryHref();
+  const last = Math.max(1, Math.ceil(total / perPage));
+  if (last === 1 && page === 1) return null;
+  const step = (label: string, to: number, icon: ReactNode): ReactNode =>
+    to < 1 || to > last ? (
+      <Button small disabled aria-label={label}>
+        {icon}
+      </Button>
+    ) : (
+      <ButtonLink small aria-label={label} scroll={name === "page"} href={hrefWith({ [name]: to === 1 ? null : to })}>
+        {icon}
+      </ButtonLink>
+    );
+  const range = `${formatCount((page - 1) * perPage + 1)}–${formatCount(Math.min(page * perPage, total))}`;
+  return (
+    <div className="flex items-center justify-end gap-2 border-t px-3 py-2 text-muted text-xs tabular-nums">
+      {page > last ? `Past the end of ${formatCount(total)}` : `${range} of ${formatCount(total)}`}
+      {step("Previous page", Math.min(page - 1, last), <ChevronLeft />)}
+      {step("Next page", page + 1, <ChevronRight />)}
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import type { Database } from "@/lib/db/client";
+import { Refusal } from "@/lib/errors";
+import { recordAudit } from "@/lib/services/access/audit";
+import { PUBLIC_READING } from "@/lib/services/access/sign-in";
+import { actorOfToken } from "@/lib/services/access/tokens";
+import { type Actor, can, VISITOR } from "@/lib/services/actor";
+import { readSetting } from "@/lib/services/settings";
+import { storable } from "@/lib/text/decode";
+import { API_ROOT, FROM_PAGE_HEADER } from "./address";
+import type { Operation } from "./operation";
+import { OPERATIONS } from "./operations";
+import { errorReply, jsonReply } from "./replies";
+import { readInput } from "./request-input";
+
+type Match = { operation: Operation; params: Record<string, string> };
+
+// Fixed paths first, so that /clusters/changes is not read as the cluster "changes".
+const ROUTES = OPERATIONS.toSorted((a, b) => a.path.split("{").length - b.path.split("{").length).map((operation) => ({
+  operation,
+  pattern: new RegExp(`^${API_ROOT}${operation.path.replaceAll(".", "\\.").replace(/\{(\w+)\}/g, "(?<$1>[^/]+)")}$`),
+}));
+
+function decodeSegment(segment: string): string {
+  try {
+    return storable(decodeURIComponent(segment));
+  } catch {
+    throw new Refusal("invalid_input", "The address is not validly percent-encoded.");
+  }
+}
+
+function findRoute(method: string, path: string): Match {
+  const matching = ROUTES.filter(({ pattern }) => pattern.test(path));
+  const route = matching.find(({ operation }) => operation.method === method);
+  if (!route) {
+    const methods = matching.map(({ operation }) => operation.method).join(" or ");
+    throw new Refusal(
+      "not_found",
+      methods ? `This route takes ${methods}.` : `There is no such route. ${API_ROOT}/openapi.json lists them.`,
+    );
+  }
+  const params = Object.entries(route.pattern.exec(path)?.groups ?? {}).map(([name, value]) => [
+    name,
+    decodeSegment(value),
+  ]);
+  return { operation: route.operation, params: Object.fromEntries(params) };
+}
+
+async function identify(request: Request, db: Database, signedIn: () => Promise<Actor | null>): Promise<Actor> {
+  const token = /^Bearer\s+(.*)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+  if (token !== undefined) {
+    const actor = await actorOfToken(db, token);
+    if (!actor) throw new Refusal("unauthenticated", "This token is unknown or revoked.");
+    return actor;
+  }
+  const actor = await signedIn();
+  // Another site can make a browser send our cookie, but cannot add a header to the request.
+  if (actor && request.method !== "GET" && !request.headers.has(FROM_PAGE_HEADER)) {
+    throw new Refusal("forbidden", "This request did not come from an Oopsdesk page. Scripts need an API token.");
+  }
+  return actor ?? VISITOR;
+}
+
+async function authorise({ access, agents }: Operation, actor: Actor, db: Database): Promise<void> {
+  if (access === "anyone" || (actor.role === "agent" && agents)) return;
+  if (actor.role === "visitor") {
+    if (access === "visitor" && (await readSetting(db, PUBLIC_READING))) return;
+    throw new Refusal("unauthenticated", "Sign in, or send an API token as `Authorization: Bearer TOKEN`.");
+  }
+  if (can(actor, access)) return;
+  const needed = access === "visitor" ? "viewer" : access;
+  throw new Refusal("forbidden", `This needs the ${needed} role, and yours is ${actor.role}.`);
+}
+
+/** Answers any request under /api/v1: route, authorise, validate, run, audit. */
+export async function dispatch(
+  request: Request,
+  db: Database,
+  signedIn: () => Promise<Actor | null>,
+): Promise<Response> {
+  try {
+    const { pathname } = new URL(request.url);
+    const { operation, params } = findRoute(request.method, pathname);
+    const actor = await identify(request, db, signedIn);
+    await authorise(operation, actor, db);
+    const input = await readInput(operation, request, params);
+    const result = await operation.run(input, { db, actor, request });
+    if (operation.method !== "GET" && !operation.unaudited && input.preview !== true) {
+      await recordAudit(db, actor, operation.summary, pathname.slice(API_ROOT.length));
+    }
+    return result instanceof Response ? result : jsonReply(result);
+  } catch (error) {
+    return errorReply(error);
+  }
+}

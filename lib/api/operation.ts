@@ -1,0 +1,54 @@
+import type { z } from "zod";
+import type { Database } from "@/lib/db/client";
+import type { Access, Actor } from "@/lib/services/actor";
+
+export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+
+export type Context = { db: Database; actor: Actor; request: Request };
+
+/** One route of /api/v1. The pages change things only through these, so each rule is checked in one place. */
+export type Operation<Input extends z.ZodObject = z.ZodObject, Result = unknown> = {
+  method: Method;
+  /** Below /api/v1, such as "/clusters/{id}". */
+  path: string;
+  /** Imperative and short. It heads the OpenAPI entry and the audit log's. */
+  summary: string;
+  /** "anyone" needs no sign-in at all. */
+  access: Access | "anyone";
+  /** Whether an `agent` token may call it as well. */
+  agents?: boolean;
+  /** The path's parameters together with the query's or, for POST, PUT and PATCH, the JSON body's. */
+  input: Input;
+  /** The media types of a body that `run` reads itself. The input then comes from the query. */
+  rawBody?: string[];
+  /** Set on a POST that stores nothing, or too routine to audit. */
+  unaudited?: boolean;
+  /** Its result is sent as JSON, with bigints as text, unless it is a Response. */
+  run(input: z.output<Input>, context: Context): Promise<Result>;
+};
+
+export function operation<Input extends z.ZodObject, Result>(
+  definition: Operation<Input, Result>,
+): Operation<Input, Result> {
+  return definition;
+}
+
+/** A value as it arrives in the browser. */
+export type Serialised<T> = T extends Date | bigint
+  ? string
+  : T extends object
+    ? { [Key in keyof T]: Serialised<T[Key]> }
+    : T;
+
+export type ResultOf<Op extends { run: (...args: never[]) => unknown }> = Serialised<Awaited<ReturnType<Op["run"]>>>;
+
+/** A file to save. It is never shown inline, because its content is users' text. */
+export function download(fileName: string, mediaType: string, content: string | Uint8Array): Response {
+  const safeName = fileName.replace(/[^\w.+-]+/g, "-").slice(0, 150);
+  return new Response(content as BodyInit, {
+    headers: {
+      "Content-Type": typeof content === "string" ? `${mediaType}; charset=utf-8` : mediaType,
+      "Content-Disposition": `attachment; filename="${safeName}"`,
+    },
+  });
+}

@@ -1,0 +1,146 @@
+import { z } from "zod";
+import { passwordField } from "@/lib/auth/secrets";
+import { changePassword, readAccount, updateAccount } from "@/lib/services/access/account";
+import { listAudit } from "@/lib/services/access/audit";
+import { emailField, nameField, redeemLink } from "@/lib/services/access/links";
+import { PUBLIC_READING } from "@/lib/services/access/sign-in";
+import { createToken, listTokens, revokeToken } from "@/lib/services/access/tokens";
+import { createResetLink, inviteUser, listUsers, removeUser, setUserRole } from "@/lib/services/access/users";
+import { TOKEN_ROLES, USER_ROLES } from "@/lib/services/actor";
+import { flagField, idField, listField, subsystemField } from "@/lib/services/fields";
+import { pageFrom, pagingFields } from "@/lib/services/paging";
+import { writeSetting } from "@/lib/services/settings";
+import { operation } from "../operation";
+
+const byId = z.object({ id: idField });
+
+export const postWelcome = operation({
+  method: "POST",
+  path: "/welcome",
+  summary: "Use a one-time link to set a password",
+  access: "anyone",
+  input: z.object({
+    link: z.string().max(200),
+    email: emailField.optional(),
+    name: nameField.optional(),
+    password: passwordField,
+  }),
+  run: (input, { db }) => redeemLink(db, input),
+});
+
+export const getAccount = operation({
+  method: "GET",
+  path: "/account",
+  summary: "Read your own account",
+  access: "viewer",
+  input: z.object({}),
+  run: (_, { db, actor }) => readAccount(db, actor),
+});
+
+export const patchAccount = operation({
+  method: "PATCH",
+  path: "/account",
+  summary: "Change your name or the subsystems you follow",
+  access: "viewer",
+  input: z.object({ name: nameField.optional(), subsystems: listField(subsystemField).optional() }),
+  run: (input, { db, actor }) => updateAccount(db, actor, input),
+});
+
+export const putPassword = operation({
+  method: "PUT",
+  path: "/account/password",
+  summary: "Change your password",
+  access: "viewer",
+  input: z.object({ currentPassword: z.string().max(200), newPassword: passwordField }),
+  run: (input, { db, actor }) => changePassword(db, actor, input),
+});
+
+export const getTokens = operation({
+  method: "GET",
+  path: "/tokens",
+  summary: "List API tokens",
+  access: "viewer",
+  input: z.object(pagingFields),
+  run: async (paging, { db, actor }) => pageFrom(await listTokens(db, actor), paging),
+});
+
+export const postToken = operation({
+  method: "POST",
+  path: "/tokens",
+  summary: "Create an API token",
+  access: "viewer",
+  input: z.object({ name: nameField, role: z.enum(TOKEN_ROLES) }),
+  run: (input, { db, actor }) => createToken(db, actor, input),
+});
+
+export const deleteToken = operation({
+  method: "DELETE",
+  path: "/tokens/{id}",
+  summary: "Revoke an API token",
+  access: "viewer",
+  input: byId,
+  run: ({ id }, { db, actor }) => revokeToken(db, actor, id),
+});
+
+export const getUsers = operation({
+  method: "GET",
+  path: "/users",
+  summary: "List users",
+  access: "admin",
+  input: z.object(pagingFields),
+  run: async (paging, { db }) => pageFrom(await listUsers(db), paging),
+});
+
+export const postUser = operation({
+  method: "POST",
+  path: "/users",
+  summary: "Invite a user",
+  access: "admin",
+  input: z.object({ email: emailField, name: nameField.optional(), role: z.enum(USER_ROLES) }),
+  run: (input, { db }) => inviteUser(db, input),
+});
+
+export const patchUser = operation({
+  method: "PATCH",
+  path: "/users/{id}",
+  summary: "Change a user's role",
+  access: "admin",
+  input: byId.extend({ role: z.enum(USER_ROLES) }),
+  run: ({ id, role }, { db }) => setUserRole(db, id, role),
+});
+
+export const deleteUser = operation({
+  method: "DELETE",
+  path: "/users/{id}",
+  summary: "Remove a user",
+  access: "admin",
+  input: byId,
+  run: ({ id }, { db }) => removeUser(db, id),
+});
+
+export const postResetLink = operation({
+  method: "POST",
+  path: "/users/{id}/reset-link",
+  summary: "Create a password reset link",
+  access: "admin",
+  input: byId,
+  run: (input, { db }) => createResetLink(db, input),
+});
+
+export const putPublicReading = operation({
+  method: "PUT",
+  path: "/settings/public-reading",
+  summary: "Open or close the clusters to visitors",
+  access: "admin",
+  input: z.object({ enabled: flagField }),
+  run: ({ enabled }, { db }) => writeSetting(db, PUBLIC_READING, enabled),
+});
+
+export const getAudit = operation({
+  method: "GET",
+  path: "/audit",
+  summary: "Read the audit log",
+  access: "admin",
+  input: z.object(pagingFields),
+  run: (paging, { db }) => listAudit(db, paging),
+});

@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { Spool } from "@/lib/input/spool";
+import { flagField } from "@/lib/services/fields";
+import { listImportRuns } from "@/lib/services/import/import-runs";
+import { runImport } from "@/lib/services/import/run-import";
+import { pagingFields } from "@/lib/services/paging";
+import { PROGRESS_MEDIA_TYPE } from "../address";
+import { progressReply, type RunImport, summaryReply } from "../import-reply";
+import { operation } from "../operation";
+import { openUploads, receiveUploads } from "../uploads";
+
+export const postReports = operation({
+  method: "POST",
+  path: "/reports",
+  summary: "Import crash text or files",
+  access: "maintainer",
+  rawBody: ["text/plain", "application/octet-stream", "multipart/form-data"],
+  input: z.object({
+    name: z.string().max(200).default("request body").describe("What messages call a body that is not a form."),
+    keepUnrecognised: flagField.default(false).describe("Keep a log even when no crash is found in it."),
+  }),
+  run: async ({ name, keepUnrecognised }, { db, actor, request }) => {
+    const spool = new Spool();
+    const uploads = await receiveUploads(request, name, spool).catch(async (error) => {
+      await spool.discard();
+      throw error;
+    });
+    const run: RunImport = (onProgress) =>
+      runImport(db, actor, openUploads(uploads), { keepUnrecognised, onProgress }).finally(() => spool.discard());
+    return request.headers.get("accept") === PROGRESS_MEDIA_TYPE ? progressReply(run) : summaryReply(run);
+  },
+});
+
+export const getImports = operation({
+  method: "GET",
+  path: "/imports",
+  summary: "List past imports",
+  access: "maintainer",
+  input: z.object(pagingFields),
+  run: (paging, { db }) => listImportRuns(db, paging),
+});

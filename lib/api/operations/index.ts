@@ -1,0 +1,35 @@
+import type { Operation } from "../operation";
+import * as access from "./access";
+import * as candidates from "./candidates";
+import * as clusters from "./clusters";
+import * as decisions from "./decisions";
+import * as duplicates from "./duplicates";
+import * as encoder from "./encoder";
+import * as gates from "./gates";
+import * as imports from "./imports";
+import * as inbox from "./inbox";
+import * as lineage from "./lineage";
+import * as parsing from "./parsing";
+import * as reviews from "./reviews";
+import * as series from "./series";
+import * as sources from "./sources";
+
+/** Each module exports operations and nothing else. An export's name is its operationId in the OpenAPI document. */
+export const OPERATION_GROUPS: Record<string, Record<string, Operation>> = {
+  imports,
+  clusters,
+  decisions,
+  inbox,
+  duplicates,
+  encoder,
+  lineage,
+  parsing,
+  series,
+  reviews,
+  gates,
+  candidates,
+  sources,
+  access,
+};
+
+export const OPERATIONS: Operation[] = Object.values(OPERATION_GROUPS).flatMap((group) => Object.values(group));

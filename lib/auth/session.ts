@@ -1,0 +1,34 @@
+import { headers } from "next/headers";
+import { redirect } from "next/navigation";
+import { getServerSession } from "next-auth";
+import { cache } from "react";
+import { type Database, sharedDatabase } from "@/lib/db/client";
+import { PATH_HEADER } from "@/lib/server/headers";
+import { actorOfSession, PUBLIC_READING } from "@/lib/services/access/sign-in";
+import { type Access, type Actor, can, VISITOR } from "@/lib/services/actor";
+import { readSetting } from "@/lib/services/settings";
+import { authOptions } from "./options";
+
+/** What a page passes to services, and to its own server components. */
+export type Viewer = { db: Database; actor: Actor };
+
+export const signedInActor = cache(async (): Promise<Actor | null> => {
+  const session = await getServerSession(authOptions());
+  return session?.claim ? actorOfSession(sharedDatabase(), session.claim) : null;
+});
+
+/** The first line of every page, and a page's only way to the database. */
+export async function requireAccess(access: Access): Promise<Viewer> {
+  const path = (await headers()).get(PATH_HEADER) ?? "/";
+  const db = sharedDatabase();
+  const actor = await signedInActor();
+  if (actor) return can(actor, access) ? { db, actor } : redirect(`/not-allowed?needs=${access}`);
+  if (access === "visitor" && (await readSetting(db, PUBLIC_READING))) return { db, actor: VISITOR };
+  return redirect(path === "/" ? "/sign-in" : `/sign-in?next=${encodeURIComponent(path)}`);
+}
+
+/** For the pages that come before sign-in. */
+export async function withoutSignIn(): Promise<Database> {
+  await headers();
+  return sharedDatabase();
+}

@@ -1,0 +1,20 @@
+import type { Database } from "@/lib/db/client";
+
+export type JobContext = {
+  db: Database;
+  /** Aborted when the worker is stopping. */
+  signal: AbortSignal;
+  /** The embedded database's folder; null on a Postgres server. */
+  dataFolder: string | null;
+};
+
+/**
+ * A file named NAME.job.ts in this folder exports one as `job`. What is left to do lives in the product's own tables,
+ * so whatever was committed gets done, whichever process wrote it. The queue lets one worker at a time run each key,
+ * and hands the key on when that worker dies. A run can be cut off anywhere, so commit in small steps.
+ */
+export type Job = {
+  /** The keys that have work waiting: `["all"]` for a single sweep. Asked every few seconds, so it must be cheap. */
+  due(context: JobContext): Promise<string[]>;
+  run(key: string, context: JobContext): Promise<void>;
+};

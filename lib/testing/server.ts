@@ -1,0 +1,44 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { packageRoot } from "@/lib/installation";
+
+export type RunningServer = {
+  url: string;
+  /** Null once an admin exists. */
+  setupLink: string | null;
+  process: ChildProcess;
+  output: () => string;
+  stop: (signal?: NodeJS.Signals) => Promise<void>;
+};
+
+/** Starts `oopsdesk serve` on a free loopback port, and resolves when it is ready. */
+export async function startServer(args: string[], env: Record<string, string> = {}): Promise<RunningServer> {
+  const child = spawn(process.execPath, [join(packageRoot(), "bin/oopsdesk.mjs"), "serve", "--port", "0", ...args], {
+    env: { ...process.env, DATABASE_URL: "", ...env },
+  });
+  const exited = once(child, "exit");
+  let output = "";
+  child.stderr.on("data", (chunk) => {
+    output += chunk;
+  });
+  const url = await new Promise<string>((resolve, reject) => {
+    child.stdout.on("data", (chunk) => {
+      output += chunk;
+      const address = /running at (\S+),/.exec(output)?.[1];
+      if (address) resolve(address);
+    });
+    exited.then(() => reject(new Error(`The server did not start:\n${output}`)));
+  });
+  const stop = async (signal: NodeJS.Signals = "SIGTERM"): Promise<void> => {
+    child.kill(signal);
+    await exited;
+  };
+  return {
+    url,
+    setupLink: /http\S+\/welcome\S+/.exec(output)?.[0] ?? null,
+    process: child,
+    output: () => output,
+    stop,
+  };
+}

@@ -1,0 +1,2 @@
+-- CreateIndex
+CREATE INDEX "Report_outsideId_idx" ON "Report"("outsideId");
