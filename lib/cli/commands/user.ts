@@ -11,9 +11,9 @@ type Options = DatabaseOptions & { json?: boolean };
 
 function printLink(path: string, options: Options): void {
   const link = `${process.env.OOPSDESK_URL?.replace(/\/$/, "") ?? ""}${path}`;
-  if (options.json) return printJson({ link });
   printNotice("Open this on your Oopsdesk server within 7 days to set a password. It works once.");
-  printText(link);
+  if (options.json) printJson({ link });
+  else printText(link);
 }
 
 function invite(email: string, options: Options & { role: UserRole }): Promise<void> {

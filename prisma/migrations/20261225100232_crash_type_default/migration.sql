@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Bug" ALTER COLUMN "type" SET DEFAULT 'other';
