@@ -53,7 +53,7 @@ export function readMessageIds(header: string | undefined): string[] {
 }
 
 function cleanText(text: string): string {
-  return storable(text).replace(/\r+\n/g, "\n");
+  return storable(text).replace(/\r{1,3}\n/g, "\n");
 }
 
 function oneLine(text: string): string {

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { patchBody, sampleDiff } from "@/lib/testing/mail";
+import { changedWords } from "./changed-words";
 import { parseDiff } from "./diff";
 import { hashDiff } from "./diff-hash";
 import { readPatch } from "./patch";
@@ -87,4 +88,13 @@ it("takes an attached patch when the body has none", () => {
     commitMessage: "See attached.",
     insertions: 1,
   });
+});
+
+it("marks the words that differ in a replaced line, unless it was rewritten", () => {
+  const marks = (added: string) =>
+    [...changedWords(parseDiff(sampleDiff(undefined, added))[0]!.hunks[0]!.lines).values()].map((pieces) =>
+      pieces.filter(({ changed }) => changed).map(({ text }) => text),
+    );
+  expect(marks("kfree(widget);")).toEqual([["leak"], ["kfree"]]);
+  expect(marks("return -EINVAL;")).toEqual([]);
 });
