@@ -3,7 +3,9 @@
 import argparse
 import hashlib
 import json
+import sys
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +36,7 @@ PARAMETERS: dict[str, Any] = {
 HARD_PLACES = 10
 EASY_SHARE = 0.1
 PRECISION = 0.8
+BANDS = (0, 0.1, 0.25, 0.5, 0.75, 0.9, 1)
 
 
 @dataclass
@@ -49,7 +52,6 @@ class Pairs:
     mode: Integers
     fold: Integers
     earlier_duplicates: Integers
-    group_size: Integers
 
 
 def fold_of(group: str) -> int:
@@ -60,16 +62,17 @@ def load(folder: Path) -> Pairs:
     exported = json.loads((folder / "replays.json").read_text())
     query: list[int] = []
     same: list[bool] = []
-    per_query: list[tuple[int, int, int, int]] = []
-    for mode, replay in enumerate(exported["replays"]):
+    per_query: list[tuple[int, int, int]] = []
+    modes = list(dict.fromkeys(replay["mode"] for replay in exported["replays"]))
+    for replay in exported["replays"]:
+        mode = modes.index(replay["mode"])
         groups = [arrival["group"] for arrival in replay["queries"]]
         for place, arrival in enumerate(replay["queries"]):
             group = arrival["group"]
             query += [len(per_query)] * len(arrival["candidates"])
             same += [groups[candidate] == group for candidate in arrival["candidates"]]
-            per_query.append((mode, fold_of(group), groups[:place].count(group), groups.count(group)))
+            per_query.append((mode, fold_of(group), groups[:place].count(group)))
     features = np.fromfile(folder / "features.f32", dtype=np.float32).reshape(len(query), -1)
-    modes = [replay["mode"] for replay in exported["replays"]]
     return Pairs(exported["features"], modes, features, np.array(query), np.array(same), *np.array(per_query).T)
 
 
@@ -89,13 +92,16 @@ def fit(pairs: Pairs, chosen: Flags) -> lightgbm.Booster:
     return lightgbm.train(PARAMETERS, lightgbm.Dataset(pairs.features[rows], pairs.same[rows], weight=weights[rows]), TREES)
 
 
-def cross_validate(pairs: Pairs) -> Floats:
-    """Log-odds for every pair, from trees that never saw the arriving bug's group."""
+def cross_validate(pairs: Pairs) -> tuple[Floats, list[lightgbm.Booster]]:
+    """Log-odds for every pair from trees that never saw the arriving bug's group, and each fold's trees."""
     scores = np.zeros(len(pairs.same))
+    boosters = []
     for fold in range(FOLDS):
+        print(f"Fold {fold + 1} of {FOLDS}", file=sys.stderr)
         held_out = pairs.fold[pairs.query] == fold
-        scores[held_out] = fit(pairs, ~held_out).predict(pairs.features[held_out], raw_score=True, num_threads=1)
-    return scores
+        boosters.append(fit(pairs, ~held_out))
+        scores[held_out] = boosters[-1].predict(pairs.features[held_out], raw_score=True, num_threads=1)
+    return scores, boosters
 
 
 def places_of(pairs: Pairs, scores: Floats) -> Integers:
@@ -117,8 +123,15 @@ def report(pairs: Pairs, scores: Floats) -> None:
         print(
             f"{name:6} {wanted} bugs  recall@1 {recall[1]:.3f}  recall@10 {recall[10]:.3f}  "
             f"shortlisted {recall[len(places)]:.3f}  recall at precision {PRECISION} {precise:.3f}",
-            flush=True,
         )
+        predicted = 1 / (1 + np.exp(-scores))
+        for low, high in pairwise(BANDS):
+            band = best & (predicted >= low) & (predicted < high)
+            if band.any():
+                print(
+                    f"    best candidate {low:.2f}-{high:.2f}: {band.sum():4} bugs, "
+                    f"predicted {predicted[band].mean():.2f}, observed {pairs.same[band].mean():.2f}"
+                )
 
 
 def compact(node: dict[str, Any]) -> object:
@@ -132,20 +145,31 @@ def compact(node: dict[str, Any]) -> object:
     return [node["split_feature"], threshold, int(missing_is_high), *children]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("model", type=Path)
-    parser.add_argument("--quick", action="store_true")
-    arguments = parser.parse_args()
-    pairs = load(arguments.folder)
-    if not arguments.quick:
-        report(pairs, cross_validate(pairs))
-    booster = fit(pairs, np.ones(len(pairs.same), dtype=bool))
+def model_of(booster: lightgbm.Booster, names: list[str]) -> dict[str, object]:
     trees = [compact(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
     version = hashlib.sha256(json.dumps(trees).encode()).hexdigest()[:12]
-    model = {"version": version, "features": pairs.names, "trees": trees}
-    arguments.model.write_text(json.dumps(model, separators=(",", ":")) + "\n")
+    return {"version": version, "features": names, "trees": trees}
+
+
+def write_json(path: Path, value: object) -> None:
+    path.write_text(json.dumps(value, separators=(",", ":")) + "\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="what ranker.ts exported")
+    parser.add_argument("model", type=Path, help="where to write the model")
+    parser.add_argument("--quick", action="store_true", help="skip cross-validation")
+    parser.add_argument("--held-out", type=Path, help="also write each fold's model here, to fit a later stage on")
+    arguments = parser.parse_args()
+    pairs = load(arguments.folder)
+    write_json(arguments.model, model_of(fit(pairs, np.ones(len(pairs.same), dtype=bool)), pairs.names))
+    if arguments.quick and not arguments.held_out:
+        return
+    scores, boosters = cross_validate(pairs)
+    report(pairs, scores)
+    if arguments.held_out:
+        write_json(arguments.held_out, [model_of(booster, pairs.names) for booster in boosters])
 
 
 if __name__ == "__main__":

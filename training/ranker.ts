@@ -11,7 +11,9 @@ import { fitRarity, Rarity } from "@/lib/similarity/rarity";
 import { Replay } from "@/lib/similarity/replay";
 import { specimenOf } from "@/lib/similarity/specimen";
 import { TokenIndex } from "@/lib/similarity/token-index";
-import { arrivals, type LabelledBug, MODES, type Mode, readLabelledBugs } from "./ranker-replays";
+import { type Arrival, arrivals, draw, type LabelledBug, MODES, readLabelledBugs } from "./ranker-replays";
+
+const SMALL_DESKS = 80;
 
 const modelPath = (name: string): string => join(packageRoot(), "lib/similarity", `${name}.model.json`);
 
@@ -23,9 +25,9 @@ function trainRarity(bugs: LabelledBug[]): Rarity {
 }
 
 /** Appends each shortlisted pair's features to `path`, and returns the arrivals with their candidates. */
-function exportReplay(bugs: LabelledBug[], mode: Mode, rarity: Rarity, path: string): object {
+function exportReplay(bugs: Arrival[], rarity: Rarity, path: string): object[] {
   const replay = new Replay(new TokenIndex(new Map(), 0, rarity));
-  const queries = arrivals(bugs, mode).map((arrival) => {
+  return bugs.map((arrival) => {
     const profile = profileOf(specimenOf(arrival), rarity);
     const { query, candidates } = replay.lookUp(profile);
     const profiles = candidates.map((candidate) => candidate.profile);
@@ -33,7 +35,14 @@ function exportReplay(bugs: LabelledBug[], mode: Mode, rarity: Rarity, path: str
     replay.add(profile);
     return { id: arrival.bug.id, group: arrival.bug.group, candidates: candidates.map(({ bug }) => bug) };
   });
-  return { mode, queries };
+}
+
+/** The same bugs dealt out to many small desks, whole groups at a time, so that probabilities hold on one too. */
+function smallDesks(bugs: LabelledBug[]): Arrival[][] {
+  const desks: LabelledBug[][] = Array.from({ length: SMALL_DESKS }, () => []);
+  // Squaring makes the desks unequal, from a dozen bugs to a few hundred.
+  for (const bug of bugs) desks[Math.floor(draw(`desk:${bug.group}`) ** 2 * SMALL_DESKS)]?.push(bug);
+  return desks.map((desk, number) => arrivals(desk, number % 3 === 2 ? "text" : "dated"));
 }
 
 const [dataPath, ...fitOptions] = process.argv.slice(2);
@@ -45,7 +54,10 @@ console.error(`Computing features for ${labelled.length} labelled bugs of ${trai
 const folder = mkdtempSync(join(tmpdir(), "oopsdesk-ranker-"));
 try {
   const rarity = trainRarity(train);
-  const replays = MODES.map((mode) => exportReplay(labelled, mode, rarity, join(folder, "features.f32")));
+  const replays = [
+    ...MODES.map((mode) => ({ mode, bugs: arrivals(labelled, mode) })),
+    ...smallDesks(labelled).map((bugs) => ({ mode: "small", bugs })),
+  ].map(({ mode, bugs }) => ({ mode, queries: exportReplay(bugs, rarity, join(folder, "features.f32")) }));
   writeFileSync(join(folder, "replays.json"), JSON.stringify({ features: FEATURE_NAMES, replays }));
   const script = join(packageRoot(), "training/ranker.py");
   const python = process.env.PYTHON ?? "python3";

@@ -1,9 +1,7 @@
 import { MEMORY_FAMILIES } from "./crash-family";
+import { alignPaths, compareFields, firstSharedDepth, type Query, shared } from "./overlap";
 import { FIELD, type Profile, termCount } from "./profile";
 import { FIELDS, type Field } from "./terms";
-
-/** A crash to find duplicates of, with `TokenIndex.localRarity` for its terms. */
-export type Query = { profile: Profile; rarity: Float32Array };
 
 /** One row of `FEATURE_NAMES.length` values for each candidate. NaN means that a side lacks what is compared. */
 export type FeatureRows = Float32Array;
@@ -24,6 +22,8 @@ const CROSSINGS: [Field, Field][] = [
   ["topics", "nameParts"],
 ];
 
+const CROSSING_NUMBERS = CROSSINGS.map(([one, other]) => [FIELD[one], FIELD[other]] as const);
+
 const PAIR_FEATURES = [
   ...BAG_FIELDS.flatMap((field) => [`${field}.cosine`, `${field}.covered`, `${field}.rarest`]),
   ...SINGLE_FIELDS.map((field) => `${field}.same`),
@@ -32,11 +32,9 @@ const PAIR_FEATURES = [
   "alignment.firstDepth",
   "daysApart",
   "releasesApart",
-  "family.low",
-  "family.high",
+  ...["family", "sequence", "frames", "blamedRarity"].flatMap((name) => [`${name}.query`, `${name}.candidate`]),
   "family.same",
   "family.bothMemory",
-  "sequence.most",
   "sequence.apart",
   "beforeFuzzing",
   "corrupted",
@@ -60,72 +58,14 @@ export const FEATURE_NAMES = [
   ...COMPARED.map((column) => `${PAIR_FEATURES[column]}.lead`),
   "blend.rank",
   "blend.timed.rank",
+  "superseded",
+  "shortlistSize",
 ];
 
 const BLENDED = ["stack", "topFrames", "functions", "files", "directories", "nameParts", "topics", "messages"].map(
   (field) => PAIR_FEATURES.indexOf(`${field}.cosine`),
 );
 const DAYS_PER_RELEASE = 65;
-
-/** The last comparison's results. Reused, because a replay makes millions of comparisons. */
-const shared = { cosine: 0, rarity: 0, rarest: 0 };
-
-/** False when either side has nothing in its field. */
-function compareFields({ profile: a, rarity }: Query, fieldA: number, b: Profile, fieldB: number): boolean {
-  let i = a.starts[fieldA] as number;
-  let j = b.starts[fieldB] as number;
-  const endA = a.starts[fieldA + 1] as number;
-  const endB = b.starts[fieldB + 1] as number;
-  if (i === endA || j === endB) return false;
-  const [termsA, termsB] = [a.terms, b.terms];
-  let cosine = 0;
-  let total = 0;
-  let rarest = 0;
-  while (i < endA && j < endB) {
-    const termA = termsA[i] as number;
-    const termB = termsB[j] as number;
-    if (termA === termB) {
-      const termRarity = rarity[i] as number;
-      cosine += (a.weights[i] as number) * (b.weights[j] as number);
-      total += termRarity * termRarity;
-      if (termRarity > rarest) rarest = termRarity;
-    }
-    i += +(termA <= termB);
-    j += +(termB <= termA);
-  }
-  shared.cosine = cosine;
-  shared.rarity = total;
-  shared.rarest = rarest;
-  return true;
-}
-
-const alignmentRow = new Float32Array(64);
-
-/** The heaviest run of frames that both stacks hold in the same order, as a share of both stacks' weight. */
-function alignPaths(a: Profile, b: Profile): number {
-  if (a.path.length === 0 || b.path.length === 0) return Number.NaN;
-  alignmentRow.fill(0, 0, b.path.length + 1);
-  let total = 0;
-  for (const weight of b.pathWeights) total += weight;
-  for (let i = 0; i < a.path.length; i++) {
-    total += a.pathWeights[i] as number;
-    // A path names each function once, so a frame has one match at most.
-    const j = b.path.indexOf(a.path[i] as number);
-    if (j < 0) continue;
-    const matched = (alignmentRow[j] as number) + (a.pathWeights[i] as number) + (b.pathWeights[j] as number);
-    for (let k = j + 1; k <= b.path.length && (alignmentRow[k] as number) < matched; k++) alignmentRow[k] = matched;
-  }
-  return (alignmentRow[b.path.length] as number) / total;
-}
-
-/** How far down the two stacks first meet. */
-function firstSharedDepth(a: Profile, b: Profile): number {
-  for (let i = 0; i < a.path.length; i++) {
-    const j = b.path.indexOf(a.path[i] as number);
-    if (j >= 0) return i + j;
-  }
-  return Number.NaN;
-}
 
 function writePair(query: Query, totals: number[], b: Profile, rows: FeatureRows, start: number): void {
   const a = query.profile;
@@ -153,11 +93,16 @@ function writePair(query: Query, totals: number[], b: Profile, rows: FeatureRows
   const releasesApart = Math.abs(x.release - y.release);
   rows[at++] = daysApart;
   rows[at++] = releasesApart;
-  rows[at++] = Math.min(x.family, y.family);
-  rows[at++] = Math.max(x.family, y.family);
+  rows[at++] = x.family;
+  rows[at++] = y.family;
+  rows[at++] = x.sequence;
+  rows[at++] = y.sequence;
+  rows[at++] = a.path.length;
+  rows[at++] = b.path.length;
+  rows[at++] = a.pathWeights[0] ?? Number.NaN;
+  rows[at++] = b.pathWeights[0] ?? Number.NaN;
   rows[at++] = +(x.family === y.family);
   rows[at++] = +(x.family < MEMORY_FAMILIES) + +(y.family < MEMORY_FAMILIES);
-  rows[at++] = Math.max(x.sequence, y.sequence);
   rows[at++] = Math.abs(x.sequence - y.sequence);
   rows[at++] = x.beforeFuzzing + y.beforeFuzzing;
   rows[at++] = x.corrupted + y.corrupted;
@@ -169,8 +114,6 @@ function writePair(query: Query, totals: number[], b: Profile, rows: FeatureRows
   rows[at++] = blend;
   rows[at++] = blend / Math.sqrt(1 + (Number.isNaN(roughDays) ? 365 : roughDays) / 30);
 }
-
-const CROSSING_NUMBERS = CROSSINGS.map(([one, other]) => [FIELD[one], FIELD[other]] as const);
 
 function writeLeads(rows: FeatureRows, count: number): void {
   const width = FEATURE_NAMES.length;
@@ -197,6 +140,21 @@ function writeLeads(rows: FeatureRows, count: number): void {
   }
 }
 
+/** syzbot opens "title (2)" only once "title" is closed, so a candidate with a successor is probably long fixed. */
+function writeCompany(rows: FeatureRows, candidates: Profile[]): void {
+  const titleOf = ({ terms, starts }: Profile): number | undefined => terms[starts[FIELD.title] as number];
+  const latest = new Map<number | undefined, number>();
+  for (const candidate of candidates) {
+    latest.set(titleOf(candidate), Math.max(latest.get(titleOf(candidate)) ?? 0, candidate.facts.sequence));
+  }
+  const column = FEATURE_NAMES.indexOf("superseded");
+  candidates.forEach((candidate, row) => {
+    const at = row * FEATURE_NAMES.length + column;
+    rows[at] = (latest.get(titleOf(candidate)) as number) - candidate.facts.sequence;
+    rows[at + 1] = candidates.length;
+  });
+}
+
 export function featuresOf(query: Query, candidates: Profile[]): FeatureRows {
   const { profile, rarity } = query;
   const totals = BAG_FIELDS.map((_, field) => {
@@ -208,5 +166,6 @@ export function featuresOf(query: Query, candidates: Profile[]): FeatureRows {
     writePair(query, totals, candidate, rows, row * FEATURE_NAMES.length);
   });
   writeLeads(rows, candidates.length);
+  writeCompany(rows, candidates);
   return rows;
 }

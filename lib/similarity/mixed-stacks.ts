@@ -45,7 +45,9 @@ export function findMixedStacks<Report extends { crash: Crash | null }>(reports:
     }
     const joined = groups.filter((group) => group.some((member) => areAlike(member.path, path)));
     const place = joined[0] ? groups.indexOf(joined[0]) : groups.length;
-    groups = groups.filter((group) => !joined.includes(group)).toSpliced(place, 0, [...joined.flat(), { report, path }]);
+    groups = groups
+      .filter((group) => !joined.includes(group))
+      .toSpliced(place, 0, [...joined.flat(), { report, path }]);
   }
   if (groups.length < 2) return [];
   return groups

@@ -25,7 +25,7 @@ export type Profile = {
 export const FIELD = Object.fromEntries(FIELDS.map((field, number) => [field, number])) as Record<Field, number>;
 
 const DAY_MS = 86_400_000;
-const PATH_FRAMES = 24;
+export const PATH_FRAMES = 24;
 
 /** How many mainline releases came before each major version, counting from 3.0. */
 const RELEASES_BEFORE: Record<string, number> = { 3: 0, 4: 20, 5: 41, 6: 61 };

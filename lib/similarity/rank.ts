@@ -1,4 +1,5 @@
-import { FEATURE_NAMES, featuresOf, type Query } from "./features";
+import { FEATURE_NAMES, featuresOf } from "./features";
+import type { Query } from "./overlap";
 import type { Profile } from "./profile";
 import committed from "./ranker.model.json";
 import { Forest, logistic, type Tree } from "./trees";

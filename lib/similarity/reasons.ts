@@ -95,7 +95,8 @@ function timeReasons(a: Side, b: Side): Reason[] {
   const days = Math.round(Math.abs(a.date.getTime() - b.date.getTime()) / DAY_MS);
   if (days === 0) return [inFavour("first seen within a day of each other")];
   if (days <= CLOSE_DAYS) return [inFavour(`first seen ${counted(days, "day")} apart`)];
-  const span = days < 2 * FAR_DAYS ? counted(Math.round(days / 30.4), "month") : counted(Math.round(days / 365), "year");
+  const span =
+    days < 2 * FAR_DAYS ? counted(Math.round(days / 30.4), "month") : counted(Math.round(days / 365), "year");
   return [against(`first seen ${span} apart`)];
 }
 
@@ -110,7 +111,11 @@ export function reasonsFor(a: Side, b: Side): Reason[] {
   const fromReports =
     a.crash && b.crash
       ? [...objectReasons(a.crash, b.crash), ...placeReasons(a.crash, b.crash), ...typeReasons(a.crash, b.crash)]
-      : [against(`${a.crash || b.crash ? "one has no" : "neither has a"} readable report, so the stacks were not compared`)];
+      : [
+          against(
+            `${a.crash || b.crash ? "one has no" : "neither has a"} readable report, so the stacks were not compared`,
+          ),
+        ];
   const reasons = [...titleReasons(a, b), ...fromReports, ...timeReasons(a, b)];
   return reasons.sort((one, other) => Number(other.supports) - Number(one.supports));
 }

@@ -1,4 +1,4 @@
-import type { Query } from "./features";
+import type { Query } from "./overlap";
 import type { Profile } from "./profile";
 import type { Candidate } from "./rank";
 import { TokenIndex } from "./token-index";
