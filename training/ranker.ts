@@ -31,7 +31,7 @@ function exportReplay(bugs: Arrival[], rarity: Rarity, path: string): object[] {
     const profile = profileOf(specimenOf(arrival), rarity);
     const { query, candidates } = replay.lookUp(profile);
     const profiles = candidates.map((candidate) => candidate.profile);
-    appendFileSync(path, featuresOf(query, profiles));
+    appendFileSync(path, new Uint8Array(featuresOf(query, profiles).buffer));
     replay.add(profile);
     return { id: arrival.bug.id, group: arrival.bug.group, candidates: candidates.map(({ bug }) => bug) };
   });
