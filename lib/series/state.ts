@@ -21,6 +21,8 @@ export type SeriesState = keyof typeof SERIES_STATES;
 /** The states in which the next move is a reviewer's. */
 export const WAITING_STATES: SeriesState[] = ["new", "under_review", "rfc"];
 
+export const TURNED_DOWN_STATES: SeriesState[] = ["not_applicable", "rejected", "desk_rejected", "start_over"];
+
 export type StateEvidence = {
   /** The outcome of the latest review recorded here. */
   outcome: SeriesState | null;

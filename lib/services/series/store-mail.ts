@@ -1,18 +1,21 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { insertRows, reserveIds, updateRows } from "@/lib/db/bulk";
 import type { Database, Queryable } from "@/lib/db/client";
-import { exclusively } from "@/lib/db/lock";
+import { lockUntilCommit } from "@/lib/db/lock";
 import { addKeys } from "@/lib/db/shared-keys";
 import { type MailMessage, parseMessage } from "@/lib/mail/message";
 import { MAIL_RULES_VERSION, summarise } from "@/lib/series/summary";
 import { threadKeys } from "@/lib/series/thread";
+import { changingIdentity } from "@/lib/services/identity/refresh";
 
-/** Held by everything that writes mail, postings, series or candidates. */
-export const SERIES_LOCK = "series";
-
-export type IncomingMail = { message: MailMessage; bytes: Uint8Array };
+export type IncomingMail = { message: MailMessage; bytes: Uint8Array; isSample?: boolean };
 
 type NumberedMail = IncomingMail & { id: number };
+
+/** For a transaction that was not opened by `changingIdentity`. Series share its lock, since they change clusters. */
+export function lockSeries(tx: Queryable): Promise<void> {
+  return lockUntilCommit(tx, "identity");
+}
 
 export function unpackMessage(raw: Uint8Array): Promise<MailMessage> {
   return parseMessage(gunzipSync(raw));
@@ -20,7 +23,7 @@ export function unpackMessage(raw: Uint8Array): Promise<MailMessage> {
 
 async function writeMessages(tx: Queryable, mail: NumberedMail[], write: "insert" | "update"): Promise<void> {
   const now = new Date();
-  const rows = mail.map(({ id, message, bytes }) => {
+  const rows = mail.map(({ id, message, bytes, isSample = false }) => {
     const sentAt = message.date ?? now;
     const summary = summarise({ ...message, date: sentAt });
     return {
@@ -38,6 +41,7 @@ async function writeMessages(tx: Queryable, mail: NumberedMail[], write: "insert
       placeholder: summary.placeholder,
       summary,
       rulesVersion: MAIL_RULES_VERSION,
+      isSample,
       pending: true,
     };
   });
@@ -50,18 +54,19 @@ async function writeMessages(tx: Queryable, mail: NumberedMail[], write: "insert
   );
 }
 
-/** Returns the mail that was new. The caller holds SERIES_LOCK. */
+/** Returns the mail that was new. Call inside `changingIdentity`. */
 export async function insertMail(tx: Queryable, mail: IncomingMail[]): Promise<IncomingMail[]> {
   const stored = await tx.message.findMany({
     where: { messageId: { in: mail.map(({ message }) => message.messageId) } },
-    select: { id: true, messageId: true, placeholder: true },
+    select: { id: true, messageId: true, placeholder: true, isSample: true },
   });
   const storedById = new Map(stored.map((row) => [row.messageId, row]));
   const fresh = new Map<string, IncomingMail>();
   for (const item of mail) {
     const { messageId, placeholder } = item.message;
     const known = fresh.get(messageId)?.message ?? storedById.get(messageId);
-    if (!known || (known.placeholder && !placeholder)) fresh.set(messageId, item);
+    const becomesReal = storedById.get(messageId)?.isSample && !item.isSample;
+    if (!known || (known.placeholder && !placeholder) || becomesReal) fresh.set(messageId, item);
   }
   const added = [...fresh.values()].filter(({ message }) => !storedById.has(message.messageId));
   const ids = await reserveIds(tx, "Message", added.length);
@@ -80,23 +85,29 @@ export async function insertMail(tx: Queryable, mail: IncomingMail[]): Promise<I
 
 /** Commits one batch of mail. It shows in its series after `threadPendingMail`. */
 export async function storeMail(db: Database, mail: IncomingMail[]): Promise<{ added: number; unchanged: number }> {
-  const added = await exclusively(db, SERIES_LOCK, (tx) => insertMail(tx, mail));
+  const added = await changingIdentity(db, (tx) => insertMail(tx, mail));
   return { added: added.length, unchanged: mail.length - added.length };
 }
 
 /** Reads a batch of stored mail again if its rules have changed since. Returns false when none is left. */
 export function rereadOutdatedMail(db: Database): Promise<boolean> {
-  return exclusively(db, SERIES_LOCK, async (tx) => {
+  return changingIdentity(db, async (tx) => {
     const rows = await tx.message.findMany({
       where: { rulesVersion: { lt: MAIL_RULES_VERSION } },
-      select: { id: true, messageId: true, raw: true, references: true, sentAt: true },
+      select: { id: true, messageId: true, raw: true, references: true, sentAt: true, isSample: true },
       take: 200,
     });
-    const mail = rows.map(async ({ id, messageId, raw, references, sentAt }) => {
+    const mail = rows.map(async ({ id, messageId, raw, references, sentAt, isSample }) => {
       const message = { ...(await unpackMessage(raw)), messageId, references, date: sentAt };
-      return { id, bytes: gunzipSync(raw), message };
+      return { id, bytes: gunzipSync(raw), message, isSample };
     });
     await writeMessages(tx, await Promise.all(mail), "update");
     return rows.length > 0;
   });
+}
+
+/** Sample mail outside any series does not go with the sample's series. */
+export async function removeSampleMail(tx: Queryable): Promise<void> {
+  await tx.series.deleteMany({ where: { isSample: true } });
+  await tx.message.deleteMany({ where: { isSample: true } });
 }

@@ -1,16 +1,15 @@
 import { updateRows } from "@/lib/db/bulk";
 import type { Database, Queryable } from "@/lib/db/client";
-import { exclusively } from "@/lib/db/lock";
 import { linkedIds } from "@/lib/db/shared-keys";
 import { isSamePerson, type PrimaryAddress, partsOf } from "@/lib/series/posting";
 import type { MailSummary } from "@/lib/series/summary";
 import { partNumber, threadPostings } from "@/lib/series/thread";
+import { deriveAiFindings } from "@/lib/services/derive-ai-findings";
+import { changingIdentity } from "@/lib/services/identity/refresh";
 import { refreshSeriesOf } from "./derive-series";
 import { loadKnownPeople } from "./known-people";
-import { saveMailFindings } from "./save-mail-findings";
 import { savePatches } from "./save-patches";
 import { type SavedPosting, savePostings } from "./save-postings";
-import { SERIES_LOCK } from "./store-mail";
 
 /** Small enough that pages are served between two batches of the embedded database. */
 const MESSAGES_PER_BATCH = 300;
@@ -30,7 +29,7 @@ function placesIn({ id, thread }: SavedPosting, primary: PrimaryAddress): [strin
   ];
 }
 
-/** Threads these messages and all that they may affect. Returns their postings' ids. The caller holds SERIES_LOCK. */
+/** Threads these messages and all that they may affect. Returns their postings' ids. */
 export async function threadMessages(tx: Queryable, ids: number[]): Promise<number[]> {
   const people = await loadKnownPeople(tx);
   const rows = await tx.$queryRaw<{ id: number; postingId: number | null; summary: MailSummary }[]>`
@@ -45,8 +44,9 @@ export async function threadMessages(tx: Queryable, ids: number[]): Promise<numb
     rows.map(({ id, summary }) => ({ id, pending: false, ...NOWHERE, ...places.get(summary.messageId) })),
   );
   await savePatches(tx, postings);
-  await saveMailFindings(tx, postings);
-  return postings.map(({ id }) => id);
+  const postingIds = postings.map(({ id }) => id);
+  await deriveAiFindings(tx, postingIds);
+  return postingIds;
 }
 
 async function threadBatch(tx: Queryable): Promise<boolean> {
@@ -68,6 +68,6 @@ async function threadBatch(tx: Queryable): Promise<boolean> {
 }
 
 /** Puts all stored mail into postings, and those into series. If it is interrupted, the next call goes on. */
-export async function threadPendingMail(db: Database): Promise<void> {
-  while (await exclusively(db, SERIES_LOCK, threadBatch));
+export async function threadPendingMail(db: Database, signal?: AbortSignal): Promise<void> {
+  while (!signal?.aborted && (await changingIdentity(db, threadBatch)));
 }

@@ -1,6 +1,5 @@
 import type { Queryable } from "@/lib/db/client";
-import { lockUntilCommit } from "@/lib/db/lock";
-import { Refusal } from "@/lib/errors";
+import { orNotFound, Refusal } from "@/lib/errors";
 import { LIMITS } from "@/lib/input/limits";
 import { Spool } from "@/lib/input/spool";
 import { isMadeUpId, parseMessage } from "@/lib/mail/message";
@@ -10,7 +9,7 @@ import { patchFileThreader } from "@/lib/series/patch-files";
 import { mailboxFormat, readMailbox } from "@/lib/sources/mailbox";
 import { decodeText } from "@/lib/text/decode";
 import { refreshSeriesOf } from "./derive-series";
-import { type IncomingMail, insertMail, SERIES_LOCK } from "./store-mail";
+import { type IncomingMail, insertMail, lockSeries } from "./store-mail";
 import { threadMessages } from "./thread-mail";
 
 export type PatchFile = { name: string; bytes: Uint8Array };
@@ -80,7 +79,7 @@ export async function decideCandidate(
   tx: Queryable,
   decision: { postingId: number; bugId: number; attached: boolean; actorName: string },
 ): Promise<boolean> {
-  await lockUntilCommit(tx, SERIES_LOCK);
+  await lockSeries(tx);
   const { postingId, bugId, attached } = decision;
   const linked = await tx.candidate.count({ where: { bugId, series: { postings: { some: { id: postingId } } } } });
   if (linked > 0 === attached) return false;
@@ -98,13 +97,19 @@ export async function attachCandidate(
   const { bugId, text, previousPostingId, files = [], ...details } = input;
   const sources = [...files, ...(text?.trim() ? [{ name: "The text", bytes: Buffer.from(text) }] : [])];
   if (sources.length === 0) throw new Refusal("invalid_input", "Paste a diff, or choose a patch file.");
-  await lockUntilCommit(tx, SERIES_LOCK);
-  if ((await tx.bug.count({ where: { id: bugId } })) === 0) throw new Refusal("not_found", `There is no bug ${bugId}.`);
+  await lockSeries(tx);
+  const { isSample } = orNotFound(await tx.bug.findUnique({ where: { id: bugId } }), `Bug ${bugId}`);
   const previous = previousPostingId ? await tx.posting.findUnique({ where: { id: previousPostingId } }) : undefined;
-  if (previous === null) throw new Refusal("not_found", `There is no posting ${previousPostingId}.`);
+  if (previous === null) throw new Refusal("not_found", `Posting ${previousPostingId} does not exist.`);
 
   const mail = await readPatchFiles(sources, { ...details, version: previous && previous.version + 1 });
-  const added = (await insertMail(tx, mail)).length > 0;
+  const added =
+    (
+      await insertMail(
+        tx,
+        mail.map((item) => ({ ...item, isSample })),
+      )
+    ).length > 0;
   const given = { messageId: { in: mail.map(({ message }) => message.messageId) } };
   const stored = await tx.message.findMany({ where: given, select: { id: true } });
   await refreshSeriesOf(

@@ -1,8 +1,8 @@
 import type { Database, Queryable } from "@/lib/db/client";
-import { exclusively } from "@/lib/db/lock";
 import type { PatchworkCheck, PatchworkStatus } from "@/lib/series/patchwork";
+import { changingIdentity } from "@/lib/services/identity/refresh";
 import type { PatchworkRecord } from "@/lib/sources/patchwork-json";
-import { insertMail, SERIES_LOCK } from "./store-mail";
+import { insertMail } from "./store-mail";
 
 async function storeStatus(tx: Queryable, status: PatchworkStatus): Promise<boolean> {
   const { messageId } = status;
@@ -34,7 +34,7 @@ export function storePatchwork(
   db: Database,
   records: PatchworkRecord[],
 ): Promise<{ added: number; unchanged: number }> {
-  return exclusively(db, SERIES_LOCK, async (tx) => {
+  return changingIdentity(db, async (tx) => {
     const newMail = new Set(
       await insertMail(
         tx,

@@ -1,6 +1,5 @@
 import { insertRows, updateRows } from "@/lib/db/bulk";
 import type { Posting, Queryable, VersionDecision as StoredDecision } from "@/lib/db/client";
-import { lockUntilCommit } from "@/lib/db/lock";
 import { linkedIds } from "@/lib/db/shared-keys";
 import { sharedPatchworkState } from "@/lib/series/patchwork";
 import { seriesRow } from "@/lib/series/series-row";
@@ -9,7 +8,7 @@ import type { VersionFacts } from "@/lib/series/version-evidence";
 import { joinVersions, supersededBy, type VersionDecision } from "@/lib/series/versions";
 import { deriveCandidates } from "./derive-candidates";
 import { loadKnownPeople } from "./known-people";
-import { SERIES_LOCK } from "./store-mail";
+import { lockSeries } from "./store-mail";
 
 type Loaded = Posting & {
   isSample: boolean;
@@ -39,12 +38,12 @@ async function decidedOrJoined(tx: Queryable, ids: number[]): Promise<number[]> 
 
 function loadWithEvidence(tx: Queryable, ids: number[]): Promise<Loaded[]> {
   return tx.$queryRaw`
-    SELECT p.*, s."isSample",
+    SELECT p.*, m."isSample",
       (SELECT outcome::text FROM "Review" WHERE "postingId" = p.id ORDER BY "createdAt" DESC, id DESC LIMIT 1) AS outcome,
       EXISTS (SELECT FROM "Message" WHERE "postingId" = p.id AND sender = 'reviewer') AS answered,
       ARRAY(SELECT state FROM "Message" JOIN "PatchworkPatch" USING ("messageId")
         WHERE "postingId" = p.id ORDER BY "patchNumber") AS "patchworkStates"
-    FROM "Posting" p JOIN "Series" s ON s.id = p."seriesId" WHERE p.id = ANY(${ids}::int[])`;
+    FROM "Posting" p JOIN "Message" m ON m."messageId" = p."rootMessageId" WHERE p.id = ANY(${ids}::int[])`;
 }
 
 function byRootMessageIds(decisions: StoredDecision[], postings: Posting[]): VersionDecision[] {
@@ -72,7 +71,7 @@ function withState(posting: Loaded, successor: VersionFacts | null): Loaded {
 /** Derives again the series, states and candidates that these postings can affect. Call it after recording a review. */
 export async function refreshSeriesOf(tx: Queryable, postingIds: number[]): Promise<void> {
   if (postingIds.length === 0) return;
-  await lockUntilCommit(tx, SERIES_LOCK);
+  await lockSeries(tx);
   const ids = await linkedIds(tx, "JoinKey", postingIds, (frontier) => decidedOrJoined(tx, frontier));
   const postings = await loadWithEvidence(tx, ids);
   const byFacts = new Map(postings.map((posting) => [posting.versionFacts as VersionFacts, posting]));

@@ -1,7 +1,8 @@
+import { unique } from "@/lib/collections";
 import { insertRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
-import { lockUntilCommit } from "@/lib/db/lock";
-import { SERIES_LOCK } from "./store-mail";
+import { derivePostedFixes } from "./derive-posted-fixes";
+import { lockSeries } from "./store-mail";
 
 type Link = { seriesId: number; bugId: number; actorName: string | null; createdAt: Date; attached: boolean };
 
@@ -21,12 +22,13 @@ export async function deriveCandidates(tx: Queryable, seriesIds: number[]): Prom
   const stale = stored.filter((row) => !wanted.delete(key(row)));
   if (stale.length > 0) await tx.candidate.deleteMany({ where: { id: { in: stale.map(({ id }) => id) } } });
   await insertRows(tx, "Candidate", [...wanted.values()]);
+  await derivePostedFixes(tx, unique([...stored, ...wanted.values()].map(({ bugId }) => bugId)));
 }
 
 /** For bugs that arrive after the series that names them. */
 export async function linkSeriesNaming(tx: Queryable, outsideIds: string[]): Promise<void> {
   if (outsideIds.length === 0) return;
-  await lockUntilCommit(tx, SERIES_LOCK);
+  await lockSeries(tx);
   const postings = await tx.posting.findMany({
     where: { syzbotIds: { hasSome: outsideIds } },
     select: { seriesId: true },

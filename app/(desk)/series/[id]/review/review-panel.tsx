@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+import type { SectionProps } from "../section";
+
+export async function ReviewPanel(_: SectionProps): Promise<ReactNode> {
+  return null;
+}

@@ -1,0 +1,20 @@
+import { MAIL_RULES_VERSION } from "@/lib/series/summary";
+import { rereadOutdatedMail } from "@/lib/services/series/store-mail";
+import { threadPendingMail } from "@/lib/services/series/thread-mail";
+import type { Job } from "./job";
+
+/** Finishes what an interrupted import left, and applies new mail rules to stored mail after an upgrade. */
+export const job: Job = {
+  async due({ db }): Promise<string[]> {
+    const select = { id: true };
+    const waiting =
+      (await db.message.findFirst({ where: { pending: true }, select })) ??
+      (await db.posting.findFirst({ where: { pending: true }, select })) ??
+      (await db.message.findFirst({ where: { rulesVersion: { lt: MAIL_RULES_VERSION } }, select }));
+    return waiting ? ["all"] : [];
+  },
+  async run(_key, { db, signal }): Promise<void> {
+    while (!signal.aborted && (await rereadOutdatedMail(db)));
+    await threadPendingMail(db, signal);
+  },
+};

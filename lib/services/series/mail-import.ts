@@ -1,0 +1,70 @@
+import { refreshStatistics } from "@/lib/db/bulk";
+import { isDataError } from "@/lib/db/failure";
+import { messageOf } from "@/lib/errors";
+import { patchFileThreader } from "@/lib/series/patch-files";
+import type { ImportSink } from "@/lib/services/import/import-sink";
+import { type IncomingMail, storeMail } from "./store-mail";
+import { threadPendingMail } from "./thread-mail";
+
+/** A message, and where it was found. */
+export type FoundMail = IncomingMail & { file: string; line?: number };
+
+const BATCH_MESSAGES = 100;
+const BATCH_BYTES = 4 * 1024 * 1024;
+
+/** The mail of one import. Batches run across files, since a maildir has a file for each message. */
+class MailImport {
+  private batch: FoundMail[] = [];
+  private batchBytes = 0;
+  private added = 0;
+  private analyseAt = 5 * BATCH_MESSAGES;
+  private readonly threaded = patchFileThreader();
+
+  constructor(private readonly sink: ImportSink) {}
+
+  async add(mail: FoundMail): Promise<void> {
+    this.batch.push({ ...mail, message: this.threaded(mail.message), isSample: this.sink.options.isSample });
+    this.batchBytes += mail.bytes.length;
+    if (this.batch.length >= BATCH_MESSAGES || this.batchBytes >= BATCH_BYTES) await this.flush();
+  }
+
+  /** Resolves when all mail added so far is committed and in its series. */
+  async finish(): Promise<void> {
+    await this.flush();
+    await this.sink.flush();
+    await threadPendingMail(this.sink.db);
+  }
+
+  private async flush(): Promise<void> {
+    const batch = this.batch.splice(0);
+    this.batchBytes = 0;
+    if (batch.length === 0) return;
+    await this.store(batch);
+    if (this.added < this.analyseAt) return;
+    this.analyseAt = this.added * 3;
+    await refreshStatistics(this.sink.db);
+  }
+
+  private async store(batch: FoundMail[]): Promise<void> {
+    try {
+      const counts = await storeMail(this.sink.db, batch);
+      this.added += counts.added;
+      this.sink.count(counts);
+    } catch (error) {
+      if (!isDataError(error)) throw error;
+      // One message that the database will not take must not cost the others.
+      const [{ file, line }] = batch as [FoundMail];
+      const reason = `It cannot be stored: ${messageOf(error).trim().split("\n").at(-1)}`;
+      if (batch.length === 1) this.sink.reject({ file, line, reason });
+      else for (const mail of batch) await this.store([mail]);
+    }
+  }
+}
+
+const imports = new WeakMap<ImportSink, MailImport>();
+
+export function mailImportOf(sink: ImportSink): MailImport {
+  const mailImport = imports.get(sink) ?? new MailImport(sink);
+  imports.set(sink, mailImport);
+  return mailImport;
+}
