@@ -33,7 +33,9 @@ function movedUnits(added: CodeUnit[], removed: CodeUnit[]): Set<CodeUnit> {
 }
 
 function addedLines(units: CodeUnit[]): number {
-  return new Set(units.flatMap(({ tokens }) => tokens.map(({ line }) => line)).filter(({ added }) => added)).size;
+  const lines = new Set<SourceLine>();
+  for (const { tokens } of units) for (const { line } of tokens) if (line.added) lines.add(line);
+  return lines.size;
 }
 
 /** A copy of a copy belongs to the first routine's family. */
@@ -73,7 +75,8 @@ function copyOf(units: CodeUnit[]): CodeCopy {
 
 function evidenceFor({ original, copy }: ClonePair, { lines, family, copy: units }: Clone): Evidence {
   const within = (routine: string | null, word: string): string => (routine ? ` ${word} ${routine}()` : "");
-  const source = `${original.file}:${original.line}${within(original.routine, "in")}`;
+  const from = original.file === copy.file && original.patch === copy.patch ? "line " : `${original.file}:`;
+  const source = `those from ${from}${original.line}${within(original.routine, "in")}`;
   const others = family.copies > 2 ? `; the series has ${family.copies} copies` : "";
   const samePatch = linesOf(units).filter(({ place }) => place.patch === copy.patch);
   return {

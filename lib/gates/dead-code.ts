@@ -1,6 +1,6 @@
 import { type Declared, readDeclaration } from "./c/declarations";
 import { conditionOf, hasWayIn, neverFinishes, ValueTracker } from "./c/flow";
-import { firstToken, type Statement, statementLists, walk } from "./c/statements";
+import { firstToken, type StatementList, statementLists, walk } from "./c/statements";
 import { disablesCode, isMacroName, splitAt, type Token } from "./c/tokens";
 import { counted, type Evidence, type Measurement } from "./measurement";
 import type { CodeFile, Fragment, SeriesCode } from "./series-code";
@@ -8,6 +8,8 @@ import { findUnusedStatics } from "./unused-statics";
 
 /** Their value outlives the function, or is read when they go out of scope. */
 const OBSERVED = /^(?:static|extern|register|__free|__cleanup|cleanup|asm)$/;
+
+const MAX_STATEMENTS_FOLLOWED = 300;
 
 function at(token: Token, message: string): Evidence {
   return { ...token.line.place, message };
@@ -34,12 +36,14 @@ function isPlainLocal({ kind, marks, type }: Declared): boolean {
   return kind === "variable" && !type.includes("volatile") && !marks.some((mark) => OBSERVED.test(mark));
 }
 
-function findDeadInitialisers(list: Statement[], isBlock: boolean, macros: Map<string, Set<string>>): Evidence[] {
+function findDeadInitialisers({ list, block }: StatementList, macros: Map<string, Set<string>>): Evidence[] {
   const evidence: Evidence[] = [];
   const notYetMentioned = new Set<string>();
   const follow = (name: Token, next: number): void => {
-    const hides = (word: string): boolean => [name.text, "goto"].some((hidden) => macros.get(hidden)?.has(word));
-    const overwrite = new ValueTracker(name.text, hides).overwrittenAt(list, next);
+    const hiding = [macros.get(name.text), macros.get("goto")].filter((found) => found !== undefined);
+    const rest = list.slice(next, next + MAX_STATEMENTS_FOLLOWED);
+    const endsScope = Boolean(block?.end) && next + rest.length === list.length;
+    const overwrite = new ValueTracker(name.text, hiding, rest, endsScope).overwrittenAt();
     if (!overwrite || !(name.line.added || overwrite.line.added)) return;
     evidence.push(
       at(name, `The initial value of ${name.text} is never read: ${lineOf(overwrite, name)} overwrites it.`),
@@ -48,7 +52,7 @@ function findDeadInitialisers(list: Statement[], isBlock: boolean, macros: Map<s
   list.forEach((statement, index) => {
     const { kind, tokens } = statement;
     const [first, second] = tokens;
-    const inFunction = isBlock || first?.column !== 0;
+    const inFunction = block !== null || first?.column !== 0;
     const declared = kind === "simple" && inFunction ? readDeclaration(tokens) : [];
     const timesIn = (name: string): number => tokens.filter(({ text }) => text === name).length;
     // `int x; x = 0;` initialises x as well.
@@ -70,7 +74,7 @@ function findDeadInitialisers(list: Statement[], isBlock: boolean, macros: Map<s
   return evidence;
 }
 
-function findUnreachable(list: Statement[], isBlock: boolean): Evidence[] {
+function findUnreachable({ list, block }: StatementList): Evidence[] {
   return list.flatMap((statement, index) => {
     const before = list[index - 1];
     const [start, jump] = [firstToken(statement), before && firstToken(before)];
@@ -82,7 +86,7 @@ function findUnreachable(list: Statement[], isBlock: boolean): Evidence[] {
       return [];
     if (readDeclaration(statement.tokens).some(({ initialiser }) => !initialiser)) return [];
     // The jump may be the body of an `if` that is out of sight or under #ifdef. Only indentation can tell.
-    const mayBeGuarded = index === 1 ? !isBlock : list[index - 2]?.kind === "opaque";
+    const mayBeGuarded = index === 1 ? block === null : list[index - 2]?.kind === "opaque";
     if (mayBeGuarded && (start.column !== jump.column || before.kind === "block")) return [];
     const cause = before.kind === "simple" ? `the ${jump.text}` : "every path through the statement";
     const verb = before.kind === "simple" ? "comes first" : "leaves before it";
@@ -114,10 +118,10 @@ export function measureDeadCode(code: SeriesCode): Measurement {
     const macros = macrosByWord(file);
     return file.fragments.flatMap((fragment) => [
       ...findDisabled(fragment),
-      ...statementLists(fragment.statements).flatMap((list) => {
-        const isBlock = list !== fragment.statements;
-        return [...findDeadInitialisers(list, isBlock, macros), ...findUnreachable(list, isBlock)];
-      }),
+      ...statementLists(fragment.statements).flatMap((list) => [
+        ...findDeadInitialisers(list, macros),
+        ...findUnreachable(list),
+      ]),
     ]);
   });
   const statics = findUnusedStatics(code);

@@ -93,7 +93,11 @@ function readDeclarator(tokens: Token[], base: BaseType): Declared | null {
 
 /** What a statement, a function's head or a parameter declares; nothing when it is not a declaration. */
 export function readDeclaration(tokens: Token[]): Declared[] {
-  const base = readBaseType(tokens);
+  const second = tokens[1];
+  // Most statements are calls and assignments, which their second token gives away.
+  const isExpression = second?.kind === "punctuation" && !"*({".includes(second.text);
+  const isCall = second?.text === "(" && tokens[2]?.text !== "*" && !tokens[0]?.text.startsWith("__");
+  const base = isExpression || isCall ? null : readBaseType(tokens);
   if (!base) return [];
   const rest = tokens.slice(base.length, tokens.at(-1)?.text === ";" ? -1 : undefined);
   const [first, ...others] = splitAt(rest, ",").map((part) => readDeclarator(part, base));

@@ -62,24 +62,43 @@ type Fate = { is: "kept" } | { is: "untouched" } | { is: "lost"; overwrittenAt: 
 
 const KEPT: Fate = { is: "kept" };
 const UNTOUCHED: Fate = { is: "untouched" };
+const UNREAD: Fate = { is: "lost", overwrittenAt: null };
 /** Bounds the search, so that a function with thousands of variables takes linear time. */
-const MAX_TOKENS_FOLLOWED = 4000;
+const MAX_TOKENS_FOLLOWED = 1500;
 const PLAIN_MACRO = /^(?:WARN|BUG|BUILD_BUG|VM_|INIT_|DEFINE_|DECLARE_|LIST_HEAD|WRITE_ONCE|ASSERT_RTNL)/;
 
 /** Follows one local variable from just after it got a value. */
 export class ValueTracker {
   private budget = MAX_TOKENS_FOLLOWED;
+  private readonly fatesAtLabels = new Map<string, Fate>();
 
   constructor(
     private readonly name: string,
-    /** True for a macro that mentions the variable or jumps. */
-    private readonly hidesUse: (word: string) => boolean,
+    /** The macros that mention the variable, and those that jump. */
+    private readonly hidingMacros: ReadonlySet<string>[],
+    /** The statements of the variable's block, from just after it got the value. */
+    private readonly rest: Statement[],
+    /** True when the last of them is known to end the block. */
+    private readonly endsScope: boolean,
   ) {}
 
-  /** Where the value is overwritten, if no path from `statements[start]` can read it first. */
-  overwrittenAt(statements: Statement[], start: number): Token | null {
-    const fate = this.throughList(statements, start, false);
+  /** Where the value is overwritten, if no path can read it first. */
+  overwrittenAt(): Token | null {
+    const fate = this.throughList(this.rest, 0, false);
     return fate.is === "lost" ? fate.overwrittenAt : null;
+  }
+
+  private throughGoto({ tokens: [, label] }: Statement): Fate {
+    const name = label?.text ?? "";
+    const known = this.fatesAtLabels.get(name);
+    if (known) return known;
+    // Stands while the label is followed, so that a jump back to it ends the search.
+    this.fatesAtLabels.set(name, KEPT);
+    const start = this.rest.findIndex(({ kind, tokens }) => kind === "label" && tokens[0]?.text === name);
+    const found = start < 0 ? KEPT : this.throughList(this.rest, start, this.endsScope);
+    const fate = found.is === "untouched" ? UNREAD : found;
+    this.fatesAtLabels.set(name, fate);
+    return fate;
   }
 
   private throughList(statements: Statement[], start: number, closed: boolean): Fate {
@@ -92,15 +111,21 @@ export class ValueTracker {
 
   private throughExpression(tokens: Token[]): Fate {
     this.budget -= tokens.length + 1;
-    if (this.budget < 0 || tokens.some(({ text }) => this.hidesUse(text))) return KEPT;
-    const mentions = tokens.flatMap(({ text }, index) =>
-      text === this.name && isFreeName(tokens, index) ? index : [],
-    );
-    const [at] = mentions;
-    if (at === undefined) return UNTOUCHED;
+    if (this.budget < 0) return KEPT;
+    let at = -1;
+    for (let index = 0; index < tokens.length; index++) {
+      const { kind, text } = tokens[index] as Token;
+      if (kind !== "word") continue;
+      if (text === "sizeof" || text === "typeof") index += tokens[index + 1]?.span ?? 0;
+      if (this.hidingMacros.some((macros) => macros.has(text))) return KEPT;
+      if (text !== this.name || !isFreeName(tokens, index)) continue;
+      if (at >= 0) return KEPT;
+      at = index;
+    }
+    if (at < 0) return UNTOUCHED;
     // Only parentheses, negation or other assignments may come before it: `if ((x = f()) < 0)`, `y = x = 0`.
     const leads = /^(?:[(!]|\w+=)*$/.test(tokens.slice(0, at).reduce((text, token) => text + token.text, ""));
-    const assigns = mentions.length === 1 && leads && tokens[at + 1]?.text === "=";
+    const assigns = leads && tokens[at + 1]?.text === "=";
     return assigns ? { is: "lost", overwrittenAt: tokens[at] ?? null } : KEPT;
   }
 
@@ -119,10 +144,11 @@ export class ValueTracker {
     if (kind === "choice") return this.throughChoice(statement);
     if (kind === "label") return UNTOUCHED;
     if (kind === "loop" || kind === "switch") return this.throughLoop(statement);
-    if (kind !== "simple" || first === "goto" || first === "break" || first === "continue") return KEPT;
+    if (kind === "simple" && first === "goto") return this.throughGoto(statement);
+    if (kind !== "simple" || first === "break" || first === "continue") return KEPT;
     if (isMacroName(first) && !PLAIN_MACRO.test(first)) return KEPT;
     const fate = this.throughSequence(tokens);
-    return fate.is === "untouched" && first === "return" ? { is: "lost", overwrittenAt: null } : fate;
+    return fate.is === "untouched" && first === "return" ? UNREAD : fate;
   }
 
   private throughChoice(choice: Statement): Fate {
@@ -150,8 +176,10 @@ export class ValueTracker {
       const fate = this.throughList(loop.children, 0, true);
       if (fate.is === "lost") return fate;
     }
-    const mayRead = ({ kind, tokens }: Statement): boolean =>
-      kind === "opaque" || tokens[0]?.text === "goto" || this.throughExpression(tokens).is !== "untouched";
+    const mayRead = (inner: Statement): boolean =>
+      inner.kind === "opaque" ||
+      (inner.tokens[0]?.text === "goto" && this.throughGoto(inner).is === "kept") ||
+      this.throughExpression(inner.tokens).is !== "untouched";
     return loop.end === null || holds(loop, mayRead) ? KEPT : UNTOUCHED;
   }
 }

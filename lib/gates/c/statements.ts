@@ -166,11 +166,13 @@ export function firstToken(statement: Statement): Token | undefined {
   return statement.tokens[0] ?? statement.children[0]?.tokens[0];
 }
 
-/** Every run of statements that follow one another: the fragment's own, and each block's. */
-export function statementLists(statements: Statement[]): Statement[][] {
-  const lists = [statements];
-  walk(statements, ({ kind, children }) => {
-    if (kind === "block") lists.push(children);
+/** Statements that follow one another. `block` is null for those at a fragment's top, whose block is out of sight. */
+export type StatementList = { list: Statement[]; block: Statement | null };
+
+export function statementLists(statements: Statement[]): StatementList[] {
+  const lists: StatementList[] = [{ list: statements, block: null }];
+  walk(statements, (block) => {
+    if (block.kind === "block") lists.push({ list: block.children, block });
   });
   return lists;
 }

@@ -1,0 +1,76 @@
+// Prices each reviewed posting from the mail sent before it, and compares with the review that it then got.
+// Usage: npx tsx bench/review-price.ts MAILBOX...
+import { printTable, printText } from "@/lib/cli/output";
+import { readThreads } from "@/lib/cli/read-postings";
+import { formatShare, median, quantile, sum } from "@/lib/cost/statistics";
+import { type Precedent, priceReview, SETTLING_DAYS, sizeDistance, spreadOf } from "@/lib/gates/price";
+import { describePosting, isSamePerson } from "@/lib/series/posting";
+import { routePaths } from "@/lib/subsystem/route";
+import { seededDice } from "./plant-fault";
+
+type Outcome = ReturnType<typeof spreadOf> & { actual: number };
+
+const DAY = 86_400_000;
+const RESAMPLES = 2000;
+
+const { threads } = await readThreads(process.argv.slice(2));
+const postings = threads.map((thread) => {
+  const { insertions, deletions, patchCount, version, rfc, paths, date } = describePosting(thread);
+  const reviews = thread.replies
+    .map(({ mail }) => mail)
+    .filter((mail) => !mail.isBot && !isSamePerson(mail.from, thread.root.from, (address) => address));
+  const wordsBefore = (time: number): number =>
+    sum(reviews.map((mail) => ((mail.sentAt ?? 0) < time ? mail.unquotedWords : 0)));
+  const subsystems = routePaths(paths).map(({ name }) => name);
+  const traits = { lines: insertions + deletions, patches: patchCount, version, rfc, subsystems };
+  return { ...traits, seriesId: thread.seriesId, postedAt: date?.getTime() ?? 0, wordsBefore };
+});
+
+function historyAt(time: number): Precedent[] {
+  return postings
+    .filter(({ postedAt }) => postedAt <= time - SETTLING_DAYS * DAY)
+    .map((posting) => ({ ...posting, effort: posting.wordsBefore(time) }))
+    .filter(({ effort }) => effort > 0);
+}
+
+const reviewed = postings.filter(({ wordsBefore }) => wordsBefore(Number.POSITIVE_INFINITY) > 0);
+const cases = reviewed.flatMap((posting) => {
+  const history = historyAt(posting.postedAt);
+  const [price, byLines] = [priceReview(posting, history), priceReview(posting, history, sizeDistance)];
+  if (!price.known || !byLines.known) return [];
+  const actual = posting.wordsBefore(Number.POSITIVE_INFINITY);
+  return [
+    [price, byLines, spreadOf(history.map(({ effort }) => effort))].map((range): Outcome => ({ ...range, actual })),
+  ];
+});
+
+const mean = (values: number[]): number => sum(values) / values.length;
+const logError = ({ typical, actual }: Outcome): number => Math.abs(Math.log(typical / actual));
+const factor = (value: number | null): string => `${(value ?? 0).toFixed(2)}x`;
+
+printText(
+  `${postings.length} postings, ${reviewed.length} reviewed, ${cases.length} with enough history. Target: reviewers' words.`,
+);
+printTable(
+  ["method", "mean error", "within 2x", "in likely range", "its width", "in wide range", "its width"],
+  ["similar series", "lines only", "all history"].map((name, method) => {
+    const outcomes = cases.map((methods) => methods[method] as Outcome);
+    return [
+      name,
+      factor(Math.exp(mean(outcomes.map(logError)))),
+      formatShare(mean(outcomes.map((outcome) => Number(logError(outcome) <= Math.LN2)))),
+      ...(["likely", "wide"] as const).flatMap((range) => [
+        formatShare(
+          mean(outcomes.map(({ [range]: { low, high }, actual }) => Number(actual >= low && actual <= high))),
+        ),
+        factor(median(outcomes.map(({ [range]: { low, high } }) => high / low))),
+      ]),
+    ];
+  }),
+);
+
+const dice = seededDice(1);
+const gains = cases.map(([price, byLines]) => logError(price as Outcome) - logError(byLines as Outcome));
+const resampled = Array.from({ length: RESAMPLES }, () => Math.exp(mean(gains.map(() => dice.pick(gains)))));
+const [low, high] = [0.025, 0.975].map((fraction) => factor(quantile(resampled, fraction)));
+printText(`Error against lines only: ${factor(Math.exp(mean(gains)))} (95% bootstrap interval ${low} to ${high})`);

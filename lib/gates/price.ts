@@ -1,0 +1,73 @@
+import { quantile } from "@/lib/cost/statistics";
+
+/** What is known of a posting on the day that it arrives. Nothing here tells who or what wrote it. */
+export type PriceTraits = {
+  /** Insertions plus deletions. */
+  lines: number;
+  patches: number;
+  version: number;
+  rfc: boolean;
+  subsystems: string[];
+};
+
+/** An earlier posting that was reviewed, and how much review it took: minutes, or any other measure. */
+export type Precedent = PriceTraits & { seriesId: string; effort: number };
+
+export type Range = { low: number; high: number };
+
+/** `likely` is meant to hold half of all outcomes, and `wide` four in five. */
+export type Price<P extends Precedent> =
+  { known: true; typical: number; likely: Range; wide: Range; basis: P[] } | { known: false; similarSeries: number };
+
+export type Distance = (a: PriceTraits, b: PriceTraits) => number;
+
+export const MIN_PRECEDENTS = 8;
+const MAX_PRECEDENTS = 25;
+/** A posting eight times larger or smaller says nothing about this one, however few others there are. */
+const MAX_SIZE_RATIO = 8;
+/** Below this, size makes no difference: a review's fixed part outweighs it. */
+const SMALL_LINES = 20;
+/** Review mail still arrives for about this long, so younger postings are no precedents. */
+export const SETTLING_DAYS = 14;
+
+/** In doublings. */
+export function sizeDistance(a: PriceTraits, b: PriceTraits): number {
+  return Math.abs(Math.log2((a.lines + SMALL_LINES) / (b.lines + SMALL_LINES)));
+}
+
+/** Every other difference is weighed as a number of doublings in size. */
+function distance(a: PriceTraits, b: PriceTraits): number {
+  const patches = Math.abs(Math.log2(Math.max(a.patches, 1) / Math.max(b.patches, 1)));
+  const otherSubsystem = a.subsystems.some((name) => b.subsystems.includes(name)) ? 0 : 1;
+  const otherRound = a.version > 1 === b.version > 1 ? 0 : 0.5;
+  return sizeDistance(a, b) + patches + otherSubsystem + otherRound + (a.rfc === b.rfc ? 0 : 0.5);
+}
+
+export function spreadOf(efforts: number[]): { typical: number; likely: Range; wide: Range } {
+  const at = (fraction: number): number => quantile(efforts, fraction) ?? 0;
+  const holding = (share: number): Range => {
+    // A new outcome falls below the k-th of n earlier ones k times in n + 1, so few precedents need wider quantiles.
+    const tail = Math.max((((1 - share) / 2) * (efforts.length + 1) - 1) / (efforts.length - 1), 0);
+    return { low: at(tail), high: at(1 - tail) };
+  };
+  return { typical: at(0.5), likely: holding(0.5), wide: holding(0.8) };
+}
+
+/** The spread of effort over the most similar precedents, one for each series so that no long saga outweighs the rest. */
+export function priceReview<P extends Precedent>(
+  posting: PriceTraits,
+  history: P[],
+  apart: Distance = distance,
+): Price<P> {
+  const nearestFirst = history
+    .filter((precedent) => sizeDistance(posting, precedent) <= Math.log2(MAX_SIZE_RATIO))
+    .map((precedent) => ({ precedent, apart: apart(posting, precedent) }))
+    .sort((a, b) => a.apart - b.apart);
+  const bySeries = new Map<string, P>();
+  for (const { precedent } of nearestFirst)
+    if (!bySeries.has(precedent.seriesId)) bySeries.set(precedent.seriesId, precedent);
+  if (bySeries.size < MIN_PRECEDENTS) return { known: false, similarSeries: bySeries.size };
+
+  const basis = [...bySeries.values()].slice(0, MAX_PRECEDENTS);
+  return { known: true, ...spreadOf(basis.map(({ effort }) => effort)), basis };
+}
