@@ -132,6 +132,7 @@ export function parseManagerBuild(json: Buffer): ManagerBuild {
 /** A stock manager uploads no build: its BuildID is only its `tag`. */
 export function managerCrashRecord(crash: ManagerCrash, receivedAt: Date, build?: CrashKernel): BugRecord {
   const kernel = build ?? { kernelCommit: commitInTag(crash.BuildID) };
+  const { kernelRepository, kernelCommit }: CrashKernel = kernel;
   const log = crash.Report.length > 0 ? crash.Report : crash.Log;
   const programs = [
     { language: "syz", program: crash.ReproSyz, options: decodeText(crash.ReproOpts) || undefined },
@@ -140,7 +141,7 @@ export function managerCrashRecord(crash: ManagerCrash, receivedAt: Date, build?
   return {
     title: crash.Title || undefined,
     altTitles: crash.AltTitles?.filter(Boolean),
-    logs: log.length > 0 ? [{ bytes: log, date: receivedAt, kernelCommit: kernel.kernelCommit }] : [],
+    logs: log.length > 0 ? [{ bytes: log, date: receivedAt, kernelRepository, kernelCommit }] : [],
     reproducers: programs
       .filter(({ program }) => program.length > 0)
       .map(({ language, program, options }) => ({

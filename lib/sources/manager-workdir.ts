@@ -1,12 +1,15 @@
 import { readdir, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { Refusal } from "@/lib/errors";
 import { InputFile } from "@/lib/input/input-file";
 import { type Rejection, rejectionFor } from "@/lib/input/open-paths";
 import { decodeText } from "@/lib/text/decode";
 import type { BugRecord, LogRecord, ReproducerRecord } from "./bug-record";
+import type { Checkpoints, FetchedItem, SyncStep } from "./sync-step";
 
 export type RecordItem = { file: string; record: BugRecord } | { rejection: Rejection };
+
+export const MANAGER_FOLDER_SOURCE = "syz-manager-workdir";
 
 const CRASH_FILE = /^(?:(?:log|report|repro)\d+|repro\.(?:prog|cprog|report|log))$/;
 const CRASH_FOLDER = /^[0-9a-f]{40}$/;
@@ -105,15 +108,51 @@ async function* readCrashFolder(folder: string): AsyncGenerator<RecordItem> {
   }
 }
 
+/** `folder` is a workdir, its crashes/ folder, or one crash's folder. */
+async function crashFoldersIn(folder: string): Promise<string[]> {
+  if (await isCrashFolder(folder)) return [folder];
+  const parent = (await namesIn(folder)).includes("crashes") ? join(folder, "crashes") : folder;
+  const names = (await namesIn(parent)).filter((name) => CRASH_FOLDER.test(name));
+  return names.sort().map((name) => join(parent, name));
+}
+
 /** One record per saved crash, and one for the reproducer. A crash is known by its content, as slots are reused. */
 export async function* readManagerFolder(folder: string): AsyncGenerator<RecordItem> {
-  const crashes = join(folder, "crashes");
-  const children = (await namesIn(crashes)).filter((name) => CRASH_FOLDER.test(name)).sort();
-  for (const crash of (await isCrashFolder(folder)) ? [folder] : children.map((name) => join(crashes, name))) {
+  for (const crash of await crashFoldersIn(folder)) {
     try {
       yield* readCrashFolder(crash);
     } catch (error) {
       yield { rejection: rejectionFor(crash, error) };
     }
+  }
+}
+
+export async function requireManagerFolder(folder: string): Promise<void> {
+  if ((await isManagerFolder(folder)) || (await crashFoldersIn(folder)).length > 0) return;
+  throw new Refusal("not_found", `${folder} is not a syz-manager workdir: it has no corpus.db and no saved crash.`);
+}
+
+async function lastWriteIn(folder: string): Promise<number> {
+  // A running manager may remove a file at any moment.
+  const files = (await namesIn(folder)).map((name) => stat(join(folder, name)).catch(() => undefined));
+  return Math.max(0, ...(await Promise.all(files)).map((file) => file?.mtimeMs ?? 0));
+}
+
+/** One step for each crash folder that was written to since the last run. */
+export async function* syncManagerFolder(folder: string, checkpoints: Checkpoints): AsyncGenerator<SyncStep> {
+  await requireManagerFolder(folder);
+  const changed: [string, string][] = [];
+  for (const crash of await crashFoldersIn(folder)) {
+    const writtenAt = String(await lastWriteIn(crash));
+    if (checkpoints.get(basename(crash)) !== writtenAt) changed.push([crash, writtenAt]);
+  }
+  for (const [index, [crash, writtenAt]] of changed.entries()) {
+    const items: FetchedItem[] = [];
+    for await (const item of readManagerFolder(crash)) {
+      if ("rejection" in item) items.push({ kind: "rejection", ...item });
+      else items.push({ kind: "bug", origin: item.file, source: MANAGER_FOLDER_SOURCE, record: item.record });
+    }
+    const progress = { done: index + 1, total: changed.length };
+    yield { items, checkpoints: { [basename(crash)]: writtenAt }, progress };
   }
 }

@@ -7,7 +7,7 @@ export type Checkpoints = ReadonlyMap<string, string>;
 
 /** `origin` says where it came from, for messages. */
 export type FetchedItem =
-  | { kind: "bug"; origin: string; record: BugRecord }
+  | { kind: "bug"; origin: string; source: string; record: BugRecord }
   | { kind: "message"; origin: string; bytes: Buffer }
   /** Any format that `import` reads. */
   | { kind: "file"; origin: string; bytes: Buffer }

@@ -27,10 +27,10 @@ it("joins a bug to its mail by extid, and keeps its reproducers as links", async
         evidence: [],
         reproducers: [
           {
-            url: "https://syzkaller.appspot.com/text?tag=ReproSyz&x=3",
+            url: "https://syzkaller.appspot.com/x/repro.syz?x=3",
             kernelRepository: "https://git.example.org/linux.git",
             kernelCommit: "aaaa1111bbbb",
-            configUrl: "https://syzkaller.appspot.com/text?tag=KernelConfig&x=2",
+            configUrl: "https://syzkaller.appspot.com/x/.config?x=2",
           },
           { language: "c" },
         ],

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import type { BugRecord, Claim, CommitRef, EvidenceRecord, ReproducerRecord } from "./bug-record";
+import type { BugRecord, Claim, CommitRef, EvidenceRecord, LogRecord, ReproducerRecord } from "./bug-record";
 import { checkShape } from "./check-shape";
 
 /** Links in a saved file are relative, and nearly always to the public dashboard. They are stored, never fetched. */
 export const PUBLIC_DASHBOARD = "https://syzkaller.appspot.com/";
 
-const SOURCE = "syzbot-json";
+export const SYZBOT_JSON_SOURCE = "syzbot-json";
 
 const text = z
   .string()
@@ -62,6 +62,12 @@ export type SyzbotCrash = z.infer<typeof crashSchema>;
 export type SyzbotListEntry = z.infer<typeof entrySchema>;
 type SyzbotCommit = z.infer<typeof commitSchema>;
 type Closure = Extract<Claim, { kind: "closed" }>;
+
+const FILE_NAMES = new Map([
+  ["ReproSyz", "repro.syz"],
+  ["ReproC", "repro.c"],
+  ["KernelConfig", ".config"],
+]);
 
 const CLOSED_STATUSES: [RegExp, Closure["reason"]][] = [
   [/^fixed\b/, "fixed"],
@@ -136,7 +142,14 @@ function commitRef({ hash, title, date }: SyzbotCommit): CommitRef {
 function fixEvidence(commits: SyzbotCommit[] | null | undefined, url?: string, statedAt?: Date): EvidenceRecord[] {
   return (commits ?? [])
     .filter(({ hash, title }) => hash || title)
-    .map((commit) => ({ kind: "fix", basis: "dashboard", commit: commitRef(commit), source: SOURCE, url, statedAt }));
+    .map((commit) => ({
+      kind: "fix",
+      basis: "dashboard",
+      commit: commitRef(commit),
+      source: SYZBOT_JSON_SOURCE,
+      url,
+      statedAt,
+    }));
 }
 
 /** `kernel-source-git` is a link to the commit's page, not the repository's address. */
@@ -144,17 +157,33 @@ function repositoryOf(commitLink: string | undefined): string | undefined {
   return commitLink?.replace(/\/(?:(?:log|commit)\/\?id=|commits?\/|\+\/)[^/]*\/?$/, "");
 }
 
+/** Mail links the same text under a file name. Using that form too makes the two one reproducer. */
+function fileLink(link: string | undefined, dashboard: string | URL): string | undefined {
+  return absoluteLink(link, dashboard)?.replace(/\/text\?tag=(\w+)&(?=x=\w+$)/, (whole, tag) =>
+    FILE_NAMES.has(tag) ? `/x/${FILE_NAMES.get(tag)}?` : whole,
+  );
+}
+
+export function kernelOfCrash(
+  crash: SyzbotCrash,
+  dashboard: string | URL,
+): Pick<LogRecord, "kernelRepository" | "kernelCommit" | "configUrl"> {
+  return {
+    kernelRepository: repositoryOf(crash["kernel-source-git"]),
+    kernelCommit: crash["kernel-source-commit"],
+    configUrl: fileLink(crash["kernel-config"], dashboard),
+  };
+}
+
 function reproducersOf(crash: SyzbotCrash, dashboard: string | URL): ReproducerRecord[] {
   return (["syz", "c"] as const).flatMap((language) => {
-    const url = absoluteLink(crash[`${language}-reproducer`], dashboard);
+    const url = fileLink(crash[`${language}-reproducer`], dashboard);
     if (!url) return [];
     return {
       language,
       url,
       options: language === "syz" ? crash["repro-opts"] : undefined,
-      kernelRepository: repositoryOf(crash["kernel-source-git"]),
-      kernelCommit: crash["kernel-source-commit"],
-      configUrl: absoluteLink(crash["kernel-config"], dashboard),
+      ...kernelOfCrash(crash, dashboard),
     };
   });
 }
@@ -167,11 +196,16 @@ export function syzbotBugRecord(bug: SyzbotBug, dashboard: string | URL, entry?:
   const evidence = fixEvidence(bug["fix-commits"], url, bug["fix-time"]);
   const cause = bug["cause-commit"];
   if (cause?.hash || cause?.title) {
-    evidence.push({ kind: "cause", basis: "bisection", commit: commitRef(cause), source: SOURCE, url });
+    evidence.push({ kind: "cause", basis: "bisection", commit: commitRef(cause), source: SYZBOT_JSON_SOURCE, url });
   }
   const closure = closureOf(bug);
   if (closure)
-    evidence.push({ ...closure, source: SOURCE, url, statedAt: bug["close-time"] ?? statusTime(bug.status) });
+    evidence.push({
+      ...closure,
+      source: SYZBOT_JSON_SOURCE,
+      url,
+      statedAt: bug["close-time"] ?? statusTime(bug.status),
+    });
   const title = entry?.title ?? bug.title;
   const baseTitle = title.replace(/ \(\d+\)$/, "");
   return {

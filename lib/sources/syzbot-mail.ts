@@ -16,7 +16,7 @@ export type SyzbotTestResult = TestNotice & { extid: string; requestId: string |
 
 export type SyzbotMail = { records: BugRecord[]; testResult?: SyzbotTestResult };
 
-const SOURCE = "syzbot-mail";
+export const SYZBOT_MAIL_SOURCE = "syzbot-mail";
 const BUG_ADDRESS = /^(?:syzbot\+([0-9a-f]{20,40})@|bot\+([0-9a-f]{20,40})@syzkaller\.)/;
 const BUG_IN_TEXT = /(?:\bsyzbot\+|\/bug\?extid=)([0-9a-f]{20,40})\b/;
 /** syzbot passes on to the lists any command that was sent to it alone. */
@@ -45,7 +45,13 @@ function asEvidence(message: MailMessage, claims: Claim[], author?: string): Evi
   const { date } = message;
   const url = archiveLink(message);
   return claims.map((claim, index) => {
-    return { ...claim, source: SOURCE, author, url, statedAt: date ? new Date(date.getTime() + index) : undefined };
+    return {
+      ...claim,
+      source: SYZBOT_MAIL_SOURCE,
+      author,
+      url,
+      statedAt: date ? new Date(date.getTime() + index) : undefined,
+    };
   });
 }
 
@@ -78,13 +84,14 @@ function readNotice(message: MailMessage, text: string, extid: string): SyzbotMa
   const bug = { outsideIds: idsOf(extid), title: titleInSubject(message.subject) || undefined };
   const crash = readCrashNotice(text, message.attachments);
   if (crash) {
-    const { report, kernelCommit, isFirst } = crash;
+    const { report, isFirst, kernelRepository, kernelCommit, configUrl } = crash;
+    const origin = { date, kernelRepository, kernelCommit, configUrl, url: archiveLink(message) };
     const subsystems = isFirst ? subsystemsInSubject(message.subject) : [];
     const claims: Claim[] = subsystems.length > 0 ? [{ kind: "subsystems", subsystems }] : [];
     const record: BugRecord = {
       ...bug,
       firstSeenAt: isFirst ? date : undefined,
-      logs: report ? [{ bytes: Buffer.from(`${report}\n`), date, kernelCommit, url: archiveLink(message) }] : [],
+      logs: report ? [{ bytes: Buffer.from(`${report}\n`), ...origin }] : [],
       evidence: asEvidence(message, [...claims, ...crash.claims]),
       reproducers: crash.reproducers.map((reproducer) => ({ ...reproducer, foundAt: date })),
     };

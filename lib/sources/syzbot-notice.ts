@@ -47,7 +47,8 @@ function reproducersIn(text: string, attachments: TextAttachment[]): ReproducerR
   return kinds.flatMap(({ language, label, file }) => {
     const source = { url: linkField(text, label), text: attached(file) };
     if (!source.url && !source.text) return [];
-    return { language, ...source, ...kernelOf(text), configText: attached(/^\.?config\b/) };
+    const obsolete = new RegExp(`^(?:${label}): *\\[OBSOLETE\\]`, "m").test(text);
+    return { language, ...source, obsolete, ...kernelOf(text), configText: attached(/^\.?config\b/) };
   });
 }
 

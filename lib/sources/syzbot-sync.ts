@@ -4,9 +4,11 @@ import { type Checkpoints, type FetchedItem, itemRejection, type SyncStep } from
 import {
   absoluteLink,
   closureOf,
+  kernelOfCrash,
   parseSyzbotBug,
   parseSyzbotList,
   parseSyzbotListEntry,
+  SYZBOT_JSON_SOURCE,
   type SyzbotBug,
   type SyzbotListEntry,
   syzbotBugRecord,
@@ -78,9 +80,9 @@ function withdrawals(bug: SyzbotBug, last: Visit | undefined): ({ kind: "reopene
 async function fetchReport(client: SiteClient, bug: SyzbotBug): Promise<BugRecord["logs"]> {
   const crash = bug.crashes?.find((candidate) => candidate["crash-report-link"]);
   const url = absoluteLink(crash?.["crash-report-link"], client.address);
-  if (!url) return [];
+  if (!crash || !url) return [];
   const { bytes } = await client.get(url);
-  return bytes.length > 0 ? [{ bytes, url, kernelCommit: crash?.["kernel-source-commit"] }] : [];
+  return bytes.length > 0 ? [{ bytes, url, ...kernelOfCrash(crash, client.address) }] : [];
 }
 
 async function visitBug(
@@ -92,13 +94,13 @@ async function visitBug(
   const { json, url } = await client.getJson(jsonLink(client, entry.link));
   const bug = parseSyzbotBug(json);
   const record = syzbotBugRecord(bug, client.address, entry);
-  const origin = { source: "syzbot-json", url: absoluteLink(entry.link, client.address) };
+  const origin = { source: SYZBOT_JSON_SOURCE, url: absoluteLink(entry.link, client.address) };
   const learned: EvidenceRecord[] = withdrawals(bug, last).map((claim) => ({ ...claim, ...origin, statedAt: now }));
   if (scope.subsystem && listing !== UNLISTED) {
     learned.push({ kind: "subsystems", subsystems: [scope.subsystem], ...origin });
   }
   record.evidence?.push(...learned);
-  const items: FetchedItem[] = [{ kind: "bug", origin: url.href, record }];
+  const items: FetchedItem[] = [{ kind: "bug", origin: url.href, source: SYZBOT_JSON_SOURCE, record }];
   try {
     if (!last?.hasReport) record.logs = await fetchReport(client, bug);
   } catch (error) {

@@ -1,0 +1,24 @@
+import type { MailMessage } from "@/lib/mail/message";
+import type { ImportSink } from "@/lib/services/import/import-sink";
+import { readSyzbotMail, refersToMonthlyReport, SYZBOT_MAIL_SOURCE } from "@/lib/sources/syzbot-mail";
+
+export type PlacedMessage = { message: MailMessage; file: string; line?: number };
+
+async function monthlyReportFor(sink: ImportSink, message: MailMessage): Promise<string | undefined> {
+  if (!refersToMonthlyReport(message)) return undefined;
+  const thread = await sink.db.message.findMany({
+    where: { messageId: { in: message.references } },
+    select: { body: true },
+  });
+  return thread.map(({ body }) => body).join("\n");
+}
+
+/** Stores what a batch of stored messages says about syzbot's bugs. The messages are counted by the caller. */
+export async function storeSyzbotMail(sink: ImportSink, batch: PlacedMessage[]): Promise<void> {
+  for (const { message, file, line } of batch) {
+    const { records } = readSyzbotMail(message, await monthlyReportFor(sink, message));
+    for (const record of records) {
+      await sink.addRecord(record, { file, line, source: SYZBOT_MAIL_SOURCE, counted: false });
+    }
+  }
+}
