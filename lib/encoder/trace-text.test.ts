@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { specimenOf } from "@/lib/similarity/specimen";
-import { useAfterFreeLog } from "@/lib/testing/crash-logs";
+import { useAfterFreeLog as kasanLog } from "@/lib/testing/crash-logs";
 import { TRACE_FILTERS, traceText } from "./trace-text";
 
-const log = useAfterFreeLog("demo_queue_drain", { callers: ["demo_sock_close", "__x64_sys_shutdown"] });
+const log = kasanLog("demo_queue_drain", { callers: ["demo_sock_close", "__x64_sys_shutdown"] });
 
 // Trained models depend on these exact texts. To change one, add a filter with a new name.
 describe("traceText", () => {
