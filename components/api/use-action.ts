@@ -4,6 +4,7 @@ import { useRouter } from "next/navigation";
 import { useState, useTransition } from "react";
 import { showToast } from "@/components/ui/toast";
 import { messageOf } from "@/lib/errors";
+import type { DecisionResult } from "@/lib/services/decisions/record-decision";
 import { callApi } from "./call-api";
 
 export type Action = {
@@ -33,16 +34,23 @@ export function useAction(errors: "toast" | "inline" = "toast"): Action {
   return { run, isPending, error };
 }
 
+export function useUndo(): (decisionId: number, options: { wholeBatch: boolean }) => void {
+  const router = useRouter();
+  const { run } = useAction();
+  return (decisionId, options) =>
+    run(async () => {
+      const { clusterId } = await callApi<DecisionResult>("POST", `/decisions/${decisionId}/undo`, options);
+      // A merged cluster may have had the other one's address.
+      if (/^\/clusters\/\d/.test(window.location.pathname)) router.replace(`/clusters/${clusterId}`, { scroll: false });
+      showToast({ message: "Undone." });
+    });
+}
+
 /** Returns a function that announces an API result, and offers Undo when that result is a decision. */
 export function useAnnounce(): (message: string, result?: unknown) => void {
-  const { run } = useAction();
+  const undo = useUndo();
   return (message, result) => {
-    const decisionId = (result as { decisionId?: number } | undefined)?.decisionId;
-    const undo = (): void =>
-      run(async () => {
-        await callApi("POST", `/decisions/${decisionId}/undo`, { wholeBatch: true });
-        showToast({ message: "Undone." });
-      });
-    showToast({ message, undo: decisionId ? undo : undefined });
+    const decisionId = (result as Partial<DecisionResult> | undefined)?.decisionId;
+    showToast({ message, undo: decisionId ? () => undo(decisionId, { wholeBatch: true }) : undefined });
   };
 }

@@ -3,6 +3,7 @@ import { Refusal } from "@/lib/errors";
 import { recordAudit } from "@/lib/services/access/audit";
 import { PUBLIC_READING } from "@/lib/services/access/sign-in";
 import { actorOfToken } from "@/lib/services/access/tokens";
+import { asSeenBy } from "@/lib/services/access/visitor-view";
 import { type Actor, can, VISITOR } from "@/lib/services/actor";
 import { readSetting } from "@/lib/services/settings";
 import { storable } from "@/lib/text/decode";
@@ -87,7 +88,7 @@ export async function dispatch(
     if (operation.method !== "GET" && !operation.unaudited && input.preview !== true) {
       await recordAudit(db, actor, operation.summary, pathname.slice(API_ROOT.length));
     }
-    return result instanceof Response ? result : jsonReply(result);
+    return result instanceof Response ? result : jsonReply(operation.access === "visitor" ? asSeenBy(actor, result) : result);
   } catch (error) {
     return errorReply(error);
   }

@@ -3,10 +3,10 @@ import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { isRefusal } from "@/lib/errors";
 import type { InputFile } from "./input-file";
+import type { Rejection } from "./rejection";
 import { Spool } from "./spool";
 
-/** Something that could not be read, and where. */
-export type Rejection = { file: string; line?: number; reason: string };
+export { describeRejection, type Rejection } from "./rejection";
 
 export type OpenedInput = { file: InputFile } | { folder: string } | { rejection: Rejection };
 
@@ -16,10 +16,6 @@ const SYSTEM_ERRORS: Record<string, string> = {
   EACCES: "Permission to read it was denied.",
   ELOOP: "It is a loop of symbolic links.",
 };
-
-export function describeRejection({ file, line, reason }: Rejection): string {
-  return `${file}${line === undefined ? "" : `:${line}`}: ${reason}`;
-}
 
 /** Turns an error that the user can act on into a rejection, and rethrows any other. */
 export function rejectionFor(file: string, error: unknown): Rejection {

@@ -20,6 +20,7 @@ export type BugWithReportTotals = {
     type: string;
     impact: number;
     function: string | null;
+    frames: string[] | null;
     guiltyFile: string | null;
     subsystem: string | null;
     subsystemRule: string | null;
@@ -35,9 +36,12 @@ export function bugsWithReportTotals(db: Queryable, bugIds: number[]): Promise<B
       totals.*,
       ARRAY(SELECT DISTINCT unnest("matchKeys") FROM "Report" WHERE "homeBugId" = bug.id ORDER BY 1) AS "reportKeys",
       (SELECT to_json(best) FROM (
-        SELECT id, corrupted, type, impact, function, "guiltyFile", subsystem, "subsystemRule"
-        FROM "Report" WHERE "bugId" = bug.id
-        ORDER BY corrupted, impact DESC, "guiltyFile" IS NULL, "seenAt", id LIMIT 1
+        SELECT id, corrupted, type, impact, function, "guiltyFile", subsystem, "subsystemRule",
+          jsonb_path_query_array(crash::jsonb, '$.stacks[*].frames[*] ? (@.noise == false).function') AS frames
+        FROM "Report" WHERE id = (
+          SELECT id FROM "Report" WHERE "bugId" = bug.id
+          ORDER BY corrupted, impact DESC, "guiltyFile" IS NULL, "seenAt", id LIMIT 1
+        )
       ) AS best) AS "primary"
     FROM "Bug" bug,
     -- The day that an undated outside report was imported says nothing about when its bug was seen.

@@ -1,12 +1,17 @@
 import { earliest, latest, unique } from "@/lib/collections";
-import { classifyTitle } from "@/lib/crash/classify-title";
+import { alternativeTitles, classifyTitle } from "@/lib/crash/classify-title";
 import { insertRows, updateRows } from "@/lib/db/bulk";
 import type { Database, Queryable } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
 import { type BugWithReportTotals, bugsWithReportTotals } from "@/lib/db/queries/bug-reports";
 import { relatedBugIds } from "@/lib/db/queries/related-bugs";
 import { deriveClusters } from "@/lib/identity/derive";
+import type { EvidenceFact } from "@/lib/identity/evidence";
 import { titleKeys } from "@/lib/identity/match-keys";
+
+const SEARCHED_FRAMES = 80;
+
+const TURNED_DOWN = ["rejected", "not_applicable", "desk_rejected", "start_over"] as const;
 
 /** Every change to reports, bugs, evidence or decisions runs in here, one at a time across all processes. */
 export function changingIdentity<T>(db: Database, work: (tx: Queryable) => Promise<T>): Promise<T> {
@@ -19,13 +24,14 @@ function derivedColumns(bug: BugWithReportTotals): { id: number } & Record<strin
   const kind = primary && (!primary.corrupted || byTitle.type === "other") ? primary : byTitle;
   const dates = [bug.statedFirstSeenAt, bug.statedLastSeenAt, bug.firstReportAt, bug.lastReportAt];
   // A local bug's title came from its reports, whose keys already say how far that title can be trusted.
-  const ownKeys = bug.hasOutsideId || bug.reportKeys.length === 0 ? titleKeys([bug.baseTitle, ...bug.altTitles]) : [];
+  const ownKeys = bug.hasOutsideId || bug.reportKeys.length === 0 ? titleKeys([bug.baseTitle, ...bug.altTitles, ...alternativeTitles(bug.baseTitle)]) : [];
   return {
     id: bug.id,
     primaryReportId: primary?.id ?? null,
     type: kind.type,
     impact: kind.impact,
     function: kind.function ?? primary?.function ?? null,
+    frames: unique(primary?.frames ?? []).slice(0, SEARCHED_FRAMES),
     guiltyFile: primary?.guiltyFile ?? null,
     subsystem: primary?.subsystem ?? null,
     subsystemRule: primary?.subsystemRule ?? null,
@@ -36,11 +42,32 @@ function derivedColumns(bug: BugWithReportTotals): { id: number } & Record<strin
   };
 }
 
+/** A series that names a bug on the list is a posted fix until it is turned down. One only attached here is not. */
+async function postedFixes(tx: Queryable, bugIds: number[]): Promise<EvidenceFact[]> {
+  const candidates = await tx.candidate.findMany({
+    where: { bugId: { in: bugIds }, actorName: null, series: { state: { notIn: [...TURNED_DOWN] } } },
+    select: { bugId: true, createdAt: true, series: { select: { title: true } } },
+  });
+  return candidates.map(({ bugId, createdAt, series }) => ({
+    bugId,
+    kind: "fix",
+    basis: "posted",
+    contentHash: series.title,
+    commitHash: null,
+    commitTitle: series.title,
+    commitDate: null,
+    dupTitle: null,
+    subsystems: [],
+    statedAt: createdAt,
+    author: null,
+  }));
+}
+
 /** Derives again the clusters that these bugs are in, or could be in. Call inside `changingIdentity`. */
 export async function refreshClusters(tx: Queryable, bugIds: number[]): Promise<void> {
   if (bugIds.length === 0) return;
   const ids = await relatedBugIds(tx, bugIds);
-  const bugs = await tx.bug.findMany({ where: { id: { in: ids } }, omit: { matchKeys: true, altTitles: true } });
+  const bugs = await tx.bug.findMany({ where: { id: { in: ids } }, omit: { matchKeys: true, altTitles: true, frames: true } });
   const evidence = await tx.evidence.findMany({ where: { bugId: { in: ids } } });
   const reproducers = await tx.reproducer.groupBy({ by: ["bugId"], where: { bugId: { in: ids } } });
   const decisions = await tx.decision.findMany({
@@ -49,7 +76,7 @@ export async function refreshClusters(tx: Queryable, bugIds: number[]): Promise<
   });
   const reproducible = new Set(reproducers.map(({ bugId }) => bugId));
   const facts = bugs.map((bug) => ({ ...bug, hasReproducer: reproducible.has(bug.id) }));
-  const { clusters, memberships } = deriveClusters(facts, evidence, decisions);
+  const { clusters, memberships } = deriveClusters(facts, [...evidence, ...(await postedFixes(tx, ids))], decisions);
 
   await insertRows(tx, "Cluster", clusters, "replace");
   await updateRows(tx, "Bug", memberships);

@@ -1,0 +1,106 @@
+"use client";
+
+import { type ReactNode, useEffect, useState } from "react";
+import { formValues } from "@/components/api/api-form";
+import { callApi } from "@/components/api/call-api";
+import { useAction, useAnnounce } from "@/components/api/use-action";
+import { StatusBadge } from "@/components/cluster-badges";
+import { ReasonField } from "@/components/clusters/change-fields";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { useCloseDialog } from "@/components/ui/dialog";
+import { Field, Input, Select } from "@/components/ui/field";
+import { Notice } from "@/components/ui/page";
+import type { Serialised } from "@/lib/api/operation";
+import { messageOf } from "@/lib/errors";
+import type { ClusterList, ClusterRow } from "@/lib/services/clusters/list-clusters";
+
+type Found = { query: string; clusters: Serialised<ClusterRow>[]; error?: string };
+
+const TYPING_PAUSE_MS = 200;
+
+function useClusterSearch(query: string): Found | undefined {
+  const [found, setFound] = useState<Found>();
+  useEffect(() => {
+    if (!query) return;
+    let isCurrent = true;
+    const timer = setTimeout(async () => {
+      const result = await callApi<Serialised<ClusterList>>("GET", `/clusters?perPage=8&sort=lastSeen&q=${encodeURIComponent(query)}`).then(
+        ({ items }) => ({ query, clusters: items }),
+        (error) => ({ query, clusters: [], error: messageOf(error) }),
+      );
+      if (isCurrent) setFound(result);
+    }, TYPING_PAUSE_MS);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [query]);
+  // Results for older text are hidden, so that Enter cannot merge the wrong cluster.
+  return found?.query === query ? found : undefined;
+}
+
+export function MarkDuplicate({ clusterId, leadBugId }: { clusterId: number; leadBugId: number }): ReactNode {
+  const { run, isPending, error } = useAction("inline");
+  const announce = useAnnounce();
+  const close = useCloseDialog();
+  const [query, setQuery] = useState("");
+  const [pickedId, setPickedId] = useState<number>();
+  const found = useClusterSearch(query.trim());
+  const others = found?.clusters.filter(({ id }) => id !== clusterId) ?? [];
+  const other = others.length === 1 ? others[0] : others.find(({ id }) => id === pickedId);
+
+  const decide = async (form: HTMLFormElement, otherId: number): Promise<void> => {
+    const { relation, reason } = await formValues(form);
+    const [id, duplicateId] = relation === "this" ? [otherId, leadBugId] : [leadBugId, otherId];
+    const verb = relation === "different" ? "different" : "same";
+    const result = await callApi("POST", `/clusters/${id}/${verb}`, { otherId: duplicateId, reason });
+    announce(verb === "same" ? "Merged into one cluster." : "Recorded as different bugs.", result);
+    close();
+  };
+
+  return (
+    <form
+      className="flex flex-col gap-3"
+      onSubmit={(event) => {
+        event.preventDefault();
+        const form = event.currentTarget;
+        if (other) run(() => decide(form, other.leadBugId));
+      }}
+    >
+      <Field label="Find the other cluster">
+        <Input type="search" placeholder="Title, function, #number or syzbot id" value={query} onChange={(event) => setQuery(event.target.value)} />
+      </Field>
+      {found && others.length === 0 && <Notice>{found.error ?? "No other cluster matches."}</Notice>}
+      {others.length > 0 && (
+        <fieldset aria-label="Matching clusters" className="min-w-0 divide-y rounded-md border">
+          {others.map(({ id, title, status }) => (
+            <label key={id} className="flex items-center gap-2 px-3 py-1.5 has-checked:bg-accent-soft">
+              <input type="radio" name="other" value={id} checked={other?.id === id} onChange={() => setPickedId(id)} />
+              <span className="wrap-anywhere grow">
+                <span className="text-muted tabular-nums">#{id}</span> {title}
+              </span>
+              <StatusBadge status={status} />
+            </label>
+          ))}
+        </fieldset>
+      )}
+      <div className="grid gap-3 sm:grid-cols-2">
+        <Field label="Decision">
+          <Select name="relation">
+            <option value="other">It is a duplicate of this cluster</option>
+            <option value="this">This cluster is a duplicate of it</option>
+            <option value="different">They are different bugs</option>
+          </Select>
+        </Field>
+        <ReasonField />
+      </div>
+      {error && <Notice tone="bad">{error}</Notice>}
+      <div className="flex gap-2">
+        <Button type="submit" variant="primary" disabled={!other || isPending}>
+          Record decision
+        </Button>
+        {other && <ButtonLink href={`/compare?a=${clusterId}&b=${other.id}`}>Compare stacks first</ButtonLink>}
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,69 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { OutsideLink } from "@/components/ui/outside-link";
+import { Panel } from "@/components/ui/page";
+import { Table, Td, Th } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import type { MemberBug } from "@/lib/services/clusters/members";
+import { formatCount } from "@/lib/text/count";
+import { SplitForm } from "./split-form";
+
+type Props = { clusterId: number; members: MemberBug[]; shownId: number | undefined; canSplit: boolean };
+
+export function Members({ clusterId, members, shownId, canSplit }: Props): ReactNode {
+  const isSeveral = members.length > 1;
+  const hasChoices = canSplit && isSeveral;
+  const head = (
+    <>
+      {hasChoices && (
+        <Th className="pr-0">
+          <span className="sr-only">Split off</span>
+        </Th>
+      )}
+      <Th className="w-full min-w-56">Title</Th>
+      <Th>Source</Th>
+      <Th numeric>Reports</Th>
+      <Th>First seen</Th>
+    </>
+  );
+  return (
+    <Panel id="bugs" title="Bugs in this cluster" description={hasChoices && "Tick those that have another root cause to split them off."} flush>
+      <SplitForm path={`/clusters/${clusterId}/split`} noun="bug">
+        <Table label="Bugs" head={head}>
+          {members.map((bug) => (
+            <tr key={bug.id}>
+              {hasChoices && (
+                <Td className="pr-0">
+                  <input type="checkbox" name="bugIds" value={bug.id} aria-label={`Split off ${bug.title}`} />
+                </Td>
+              )}
+              <Td>
+                <Link href={`/clusters/${clusterId}?bug=${bug.id}#stack`} prefetch={false} className="wrap-anywhere font-medium hover:text-accent">
+                  {bug.title}
+                </Link>{" "}
+                {isSeveral && bug.id === shownId && <Badge tone="accent">Shown above</Badge>}
+                <p className="wrap-anywhere text-muted text-xs">{isSeveral && bug.isLead ? "Gives the cluster its title" : bug.joinedBy}</p>
+                {bug.splitFromId && (
+                  <Link href={`/clusters/${bug.splitFromId}`} prefetch={false} className="link text-xs">
+                    Split off from bug {bug.splitFromId}
+                  </Link>
+                )}
+              </Td>
+              <Td className="whitespace-nowrap text-muted">
+                <OutsideLink href={bug.url}>
+                  {bug.url && "syzbot "}
+                  {bug.outsideIds[0] ? <code className="text-xs">{bug.outsideIds[0].id.slice(0, bug.url ? 8 : 20)}</code> : "Local"}
+                </OutsideLink>
+              </Td>
+              <Td numeric>{formatCount(bug.reportCount)}</Td>
+              <Td className="text-muted">
+                <Time at={bug.firstSeenAt} />
+              </Td>
+            </tr>
+          ))}
+        </Table>
+      </SplitForm>
+    </Panel>
+  );
+}

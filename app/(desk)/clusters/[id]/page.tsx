@@ -1,0 +1,84 @@
+import type { Metadata } from "next";
+import { notFound, redirect } from "next/navigation";
+import { cache, type ReactNode } from "react";
+import { z } from "zod";
+import { type RouteProps, readId, readQuery } from "@/app/page-input";
+import { Page } from "@/components/ui/page";
+import { requireAccess } from "@/lib/auth/session";
+import { asSeenBy } from "@/lib/services/access/visitor-view";
+import { can } from "@/lib/services/actor";
+import { findCluster } from "@/lib/services/clusters/find-cluster";
+import { clusterMembers } from "@/lib/services/clusters/members";
+import { findReport } from "@/lib/services/clusters/reports";
+import { idField } from "@/lib/services/fields";
+import { pagingFields } from "@/lib/services/paging";
+import { BugReports } from "./bug-reports";
+import { Candidates } from "./candidates";
+import { ClusterActions } from "./cluster-actions";
+import { Conflicts } from "./conflicts";
+import { Details, Summary } from "./details";
+import { History } from "./history";
+import { Lineage } from "./lineage";
+import { Maintainers } from "./maintainers";
+import { Members } from "./members";
+import { MixedStacksWarning } from "./mixed-stacks";
+import { ReportView } from "./report-view";
+import { Reproducers } from "./reproducers";
+import type { SectionProps } from "./section";
+import { Suggestions } from "./suggestions";
+
+const querySchema = z.object({
+  bug: idField.optional(),
+  report: idField.optional(),
+  reportPage: pagingFields.page,
+  historyPage: pagingFields.page,
+});
+
+const loadSection = cache(async (id: number): Promise<SectionProps> => {
+  const viewer = await requireAccess("visitor");
+  return { viewer, cluster: asSeenBy(viewer.actor, await findCluster(viewer.db, id)) ?? notFound() };
+});
+
+export async function generateMetadata(props: RouteProps): Promise<Metadata> {
+  return { title: (await loadSection(await readId(props))).cluster.title };
+}
+
+export default async function ClusterPage(props: RouteProps): Promise<ReactNode> {
+  const id = await readId(props);
+  const section = await loadSection(id);
+  const { cluster, viewer } = section;
+  const { db, actor } = viewer;
+  const query = await readQuery(querySchema, props);
+  if (id !== cluster.id) redirect(`/clusters/${cluster.id}?${query.report ? `report=${query.report}` : `bug=${query.bug ?? id}`}`);
+
+  const members = asSeenBy(actor, await clusterMembers(db, cluster));
+  const asked = query.report ? await findReport(db, query.report) : null;
+  const bug = members.find((member) => member.id === (asked?.bugId ?? query.bug)) ?? members.find((member) => member.reportCount > 0);
+  const shown = asked && asked.bugId === bug?.id ? asked : bug?.primaryReportId ? await findReport(db, bug.primaryReportId) : null;
+  const report = asSeenBy(actor, shown);
+  // Visitors of a public installation see the crash, but no reproducer, patch, cost or name.
+  const isMember = can(actor, "viewer");
+
+  return (
+    <Page title={cluster.title} description={<Summary cluster={cluster} />} actions={can(actor, "maintainer") && <ClusterActions {...section} />}>
+      {isMember && <Conflicts {...section} />}
+      {isMember && <MixedStacksWarning {...section} />}
+      <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_21rem]">
+        <div className="flex min-w-0 flex-col gap-4">
+          <ReportView report={report} bugTitle={members.length > 1 ? bug?.title : undefined} canDownload={isMember} />
+          {bug && bug.reportCount > 1 && <BugReports {...section} bug={bug} shownId={report?.id} page={query.reportPage} />}
+          <Members clusterId={cluster.id} members={members} shownId={bug?.id} canSplit={can(actor, "maintainer")} />
+          {isMember && <Suggestions {...section} />}
+          {isMember && <Candidates {...section} />}
+          {isMember && <Lineage {...section} />}
+        </div>
+        <div className="flex min-w-0 flex-col gap-4">
+          <Details cluster={cluster} members={members} report={report} />
+          {isMember && <Reproducers {...section} />}
+          {isMember && <Maintainers {...section} />}
+          {isMember && <History {...section} page={query.historyPage} />}
+        </div>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,76 @@
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import { StackView } from "@/components/clusters/stack-view";
+import { buttonClass } from "@/components/ui/button";
+import { CopyButton } from "@/components/ui/copy-button";
+import { EmptyState, Notice, Panel, Preformatted } from "@/components/ui/page";
+import { Time } from "@/components/ui/time";
+import { API_ROOT } from "@/lib/api/address";
+import type { Stack } from "@/lib/crash/crash";
+import { sourceLineUrl } from "@/lib/identity/outside-urls";
+import type { FullReport } from "@/lib/services/clusters/reports";
+import { countOf } from "@/lib/text/count";
+
+type Props = { report: FullReport | null; bugTitle: string | undefined; canDownload: boolean };
+
+const SHOWN_STACKS = 4;
+
+function Problems({ crash }: Pick<FullReport, "crash">): ReactNode {
+  if (!crash) return <Notice tone="warn">No crash was recognised in this log. It is kept whole, and re-parsing will try it again.</Notice>;
+  if (crash.problems.length === 0) return null;
+  return (
+    <Notice tone={crash.corrupted ? "warn" : "neutral"}>
+      {crash.corrupted && <strong>Damaged report. </strong>}
+      {crash.problems.join(" ")}
+    </Notice>
+  );
+}
+
+export function ReportView({ report, bugTitle, canDownload }: Props): ReactNode {
+  if (!report) {
+    return (
+      <Panel title="Stack">
+        <EmptyState title="No report yet" description="Only this bug's title has arrived. Import its report mail, or sync syzbot, to see its stack." />
+      </Panel>
+    );
+  }
+  const stacks = report.crash?.stacks ?? [];
+  const shown = stacks.filter((stack, index) => index === 0 || stack.kind !== "related").slice(0, SHOWN_STACKS);
+  const folded = stacks.filter((stack) => !shown.includes(stack));
+  const view = (stack: Stack, index: number): ReactNode => <StackView key={index} stack={stack} sourceUrl={(frame) => sourceLineUrl(report, frame)} />;
+  const description = (
+    <span className="wrap-anywhere">
+      {bugTitle && `${bugTitle} · `}
+      {report.dated ? "Crashed" : "Received"} <Time at={report.seenAt} exact /> · from {report.source}
+    </span>
+  );
+  const actions = (
+    <>
+      <CopyButton small text={report.text} label="Copy report" />
+      {canDownload && (
+        <a className={buttonClass({ small: true })} href={`${API_ROOT}/reports/${report.id}/log`}>
+          <Download /> Original log
+        </a>
+      )}
+    </>
+  );
+  return (
+    <Panel id="stack" title="Stack" description={description} actions={actions} flush>
+      <div className="flex flex-col gap-2 px-3.5 py-2">
+        <Problems crash={report.crash} />
+        {report.crash?.blameReason && <p className="wrap-anywhere text-muted">{report.crash.blameReason}</p>}
+      </div>
+      {shown.map(view)}
+      {folded.length > 0 && (
+        <details className="border-t">
+          <summary className="px-3.5 py-2 font-semibold text-xs">{countOf(folded.length, "more stack")}</summary>
+          {folded.map(view)}
+        </details>
+      )}
+      <details className="border-t" open={stacks.length === 0}>
+        <summary className="px-3.5 py-2 font-semibold text-xs">Full report</summary>
+        <Preformatted className="mx-3 mb-3 max-h-[40rem]">{report.text}</Preformatted>
+      </details>
+    </Panel>
+  );
+}

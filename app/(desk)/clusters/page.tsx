@@ -1,0 +1,68 @@
+import { Download } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { type RouteProps, readQuery } from "@/app/page-input";
+import { ClusterTable } from "@/components/clusters/cluster-table";
+import { GettingStarted } from "@/components/getting-started";
+import { ButtonLink, buttonClass } from "@/components/ui/button";
+import { EmptyState, Page, Panel } from "@/components/ui/page";
+import { Pagination } from "@/components/ui/pagination";
+import { type Tab, Tabs } from "@/components/ui/tabs";
+import { API_ROOT } from "@/lib/api/address";
+import { requireAccess } from "@/lib/auth/session";
+import { CLUSTER_STATUSES, STATUS_LABELS } from "@/lib/identity/cluster-status";
+import { asSeenBy } from "@/lib/services/access/visitor-view";
+import { can } from "@/lib/services/actor";
+import { type ClusterList, type ClusterQuery, clusterQuerySchema, hasClusters, listClusters } from "@/lib/services/clusters/list-clusters";
+import { formatDay } from "@/lib/text/dates";
+import { ClusterFilters } from "./cluster-filters";
+
+export const metadata: Metadata = { title: "Clusters" };
+
+const querySchema = clusterQuerySchema.extend({ status: clusterQuerySchema.shape.status.unwrap().default("open") });
+
+function queryString({ page: _page, perPage: _perPage, ...filters }: ClusterQuery): URLSearchParams {
+  const given = Object.entries(filters).filter(([, value]) => value !== undefined);
+  return new URLSearchParams(given.map(([name, value]) => [name, value instanceof Date ? formatDay(value) : String(value)]));
+}
+
+function statusTabs(query: ClusterQuery, { statusCounts }: ClusterList): Tab[] {
+  const all = Object.values(statusCounts).reduce((sum, count) => sum + count);
+  return [...CLUSTER_STATUSES, "all" as const].map((status) => ({
+    href: `/clusters?${queryString({ ...query, status })}`,
+    label: status === "all" ? "All" : STATUS_LABELS[status],
+    count: status === "all" ? all : statusCounts[status],
+    isCurrent: status === query.status,
+  }));
+}
+
+export default async function ClustersPage(props: RouteProps): Promise<ReactNode> {
+  const { db, actor } = await requireAccess("visitor");
+  const query = await readQuery(querySchema, props);
+  const list = asSeenBy(actor, await listClusters(db, query));
+  if (list.total === 0 && !(await hasClusters(db))) return <GettingStarted actor={actor} />;
+
+  const exportLink = can(actor, "viewer") && (
+    <a className={buttonClass()} href={`${API_ROOT}/clusters.csv?${queryString(query)}`}>
+      <Download /> CSV
+    </a>
+  );
+  return (
+    <Page title="Clusters" description="Each is one root cause, however many titles it crashed under." actions={exportLink}>
+      <ClusterFilters query={query} />
+      <Tabs label="Status" tabs={statusTabs(query, list)} />
+      <Panel flush>
+        {list.items.length > 0 ? (
+          <ClusterTable rows={list.items} sorting={{ sort: query.sort, order: query.order }} abilities={{ decide: can(actor, "maintainer") }} />
+        ) : (
+          <EmptyState
+            title="No cluster matches"
+            description="The tabs above count the matches under each status."
+            actions={<ButtonLink href="/clusters?status=all">Clear the filters</ButtonLink>}
+          />
+        )}
+        <Pagination page={list.page} perPage={list.perPage} total={list.total} />
+      </Panel>
+    </Page>
+  );
+}

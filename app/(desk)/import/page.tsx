@@ -1,0 +1,72 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { z } from "zod";
+import { type RouteProps, readQuery } from "@/app/page-input";
+import { Page, Panel } from "@/components/ui/page";
+import { Pagination } from "@/components/ui/pagination";
+import { Table, Td, Th } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { requireAccess } from "@/lib/auth/session";
+import { type ImportRunRow, listImportRuns } from "@/lib/services/import/import-runs";
+import { pagingFields } from "@/lib/services/paging";
+import { formatCount } from "@/lib/text/count";
+import { ImportForm } from "./import-form";
+import { RejectionList } from "./import-result";
+import { Sources } from "./sources";
+
+export const metadata: Metadata = { title: "Import" };
+
+function PastImport({ run }: { run: ImportRunRow }): ReactNode {
+  return (
+    <tr className="align-top">
+      <Td className="text-muted">
+        <Time at={run.startedAt} exact />
+      </Td>
+      <Td className="wrap-anywhere w-full min-w-48">
+        {run.label}
+        {run.rejected > 0 && (
+          <details className="text-xs">
+            <summary className="py-1 text-muted">What was rejected</summary>
+            <RejectionList {...run} />
+          </details>
+        )}
+      </Td>
+      <Td className="whitespace-nowrap text-muted">{run.actorName}</Td>
+      <Td numeric>{formatCount(run.added)}</Td>
+      <Td numeric>{formatCount(run.unchanged)}</Td>
+      <Td numeric>{formatCount(run.rejected)}</Td>
+    </tr>
+  );
+}
+
+export default async function ImportPage(props: RouteProps): Promise<ReactNode> {
+  const viewer = await requireAccess("maintainer");
+  const { page } = await readQuery(z.object({ page: pagingFields.page }), props);
+  const { items, ...paging } = await listImportRuns(viewer.db, { page, perPage: 10 });
+  const head = (
+    <>
+      <Th>Started</Th>
+      <Th>Input</Th>
+      <Th>By</Th>
+      <Th numeric>Added</Th>
+      <Th numeric>Unchanged</Th>
+      <Th numeric>Rejected</Th>
+    </>
+  );
+  return (
+    <Page title="Import" description="Each file is recognised by its content. Importing again adds nothing, and a bad item never stops the rest.">
+      <ImportForm />
+      <Sources viewer={viewer} />
+      {paging.total > 0 && (
+        <Panel title="Past imports" flush>
+          <Table label="Past imports" head={head}>
+            {items.map((run) => (
+              <PastImport key={run.id} run={run} />
+            ))}
+          </Table>
+          <Pagination {...paging} />
+        </Panel>
+      )}
+    </Page>
+  );
+}

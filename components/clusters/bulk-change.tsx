@@ -1,0 +1,87 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { formValues } from "@/components/api/api-form";
+import { callApi } from "@/components/api/call-api";
+import { useAction, useAnnounce } from "@/components/api/use-action";
+import { Button } from "@/components/ui/button";
+import { useCloseDialog } from "@/components/ui/dialog";
+import { Field, Select } from "@/components/ui/field";
+import { Notice } from "@/components/ui/page";
+import type { ClusterRow } from "@/lib/services/clusters/list-clusters";
+import type { ChangeResult, ClusterChange } from "@/lib/services/decisions/change-clusters";
+import { countOf } from "@/lib/text/count";
+import { ReasonField, StatusFields, SubsystemFields } from "./change-fields";
+
+export type BulkAction = ClusterChange["action"];
+
+function MergeFields({ clusters }: { clusters: ClusterRow[] }): ReactNode {
+  return (
+    <>
+      <Field label="Keep the title of">
+        <Select name="keep">
+          {clusters.map(({ id, title }) => (
+            <option key={id} value={id}>
+              #{id} {title}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      <ReasonField />
+    </>
+  );
+}
+
+function Preview({ changes }: Pick<ChangeResult, "changes">): ReactNode {
+  return (
+    <ul aria-label="What will change" className="divide-y rounded-md border">
+      {changes.map(({ id, title, from, to }) => (
+        <li key={id} className="px-3 py-1.5">
+          <p className="truncate">{title}</p>
+          <p className="text-muted text-xs">
+            #{id}: {from} → <span className="font-medium text-ink">{to}</span>
+          </p>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** The first Enter previews the change; the second applies it. */
+export function BulkChange({ action, clusters, onDone }: { action: BulkAction; clusters: ClusterRow[]; onDone: () => void }): ReactNode {
+  const { run, isPending, error } = useAction("inline");
+  const announce = useAnnounce();
+  const close = useCloseDialog();
+  const [preview, setPreview] = useState<ChangeResult>();
+
+  const submit = async (form: HTMLFormElement): Promise<void> => {
+    const { keep, ...values } = await formValues(form);
+    const ids = [...(keep ? [keep] : []), ...clusters.map(({ id }) => id)];
+    const result = await callApi<ChangeResult>("POST", "/clusters/changes", { ...values, action, ids, preview: !preview });
+    if (!preview) return setPreview(result);
+    announce(`${action === "merge" ? "Merged" : "Changed"} ${countOf(clusters.length, "cluster")}.`, result);
+    close();
+    onDone();
+  };
+
+  return (
+    <form
+      className="flex flex-col gap-3"
+      onChange={() => setPreview(undefined)}
+      onSubmit={(event) => {
+        event.preventDefault();
+        const form = event.currentTarget;
+        if (!isPending) run(() => submit(form));
+      }}
+    >
+      {action === "status" && <StatusFields initial="closed" />}
+      {action === "subsystems" && <SubsystemFields />}
+      {action === "merge" && <MergeFields clusters={clusters} />}
+      {preview && <Preview changes={preview.changes} />}
+      {error && <Notice tone="bad">{error}</Notice>}
+      <Button type="submit" variant="primary" aria-disabled={isPending} className="self-start aria-disabled:opacity-50">
+        {preview ? `Apply to ${countOf(preview.changes.length, "cluster")}` : "Preview"}
+      </Button>
+    </form>
+  );
+}

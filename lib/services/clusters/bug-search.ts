@@ -1,0 +1,34 @@
+import type { Prisma, Queryable } from "@/lib/db/client";
+import { containing } from "@/lib/db/like";
+import { COMMIT_HASH, commitTitleKey, hashKey } from "@/lib/identity/commit";
+
+const MOST_WORDS = 12;
+const MOST_COMMIT_MENTIONS = 500;
+
+/** Bugs that the text names outright: by number, outside id, syzbot address or link, or fix or cause commit. */
+async function namedBugIds(db: Queryable, text: string): Promise<number[]> {
+  const number = /^#?(\d{1,9})$/.exec(text)?.[1];
+  const lowerCase = text.toLowerCase();
+  const syzbotId = /(?:syzbot\+|id=)([0-9a-f]{20,40})\b/.exec(lowerCase)?.[1];
+  // A commit may be pasted as a Fixes: line.
+  const word = /^(?:fixes:\s*|commit\s+)?(\w+)(?:\s+\(".*)?$/.exec(lowerCase)?.[1] ?? "";
+  const hash = COMMIT_HASH.test(word) ? word : undefined;
+  const outside = await db.outsideId.findMany({ where: { id: { in: [text, syzbotId ?? lowerCase] } }, select: { bugId: true } });
+  const mentions = await db.evidence.findMany({
+    where: { commitKeys: { has: hash ? hashKey(hash) : commitTitleKey(text) } },
+    select: { bugId: true, commitHash: true },
+    take: MOST_COMMIT_MENTIONS,
+  });
+  const sameCommit = mentions.filter(({ commitHash }) => !hash || commitHash?.startsWith(hash) || hash.startsWith(commitHash ?? "-"));
+  return [...(number ? [Number(number)] : []), ...[...outside, ...sameCommit].map(({ bugId }) => bugId)];
+}
+
+/** Every word must be in the bug's title, blamed function or guilty file, or be a function in one of its stacks. */
+export async function bugsMatching(db: Queryable, query: string): Promise<Prisma.BugWhereInput> {
+  const text = query.trim();
+  const words = text.split(/\s+/).slice(0, MOST_WORDS).map((word) => word.replace(/\+0x\w+(?:\/0x\w+)?$|\(\)$|(?<=\.[chS]):\d+$/, "") || word);
+  const hasWords = words.map((word) => ({
+    OR: [{ title: containing(word) }, { function: containing(word) }, { guiltyFile: containing(word) }, { frames: { has: word } }],
+  }));
+  return { OR: [{ id: { in: await namedBugIds(db, text) } }, { AND: hasWords }] };
+}

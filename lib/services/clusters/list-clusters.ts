@@ -1,0 +1,93 @@
+import { z } from "zod";
+import type { Cluster, Database, Prisma } from "@/lib/db/client";
+import { CLUSTER_STATUSES, type ClusterStatus } from "@/lib/identity/cluster-status";
+import { dateField, flagField } from "@/lib/services/fields";
+import { type Page, type Paging, pageOf, pagingFields, sliceOf } from "@/lib/services/paging";
+import { bugsMatching } from "./bug-search";
+
+const SORT_COLUMNS = {
+  impact: ["impact", "hasReproducer", "lastSeenAt"],
+  title: ["title"],
+  status: ["status", "impact"],
+  reproducer: ["hasReproducer", "impact"],
+  bugs: ["bugCount"],
+  reports: ["reportCount"],
+  firstSeen: ["firstSeenAt"],
+  lastSeen: ["lastSeenAt"],
+} as const satisfies Record<string, (keyof Cluster)[]>;
+
+export const clusterQuerySchema = z.object({
+  q: z.string().trim().max(600).optional().describe("Words of a title, function or file; or an id, syzbot address or commit."),
+  status: z.enum([...CLUSTER_STATUSES, "all"]).default("all"),
+  subsystem: z.string().trim().toLowerCase().max(60).optional(),
+  type: z.string().max(60).optional(),
+  reproducer: flagField.optional(),
+  recurrence: flagField.optional(),
+  from: dateField.optional().describe("Last seen on or after this date."),
+  to: dateField.optional().describe("First seen on or before this day."),
+  sort: z.enum(Object.keys(SORT_COLUMNS) as [keyof typeof SORT_COLUMNS]).default("impact"),
+  order: z.enum(["asc", "desc"]).default("desc"),
+  ...pagingFields,
+});
+
+export type ClusterQuery = z.output<typeof clusterQuerySchema>;
+
+export type ClusterRow = Cluster & { guiltyFile: string | null; candidateCount: number };
+
+export type ClusterList = Page<ClusterRow> & {
+  /** How many clusters of each status pass the other filters. */
+  statusCounts: Record<ClusterStatus, number>;
+};
+
+const DAY = 86_400_000;
+
+async function filtersOf(db: Database, query: ClusterQuery): Promise<Prisma.ClusterWhereInput> {
+  return {
+    bugs: query.q ? { some: await bugsMatching(db, query.q) } : undefined,
+    subsystems: query.subsystem ? { has: query.subsystem } : undefined,
+    type: query.type,
+    hasReproducer: query.reproducer,
+    isRecurrence: query.recurrence,
+    lastSeenAt: query.from && { gte: query.from },
+    firstSeenAt: query.to && { lt: new Date(+query.to + DAY) },
+  };
+}
+
+/** One page of clusters as the tables show them. */
+export async function clusterRows(
+  db: Database,
+  where: Prisma.ClusterWhereInput,
+  { sort, order, ...paging }: Pick<ClusterQuery, "sort" | "order"> & Paging,
+): Promise<ClusterRow[]> {
+  const orderBy = [...SORT_COLUMNS[sort], "id"].map((column) => ({ [column]: order }));
+  const clusters = await db.cluster.findMany({ where, orderBy, ...sliceOf(paging) });
+  const bugs = await db.bug.findMany({
+    where: { clusterId: { in: clusters.map((cluster) => cluster.id) } },
+    select: { id: true, clusterId: true, guiltyFile: true, candidates: { select: { seriesId: true } } },
+  });
+  return clusters.map((cluster) => {
+    const members = bugs.filter((bug) => bug.clusterId === cluster.id);
+    return {
+      ...cluster,
+      guiltyFile: members.find((bug) => bug.id === cluster.leadBugId)?.guiltyFile ?? null,
+      candidateCount: new Set(members.flatMap((bug) => bug.candidates.map(({ seriesId }) => seriesId))).size,
+    };
+  });
+}
+
+export async function listClusters(db: Database, query: ClusterQuery): Promise<ClusterList> {
+  const filters = await filtersOf(db, query);
+  const status = query.status === "all" ? undefined : query.status;
+  const [rows, counts] = await Promise.all([
+    clusterRows(db, { ...filters, status }, query),
+    db.cluster.groupBy({ by: ["status"], where: filters, _count: true }),
+  ]);
+  const statusCounts = { open: 0, fix_pending: 0, fixed: 0, closed: 0 };
+  for (const count of counts) statusCounts[count.status] = count._count;
+  const total = status ? statusCounts[status] : counts.reduce((sum, count) => sum + count._count, 0);
+  return { ...pageOf(rows, total, query), statusCounts };
+}
+
+export async function hasClusters(db: Database): Promise<boolean> {
+  return (await db.cluster.findFirst({ select: { id: true } })) !== null;
+}
