@@ -27,22 +27,37 @@ export function GettingStarted({ actor }: { actor: Actor }): ReactNode {
     );
   }
   return (
-    <Page title="Get your crashes in" description="Oopsdesk groups them into bugs, finds the duplicates, and tracks what reviewing their fixes costs.">
+    <Page
+      title="Get your crashes in"
+      description="Oopsdesk groups them into bugs, finds the duplicates, and tracks what reviewing their fixes costs."
+    >
       <div className="grid max-w-5xl gap-4 md:grid-cols-2">
-        <Way title="Paste or upload" text="Console logs, dmesg or journal output, syzbot's mail or JSON, JSON Lines, patch series. Gzip is fine.">
+        <Way
+          title="Paste or upload"
+          text="Console logs, dmesg or journal output, syzbot's mail or JSON, JSON Lines, patch series. Gzip is fine."
+        >
           <ButtonLink variant="primary" href="/import">
             Import files
           </ButtonLink>
         </Way>
-        <Way title="Look around first" text="A few invented crashes, patches and reviews. They are marked wherever they show, and one click removes them.">
+        <Way
+          title="Look around first"
+          text="A few invented crashes, patches and reviews. They are marked wherever they show, and one click removes them."
+        >
           <ApiButton path="/sample" done="The sample data is loaded.">
             Load sample data
           </ApiButton>
         </Way>
-        <Way title="From a terminal" text="The command line works while this server runs, and reads whole folders, such as syz-manager's.">
+        <Way
+          title="From a terminal"
+          text="The command line works while this server runs, and reads whole folders, such as syz-manager's."
+        >
           <Preformatted className="w-full">npx oopsdesk import workdir/crashes syzbot.mbox</Preformatted>
         </Way>
-        <Way title="Keep it filled" text="Point syz-manager or a script at this server with a token, or have an admin schedule syzbot, lore or Patchwork.">
+        <Way
+          title="Keep it filled"
+          text="Point syz-manager or a script at this server with a token, or have an admin schedule syzbot, lore or Patchwork."
+        >
           <div className="flex flex-wrap gap-2">
             <ButtonLink href="/settings/tokens">Create a token</ButtonLink>
             {can(actor, "admin") && <ButtonLink href="/import#sources">Add a source</ButtonLink>}

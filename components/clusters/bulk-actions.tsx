@@ -48,13 +48,21 @@ export function BulkActions({ rows, selected, abilities, onDone }: Props): React
     run(async () => {
       await set(days);
       const count = countOf(ids.length, "cluster");
-      showToast(days ? { message: `Snoozed ${count} for ${days} days.`, undo: () => run(() => set(0)) } : { message: `Woke ${count}.` });
+      showToast(
+        days
+          ? { message: `Snoozed ${count} for ${days} days.`, undo: () => run(() => set(0)) }
+          : { message: `Woke ${count}.` },
+      );
     });
   };
 
   const commands: Command[] = [
     ...(abilities.decide ? CHANGES : []).map(({ action, keys, label }): Command => {
-      return { keys, label, act: (clusters) => setOpen({ action, clusters, title: `${label}: ${countOf(clusters.length, "cluster")}` }) };
+      return {
+        keys,
+        label,
+        act: (clusters) => setOpen({ action, clusters, title: `${label}: ${countOf(clusters.length, "cluster")}` }),
+      };
     }),
     ...(abilities.snooze ? SNOOZES[abilities.snooze] : []).map(({ days, ...command }): Command => {
       return { ...command, act: (clusters) => snooze(clusters, days) };
@@ -70,7 +78,11 @@ export function BulkActions({ rows, selected, abilities, onDone }: Props): React
     <>
       {selected.length > 0 && (
         <div className="pointer-events-none fixed inset-x-3 bottom-18 z-40 flex justify-center">
-          <div role="toolbar" aria-label="Selected clusters" className="pointer-events-auto flex flex-wrap items-center gap-2 rounded-lg border bg-surface p-2 pl-4 shadow-xl">
+          <div
+            role="toolbar"
+            aria-label="Selected clusters"
+            className="pointer-events-auto flex flex-wrap items-center gap-2 rounded-lg border bg-surface p-2 pl-4 shadow-xl"
+          >
             <span className="mr-2 font-medium">{selected.length} selected</span>
             {commands.map((command) => (
               <Button key={command.keys} onClick={() => command.act(selected)}>

@@ -48,7 +48,15 @@ function Preview({ changes }: Pick<ChangeResult, "changes">): ReactNode {
 }
 
 /** The first Enter previews the change; the second applies it. */
-export function BulkChange({ action, clusters, onDone }: { action: BulkAction; clusters: ClusterRow[]; onDone: () => void }): ReactNode {
+export function BulkChange({
+  action,
+  clusters,
+  onDone,
+}: {
+  action: BulkAction;
+  clusters: ClusterRow[];
+  onDone: () => void;
+}): ReactNode {
   const { run, isPending, error } = useAction("inline");
   const announce = useAnnounce();
   const close = useCloseDialog();
@@ -57,7 +65,12 @@ export function BulkChange({ action, clusters, onDone }: { action: BulkAction; c
   const submit = async (form: HTMLFormElement): Promise<void> => {
     const { keep, ...values } = await formValues(form);
     const ids = [...(keep ? [keep] : []), ...clusters.map(({ id }) => id)];
-    const result = await callApi<ChangeResult>("POST", "/clusters/changes", { ...values, action, ids, preview: !preview });
+    const result = await callApi<ChangeResult>("POST", "/clusters/changes", {
+      ...values,
+      action,
+      ids,
+      preview: !preview,
+    });
     if (!preview) return setPreview(result);
     announce(`${action === "merge" ? "Merged" : "Changed"} ${countOf(clusters.length, "cluster")}.`, result);
     close();

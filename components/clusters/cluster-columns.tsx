@@ -68,7 +68,8 @@ export const columns = column.columns([
   }),
   column.accessor("hasReproducer", {
     header: "Repro",
-    cell: ({ getValue }) => getValue() && <Check role="img" aria-label="Has a reproducer" className="size-4 text-good" />,
+    cell: ({ getValue }) =>
+      getValue() && <Check role="img" aria-label="Has a reproducer" className="size-4 text-good" />,
     meta: { sortAs: "reproducer", className: "max-md:hidden" },
   }),
   column.accessor("bugCount", {

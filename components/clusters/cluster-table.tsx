@@ -7,7 +7,7 @@ import { SortHeader, type Sorting } from "@/components/ui/sort-header";
 import { Table, Td, Th } from "@/components/ui/table";
 import { focusedRowId, useRowCursor } from "@/components/ui/use-row-cursor";
 import type { ClusterRow } from "@/lib/services/clusters/list-clusters";
-import { BulkActions, type Abilities } from "./bulk-actions";
+import { type Abilities, BulkActions } from "./bulk-actions";
 import { columns, features } from "./cluster-columns";
 
 type Props = {
@@ -23,18 +23,27 @@ export function ClusterTable({ rows, sorting, abilities }: Props): ReactNode {
   const rowsById = table.getRowModel().rowsById;
   const selected = table.getSelectedRowModel().rows.map((row) => row.original);
   useRowCursor();
-  useShortcuts(canSelect ? [{ keys: "x", label: "Select the row", run: () => rowsById[focusedRowId() ?? ""]?.toggleSelected() }] : []);
+  useShortcuts(
+    canSelect
+      ? [{ keys: "x", label: "Select the row", run: () => rowsById[focusedRowId() ?? ""]?.toggleSelected() }]
+      : [],
+  );
 
   const head = (
     <>
       {canSelect && (
         <Th className="pr-0">
-          <input type="checkbox" aria-label="Select all" checked={table.getIsAllRowsSelected()} onChange={table.getToggleAllRowsSelectedHandler()} />
+          <input
+            type="checkbox"
+            aria-label="Select all"
+            checked={table.getIsAllRowsSelected()}
+            onChange={table.getToggleAllRowsSelectedHandler()}
+          />
         </Th>
       )}
       {table.getFlatHeaders().map((header) => {
         const { sortAs, firstOrder, ...look } = header.column.columnDef.meta ?? {};
-        const label = <table.FlexRender header={header} />;
+        const label = <table.FlexRender key={header.id} header={header} />;
         return sorting && sortAs ? (
           <SortHeader key={header.id} column={sortAs} sorting={sorting} firstOrder={firstOrder} {...look}>
             {label}
@@ -52,21 +61,40 @@ export function ClusterTable({ rows, sorting, abilities }: Props): ReactNode {
     <>
       <Table label="Clusters" head={head}>
         {table.getRowModel().rows.map((row) => (
-          <tr key={row.id} className="focus-within:bg-raised focus-within:shadow-[inset_3px_0_var(--color-accent)] hover:bg-raised/60 has-checked:bg-accent-soft/50">
+          <tr
+            key={row.id}
+            className="focus-within:bg-raised focus-within:shadow-[inset_3px_0_var(--color-accent)] hover:bg-raised/60 has-checked:bg-accent-soft/50"
+          >
             {canSelect && (
               <Td className="pr-0">
-                <input type="checkbox" aria-label={`Select #${row.id}`} checked={row.getIsSelected()} onChange={row.getToggleSelectedHandler()} />
+                <input
+                  type="checkbox"
+                  aria-label={`Select #${row.id}`}
+                  checked={row.getIsSelected()}
+                  onChange={row.getToggleSelectedHandler()}
+                />
               </Td>
             )}
             {row.getAllCells().map((cell) => (
-              <Td key={cell.id} numeric={cell.column.columnDef.meta?.numeric} className={cell.column.columnDef.meta?.className}>
+              <Td
+                key={cell.id}
+                numeric={cell.column.columnDef.meta?.numeric}
+                className={cell.column.columnDef.meta?.className}
+              >
                 <table.FlexRender cell={cell} />
               </Td>
             ))}
           </tr>
         ))}
       </Table>
-      {canSelect && <BulkActions rows={rows} selected={selected} abilities={abilities} onDone={() => table.resetRowSelection(true)} />}
+      {canSelect && (
+        <BulkActions
+          rows={rows}
+          selected={selected}
+          abilities={abilities}
+          onDone={() => table.resetRowSelection(true)}
+        />
+      )}
     </>
   );
 }

@@ -42,9 +42,15 @@ function FrameRow({ frame, url }: { frame: Frame; url: string | null }): ReactNo
 
 export function StackView({ stack, sourceUrl }: Props): ReactNode {
   const { frames } = stack;
-  const firstTelling = Math.max(0, frames.findIndex((frame) => !frame.noise || frame.blamed));
+  const firstTelling = Math.max(
+    0,
+    frames.findIndex((frame) => !frame.noise || frame.blamed),
+  );
   const start = firstTelling < WORTH_FOLDING ? 0 : firstTelling;
-  const wanted = Math.max(firstTelling + SHOWN_FRAMES[stack.kind === "crash" ? "crash" : "other"], frames.findIndex((frame) => frame.blamed) + 4);
+  const wanted = Math.max(
+    firstTelling + SHOWN_FRAMES[stack.kind === "crash" ? "crash" : "other"],
+    frames.findIndex((frame) => frame.blamed) + 4,
+  );
   const end = frames.length - wanted < WORTH_FOLDING ? frames.length : wanted;
   const list = (part: Frame[]): ReactNode => (
     <ol className="font-mono text-xs leading-5">

@@ -88,7 +88,9 @@ export async function dispatch(
     if (operation.method !== "GET" && !operation.unaudited && input.preview !== true) {
       await recordAudit(db, actor, operation.summary, pathname.slice(API_ROOT.length));
     }
-    return result instanceof Response ? result : jsonReply(operation.access === "visitor" ? asSeenBy(actor, result) : result);
+    return result instanceof Response
+      ? result
+      : jsonReply(operation.access === "visitor" ? asSeenBy(actor, result) : result);
   } catch (error) {
     return errorReply(error);
   }

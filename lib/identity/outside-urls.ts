@@ -16,7 +16,10 @@ export function sourceLineUrl(
   { kernelRepository, kernelCommit }: { kernelRepository: string | null; kernelCommit: string | null },
   { file, line }: { file?: string; line?: number },
 ): string | null {
-  const path = kernelRepository === "upstream" ? MAINLINE : /^\w+:\/\/git\.kernel\.org\/(pub\/\S+\.git)\b/.exec(kernelRepository ?? "")?.[1];
+  const path =
+    kernelRepository === "upstream"
+      ? MAINLINE
+      : /^\w+:\/\/git\.kernel\.org\/(pub\/\S+\.git)\b/.exec(kernelRepository ?? "")?.[1];
   if (!path || !kernelCommit || !file) return null;
   return `https://git.kernel.org/${path}/tree/${encodeURI(file)}?id=${encodeURIComponent(kernelCommit)}${line ? `#n${line}` : ""}`;
 }

@@ -9,8 +9,22 @@ import { formatDay } from "@/lib/text/dates";
 export function ClusterFilters({ query }: { query: ClusterQuery }): ReactNode {
   return (
     <FilterBar>
-      <Input name="q" type="search" aria-label="Filter" placeholder="Title, function or file" defaultValue={query.q} className="grow basis-48" />
-      <Input name="subsystem" aria-label="Subsystem" placeholder="Subsystem" list="subsystem-filter" defaultValue={query.subsystem} className="w-32" />
+      <Input
+        name="q"
+        type="search"
+        aria-label="Filter"
+        placeholder="Title, function or file"
+        defaultValue={query.q}
+        className="grow basis-48"
+      />
+      <Input
+        name="subsystem"
+        aria-label="Subsystem"
+        placeholder="Subsystem"
+        list="subsystem-filter"
+        defaultValue={query.subsystem}
+        className="w-32"
+      />
       <SubsystemOptions id="subsystem-filter" />
       <Select name="type" aria-label="Type" defaultValue={query.type ?? ""} className="w-40">
         <option value="">Any type</option>

@@ -13,7 +13,13 @@ import { requireAccess } from "@/lib/auth/session";
 import { CLUSTER_STATUSES, STATUS_LABELS } from "@/lib/identity/cluster-status";
 import { asSeenBy } from "@/lib/services/access/visitor-view";
 import { can } from "@/lib/services/actor";
-import { type ClusterList, type ClusterQuery, clusterQuerySchema, hasClusters, listClusters } from "@/lib/services/clusters/list-clusters";
+import {
+  type ClusterList,
+  type ClusterQuery,
+  clusterQuerySchema,
+  hasClusters,
+  listClusters,
+} from "@/lib/services/clusters/list-clusters";
 import { formatDay } from "@/lib/text/dates";
 import { ClusterFilters } from "./cluster-filters";
 
@@ -23,7 +29,9 @@ const querySchema = clusterQuerySchema.extend({ status: clusterQuerySchema.shape
 
 function queryString({ page: _page, perPage: _perPage, ...filters }: ClusterQuery): URLSearchParams {
   const given = Object.entries(filters).filter(([, value]) => value !== undefined);
-  return new URLSearchParams(given.map(([name, value]) => [name, value instanceof Date ? formatDay(value) : String(value)]));
+  return new URLSearchParams(
+    given.map(([name, value]) => [name, value instanceof Date ? formatDay(value) : String(value)]),
+  );
 }
 
 function statusTabs(query: ClusterQuery, { statusCounts }: ClusterList): Tab[] {
@@ -48,12 +56,20 @@ export default async function ClustersPage(props: RouteProps): Promise<ReactNode
     </a>
   );
   return (
-    <Page title="Clusters" description="Each is one root cause, however many titles it crashed under." actions={exportLink}>
+    <Page
+      title="Clusters"
+      description="Each is one root cause, however many titles it crashed under."
+      actions={exportLink}
+    >
       <ClusterFilters query={query} />
       <Tabs label="Status" tabs={statusTabs(query, list)} />
       <Panel flush>
         {list.items.length > 0 ? (
-          <ClusterTable rows={list.items} sorting={{ sort: query.sort, order: query.order }} abilities={{ decide: can(actor, "maintainer") }} />
+          <ClusterTable
+            rows={list.items}
+            sorting={{ sort: query.sort, order: query.order }}
+            abilities={{ decide: can(actor, "maintainer") }}
+          />
         ) : (
           <EmptyState
             title="No cluster matches"

@@ -20,12 +20,17 @@ type State =
   | { step: "failed"; message: string };
 
 function Progress({ files, progress }: { files: File[]; progress?: ImportProgress }): ReactNode {
-  const done = Math.max(0, files.findIndex((file) => file.name === progress?.file));
+  const done = Math.max(
+    0,
+    files.findIndex((file) => file.name === progress?.file),
+  );
   const percent = progress && Math.floor((100 * (done + progress.fraction)) / files.length);
   return (
     <div className="flex flex-col gap-2">
       <div className="flex flex-wrap justify-between gap-x-4">
-        <span className="wrap-anywhere font-medium">{progress ? `${progress.file}: ${percent}%` : "Uploading and unpacking…"}</span>
+        <span className="wrap-anywhere font-medium">
+          {progress ? `${progress.file}: ${percent}%` : "Uploading and unpacking…"}
+        </span>
         <span className="text-muted tabular-nums">{progress && describeCounts(progress)}</span>
       </div>
       <progress aria-label="Import progress" max={100} value={percent} className="w-full" />
@@ -45,7 +50,9 @@ export function ImportForm(): ReactNode {
     if (files.length === 0) return;
     setState({ step: "running", files });
     try {
-      const summary = await upload(files, keepUnrecognised, (progress) => setState({ step: "running", files, progress }));
+      const summary = await upload(files, keepUnrecognised, (progress) =>
+        setState({ step: "running", files, progress }),
+      );
       setState({ step: "done", summary });
       if (summary.rejected === 0) onAccepted?.();
     } catch (error) {
@@ -62,8 +69,8 @@ export function ImportForm(): ReactNode {
             <Upload className="size-5 text-muted" />
             <p className="font-medium">Drop files here, or click to choose</p>
             <p className="max-w-sm text-muted text-xs">
-              Logs, JSON Lines, syzbot JSON, mailboxes, patches, cost CSV or MAINTAINERS; gzip too. Up to {formatBytes(LIMITS.uploadBytes)} at a
-              time, and {formatBytes(LIMITS.itemBytes)} for one log.
+              Logs, JSON Lines, syzbot JSON, mailboxes, patches, cost CSV or MAINTAINERS; gzip too. Up to{" "}
+              {formatBytes(LIMITS.uploadBytes)} at a time, and {formatBytes(LIMITS.itemBytes)} for one log.
             </p>
             <input
               type="file"
@@ -102,7 +109,11 @@ export function ImportForm(): ReactNode {
               <Button type="submit" variant="primary" disabled={isRunning}>
                 Import text
               </Button>
-              <Checkbox label="Keep logs in which no crash is found" checked={keepUnrecognised} onChange={(event) => setKeepUnrecognised(event.target.checked)} />
+              <Checkbox
+                label="Keep logs in which no crash is found"
+                checked={keepUnrecognised}
+                onChange={(event) => setKeepUnrecognised(event.target.checked)}
+              />
             </div>
           </form>
         </div>

@@ -17,7 +17,9 @@ export function RejectionList({ rejections, rejected }: { rejections: Rejection[
       {rejections.map((rejection, index) => (
         <li key={index}>{describeRejection(rejection)}</li>
       ))}
-      {rejected > rejections.length && <li>… and {formatCount(rejected - rejections.length)} more. The command line lists them all.</li>}
+      {rejected > rejections.length && (
+        <li>… and {formatCount(rejected - rejections.length)} more. The command line lists them all.</li>
+      )}
     </ul>
   );
 }

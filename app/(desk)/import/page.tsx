@@ -54,7 +54,10 @@ export default async function ImportPage(props: RouteProps): Promise<ReactNode> 
     </>
   );
   return (
-    <Page title="Import" description="Each file is recognised by its content. Importing again adds nothing, and a bad item never stops the rest.">
+    <Page
+      title="Import"
+      description="Each file is recognised by its content. Importing again adds nothing, and a bad item never stops the rest."
+    >
       <ImportForm />
       <Sources viewer={viewer} />
       {paging.total > 0 && (

@@ -12,16 +12,30 @@ function refuseOversized(files: File[]): void {
   const bytes = files.reduce((sum, file) => sum + file.size + BYTES_PER_PART, 0);
   if (bytes <= LIMITS.uploadBytes) return;
   const what = files.length === 1 ? `${files[0]?.name} is` : "These files are";
-  throw new Error(`${what} ${formatBytes(bytes)}; an upload may be ${formatBytes(LIMITS.uploadBytes)}. Compress with gzip, or use \`oopsdesk import\`.`);
+  throw new Error(
+    `${what} ${formatBytes(bytes)}; an upload may be ${formatBytes(LIMITS.uploadBytes)}. Compress with gzip, or use \`oopsdesk import\`.`,
+  );
 }
 
-export async function upload(files: File[], keepUnrecognised: boolean, onProgress: (progress: ImportProgress) => void): Promise<ImportSummary> {
+export async function upload(
+  files: File[],
+  keepUnrecognised: boolean,
+  onProgress: (progress: ImportProgress) => void,
+): Promise<ImportSummary> {
   refuseOversized(files);
   const body = new FormData();
   for (const file of files) body.append("file", file);
-  const response = await requestApi(`/reports?keepUnrecognised=${keepUnrecognised}`, { method: "POST", body, headers: { Accept: PROGRESS_MEDIA_TYPE } });
+  const response = await requestApi(`/reports?keepUnrecognised=${keepUnrecognised}`, {
+    method: "POST",
+    body,
+    headers: { Accept: PROGRESS_MEDIA_TYPE },
+  });
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  const readMore = (): Promise<string | undefined> | undefined => reader?.read().then(({ value }) => value, () => undefined);
+  const readMore = (): Promise<string | undefined> | undefined =>
+    reader?.read().then(
+      ({ value }) => value,
+      () => undefined,
+    );
   let unfinished = "";
   for (let text = await readMore(); text !== undefined; text = await readMore()) {
     const lines = (unfinished + text).split("\n");

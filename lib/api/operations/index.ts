@@ -1,4 +1,6 @@
-import type { Operation } from "../operation";
+import { z } from "zod";
+import { openApiDocument } from "../openapi";
+import { type Operation, operation } from "../operation";
 import * as access from "./access";
 import * as candidates from "./candidates";
 import * as clusters from "./clusters";
@@ -13,6 +15,15 @@ import * as parsing from "./parsing";
 import * as reviews from "./reviews";
 import * as series from "./series";
 import * as sources from "./sources";
+
+const getOpenApi = operation({
+  method: "GET",
+  path: "/openapi.json",
+  summary: "Describe this API",
+  access: "anyone",
+  input: z.object({}),
+  run: async () => openApiDocument(OPERATION_GROUPS),
+});
 
 /** Each module exports operations and nothing else. An export's name is its operationId in the OpenAPI document. */
 export const OPERATION_GROUPS: Record<string, Record<string, Operation>> = {
@@ -30,6 +41,7 @@ export const OPERATION_GROUPS: Record<string, Record<string, Operation>> = {
   candidates,
   sources,
   access,
+  about: { getOpenApi },
 };
 
 export const OPERATIONS: Operation[] = Object.values(OPERATION_GROUPS).flatMap((group) => Object.values(group));

@@ -17,7 +17,7 @@ export type TokenRow = {
 const LAST_USED_PRECISION_MS = 60_000;
 
 /** An agent submits candidates, which only a maintainer may delegate. */
-const mayGrant = (maker: Pick<Actor, "role">, role: Role): boolean =>
+export const mayGrant = (maker: Pick<Actor, "role">, role: Role): boolean =>
   can(maker, role === "agent" ? "maintainer" : role);
 
 /** The token is returned once; only its hash is kept. */

@@ -13,22 +13,35 @@ async function namedBugIds(db: Queryable, text: string): Promise<number[]> {
   // A commit may be pasted as a Fixes: line.
   const word = /^(?:fixes:\s*|commit\s+)?(\w+)(?:\s+\(".*)?$/.exec(lowerCase)?.[1] ?? "";
   const hash = COMMIT_HASH.test(word) ? word : undefined;
-  const outside = await db.outsideId.findMany({ where: { id: { in: [text, syzbotId ?? lowerCase] } }, select: { bugId: true } });
+  const outside = await db.outsideId.findMany({
+    where: { id: { in: [text, syzbotId ?? lowerCase] } },
+    select: { bugId: true },
+  });
   const mentions = await db.evidence.findMany({
     where: { commitKeys: { has: hash ? hashKey(hash) : commitTitleKey(text) } },
     select: { bugId: true, commitHash: true },
     take: MOST_COMMIT_MENTIONS,
   });
-  const sameCommit = mentions.filter(({ commitHash }) => !hash || commitHash?.startsWith(hash) || hash.startsWith(commitHash ?? "-"));
+  const sameCommit = mentions.filter(
+    ({ commitHash }) => !hash || commitHash?.startsWith(hash) || hash.startsWith(commitHash ?? "-"),
+  );
   return [...(number ? [Number(number)] : []), ...[...outside, ...sameCommit].map(({ bugId }) => bugId)];
 }
 
 /** Every word must be in the bug's title, blamed function or guilty file, or be a function in one of its stacks. */
 export async function bugsMatching(db: Queryable, query: string): Promise<Prisma.BugWhereInput> {
   const text = query.trim();
-  const words = text.split(/\s+/).slice(0, MOST_WORDS).map((word) => word.replace(/\+0x\w+(?:\/0x\w+)?$|\(\)$|(?<=\.[chS]):\d+$/, "") || word);
+  const words = text
+    .split(/\s+/)
+    .slice(0, MOST_WORDS)
+    .map((word) => word.replace(/\+0x\w+(?:\/0x\w+)?$|\(\)$|(?<=\.[chS]):\d+$/, "") || word);
   const hasWords = words.map((word) => ({
-    OR: [{ title: containing(word) }, { function: containing(word) }, { guiltyFile: containing(word) }, { frames: { has: word } }],
+    OR: [
+      { title: containing(word) },
+      { function: containing(word) },
+      { guiltyFile: containing(word) },
+      { frames: { has: word } },
+    ],
   }));
   return { OR: [{ id: { in: await namedBugIds(db, text) } }, { AND: hasWords }] };
 }

@@ -31,9 +31,13 @@ export async function clustersAsCsv(db: Database, query: ClusterQuery): Promise<
   const rows: ClusterRow[] = [];
   for (let page = 1, isLast = false; !isLast; page++) {
     const { items, total } = await listClusters(db, { ...query, page, perPage: ROWS_PER_QUERY });
-    if (total > MOST_ROWS) throw new Refusal("too_large", `An export holds at most ${formatCount(MOST_ROWS)} clusters. Add a filter.`);
+    if (total > MOST_ROWS)
+      throw new Refusal("too_large", `An export holds at most ${formatCount(MOST_ROWS)} clusters. Add a filter.`);
     rows.push(...items);
     isLast = items.length < ROWS_PER_QUERY;
   }
-  return writeCsv(COLUMNS, rows.map((row) => COLUMNS.map((column) => (column === "subsystems" ? row.subsystems.join(" ") : row[column]))));
+  return writeCsv(
+    COLUMNS,
+    rows.map((row) => COLUMNS.map((column) => (column === "subsystems" ? row.subsystems.join(" ") : row[column]))),
+  );
 }

@@ -17,7 +17,12 @@ const SORT_COLUMNS = {
 } as const satisfies Record<string, (keyof Cluster)[]>;
 
 export const clusterQuerySchema = z.object({
-  q: z.string().trim().max(600).optional().describe("Words of a title, function or file; or an id, syzbot address or commit."),
+  q: z
+    .string()
+    .trim()
+    .max(600)
+    .optional()
+    .describe("Words of a title, function or file; or an id, syzbot address or commit."),
   status: z.enum([...CLUSTER_STATUSES, "all"]).default("all"),
   subsystem: z.string().trim().toLowerCase().max(60).optional(),
   type: z.string().max(60).optional(),

@@ -33,10 +33,12 @@ export async function clusterMembers(db: Database, cluster: ClusterRef): Promise
   const members = bugs.map((bug): MemberBug => {
     const { id, title, altTitles, type, impact, joinedBy, splitFromId, outsideIds } = bug;
     const { primaryReportId, reportCount, firstSeenAt, lastSeenAt } = bug;
-    const fixes = groupByCommit(evidenceInForce(bug.evidence).filter((fact) => fact.kind === "fix")).map((mentions) => ({
-      ...mergeMentions(mentions),
-      isPostedOnly: mentions.every((mention) => mention.basis === "posted"),
-    }));
+    const fixes = groupByCommit(evidenceInForce(bug.evidence).filter((fact) => fact.kind === "fix")).map(
+      (mentions) => ({
+        ...mergeMentions(mentions),
+        isPostedOnly: mentions.every((mention) => mention.basis === "posted"),
+      }),
+    );
     return {
       ...{ id, title, altTitles, type, impact, joinedBy, splitFromId, outsideIds },
       ...{ primaryReportId, reportCount, firstSeenAt, lastSeenAt, fixes },

@@ -27,13 +27,24 @@ export type FullReport = ReportRow & { text: string; crash: StoredCrash | null; 
 
 /** Newest first. */
 export async function listReports(db: Database, bugId: number, paging: Paging): Promise<Page<ReportRow>> {
-  const bug = orNotFound(await db.bug.findUnique({ where: { id: bugId }, select: { reportCount: true } }), `Bug ${bugId}`);
-  const reports = await db.report.findMany({ where: { bugId }, select, orderBy: [{ seenAt: "desc" }, { id: "desc" }], ...sliceOf(paging) });
+  const bug = orNotFound(
+    await db.bug.findUnique({ where: { id: bugId }, select: { reportCount: true } }),
+    `Bug ${bugId}`,
+  );
+  const reports = await db.report.findMany({
+    where: { bugId },
+    select,
+    orderBy: [{ seenAt: "desc" }, { id: "desc" }],
+    ...sliceOf(paging),
+  });
   return pageOf(reports, bug.reportCount, paging);
 }
 
 export async function findReport(db: Database, id: number): Promise<FullReport | null> {
-  const report = await db.report.findUnique({ where: { id }, select: { ...select, text: true, crash: true, parserVersion: true } });
+  const report = await db.report.findUnique({
+    where: { id },
+    select: { ...select, text: true, crash: true, parserVersion: true },
+  });
   return report && { ...report, crash: storedCrash(report) };
 }
 

@@ -23,7 +23,11 @@ export async function decisionHistory(db: Database, cluster: ClusterRef, paging:
   const decisions = await db.decision.findMany({
     where,
     include: {
-      bugs: { where: { isLead: true }, orderBy: { side: "asc" }, select: { bug: { select: { id: true, title: true } } } },
+      bugs: {
+        where: { isLead: true },
+        orderBy: { side: "asc" },
+        select: { bug: { select: { id: true, title: true } } },
+      },
       undoes: { select: { id: true, kind: true } },
       undoneBy: { select: { id: true } },
       reports: { select: { reportId: true } },
@@ -31,11 +35,13 @@ export async function decisionHistory(db: Database, cluster: ClusterRef, paging:
     orderBy: { id: "desc" },
     ...sliceOf(paging),
   });
-  const entries = decisions.map(({ id, kind, actorName, decidedAt, reason, status, subsystems, undoes, ...decision }) => ({
-    ...{ id, kind, actorName, decidedAt, reason, status, subsystems, undoes },
-    sides: decision.bugs.map(({ bug }) => bug),
-    reportCount: decision.reports.length,
-    isUndone: decision.undoneBy !== null,
-  }));
+  const entries = decisions.map(
+    ({ id, kind, actorName, decidedAt, reason, status, subsystems, undoes, ...decision }) => ({
+      ...{ id, kind, actorName, decidedAt, reason, status, subsystems, undoes },
+      sides: decision.bugs.map(({ bug }) => bug),
+      reportCount: decision.reports.length,
+      isUndone: decision.undoneBy !== null,
+    }),
+  );
   return pageOf(entries, await db.decision.count({ where }), paging);
 }

@@ -24,7 +24,10 @@ function derivedColumns(bug: BugWithReportTotals): { id: number } & Record<strin
   const kind = primary && (!primary.corrupted || byTitle.type === "other") ? primary : byTitle;
   const dates = [bug.statedFirstSeenAt, bug.statedLastSeenAt, bug.firstReportAt, bug.lastReportAt];
   // A local bug's title came from its reports, whose keys already say how far that title can be trusted.
-  const ownKeys = bug.hasOutsideId || bug.reportKeys.length === 0 ? titleKeys([bug.baseTitle, ...bug.altTitles, ...alternativeTitles(bug.baseTitle)]) : [];
+  const ownKeys =
+    bug.hasOutsideId || bug.reportKeys.length === 0
+      ? titleKeys([bug.baseTitle, ...bug.altTitles, ...alternativeTitles(bug.baseTitle)])
+      : [];
   return {
     id: bug.id,
     primaryReportId: primary?.id ?? null,
@@ -67,7 +70,10 @@ async function postedFixes(tx: Queryable, bugIds: number[]): Promise<EvidenceFac
 export async function refreshClusters(tx: Queryable, bugIds: number[]): Promise<void> {
   if (bugIds.length === 0) return;
   const ids = await relatedBugIds(tx, bugIds);
-  const bugs = await tx.bug.findMany({ where: { id: { in: ids } }, omit: { matchKeys: true, altTitles: true, frames: true } });
+  const bugs = await tx.bug.findMany({
+    where: { id: { in: ids } },
+    omit: { matchKeys: true, altTitles: true, frames: true },
+  });
   const evidence = await tx.evidence.findMany({ where: { bugId: { in: ids } } });
   const reproducers = await tx.reproducer.groupBy({ by: ["bugId"], where: { bugId: { in: ids } } });
   const decisions = await tx.decision.findMany({

@@ -1,6 +1,6 @@
 import { insertRows } from "@/lib/db/bulk";
 import type { Database, Queryable } from "@/lib/db/client";
-import { linkSeriesNaming } from "@/lib/services/derive-candidates";
+import { linkSeriesNaming } from "@/lib/services/series/derive-candidates";
 import { BugPlacer, type TitledPlacement } from "@/lib/services/identity/bug-placer";
 import { changingIdentity, refreshBugs } from "@/lib/services/identity/refresh";
 import { rehomeLocalReports } from "@/lib/services/identity/rehome-reports";
@@ -99,7 +99,10 @@ export function storeEntries(
       entries.filter((entry) => entry.outsideIds.length > 0),
       isSample,
     );
-    await linkSeriesNaming(tx, outside.filter((item) => item.isNew).flatMap(({ entry }) => entry.outsideIds.map(({ id }) => id)));
+    await linkSeriesNaming(
+      tx,
+      outside.filter((item) => item.isNew).flatMap(({ entry }) => entry.outsideIds.map(({ id }) => id)),
+    );
     await rehomeLocalReports(tx, await complete(outside), isSample);
     const localEntries = entries.filter((entry) => entry.outsideIds.length === 0);
     const local = await placeByTitle(tx, localEntries, reports, isSample, now);

@@ -32,24 +32,38 @@ export async function BugReports({ viewer: { db, actor }, cluster, bug, shownId,
     </>
   );
   return (
-    <Panel title="Reports of this bug" description={canSplit && "Tick those that are a different bug to split them off."} flush>
+    <Panel
+      title="Reports of this bug"
+      description={canSplit && "Tick those that are a different bug to split them off."}
+      flush
+    >
       <SplitForm key={`${bug.id} ${page}`} path={`/bugs/${bug.id}/split`} noun="report">
         <Table label="Reports" head={head}>
           {items.map((report) => (
             <tr key={report.id}>
               {canSplit && (
                 <Td className="pr-0">
-                  <input type="checkbox" name="reportIds" value={report.id} aria-label={`Split off report ${report.id}`} />
+                  <input
+                    type="checkbox"
+                    name="reportIds"
+                    value={report.id}
+                    aria-label={`Split off report ${report.id}`}
+                  />
                 </Td>
               )}
               <Td className="text-muted">
                 <Time at={report.seenAt} exact />
               </Td>
               <Td>
-                <Link href={`/clusters/${cluster.id}?report=${report.id}&reportPage=${page}#stack`} prefetch={false} className="wrap-anywhere hover:text-accent">
+                <Link
+                  href={`/clusters/${cluster.id}?report=${report.id}&reportPage=${page}#stack`}
+                  prefetch={false}
+                  className="wrap-anywhere hover:text-accent"
+                >
                   {report.title}
                 </Link>{" "}
-                {report.corrupted && <Badge tone="warn">Damaged</Badge>} {report.id === shownId && <Badge tone="accent">Shown above</Badge>}
+                {report.corrupted && <Badge tone="warn">Damaged</Badge>}{" "}
+                {report.id === shownId && <Badge tone="accent">Shown above</Badge>}
               </Td>
               <Td className="max-w-40 truncate font-mono text-muted text-xs">{report.kernelVersion}</Td>
               <Td className="whitespace-nowrap text-muted">

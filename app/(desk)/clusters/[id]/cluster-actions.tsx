@@ -20,7 +20,12 @@ export function ClusterActions(section: SectionProps): ReactNode {
         </ApiForm>
       </DialogButton>
       <DialogButton label="Subsystems" title="Set the subsystems" shortcut="t">
-        <ApiForm path="/clusters/changes" body={{ ids: [id], action: "subsystems" }} submit="Set subsystems" done="Subsystems set.">
+        <ApiForm
+          path="/clusters/changes"
+          body={{ ids: [id], action: "subsystems" }}
+          submit="Set subsystems"
+          done="Subsystems set."
+        >
           <SubsystemFields initial={subsystems} />
         </ApiForm>
       </DialogButton>

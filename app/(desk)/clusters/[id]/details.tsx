@@ -38,19 +38,36 @@ function Explained({ why, children }: { why: string | null; children: ReactNode 
 const code = (text: string | null | undefined): ReactNode => text && <code className="text-xs">{text}</code>;
 
 function fixList(cluster: ClusterRef, members: MemberBug[]): ReactNode {
-  const named = [{ commitHash: cluster.fixHash, commitTitle: cluster.fixTitle }, ...members.flatMap((bug) => bug.fixes)];
+  const named = [
+    { commitHash: cluster.fixHash, commitTitle: cluster.fixTitle },
+    ...members.flatMap((bug) => bug.fixes),
+  ];
   const fixes = groupByCommit(named.filter((fix) => fix.commitHash || fix.commitTitle)).map(mergeMentions);
   if (fixes.length === 0) return null;
   return fixes.map(({ commitHash, commitTitle }) => (
     <p key={commitHash ?? commitTitle}>
-      {commitHash && <OutsideLink href={cluster.isSample ? null : mainlineCommitUrl(commitHash)}>{code(commitHash.slice(0, 12))}</OutsideLink>} {commitTitle}
+      {commitHash && (
+        <OutsideLink href={cluster.isSample ? null : mainlineCommitUrl(commitHash)}>
+          {code(commitHash.slice(0, 12))}
+        </OutsideLink>
+      )}{" "}
+      {commitTitle}
     </p>
   ));
 }
 
-export function Details({ cluster, members, report }: { cluster: ClusterRef; members: MemberBug[]; report: FullReport | null }): ReactNode {
+export function Details({
+  cluster,
+  members,
+  report,
+}: {
+  cluster: ClusterRef;
+  members: MemberBug[];
+  report: FullReport | null;
+}): ReactNode {
   const crash = report?.crash;
-  const access = crash?.access && `${crash.access.kind}${crash.access.size ? ` of ${countOf(crash.access.size, "byte")}` : ""}`;
+  const access =
+    crash?.access && `${crash.access.kind}${crash.access.size ? ` of ${countOf(crash.access.size, "byte")}` : ""}`;
   const status = (
     <Explained why={cluster.statusReason}>
       <StatusBadge status={cluster.status} /> {cluster.closedAt && <Time at={cluster.closedAt} />}

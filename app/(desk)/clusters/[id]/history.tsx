@@ -45,7 +45,11 @@ function describe({ kind, sides, status, subsystems, reportCount, undoes }: Hist
   }
 }
 
-export async function History({ viewer: { db, actor }, cluster, page }: SectionProps & { page: number }): Promise<ReactNode> {
+export async function History({
+  viewer: { db, actor },
+  cluster,
+  page,
+}: SectionProps & { page: number }): Promise<ReactNode> {
   const { items, ...paging } = await decisionHistory(db, cluster, { page, perPage: 10 });
   return (
     <Panel title="History" flush>

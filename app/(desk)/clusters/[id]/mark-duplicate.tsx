@@ -24,7 +24,10 @@ function useClusterSearch(query: string): Found | undefined {
     if (!query) return;
     let isCurrent = true;
     const timer = setTimeout(async () => {
-      const result = await callApi<Serialised<ClusterList>>("GET", `/clusters?perPage=8&sort=lastSeen&q=${encodeURIComponent(query)}`).then(
+      const result = await callApi<Serialised<ClusterList>>(
+        "GET",
+        `/clusters?perPage=8&sort=lastSeen&q=${encodeURIComponent(query)}`,
+      ).then(
         ({ items }) => ({ query, clusters: items }),
         (error) => ({ query, clusters: [], error: messageOf(error) }),
       );
@@ -68,7 +71,12 @@ export function MarkDuplicate({ clusterId, leadBugId }: { clusterId: number; lea
       }}
     >
       <Field label="Find the other cluster">
-        <Input type="search" placeholder="Title, function, #number or syzbot id" value={query} onChange={(event) => setQuery(event.target.value)} />
+        <Input
+          type="search"
+          placeholder="Title, function, #number or syzbot id"
+          value={query}
+          onChange={(event) => setQuery(event.target.value)}
+        />
       </Field>
       {found && others.length === 0 && <Notice>{found.error ?? "No other cluster matches."}</Notice>}
       {others.length > 0 && (

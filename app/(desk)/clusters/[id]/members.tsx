@@ -28,7 +28,12 @@ export function Members({ clusterId, members, shownId, canSplit }: Props): React
     </>
   );
   return (
-    <Panel id="bugs" title="Bugs in this cluster" description={hasChoices && "Tick those that have another root cause to split them off."} flush>
+    <Panel
+      id="bugs"
+      title="Bugs in this cluster"
+      description={hasChoices && "Tick those that have another root cause to split them off."}
+      flush
+    >
       <SplitForm path={`/clusters/${clusterId}/split`} noun="bug">
         <Table label="Bugs" head={head}>
           {members.map((bug) => (
@@ -39,11 +44,17 @@ export function Members({ clusterId, members, shownId, canSplit }: Props): React
                 </Td>
               )}
               <Td>
-                <Link href={`/clusters/${clusterId}?bug=${bug.id}#stack`} prefetch={false} className="wrap-anywhere font-medium hover:text-accent">
+                <Link
+                  href={`/clusters/${clusterId}?bug=${bug.id}#stack`}
+                  prefetch={false}
+                  className="wrap-anywhere font-medium hover:text-accent"
+                >
                   {bug.title}
                 </Link>{" "}
                 {isSeveral && bug.id === shownId && <Badge tone="accent">Shown above</Badge>}
-                <p className="wrap-anywhere text-muted text-xs">{isSeveral && bug.isLead ? "Gives the cluster its title" : bug.joinedBy}</p>
+                <p className="wrap-anywhere text-muted text-xs">
+                  {isSeveral && bug.isLead ? "Gives the cluster its title" : bug.joinedBy}
+                </p>
                 {bug.splitFromId && (
                   <Link href={`/clusters/${bug.splitFromId}`} prefetch={false} className="link text-xs">
                     Split off from bug {bug.splitFromId}
@@ -53,7 +64,11 @@ export function Members({ clusterId, members, shownId, canSplit }: Props): React
               <Td className="whitespace-nowrap text-muted">
                 <OutsideLink href={bug.url}>
                   {bug.url && "syzbot "}
-                  {bug.outsideIds[0] ? <code className="text-xs">{bug.outsideIds[0].id.slice(0, bug.url ? 8 : 20)}</code> : "Local"}
+                  {bug.outsideIds[0] ? (
+                    <code className="text-xs">{bug.outsideIds[0].id.slice(0, bug.url ? 8 : 20)}</code>
+                  ) : (
+                    "Local"
+                  )}
                 </OutsideLink>
               </Td>
               <Td numeric>{formatCount(bug.reportCount)}</Td>

@@ -49,24 +49,34 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
   const { cluster, viewer } = section;
   const { db, actor } = viewer;
   const query = await readQuery(querySchema, props);
-  if (id !== cluster.id) redirect(`/clusters/${cluster.id}?${query.report ? `report=${query.report}` : `bug=${query.bug ?? id}`}`);
+  if (id !== cluster.id)
+    redirect(`/clusters/${cluster.id}?${query.report ? `report=${query.report}` : `bug=${query.bug ?? id}`}`);
 
   const members = asSeenBy(actor, await clusterMembers(db, cluster));
   const asked = query.report ? await findReport(db, query.report) : null;
-  const bug = members.find((member) => member.id === (asked?.bugId ?? query.bug)) ?? members.find((member) => member.reportCount > 0);
-  const shown = asked && asked.bugId === bug?.id ? asked : bug?.primaryReportId ? await findReport(db, bug.primaryReportId) : null;
+  const bug =
+    members.find((member) => member.id === (asked?.bugId ?? query.bug)) ??
+    members.find((member) => member.reportCount > 0);
+  const shown =
+    asked && asked.bugId === bug?.id ? asked : bug?.primaryReportId ? await findReport(db, bug.primaryReportId) : null;
   const report = asSeenBy(actor, shown);
   // Visitors of a public installation see the crash, but no reproducer, patch, cost or name.
   const isMember = can(actor, "viewer");
 
   return (
-    <Page title={cluster.title} description={<Summary cluster={cluster} />} actions={can(actor, "maintainer") && <ClusterActions {...section} />}>
+    <Page
+      title={cluster.title}
+      description={<Summary cluster={cluster} />}
+      actions={can(actor, "maintainer") && <ClusterActions {...section} />}
+    >
       {isMember && <Conflicts {...section} />}
       {isMember && <MixedStacksWarning {...section} />}
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_21rem]">
         <div className="flex min-w-0 flex-col gap-4">
           <ReportView report={report} bugTitle={members.length > 1 ? bug?.title : undefined} canDownload={isMember} />
-          {bug && bug.reportCount > 1 && <BugReports {...section} bug={bug} shownId={report?.id} page={query.reportPage} />}
+          {bug && bug.reportCount > 1 && (
+            <BugReports {...section} bug={bug} shownId={report?.id} page={query.reportPage} />
+          )}
           <Members clusterId={cluster.id} members={members} shownId={bug?.id} canSplit={can(actor, "maintainer")} />
           {isMember && <Suggestions {...section} />}
           {isMember && <Candidates {...section} />}

@@ -16,7 +16,12 @@ type Props = { report: FullReport | null; bugTitle: string | undefined; canDownl
 const SHOWN_STACKS = 4;
 
 function Problems({ crash }: Pick<FullReport, "crash">): ReactNode {
-  if (!crash) return <Notice tone="warn">No crash was recognised in this log. It is kept whole, and re-parsing will try it again.</Notice>;
+  if (!crash)
+    return (
+      <Notice tone="warn">
+        No crash was recognised in this log. It is kept whole, and re-parsing will try it again.
+      </Notice>
+    );
   if (crash.problems.length === 0) return null;
   return (
     <Notice tone={crash.corrupted ? "warn" : "neutral"}>
@@ -30,14 +35,19 @@ export function ReportView({ report, bugTitle, canDownload }: Props): ReactNode 
   if (!report) {
     return (
       <Panel title="Stack">
-        <EmptyState title="No report yet" description="Only this bug's title has arrived. Import its report mail, or sync syzbot, to see its stack." />
+        <EmptyState
+          title="No report yet"
+          description="Only this bug's title has arrived. Import its report mail, or sync syzbot, to see its stack."
+        />
       </Panel>
     );
   }
   const stacks = report.crash?.stacks ?? [];
   const shown = stacks.filter((stack, index) => index === 0 || stack.kind !== "related").slice(0, SHOWN_STACKS);
   const folded = stacks.filter((stack) => !shown.includes(stack));
-  const view = (stack: Stack, index: number): ReactNode => <StackView key={index} stack={stack} sourceUrl={(frame) => sourceLineUrl(report, frame)} />;
+  const view = (stack: Stack, index: number): ReactNode => (
+    <StackView key={index} stack={stack} sourceUrl={(frame) => sourceLineUrl(report, frame)} />
+  );
   const description = (
     <span className="wrap-anywhere">
       {bugTitle && `${bugTitle} · `}

@@ -32,7 +32,12 @@ export function SplitForm({ path, noun, children }: { path: string; noun: string
       {children}
       {checked > 0 && (
         <div className="flex flex-wrap gap-2 border-t bg-raised px-3 py-2">
-          <Input name="reason" aria-label="Reason" placeholder="Why they are a different bug (optional)" className="grow" />
+          <Input
+            name="reason"
+            aria-label="Reason"
+            placeholder="Why they are a different bug (optional)"
+            className="grow"
+          />
           <Button type="submit" variant="primary" disabled={isPending}>
             Split off {countOf(checked, noun)}
           </Button>

@@ -1,0 +1,17 @@
+import type { ReactNode } from "react";
+import type { Role } from "@/lib/services/actor";
+
+const RIGHTS: Record<Role, string> = {
+  viewer: "reads",
+  maintainer: "imports, decides and reviews",
+  admin: "also manages users and sources",
+  agent: "fetches context and submits candidates",
+};
+
+export function RoleOptions({ roles }: { roles: readonly Role[] }): ReactNode {
+  return roles.map((role) => (
+    <option key={role} value={role}>
+      {role}: {RIGHTS[role]}
+    </option>
+  ));
+}

@@ -1,0 +1,71 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { ApiButton, ApiForm } from "@/components/api/api-form";
+import { callApi } from "@/components/api/call-api";
+import { useAction } from "@/components/api/use-action";
+import { Badge } from "@/components/ui/badge";
+import { Field, Input, Select } from "@/components/ui/field";
+import { Panel } from "@/components/ui/page";
+import { Table, Td, Th } from "@/components/ui/table";
+import type { UserRow } from "@/lib/services/access/users";
+import { USER_ROLES } from "@/lib/services/actor";
+import { RoleOptions } from "../role-options";
+import { ShownOnce } from "../shown-once";
+
+type WithLink = { link: string };
+
+function User({ user, onLink }: { user: UserRow; onLink: (result: WithLink) => void }): ReactNode {
+  const { run } = useAction();
+  const path = `/users/${user.id}`;
+  return (
+    <tr>
+      <Td className="font-medium">
+        {user.name} {!user.hasPassword && <Badge>No password yet</Badge>}
+      </Td>
+      <Td>{user.email}</Td>
+      <Td>
+        <Select aria-label={`Role of ${user.name}`} value={user.role} onChange={({ target: { value } }) => run(() => callApi("PATCH", path, { role: value }))}>
+          <RoleOptions roles={USER_ROLES} />
+        </Select>
+      </Td>
+      <Td className="space-x-2 whitespace-nowrap">
+        <ApiButton<WithLink> small path={`${path}/reset-link`} onDone={onLink}>
+          Reset link
+        </ApiButton>
+        <ApiButton small variant="danger" method="DELETE" path={path} confirm={`Remove ${user.name}? Their sessions and tokens end at once.`} done="User removed.">
+          Remove
+        </ApiButton>
+      </Td>
+    </tr>
+  );
+}
+
+export function UserList({ users }: { users: UserRow[] }): ReactNode {
+  const [link, setLink] = useState<string>();
+  const onLink = (result: WithLink): void => setLink(`${window.location.origin}${result.link}`);
+  return (
+    <>
+      <Panel title="Invite someone" description="You get a link to hand over. No mail is sent.">
+        <ApiForm<WithLink> inline reset path="/users" submit="Create invitation" onDone={onLink}>
+          <Field label="Mail address">
+            <Input name="email" type="email" required className="w-64 max-w-full" />
+          </Field>
+          <Field label="Role">
+            <Select name="role">
+              <RoleOptions roles={USER_ROLES} />
+            </Select>
+          </Field>
+        </ApiForm>
+      </Panel>
+      {link && <ShownOnce secret={link}>This link sets their password. It works once, for 7 days.</ShownOnce>}
+      <Panel title="Users" flush>
+        <Table label="Users" head={["Name", "Address", "Role", "Actions"].map((label) => <Th key={label}>{label}</Th>)}>
+          {users.map((user) => (
+            <User key={user.id} user={user} onLink={onLink} />
+          ))}
+        </Table>
+      </Panel>
+    </>
+  );
+}
