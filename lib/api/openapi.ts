@@ -9,7 +9,11 @@ const ERROR_SCHEMA: Schema = {
   type: "object",
   required: ["error"],
   properties: {
-    error: { type: "object", required: ["code", "message"], properties: { code: { type: "string" }, message: { type: "string" } } },
+    error: {
+      type: "object",
+      required: ["code", "message"],
+      properties: { code: { type: "string" }, message: { type: "string" } },
+    },
   },
 };
 
@@ -35,7 +39,10 @@ function describeInput(operation: Operation): object {
       schema,
     }));
   if (operation.rawBody) {
-    return { parameters, requestBody: { required: true, content: Object.fromEntries(operation.rawBody.map((type) => [type, {}])) } };
+    return {
+      parameters,
+      requestBody: { required: true, content: Object.fromEntries(operation.rawBody.map((type) => [type, {}])) },
+    };
   }
   if (!takesJsonBody(operation)) return { parameters };
   const schema: Schema = {
@@ -73,7 +80,9 @@ export function openApiDocument(groups: Record<string, Record<string, Operation>
     paths,
     components: {
       securitySchemes: { token: { type: "http", scheme: "bearer" } },
-      responses: { Error: { description: "Why it was refused.", content: { "application/json": { schema: ERROR_SCHEMA } } } },
+      responses: {
+        Error: { description: "Why it was refused.", content: { "application/json": { schema: ERROR_SCHEMA } } },
+      },
     },
   };
 }

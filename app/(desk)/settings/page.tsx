@@ -25,7 +25,14 @@ export default async function AccountPage(): Promise<ReactNode> {
         </ApiForm>
       </Panel>
       <Panel title="Password" description="Changing it signs you out everywhere.">
-        <ApiForm inline reset method="PUT" path="/account/password" submit="Change password" done="Password changed. Sign in again.">
+        <ApiForm
+          inline
+          reset
+          method="PUT"
+          path="/account/password"
+          submit="Change password"
+          done="Password changed. Sign in again."
+        >
           <Field label="Current password">
             <Input name="currentPassword" type="password" autoComplete="current-password" required />
           </Field>

@@ -1,10 +1,10 @@
 import { insertRows } from "@/lib/db/bulk";
 import type { Database, Queryable } from "@/lib/db/client";
-import { linkSeriesNaming } from "@/lib/services/series/derive-candidates";
 import { BugPlacer, type TitledPlacement } from "@/lib/services/identity/bug-placer";
 import { changingIdentity, refreshBugs } from "@/lib/services/identity/refresh";
 import { rehomeLocalReports } from "@/lib/services/identity/rehome-reports";
 import { NOISE_FRAMES } from "@/lib/services/parsing/noise-frames";
+import { linkSeriesNaming } from "@/lib/services/series/derive-candidates";
 import { readSetting } from "@/lib/services/settings";
 import type { BugRecord } from "@/lib/sources/bug-record";
 import { type Placed, storeOutsideBugs } from "./outside-bugs";

@@ -16,7 +16,11 @@ export default async function AuditPage(props: RouteProps): Promise<ReactNode> {
   const { db } = await requireAccess("admin");
   const { items, ...paging } = await listAudit(db, await readQuery(z.object(pagingFields), props));
   return (
-    <Panel title="Audit log" description="Changes made through the pages or the API, and to users and tokens on the command line." flush>
+    <Panel
+      title="Audit log"
+      description="Changes made through the pages or the API, and to users and tokens on the command line."
+      flush
+    >
       <Table label="Audit log" head={["When", "Who", "What", "On"].map((label) => <Th key={label}>{label}</Th>)}>
         {items.map((entry) => (
           <tr key={entry.id}>

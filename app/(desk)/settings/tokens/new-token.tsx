@@ -11,7 +11,13 @@ export function NewToken({ roles }: { roles: Role[] }): ReactNode {
   const [token, setToken] = useState<string>();
   return (
     <div className="flex flex-col gap-3">
-      <ApiForm<{ token: string }> inline reset path="/tokens" submit="Create token" onDone={(result) => setToken(result.token)}>
+      <ApiForm<{ token: string }>
+        inline
+        reset
+        path="/tokens"
+        submit="Create token"
+        onDone={(result) => setToken(result.token)}
+      >
         <Field label="What it is for">
           <Input name="name" required maxLength={100} placeholder="nightly fuzzer" />
         </Field>

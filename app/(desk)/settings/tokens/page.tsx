@@ -24,7 +24,9 @@ export default async function TokensPage(): Promise<ReactNode> {
       lists every route.
     </>
   );
-  const head = ["Name", "Role", "Starts with", "Owner", "Created", "Last used", "Action"].map((label) => <Th key={label}>{label}</Th>);
+  const head = ["Name", "Role", "Starts with", "Owner", "Created", "Last used", "Action"].map((label) => (
+    <Th key={label}>{label}</Th>
+  ));
   return (
     <>
       <Panel title="New token" description={usage}>
@@ -44,7 +46,14 @@ export default async function TokensPage(): Promise<ReactNode> {
                 </Td>
                 <Td>{token.lastUsedAt ? <Time at={token.lastUsedAt} exact /> : "Never"}</Td>
                 <Td>
-                  <ApiButton small variant="danger" method="DELETE" path={`/tokens/${token.id}`} confirm={`Revoke “${token.name}”?`} done="Token revoked.">
+                  <ApiButton
+                    small
+                    variant="danger"
+                    method="DELETE"
+                    path={`/tokens/${token.id}`}
+                    confirm={`Revoke “${token.name}”?`}
+                    done="Token revoked."
+                  >
                     Revoke
                   </ApiButton>
                 </Td>

@@ -25,7 +25,11 @@ function User({ user, onLink }: { user: UserRow; onLink: (result: WithLink) => v
       </Td>
       <Td>{user.email}</Td>
       <Td>
-        <Select aria-label={`Role of ${user.name}`} value={user.role} onChange={({ target: { value } }) => run(() => callApi("PATCH", path, { role: value }))}>
+        <Select
+          aria-label={`Role of ${user.name}`}
+          value={user.role}
+          onChange={({ target: { value } }) => run(() => callApi("PATCH", path, { role: value }))}
+        >
           <RoleOptions roles={USER_ROLES} />
         </Select>
       </Td>
@@ -33,7 +37,14 @@ function User({ user, onLink }: { user: UserRow; onLink: (result: WithLink) => v
         <ApiButton<WithLink> small path={`${path}/reset-link`} onDone={onLink}>
           Reset link
         </ApiButton>
-        <ApiButton small variant="danger" method="DELETE" path={path} confirm={`Remove ${user.name}? Their sessions and tokens end at once.`} done="User removed.">
+        <ApiButton
+          small
+          variant="danger"
+          method="DELETE"
+          path={path}
+          confirm={`Remove ${user.name}? Their sessions and tokens end at once.`}
+          done="User removed."
+        >
           Remove
         </ApiButton>
       </Td>
