@@ -1,6 +1,7 @@
 import { diffArrays } from "diff";
-import type { Crash, Frame, Stack, StackKind } from "@/lib/crash/crash";
+import type { Frame, Stack, StackKind } from "@/lib/crash/crash";
 import { frameRarity } from "./profile";
+import type { CrashFacts } from "./specimen";
 
 /** One line of two stacks side by side. Both sides are filled when they name the same function. */
 export type AlignedRow = {
@@ -18,13 +19,13 @@ const MAX_FRAMES = 120;
 const MAX_STACKS_OF_A_KIND = 3;
 const KIND_ORDER: StackKind[] = ["crash", "free", "allocation", "origin", "race", "lock", "related"];
 
-function functionsOf(crash: Crash | null): Set<string> {
+function functionsOf(crash: CrashFacts | null): Set<string> {
   const frames = crash?.stacks.flatMap((stack) => stack.frames) ?? [];
   return new Set(frames.filter((frame) => !frame.noise).map((frame) => frame.function));
 }
 
 /** In the order of the left report's stacks, so the nearest to its crash come first. */
-export function sharedRareFunctions(left: Crash | null, right: Crash | null): string[] {
+export function sharedRareFunctions(left: CrashFacts | null, right: CrashFacts | null): string[] {
   const theirs = functionsOf(right);
   return [...functionsOf(left)].filter((name) => theirs.has(name) && frameRarity(name) > RARE);
 }
@@ -46,10 +47,10 @@ function alignFrames(left: Frame[], right: Frame[], rare: Set<string>): AlignedR
 }
 
 /** Pairs the two reports' stacks by kind, and lines up the frames that they share. */
-export function alignCrashes(left: Crash | null, right: Crash | null): AlignedStacks[] {
+export function alignCrashes(left: CrashFacts | null, right: CrashFacts | null): AlignedStacks[] {
   const rare = new Set(sharedRareFunctions(left, right));
   return KIND_ORDER.flatMap((kind) => {
-    const ofKind = (crash: Crash | null): Stack[] =>
+    const ofKind = (crash: CrashFacts | null): Stack[] =>
       crash?.stacks.filter((stack) => stack.kind === kind).slice(0, MAX_STACKS_OF_A_KIND) ?? [];
     const [ours, theirs] = [ofKind(left), ofKind(right)];
     return (ours.length >= theirs.length ? ours : theirs).map(({ label }, at) => ({

@@ -1,6 +1,5 @@
-import type { Crash } from "@/lib/crash/crash";
 import { frameRarity } from "./profile";
-import { signalFrames } from "./specimen";
+import { type CrashFacts, signalFrames } from "./specimen";
 
 /** Reports of one bug that reach the crash the same way, and the functions that set them apart from the rest. */
 export type StackGroup<Report> = { reports: Report[]; distinctive: string[] };
@@ -16,7 +15,7 @@ const DISTINCTIVE_SHOWN = 3;
 const weightOf = (path: Path): number => [...path.values()].reduce((sum, weight) => sum + weight, 0);
 
 /** The blamed function and what is inlined into it are left out: the shared title makes them equal anyway. */
-function pathOf(crash: Crash): Path {
+function pathOf(crash: CrashFacts): Path {
   const stack = signalFrames(crash, "crash");
   const callers = stack.slice(stack.findIndex((frame) => frame.blamed) + 1);
   const frames = [...callers, ...signalFrames(crash, "allocation", "free", "origin", "race")];
@@ -34,7 +33,7 @@ function areAlike(a: Path, b: Path): boolean {
  * Groups the reports of one bug when their stacks are clearly different, largest group first, and otherwise returns
  * no group. Damaged and very short reports are no evidence, and stay with the largest group.
  */
-export function findMixedStacks<Report extends { crash: Crash | null }>(reports: Report[]): StackGroup<Report>[] {
+export function findMixedStacks<Report extends { crash: CrashFacts | null }>(reports: Report[]): StackGroup<Report>[] {
   const unclear: Report[] = [];
   let groups: { report: Report; path: Path }[][] = [];
   for (const report of reports) {

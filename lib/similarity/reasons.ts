@@ -1,15 +1,14 @@
-import type { Crash, StackKind } from "@/lib/crash/crash";
+import type { StackKind } from "@/lib/crash/crash";
 import { crashTypeInfo } from "@/lib/crash/crash-types";
+import { countOf } from "@/lib/text/count";
 import { sharedRareFunctions } from "./align";
 import { familyOf, MEMORY_FAMILIES } from "./crash-family";
 import { frameRarity } from "./profile";
-import { type Specimen, signalFrames } from "./specimen";
+import { type CrashFacts, type Sighting, signalFrames } from "./specimen";
 import { baseTitle } from "./terms";
 
 /** One fact about a pair, in words. It speaks for their being one bug, or against. */
 export type Reason = { supports: boolean; text: string };
-
-type Side = Pick<Specimen, "title" | "date" | "crash">;
 
 const DAY_MS = 86_400_000;
 const CLOSE_DAYS = 60;
@@ -23,7 +22,6 @@ const GENERIC_LOCK = /^rcu_|^\(wq_completion\)events/;
 
 const inFavour = (text: string): Reason => ({ supports: true, text });
 const against = (text: string): Reason => ({ supports: false, text });
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function listed(names: string[]): string {
   const more = names.length - NAMES_SHOWN;
@@ -31,17 +29,17 @@ function listed(names: string[]): string {
 }
 
 /** The first function that is more than a wrapper round the allocator. */
-function siteOf(crash: Crash, kind: StackKind): string | undefined {
+function siteOf(crash: CrashFacts, kind: StackKind): string | undefined {
   return signalFrames(crash, kind).find((frame) => !frame.inline && frameRarity(frame.function) > SPECIFIC)?.function;
 }
 
-function objectReasons(a: Crash, b: Crash): Reason[] {
+function objectReasons(a: CrashFacts, b: CrashFacts): Reason[] {
   const sites: [StackKind, string, string][] = [
     ["free", "freed", "frees"],
     ["allocation", "allocated", "allocates"],
     ["origin", "left uninitialised", "creates"],
   ];
-  const crashesIn = (crash: Crash, name: string | undefined): boolean =>
+  const crashesIn = (crash: CrashFacts, name: string | undefined): boolean =>
     signalFrames(crash, "crash").some((frame) => frame.function === name);
   const reasons = sites.flatMap(([kind, done, does]) => {
     const [ours, theirs] = [siteOf(a, kind), siteOf(b, kind)];
@@ -56,13 +54,13 @@ function objectReasons(a: Crash, b: Crash): Reason[] {
   return reasons;
 }
 
-function placeReasons(a: Crash, b: Crash): Reason[] {
+function placeReasons(a: CrashFacts, b: CrashFacts): Reason[] {
   const reasons: Reason[] = [];
   const rare = sharedRareFunctions(a, b);
   if (a.function && a.function === b.function) reasons.push(inFavour(`both crash in ${a.function}`));
   reasons.push(
     rare.length
-      ? inFavour(`${counted(rare.length, "rare frame")} shared: ${listed(rare)}`)
+      ? inFavour(`${countOf(rare.length, "rare frame")} shared: ${listed(rare)}`)
       : against("no rare frame shared"),
   );
   if (a.guiltyFile && b.guiltyFile) {
@@ -77,7 +75,7 @@ function placeReasons(a: Crash, b: Crash): Reason[] {
   return reasons;
 }
 
-function typeReasons(a: Crash, b: Crash): Reason[] {
+function typeReasons(a: CrashFacts, b: CrashFacts): Reason[] {
   if (a.type === b.type) return [];
   const [one, other] = [familyOf(a.title), familyOf(b.title)];
   const types = `${crashTypeInfo(a.type).label} and ${crashTypeInfo(b.type).label}`.replace(/\b[A-Z][a-z]/g, (start) =>
@@ -87,27 +85,27 @@ function typeReasons(a: Crash, b: Crash): Reason[] {
   return [related ? inFavour(`${types} often have one cause`) : against(`different kinds of crash, ${types}`)];
 }
 
-function timeReasons(a: Side, b: Side): Reason[] {
+function timeReasons(a: Sighting, b: Sighting): Reason[] {
   const version = a.crash?.kernelVersion;
   if (!a.date || !b.date) {
     return version && version === b.crash?.kernelVersion ? [inFavour(`same kernel, ${version}`)] : [];
   }
   const days = Math.round(Math.abs(a.date.getTime() - b.date.getTime()) / DAY_MS);
   if (days === 0) return [inFavour("first seen within a day of each other")];
-  if (days <= CLOSE_DAYS) return [inFavour(`first seen ${counted(days, "day")} apart`)];
+  if (days <= CLOSE_DAYS) return [inFavour(`first seen ${countOf(days, "day")} apart`)];
   const span =
-    days < 2 * FAR_DAYS ? counted(Math.round(days / 30.4), "month") : counted(Math.round(days / 365), "year");
+    days < 2 * FAR_DAYS ? countOf(Math.round(days / 30.4), "month") : countOf(Math.round(days / 365), "year");
   return [against(`first seen ${span} apart`)];
 }
 
-function titleReasons(a: Side, b: Side): Reason[] {
+function titleReasons(a: Sighting, b: Sighting): Reason[] {
   if (baseTitle(a.title) !== baseTitle(b.title)) return [];
   const recurs = a.title.replace(/ \(\d+\)$/, "") === b.title.replace(/ \(\d+\)$/, "") && a.title !== b.title;
   return [recurs ? against("the title came back, which often has a new cause") : inFavour("same title")];
 }
 
 /** What a person would check by eye, those in favour first. These are facts about the pair, not the model's terms. */
-export function reasonsFor(a: Side, b: Side): Reason[] {
+export function reasonsFor(a: Sighting, b: Sighting): Reason[] {
   const fromReports =
     a.crash && b.crash
       ? [...objectReasons(a.crash, b.crash), ...placeReasons(a.crash, b.crash), ...typeReasons(a.crash, b.crash)]

@@ -1,3 +1,4 @@
+import { readKernelLines } from "@/lib/console/kernel-lines";
 import type { Crash, Frame, StackKind } from "@/lib/crash/crash";
 import { parseCrashes } from "@/lib/crash/parse";
 
@@ -11,28 +12,34 @@ export type Specimen = {
   context: string;
 };
 
+/** A crash without its text, as the database holds it. */
+export type CrashFacts = Omit<Crash, "text">;
+
+/** Enough of a bug to say in words how it is like another. */
+export type Sighting = Pick<Specimen, "title" | "date"> & { crash: CrashFacts | null };
+
+/** Leave `crash` out to have the log parsed. */
+type Known = { title?: string | null; date?: Date | null; crash?: Crash | null; log: string };
+
 const CONTEXT_LINES_BEFORE = 30;
 const CONTEXT_CHARACTERS = 32_000;
 
-export function specimenOf(known: { title?: string | null; date?: Date | null; crash?: Crash; log: string }): Specimen {
-  const crash = known.crash ?? parseCrashes(known.log)[0] ?? null;
-  const start = startOfLine(known.log, (crash?.startLine ?? 1) - CONTEXT_LINES_BEFORE);
-  return {
-    title: known.title?.trim() || crash?.title || "",
-    date: known.date ?? null,
-    crash,
-    context: known.log.slice(start, start + CONTEXT_CHARACTERS),
-  };
+export function specimenOf({ title, date, log, crash = parseCrashes(log)[0] ?? null }: Known): Specimen {
+  return { title: title?.trim() || crash?.title || "", date: date ?? null, crash, context: contextOf(log, crash) };
 }
 
-function startOfLine(text: string, line: number): number {
-  let offset = 0;
-  for (let passed = 1; passed < line; passed++) offset = text.indexOf("\n", offset) + 1 || offset;
-  return offset;
+/** Without time stamps, mail quotes and the like, so that a crash is the same however it was pasted. */
+function contextOf(log: string, crash: Crash | null): string {
+  const firstLine = (crash?.startLine ?? 1) - CONTEXT_LINES_BEFORE;
+  let context = "";
+  readKernelLines(log, ({ text, number }) => {
+    if (number >= firstLine && context.length < CONTEXT_CHARACTERS) context += `${text}\n`;
+  });
+  return context;
 }
 
 /** The frames that say something about the bug, innermost first, from every stack of the given kinds. */
-export function signalFrames(crash: Crash | null, ...kinds: StackKind[]): Frame[] {
+export function signalFrames(crash: CrashFacts | null, ...kinds: StackKind[]): Frame[] {
   return (crash?.stacks ?? [])
     .filter((stack) => kinds.includes(stack.kind))
     .flatMap((stack) => stack.frames.filter((frame) => !frame.noise));

@@ -40,7 +40,6 @@ const TOP_FRAMES = 5;
 const DAY_MS = 86_400_000;
 
 const SYMBOL = /(?<![\w.])([A-Za-z_]\w*)(?:\.\w+)*(?:\+0x[\da-f]+\/0x([\da-f]+)| \S+:\d+ \[inline\])/g;
-const CONSOLE_PREFIX = /^(?:<\d+>)?(?:\[ *\d+\.\d+\])?(?:\[ *[TC]\d+\])?/;
 const MACHINE_STATE =
   /^\s*(?:[A-Za-z]{1,3}\d{0,2} ?: +[\da-f]{4}|Code: |Hardware name: |CPU: |[> ]?[\da-f]{16}: |[\da-f]{1,4}:\s+[\da-f]{2}\s)|\+0x[\da-f]+\/0x|\[inline\]/;
 const WORD = /(?<!\w)[A-Za-z_][A-Za-z_\d]{2,40}(?!\w)/g;
@@ -97,7 +96,7 @@ function addFrames(bags: Record<Field, Bag>, field: Field, frames: Frame[], shar
 /** Reads the text itself, which also covers crashes that follow the first and reports that could not be parsed. */
 function addContext(bags: Record<Field, Bag>, context: string): void {
   for (const rawLine of context.split("\n")) {
-    const line = rawLine.slice(0, 300).replace(CONSOLE_PREFIX, "");
+    const line = rawLine.slice(0, 300);
     if (MACHINE_STATE.test(line)) {
       if (/(?:^|\s)\? /.test(line)) continue;
       for (const [, name, size] of line.matchAll(SYMBOL)) {

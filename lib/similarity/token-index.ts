@@ -74,6 +74,20 @@ export class TokenIndex {
     }
   }
 
+  /** Takes the profile that the bug was added with. */
+  remove(bug: number, profile: Profile): void {
+    this.size--;
+    for (const { token } of this.entries(profile)) {
+      const posting = this.postings.get(token);
+      if (!posting) continue;
+      posting.count--;
+      const at = posting.bugs.indexOf(bug);
+      if (at < 0) continue;
+      posting.bugs.splice(at, 1);
+      posting.weights.splice(at, 1);
+    }
+  }
+
   /** The bugs that share most rare tokens with the profile, best first. */
   shortlist(profile: Profile, size = SHORTLIST_SIZE): Shortlisted[] {
     const overlaps = new Map<number, number>();

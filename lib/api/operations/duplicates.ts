@@ -1,1 +1,101 @@
-export {};
+import { z } from "zod";
+import { requireCluster } from "@/lib/services/clusters/find-cluster";
+import { compareClusters } from "@/lib/services/duplicates/compare-clusters";
+import { dupMailsFor } from "@/lib/services/duplicates/dup-mails";
+import { listSuggestions, queueFields, suggestionsForCluster } from "@/lib/services/duplicates/list-suggestions";
+import { dismissMixedStacks, mixedStacksIn } from "@/lib/services/duplicates/mixed-stacks";
+import { nearestBugs } from "@/lib/services/duplicates/nearest-bugs";
+import { rankerRecord } from "@/lib/services/duplicates/ranker-record";
+import { SKIP_DAYS, skipPair } from "@/lib/services/duplicates/skip-pair";
+import { flagField, idField } from "@/lib/services/fields";
+import { pagingFields } from "@/lib/services/paging";
+import { operation } from "../operation";
+
+const one = z.object({ id: idField });
+const pair = one.extend({ otherId: idField });
+
+export const getSuggestions = operation({
+  method: "GET",
+  path: "/suggestions",
+  summary: "List the pairs of clusters that may be one, the likeliest first",
+  access: "viewer",
+  input: z.object({ ...queueFields, ...pagingFields }),
+  run: (input, { db, actor }) => listSuggestions(db, actor, input),
+});
+
+export const getRankerRecord = operation({
+  method: "GET",
+  path: "/suggestions/record",
+  summary: "Show how often suggestions were accepted, by probability",
+  access: "viewer",
+  input: z.object({}),
+  run: async (_, { db }) => ({ bands: await rankerRecord(db) }),
+});
+
+export const postNearest = operation({
+  method: "POST",
+  path: "/duplicates/nearest",
+  summary: "Find the known bugs nearest to a crash, without storing it",
+  access: "viewer",
+  unaudited: true,
+  input: z.object({ text: z.string().min(1) }),
+  run: ({ text }, { db }) => nearestBugs(db, text),
+});
+
+export const getClusterSuggestions = operation({
+  method: "GET",
+  path: "/clusters/{id}/suggestions",
+  summary: "List a cluster's likely duplicates",
+  access: "viewer",
+  input: one,
+  run: async ({ id }, { db }) => suggestionsForCluster(db, await requireCluster(db, id)),
+});
+
+export const getComparison = operation({
+  method: "GET",
+  path: "/clusters/{id}/compare/{otherId}",
+  summary: "Compare two clusters",
+  access: "viewer",
+  input: pair,
+  run: ({ id, otherId }, { db }) => compareClusters(db, id, otherId),
+});
+
+export const postSkip = operation({
+  method: "POST",
+  path: "/clusters/{id}/skip",
+  summary: `Take a pair out of your queue for ${SKIP_DAYS} days`,
+  access: "viewer",
+  unaudited: true,
+  input: pair.extend({ skipped: flagField.default(true).describe("False puts it back.") }),
+  run: (input, { db, actor }) => skipPair(db, actor, input),
+});
+
+export const getDupMails = operation({
+  method: "GET",
+  path: "/clusters/{id}/dup-mails",
+  summary: "Draft the mails that tell syzbot about a cluster's duplicates",
+  access: "viewer",
+  input: one,
+  run: async ({ id }, { db }) => ({ items: await dupMailsFor(db, await requireCluster(db, id)) }),
+});
+
+export const getMixedStacks = operation({
+  method: "GET",
+  path: "/clusters/{id}/mixed-stacks",
+  summary: "List a cluster's bugs whose reports have clearly different stacks",
+  access: "viewer",
+  input: one,
+  run: async ({ id }, { db }) => ({ items: await mixedStacksIn(db, (await requireCluster(db, id)).bugIds) }),
+});
+
+export const putMixedStacks = operation({
+  method: "PUT",
+  path: "/bugs/{id}/mixed-stacks",
+  summary: "Dismiss the warning about a bug's different stacks",
+  access: "maintainer",
+  input: one.extend({ dismissed: flagField.describe("False shows it again.") }),
+  run: async ({ id, dismissed }, { db }) => {
+    await dismissMixedStacks(db, id, dismissed);
+    return { dismissed };
+  },
+});

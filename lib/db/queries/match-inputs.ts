@@ -1,0 +1,48 @@
+import type { Queryable } from "../client";
+
+export type MatchInput = {
+  id: number;
+  title: string;
+  clusterId: number;
+  isSample: boolean;
+  isAbsorbed: boolean;
+  reportCount: number;
+  /** Null when all that is known is the day that it was imported. */
+  date: Date | null;
+  primaryReportId: number | null;
+  /** Changes whenever the bug's profile would. */
+  fingerprint: string;
+};
+
+export function matchInputs(db: Queryable, bugIds: number[]): Promise<MatchInput[]> {
+  return db.$queryRaw`
+    SELECT bug.id, bug.title, bug."clusterId", bug."isSample", bug."absorbedById" IS NOT NULL AS "isAbsorbed",
+      bug."reportCount", known.date, bug."primaryReportId",
+      md5(concat_ws('|', bug.title, extract(epoch FROM known.date), bug."primaryReportId",
+        (SELECT crash::text FROM "Report" WHERE id = bug."primaryReportId"))) AS fingerprint
+    FROM "Bug" bug, LATERAL (
+      SELECT least(bug."statedFirstSeenAt", bug."statedLastSeenAt",
+        (SELECT "seenAt" FROM "Report" WHERE "bugId" = bug.id AND dated ORDER BY "seenAt" LIMIT 1)) AS date
+    ) AS known
+    WHERE bug.id = ANY(${bugIds}::int[])`;
+}
+
+export type ReportInLog = { id: number; crash: unknown; text: string; log: Uint8Array | null };
+
+/** `log` is null when it is longer than `mostLogBytes`, or when it holds other reports' crashes too. */
+export function reportsInLogs(db: Queryable, reportIds: number[], mostLogBytes: number): Promise<ReportInLog[]> {
+  return db.$queryRaw`
+    SELECT report.id, report.crash, report.text,
+      (SELECT bytes FROM "Log" WHERE id = report."logId" AND octet_length(bytes) <= ${mostLogBytes}
+        AND NOT EXISTS (SELECT FROM "Report" WHERE "logId" = report."logId" AND position > 0)) AS log
+    FROM "Report" report WHERE report.id = ANY(${reportIds}::int[])`;
+}
+
+/** Bugs with a fix that may be the same commit as a fix of one of these. */
+export async function bugsSharingFixKeys(db: Queryable, bugIds: number[]): Promise<number[]> {
+  const rows = await db.$queryRaw<{ bugId: number }[]>`
+    SELECT DISTINCT sharing."bugId"
+    FROM (SELECT DISTINCT unnest("commitKeys") AS key FROM "Evidence" WHERE "bugId" = ANY(${bugIds}::int[]) AND kind = 'fix') AS keys,
+    LATERAL (SELECT "bugId" FROM "Evidence" WHERE "commitKeys" @> ARRAY[keys.key] AND kind = 'fix' OFFSET 0) AS sharing`;
+  return rows.map((row) => row.bugId);
+}

@@ -1,0 +1,88 @@
+import { Prisma, type Queryable, type Suggestion } from "../client";
+
+export type OpenSuggestion = Pick<Suggestion, "id" | "bugId" | "otherBugId" | "basis" | "probability" | "sharedFix"> & {
+  clusterId: number;
+  otherClusterId: number;
+};
+
+export type QueueFilter = { subsystems: string[]; leastPriority: number; skippedBy: number | null; limit: number };
+
+const WITH_CLUSTERS = Prisma.sql`
+  SELECT s.id, s."bugId", s."otherBugId", s.basis::text, s.probability, s."sharedFix",
+    a."clusterId", b."clusterId" AS "otherClusterId"
+  FROM "Suggestion" s JOIN "Bug" a ON a.id = s."bugId" JOIN "Bug" b ON b.id = s."otherBugId"`;
+
+const IN_FORCE = Prisma.sql`NOT EXISTS (SELECT FROM "Decision" undo WHERE undo."undoesId" = decision.id)`;
+
+/** Decisions in force that keep a bug of one cluster apart from a bug of the other. */
+function separating(clusterId: Prisma.Sql, otherClusterId: Prisma.Sql): Prisma.Sql {
+  return Prisma.sql`
+    SELECT decision.id FROM "Bug" ours
+    JOIN "DecisionBug" one ON one."bugId" = ours.id
+    JOIN "Decision" decision ON decision.id = one."decisionId" AND decision.kind IN ('different', 'split', 'split_reports')
+    JOIN "DecisionBug" other ON other."decisionId" = one."decisionId" AND other.side <> one.side
+    JOIN "Bug" theirs ON theirs.id = other."bugId"
+    WHERE ours."clusterId" = ${clusterId} AND theirs."clusterId" = ${otherClusterId} AND ${IN_FORCE}`;
+}
+
+// Nothing marks a suggestion as answered. It follows from the clusters and decisions, so an undo reopens it.
+const IS_OPEN = Prisma.sql`
+  a."clusterId" <> b."clusterId" AND NOT EXISTS (${separating(Prisma.sql`a."clusterId"`, Prisma.sql`b."clusterId"`)})`;
+
+/** Open suggestions that touch these bugs, best first. One pair of clusters may have several. */
+export function openSuggestionsFor(db: Queryable, bugIds: number[]): Promise<OpenSuggestion[]> {
+  return db.$queryRaw`
+    ${WITH_CLUSTERS}
+    WHERE (s."bugId" = ANY(${bugIds}::int[]) OR s."otherBugId" = ANY(${bugIds}::int[])) AND ${IS_OPEN}
+    ORDER BY s.priority DESC, s.id DESC`;
+}
+
+/** Open suggestions that are worth a decision, best first: one of the two clusters is still unresolved. */
+export function queuedSuggestions(db: Queryable, filter: QueueFilter): Promise<OpenSuggestion[]> {
+  const { subsystems, leastPriority, skippedBy, limit } = filter;
+  const inSubsystems = Prisma.sql`AND (ca.subsystems && ${subsystems}::text[] OR cb.subsystems && ${subsystems}::text[])`;
+  const notSkipped = Prisma.sql`AND (least(ca.id, cb.id), greatest(ca.id, cb.id)) NOT IN (
+    SELECT least(x."clusterId", y."clusterId"), greatest(x."clusterId", y."clusterId")
+    FROM "SkippedPair" skip JOIN "Bug" x ON x.id = skip."bugId" JOIN "Bug" y ON y.id = skip."otherBugId"
+    WHERE skip."userId" = ${skippedBy} AND skip.until > now())`;
+  return db.$queryRaw`
+    ${WITH_CLUSTERS} JOIN "Cluster" ca ON ca.id = a."clusterId" JOIN "Cluster" cb ON cb.id = b."clusterId"
+    WHERE s.priority >= ${leastPriority} AND ${IS_OPEN}
+      AND (ca.status IN ('open', 'fix_pending') OR cb.status IN ('open', 'fix_pending'))
+      ${subsystems.length > 0 ? inSubsystems : Prisma.empty} ${skippedBy === null ? Prisma.empty : notSkipped}
+    ORDER BY s.priority DESC, s.id DESC LIMIT ${limit}`;
+}
+
+export async function separatingDecisionId(db: Queryable, clusterId: number, otherId: number): Promise<number | null> {
+  const rows = await db.$queryRaw<{ id: number }[]>`
+    ${separating(Prisma.sql`${clusterId}`, Prisma.sql`${otherId}`)} ORDER BY decision.id DESC LIMIT 1`;
+  return rows[0]?.id ?? null;
+}
+
+/** Joins `s` to each same or different decision in force that was made about its two bugs while it was on offer. */
+const ANSWERING = Prisma.sql`
+  "DecisionBug" one
+  JOIN "Decision" decision ON decision.id = one."decisionId" AND decision.kind IN ('same', 'different')
+  JOIN "DecisionBug" other ON other."decisionId" = one."decisionId" AND other.side <> one.side
+  WHERE one."bugId" = s."bugId" AND other."bugId" = s."otherBugId" AND decision."decidedAt" >= s."createdAt"
+    AND ${IN_FORCE}`;
+
+/** Deletes suggestions that are about to be computed again, but not those that a decision has answered. */
+export async function dropUnanswered(db: Queryable, ids: number[]): Promise<void> {
+  await db.$executeRaw`
+    DELETE FROM "Suggestion" s WHERE s.id = ANY(${ids}::int[]) AND NOT EXISTS (SELECT FROM ${ANSWERING})`;
+}
+
+export type AnswerCount = { band: number; accepted: boolean; count: number; probabilitySum: number };
+
+/** Each decision counts once, in the band (from 1) of the likeliest suggestion that it answered. */
+export function countAnswers(db: Queryable, bandStarts: number[]): Promise<AnswerCount[]> {
+  return db.$queryRaw`
+    SELECT width_bucket(probability, ${bandStarts}::float8[]) AS band, accepted,
+      count(*)::int AS count, sum(probability) AS "probabilitySum"
+    FROM (
+      SELECT decision.kind = 'same' AS accepted, max(s.probability) AS probability
+      FROM "Suggestion" s JOIN "Bug" bug ON bug.id = s."bugId" AND s.basis = 'ranker' AND NOT bug."isSample", ${ANSWERING}
+      GROUP BY decision.id
+    ) AS answers GROUP BY 1, 2`;
+}

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import type { Queryable } from "@/lib/db/client";
+import { orNotFound } from "@/lib/errors";
+import { storedCrash } from "@/lib/services/import/parsed-columns";
+import { findMixedStacks } from "@/lib/similarity/mixed-stacks";
+
+export const MOST_REPORTS_COMPARED = 200;
+
+const groupsSchema = z.array(z.object({ reportIds: z.array(z.number()), distinctive: z.array(z.string()) }));
+
+export type MixedStacksWarning = {
+  bug: { id: number; title: string; reportCount: number };
+  /** The largest first. Each of the others is a proposed split. */
+  groups: z.infer<typeof groupsSchema>;
+};
+
+/** Compares the stacks of the bug's newest reports, and stores the groups when they clearly differ. */
+export async function checkStacks(db: Queryable, bugId: number): Promise<void> {
+  const reports = await db.report.findMany({
+    where: { bugId },
+    select: { id: true, crash: true },
+    orderBy: [{ seenAt: "desc" }, { id: "desc" }],
+    take: MOST_REPORTS_COMPARED,
+  });
+  const oldestFirst = reports.toReversed().map((report) => ({ id: report.id, crash: storedCrash(report) }));
+  const groups = findMixedStacks(oldestFirst).map(({ reports, distinctive }) => ({
+    reportIds: reports.map(({ id }) => id),
+    distinctive,
+  }));
+  if (groups.length === 0) await db.mixedStacks.deleteMany({ where: { bugId } });
+  else await db.mixedStacks.upsert({ where: { bugId }, create: { bugId, groups }, update: { groups } });
+}
+
+export async function mixedStacksIn(db: Queryable, bugIds: number[]): Promise<MixedStacksWarning[]> {
+  const rows = await db.mixedStacks.findMany({
+    where: { bugId: { in: bugIds } },
+    include: { bug: { select: { id: true, title: true, reportCount: true } } },
+    orderBy: { bugId: "asc" },
+  });
+  const warnings: MixedStacksWarning[] = [];
+  for (const { bug, groups: stored, dismissedGroups } of rows) {
+    const proposed = groupsSchema.parse(stored);
+    // A split shows at once, without waiting for the job to look again.
+    const present = await db.report.findMany({
+      where: { bugId: bug.id, id: { in: proposed.flatMap((group) => group.reportIds) } },
+      select: { id: true },
+    });
+    const ids = new Set(present.map(({ id }) => id));
+    const groups = proposed
+      .map((group) => ({ ...group, reportIds: group.reportIds.filter((id) => ids.has(id)) }))
+      .filter((group) => group.reportIds.length > 0);
+    if (groups.length > Math.max(1, dismissedGroups)) warnings.push({ bug, groups });
+  }
+  return warnings;
+}
+
+/** A dismissed warning stays away until a stack of yet another shape arrives. */
+export async function dismissMixedStacks(db: Queryable, bugId: number, dismissed: boolean): Promise<void> {
+  const found = await db.mixedStacks.findUnique({ where: { bugId } });
+  const { groups } = orNotFound(found, `A warning about the stacks of bug ${bugId}`);
+  const dismissedGroups = dismissed ? groupsSchema.parse(groups).length : 0;
+  await db.mixedStacks.updateMany({ where: { bugId }, data: { dismissedGroups } });
+}
