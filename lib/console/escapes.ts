@@ -2,12 +2,13 @@
 const TERMINAL_CODE = /(?:\x1b|␛|\^\[|#033|\\033|\\x1b|\\u001b)(?:\[[\d;?]{0,30}[A-Za-z]|\][^\x07\n]{0,200}\x07|\(B)/g;
 /** What is left of a colour code when the ESC did not survive the clipboard. */
 const BARE_COLOUR = /\uFFFD?\[(?:\d{1,3};){0,4}\d{1,3}m/g;
-const NEEDS_CLEANING = /[^\n\t -~]|\[0m|&(?:gt|lt|nbsp|#\d+);/;
+const NOT_PLAIN_ASCII = /[^\n\t -~]/;
+const SIGNS_OF_MARKUP = ["[0m", "&gt;", "&lt;", "&nbsp;", "&#"];
 const ENTITIES: Record<string, string> = { gt: ">", lt: "<", amp: "&", quot: '"', nbsp: " ", "#39": "'", "#43": "+" };
 
 /** Undoes what terminals and web pages add. Lines keep their numbers, and end in "\n" alone. */
 export function plainText(text: string): string {
-  if (!NEEDS_CLEANING.test(text)) return text;
+  if (!NOT_PLAIN_ASCII.test(text) && !SIGNS_OF_MARKUP.some((sign) => text.includes(sign))) return text;
   const plain = text
     .replace(/\r{1,4}\n|\n\r(?![\r\n])|[\r\u2028\u0085]/g, "\n")
     .replace(TERMINAL_CODE, "")
@@ -17,7 +18,7 @@ export function plainText(text: string): string {
   return plain.includes("[0m") ? plain.replace(BARE_COLOUR, "") : plain;
 }
 
-const QUOTED_PRINTABLE_SIGN = /=(?:3D|20\n|09|0A|C2=A0)|[^=\n]=\n/g;
+const QUOTED_PRINTABLE_SIGN = /=(?:3D|20\n|09|0A|C2=A0|\n(?<![=\n]=\n))/g;
 const PLAIN_EQUALS = /=(?![\dA-F]{2}|\n)/g;
 const SAMPLE_CHARACTERS = 200_000;
 
@@ -43,7 +44,7 @@ export function decodeQuotedPrintable(line: string): string {
 
 const JSON_MESSAGE = /"(?:MESSAGE|msg|message|log)" ?: ?"/;
 const JSON_PUNCTUATION = /^\s{0,20}(?:[[\]{},]{1,5}$|"\w{1,40}" ?: )/;
-const ESCAPED_NEWLINE = /(?:\\r)?\\n|\\x0a|(?:#015)?#012|<br ?\/?>/g;
+const ESCAPED_NEWLINE = /(?:\\r)?\\n|\\x0a|(?:#015)?#012|<br ?\/?>|": ?"|"\}$/g;
 const ESCAPED_CHARACTER = /\\(?:x09|t)|#011|#015|\\(["\\/])|\\u00([2-7][\da-f])/g;
 const MAY_HOLD_ESCAPES = /["\\{}]|#01[125]|<br|^\s*\]$/;
 

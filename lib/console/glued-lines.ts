@@ -28,16 +28,17 @@ export function splitAtStamps(line: string): string[] | null {
   return pieces.length > 1 ? pieces : null;
 }
 
+const ARM_CALL = "(?:\\[<[\\da-f]{8}>\\] \\()?[\\w.]{1,200}(?: \\[\\w{1,56}\\])?\\)? from (?:\\[<|[\\w.]{1,200}\\+0x)";
 const SHORTEST_RUN_ON = 60;
 const RUN_ON =
-  /\S ?Call [Tt]race:|Call [Tt]race: {0,9}\S|\/0x[\da-f]{1,8}(?: \S{1,200}){0,2} {1,9}(?:\? )?[\w.]{1,99}\+0x/;
+  /\S (?:PC is at |unreferenced object 0x|Uninit was )|\S ?Call [Tt]race:|Call [Tt]race: {0,9}\S|\/0x[\da-f]{1,8}(?: \S{1,200}){0,2} {1,9}(?:\? )?[\w.]{1,99}\+0x/;
 const LINE_START = new RegExp(
-  `${HEADINGS}|={20,}| (?:\\? |\\[<[\\da-f]{8,16}>\\] (?:\\? )?)?(?=${FRAME_START})|Oops: (?:Oops: |general protection)`,
+  `(?<!(?:WARNING|BUG|Oops|error|rcu|watchdog|syncing): )(?:${HEADINGS})|={20,}| (?:\\? |(?:\\(?\\[<?[\\da-f]{8,16}>?\\] ){1,2}(?:\\? )?)?(?=${FRAME_START})| (?=${ARM_CALL})`,
   "g",
 );
 
 /** Cuts a report that lost its newlines and has no stamps. It cuts too eagerly, and leaves mending to the unwrapper. */
 export function splitRunOn(text: string): string[] | null {
-  if (text.length < SHORTEST_RUN_ON || !RUN_ON.test(text) || / from /.test(text.slice(0, 200))) return null;
+  if (text.length < SHORTEST_RUN_ON || !RUN_ON.test(text)) return null;
   return cutBefore(text, LINE_START);
 }

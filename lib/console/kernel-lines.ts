@@ -2,10 +2,10 @@ import { decodeQuotedPrintable, embeddedLines, plainText } from "./escapes";
 import { splitAtStamps, splitRunOn } from "./glued-lines";
 import { isFoldedRest, type Layout, surveyLayout } from "./layout";
 import { forEachLine } from "./line-order";
-import { canStartLine } from "./line-shapes";
+import { canStartLine, isBare, isPristine } from "./line-shapes";
 import { type StrippedLine, stripPrefixes, stripQuote } from "./prefixes";
 import { RepeatFilter } from "./repeats";
-import { continuesLine, withoutPagerMark } from "./wrapped-lines";
+import { continuesLine, endsMidSentence, withoutPagerMark } from "./wrapped-lines";
 
 /** One line as the kernel printed it. */
 export type KernelLine = {
@@ -14,6 +14,8 @@ export type KernelLine = {
   number: number;
   /** The task ("T123") or CPU ("C1") that printed it, if the log says. */
   caller: string | null;
+  /** The kernel's own stamp in seconds, if the log has it. */
+  uptime: number | null;
   /** A pager cut its end off. */
   cut: boolean;
 };
@@ -26,6 +28,7 @@ type OpenLine = KernelLine & StrippedLine & { rawLength: number };
 /** Holds one line back, since the next may be the rest of it. */
 class LineAssembler {
   private open: OpenLine | null = null;
+  private isOpenPristine = false;
   private readonly repeats = new RepeatFilter();
 
   constructor(
@@ -34,6 +37,17 @@ class LineAssembler {
   ) {}
 
   addRaw(raw: string, number: number): void {
+    if (isPristine(raw) && (this.isOpenPristine || !endsMidSentence(this.open?.text ?? ""))) {
+      this.finish();
+      this.open = { text: raw, number, caller: null, cut: false, prefixed: false, uptime: null, rawLength: raw.length };
+      this.isOpenPristine = true;
+      return;
+    }
+    this.isOpenPristine = false;
+    if (!this.layout.quotedPrintable && isBare(raw)) {
+      this.add({ text: raw.trimEnd(), prefixed: false, uptime: null, caller: null }, number, raw.length);
+      return;
+    }
     const decoded = this.layout.quotedPrintable ? decodeQuotedPrintable(raw) : raw;
     const lines = decoded.includes("\n") ? decoded.split("\n") : embeddedLines(decoded);
     if (lines) for (const line of lines) this.addLine(line, number);
@@ -88,10 +102,11 @@ class LineAssembler {
   }
 }
 
-/** Whether `raw` was broken off in mid-line by quoted-printable or by a terminal, and `next` is its rest. */
-function isBrokenOff(raw: string, next: string, layout: Layout): boolean {
-  if (layout.quotedPrintable) return raw.endsWith("=");
-  return raw.length === layout.foldWidth && isFoldedRest(next);
+/** If `row` was broken off in mid-line and `next` is its rest, `row` as it is to be joined. `first` began the line. */
+function brokenOff(first: string, row: string, next: string, layout: Layout): string | null {
+  if (layout.quotedPrintable) return row.endsWith("=") ? row.slice(0, -1) : null;
+  if (layout.reflowed) return row !== "" && next !== "" ? `${stripQuote(row)} ` : null;
+  return row.length === layout.foldWidth && isFoldedRest(first, next) ? row : null;
 }
 
 /** Visits the kernel's lines in any pasted text, in one pass and without keeping them. */
@@ -99,19 +114,20 @@ export function readKernelLines(pasted: string, visit: (line: KernelLine) => voi
   const text = plainText(pasted);
   const layout = surveyLayout(text);
   const assembler = new LineAssembler(layout, visit);
-  let start = "";
-  let last: string | null = null;
-  let startNumber = 1;
-  forEachLine(text, (raw, number) => {
-    if (last !== null && isBrokenOff(last, raw, layout)) {
-      start += layout.quotedPrintable ? last.slice(0, -1) : last;
+  const line = { first: "", start: "", number: 0 };
+  let row = "";
+  forEachLine(text, (next, number) => {
+    const piece = line.number > 0 ? brokenOff(line.first, row, next, layout) : null;
+    if (piece !== null) {
+      line.start += piece;
     } else {
-      if (last !== null) assembler.addRaw(start + last, startNumber);
-      start = "";
-      startNumber = number;
+      if (line.number > 0) assembler.addRaw(line.start + row, line.number);
+      line.first = next;
+      line.start = "";
+      line.number = number;
     }
-    last = raw;
+    row = next;
   });
-  if (last !== null) assembler.addRaw(start + last, startNumber);
+  if (line.number > 0) assembler.addRaw(line.start + row, line.number);
   assembler.finish();
 }

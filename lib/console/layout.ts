@@ -1,5 +1,5 @@
 import { isQuotedPrintable } from "./escapes";
-import { canStartLine } from "./line-shapes";
+import { canStartLine, isHeading } from "./line-shapes";
 import { stripPrefixes, stripQuote, wordAfterClock } from "./prefixes";
 
 /** What can be told only from many lines together. */
@@ -7,27 +7,49 @@ export type Layout = {
   quotedPrintable: boolean;
   /** The column at which a terminal broke lines, even inside a word. */
   foldWidth: number | null;
+  /** Lines end wherever a mailer chose, and only the stamps show where the kernel's did. */
+  reflowed: boolean;
   /** The host name of a syslog whose lines have no "kernel:" tag, as a netconsole receiver writes it. */
   host: string | null;
 };
 
-const SAMPLE = { characters: 100_000, lines: 1000, datedLines: 20 };
+const SAMPLE = { characters: 100_000, lines: 1000, hostLines: 12 };
+const REFLOW = { widest: 100, columns: 6 };
 const FOLD = { narrowest: 40, widest: 250, wordLength: 12 };
 
-/** Whether a raw line reads as the rest of the one above it. */
-export function isFoldedRest(raw: string): boolean {
-  const line = stripPrefixes(stripQuote(raw));
-  return line !== null && !line.prefixed && !canStartLine(line.text);
+function hasPrefix(raw: string): boolean {
+  return stripPrefixes(stripQuote(raw))?.prefixed ?? true;
+}
+
+/** Whether the raw line `next` reads as the rest of a line that a terminal folded, whose first row is `first`. */
+export function isFoldedRest(first: string, next: string): boolean {
+  if (next === "" || next === first || hasPrefix(next)) return false;
+  // Frames are indented, so one that is not has lost the start of its name.
+  return hasPrefix(first) || !canStartLine(next) || (!isHeading(next) && /^[\w.]+[+ ]/.test(next));
+}
+
+const UPTIME = /\d\.\d{6}\]/;
+
+/** A log that lost its newlines and was wrapped again has its stamps at every column. */
+function isReflowed(lines: string[]): boolean {
+  const columns = new Set<number>();
+  for (const line of lines) {
+    if (line.length > REFLOW.widest) return false;
+    columns.add(line.search(UPTIME));
+  }
+  return columns.size > REFLOW.columns;
 }
 
 function findFoldWidth(lines: string[]): number | null {
-  const counts = new Uint16Array(FOLD.widest + 2);
+  const counts = new Array<number>(FOLD.widest + 2).fill(0);
   for (const { length } of lines) {
     const width = Math.min(length, FOLD.widest + 1);
     counts[width] = (counts[width] ?? 0) + 1;
   }
   const brokenBetween = (from: number, to: number): number =>
-    lines.filter(({ length }, index) => length >= from && length <= to && isFoldedRest(lines[index + 1] ?? "")).length;
+    lines.filter(
+      ({ length }, index) => length >= from && length <= to && isFoldedRest(lines[index] ?? "", lines[index + 1] ?? ""),
+    ).length;
   let longer = counts[FOLD.widest + 1] ?? 0;
   for (let width = FOLD.widest; width >= FOLD.narrowest; width--) {
     const count = counts[width] ?? 0;
@@ -43,7 +65,7 @@ function findFoldWidth(lines: string[]): number | null {
 
 function findHost(lines: string[]): string | null {
   const words: string[] = [];
-  for (const line of lines.slice(0, 3 * SAMPLE.datedLines)) {
+  for (const line of lines.slice(0, SAMPLE.hostLines)) {
     const word = wordAfterClock(stripQuote(line));
     if (word !== null) words.push(word);
   }
@@ -54,5 +76,11 @@ function findHost(lines: string[]): string | null {
 export function surveyLayout(text: string): Layout {
   const lines = text.slice(0, SAMPLE.characters).split("\n", SAMPLE.lines);
   const quotedPrintable = isQuotedPrintable(text);
-  return { quotedPrintable, foldWidth: quotedPrintable ? null : findFoldWidth(lines), host: findHost(lines) };
+  const reflowed = !quotedPrintable && isReflowed(lines);
+  return {
+    quotedPrintable,
+    reflowed,
+    foldWidth: quotedPrintable || reflowed ? null : findFoldWidth(lines),
+    host: findHost(lines),
+  };
 }

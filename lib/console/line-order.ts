@@ -3,9 +3,13 @@ export type LineVisitor = (line: string, number: number) => void;
 type Part = { start: number; end: number; firstLine: number; dump: string; part: number };
 
 const PSTORE_HEADER = /^[> ]{0,20}((?:Oops|Panic|Emergency|Shutdown|Unknown)#\d{1,6}) Part(\d{1,4}) ?$/gm;
-/** The kernel prints these in the other order. */
-const REVERSED_TRACE = /<(?:TASK|IRQ)> ?\n[^\n]{0,120}Call Trace:/;
-const FORWARD_TRACE = /Call Trace: ?\n[^\n]{0,120}<(?:TASK|IRQ)>/;
+/** Neighbouring lines of every register dump: the kernel prints the first directly above the second. */
+const NEIGHBOURS = [
+  { above: /Comm: |Tainted: /, below: "Hardware name: " },
+  { above: /Call Trace:/, below: "<TASK>" },
+];
+
+const NEARBY = 400;
 
 function countNewlines(text: string, start: number, end: number): number {
   let count = 0;
@@ -17,7 +21,8 @@ function visitForwards(text: string, { start, end, firstLine }: Part, visit: Lin
   for (let at = start, number = firstLine; at < end; number++) {
     const newline = text.indexOf("\n", at);
     const lineEnd = newline < 0 ? end : newline;
-    visit(text.slice(at, lineEnd), number);
+    // One blank line says as much as many.
+    if (lineEnd > at || text[at - 2] !== "\n") visit(text.slice(at, lineEnd), number);
     at = lineEnd + 1;
   }
 }
@@ -33,9 +38,10 @@ function visitBackwards(text: string, visit: LineVisitor): void {
 /** pstore numbers a dump's parts from its end, so Part1 holds the last lines, wherever it was pasted. */
 function partsInOrder(text: string): Part[] {
   let current: Part = { start: 0, end: text.length, firstLine: 1, dump: "", part: 0 };
+  if (!text.includes("Part")) return [current];
   const dumps = [[current]];
   let partsSeen = new Set<number>();
-  for (const header of text.includes(" Part") ? text.matchAll(PSTORE_HEADER) : []) {
+  for (const header of text.matchAll(PSTORE_HEADER)) {
     const previous = current;
     previous.end = header.index;
     current = {
@@ -57,7 +63,18 @@ function partsInOrder(text: string): Part[] {
 
 /** `journalctl -r` prints the newest line first. */
 function isNewestFirst(text: string): boolean {
-  return !FORWARD_TRACE.test(text) && REVERSED_TRACE.test(text);
+  for (const { above, below } of NEIGHBOURS) {
+    const at = text.indexOf(below);
+    if (at < 0) continue;
+    const before =
+      text
+        .slice(Math.max(0, at - NEARBY), at)
+        .split("\n")
+        .at(-2) ?? "";
+    const after = text.slice(at, at + NEARBY).split("\n", 2)[1] ?? "";
+    return above.test(after) && !above.test(before) && /kernel: |\.\d{6}\]/.test(after);
+  }
+  return false;
 }
 
 /** Visits the lines in the order that the kernel printed them, each with its number in the text. */

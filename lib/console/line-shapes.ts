@@ -5,7 +5,7 @@ export const HEADINGS = [
   "8<--- cut here",
   "(?:watchdog: |rcu: )?(?:BUG|WARNING|INFO): ",
   "UBSAN: ",
-  "Oops[: ]",
+  "Oops[: []",
   "Internal error: ",
   "Unable to handle kernel",
   "general protection fault",
@@ -18,7 +18,7 @@ export const HEADINGS = [
   "Workqueue: ",
   "Modules linked in:",
   "(?:RIP|RSP|RAX|EIP|Code): ",
-  "(?:pc|lr|sp|epc) : ",
+  "\\b(?:pc|lr|sp|epc|ra|ERA) {0,4}: ",
   "(?:PC|LR) is at ",
   "Call [Tt]race:",
   "</?(?:TASK|IRQ|NMI)>",
@@ -33,6 +33,20 @@ export const HEADINGS = [
   "stack backtrace:",
   "NMI backtrace for",
   "Showing all locks",
+  "(?:hard|soft)irqs last ",
+  "(?:read|write|read-write)(?: \\(marked\\))? to 0x",
+  "backtrace(?: \\(crc \\w+\\))?:",
+  "unreferenced object ",
+  "other info that might",
+  "but task is already",
+  "Local variable ",
+  "\\.\\.\\. which became ",
+  "\\{[\\w-]{1,20}\\} state was ",
+  "Preemption disabled at",
+  "irq event stamp",
+  "Krnl PSW",
+  "\\b(?:NIP|LR) \\[",
+  "Last Breaking-Event",
 ].join("|");
 
 /** A frame as the kernel or a symbolizer prints it, up to the point where it is beyond doubt. */
@@ -50,4 +64,20 @@ export function isHeading(text: string): boolean {
 /** Whether a line that no logger's prefix vouches for can stand by itself. */
 export function canStartLine(text: string): boolean {
   return text === "" || HEADING.test(text) || FRAME.test(text) || LABEL.test(text);
+}
+
+const PRISTINE =
+  /^(?: {1,12}[\w.]{1,200}(?:\+0x[\da-f]{1,8}\/0x[\da-f]{1,8}(?: [\w./-]{1,200}:\d{1,7})?| [\w./-]{1,200}:\d{1,7} \[inline\])|(?:[RCD][A-Z\d]{2}: [\da-f]{16} ?){2,4}|(?:Code|[ >]?[\da-f]{16}|raw):[\da-f <>]{1,250}[\da-f])$/;
+
+/** Whole frames and hex dumps with nothing to undo. They are most of any report, so they skip every other test. */
+export function isPristine(line: string): boolean {
+  return PRISTINE.test(line) && !line.endsWith(" ");
+}
+
+/** Signs of a quote, prefix, stamp, escape or lost newline. Wider than needed: it only chooses the careful path. */
+const MAY_BE_DRESSED =
+  /^\s*(?:[^\sA-Za-z]|kern|user|daemon|syslog|auth|Mess|Broad|dmesg|lines|[A-Z_]+=|.\/)|["\\{}]|#01|<br|\d[:.]\d\d[:.\d]\d|kernel[:[]|[-c+];|\+0x|Call [Tt]|PC is|Uninit w|unreferenced/;
+
+export function isBare(line: string): boolean {
+  return line.length < 200 && !MAY_BE_DRESSED.test(line);
 }

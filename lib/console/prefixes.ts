@@ -15,7 +15,8 @@ export function stripQuote(line: string): string {
   return line.replace(QUOTE, "");
 }
 
-const UPTIME = /^\s{0,16}\[ {0,8}(\d{1,10}\.\d{3,9})(?: ?< {0,8}[\d.]{1,20}>|@\d{1,3})?\]/;
+/** A selection with the mouse often misses the first bracket. */
+const UPTIME = /^\s{0,16}\[? {0,8}(\d{1,10}\.\d{3,9})(?: ?< {0,8}[\d.]{1,20}>|@\d{1,3})?\]/;
 const CALLER = /^ ?\[ {0,6}([TC]\d{1,8})\]/;
 
 /** Tried in any order and any number, since loggers wrap one another. */

@@ -11,6 +11,7 @@ export class RepeatFilter {
   private replaying = false;
 
   isRepeat(line: Stamped): boolean {
+    if (line.text === "") return false;
     if (line.text === this.previous) return true;
     if (line.uptime !== null) {
       // Coarse clocks give many lines one stamp, so only a clock that went back shows a replay.

@@ -3,7 +3,6 @@ import type { BlameRule } from "./kinds";
 import { namePatterns } from "./name-patterns";
 import type { NoiseTest } from "./noise";
 import { DISPATCHERS } from "./noise-table";
-import type { RawReport } from "./split-reports";
 import type { ReportStacks } from "./stacks";
 import { symbolChain } from "./traces";
 
@@ -15,8 +14,6 @@ export type Blame = {
   reason: string;
 };
 
-type Evidence = ReportStacks & { report: RawReport; noise: NoiseTest };
-
 const DISPATCHER = namePatterns(DISPATCHERS);
 /** 32-bit wrappers, which would give one bug two titles. */
 const COMPAT_IOCTL = namePatterns("*compat*_ioctl");
@@ -26,7 +23,7 @@ function canBeBlamed(frame: Frame): boolean {
   return !frame.inline && !frame.noise;
 }
 
-function crashFrames({ stacks }: Evidence): Frame[] {
+function crashFrames({ stacks }: ReportStacks): Frame[] {
   return stacks[0]?.kind === "crash" ? stacks[0].frames : [];
 }
 
@@ -39,7 +36,7 @@ function describeSkipped(above: Frame[], noise: NoiseTest): string {
   return ` Skipped: ${shown.reverse().join(", ")}${more > 0 ? ` and ${more} more` : ""}.`;
 }
 
-function firstOwnFrame(frames: Frame[], stackName: string, { noise }: Evidence): Blame | null {
+function firstOwnFrame(frames: Frame[], stackName: string, { noise }: ReportStacks): Blame | null {
   const index = frames.findIndex(canBeBlamed);
   const name = frames[index]?.function;
   if (!name) return null;
@@ -59,11 +56,11 @@ function namedFrame(frame: Frame, reason: string, stacks: Stack[]): Blame {
   return { frames: [frame], titleFunction: frame.function, reason };
 }
 
-function blameTrace(evidence: Evidence): Blame | null {
+function blameTrace(evidence: ReportStacks): Blame | null {
   return firstOwnFrame(crashFrames(evidence), "the call trace", evidence);
 }
 
-function blameFirstStack(evidence: Evidence): Blame | null {
+function blameFirstStack(evidence: ReportStacks): Blame | null {
   const stack = evidence.stacks.find(({ kind }) => kind !== "crash");
   const blame = stack && firstOwnFrame(stack.frames, `the "${stack.label}" stack`, evidence);
   // lockdep gives the place of an unlock without its callers, which the crash stack has.
@@ -72,7 +69,7 @@ function blameFirstStack(evidence: Evidence): Blame | null {
 }
 
 /** A loop is caught at another spot each time, so the title names the entry point, which stays the same. */
-function blameStall(evidence: Evidence): Blame | null {
+function blameStall(evidence: ReportStacks): Blame | null {
   const blame = blameTrace(evidence);
   if (!blame) return null;
   const own = blame.frames.filter((frame) => !frame.inline);
@@ -95,7 +92,7 @@ function blameStall(evidence: Evidence): Blame | null {
 const LOCK_SITE = /(?:^|[ ,])at:(?: \[<\w+>\])? /;
 
 /** lockdep says where each lock was taken or released. */
-function blameLockSite(evidence: Evidence): Blame | null {
+function blameLockSite(evidence: ReportStacks): Blame | null {
   const { report, stacks, noise } = evidence;
   const firstTrace = report.lines.findIndex(
     ({ body, code }) => code || /^(?:-> |stack backtrace|other info)/.test(body),
@@ -108,7 +105,7 @@ function blameLockSite(evidence: Evidence): Blame | null {
   return blameFirstStack(evidence);
 }
 
-function blameHeadline(evidence: Evidence): Blame | null {
+function blameHeadline(evidence: ReportStacks): Blame | null {
   const { report, stacks, named } = evidence;
   const work = report.lines.slice(0, 4).flatMap(({ body }) => /^last function: (\w+)/.exec(body)?.[1] ?? []);
   const name = work[0] ?? /race in ([\w<>:]+)/.exec(report.match.input)?.[1];
@@ -117,7 +114,7 @@ function blameHeadline(evidence: Evidence): Blame | null {
   return namedFrame(frame, `The report itself names ${frame.function}.`, stacks);
 }
 
-const RULES: Record<BlameRule, (evidence: Evidence) => Blame | null> = {
+const RULES: Record<BlameRule, (evidence: ReportStacks) => Blame | null> = {
   trace: blameTrace,
   stall: blameStall,
   "lock-site": blameLockSite,
@@ -127,9 +124,9 @@ const RULES: Record<BlameRule, (evidence: Evidence) => Blame | null> = {
 };
 
 /** Also marks the blamed frame in its stack. */
-export function findBlame(report: RawReport, stacks: ReportStacks, noise: NoiseTest): Blame {
-  const blame = RULES[report.kind.blame ?? "trace"]({ ...stacks, report, noise });
+export function findBlame(evidence: ReportStacks): Blame {
+  const blame = RULES[evidence.report.kind.blame ?? "trace"](evidence);
   if (blame?.frames[0]) Object.assign(blame.frames[0], { blamed: true, noise: false });
-  const reason = stacks.stacks.length > 0 ? "Every frame that could be blamed is noise." : "No frame could be read.";
+  const reason = evidence.stacks.length > 0 ? "Every frame that could be blamed is noise." : "No frame could be read.";
   return blame ?? { frames: [], titleFunction: null, reason };
 }

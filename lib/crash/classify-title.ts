@@ -31,13 +31,13 @@ const TYPE_BY_TITLE: [RegExp, CrashType][] = [
   [/rcu detected (?:expedited )?stall|^INFO: rcu_\w+ .*stall/, "rcu-stall"],
   [/^INFO: task (?:hung|can't die)|hung_task/, "hung-task"],
   [/lockup/i, "lockup"],
-  [/^(?:BUG|WARNING|INFO): (?:(?! in ).)*(?:lock|LOCK|non-static key|not been registered)/, "locking"],
+  [/^(?:BUG|WARNING|INFO): .*(?:lock|LOCK|non-static key|not been registered)/, "locking"],
   [/in preemptible/, "locking"],
   [/^(?:BUG: )?memory leak/, "memory-leak"],
   [/^unregister_netdevice|^ref_tracker/, "reference-leak"],
   [/^WARNING/, "warning"],
   [/^kernel panic|^PANIC/, "panic"],
-  [/^Rust panic|^attempt to |^called `|^index out of bounds|^assertion | in <?\w+::/, "rust-panic"],
+  [/^Rust panic|^attempt to |^called `|^index out of bounds|^assertion /, "rust-panic"],
   [/^BUG/, "kernel-bug"],
 ];
 
@@ -58,9 +58,13 @@ function bareTitle(title: string): string {
 /** What a title alone tells. Takes syzbot's " (2)" and "upstream boot error: " decorations too. */
 export function classifyTitle(title: string): TitleClass {
   const bare = bareTitle(title);
-  const type = TYPE_BY_TITLE.find(([pattern]) => pattern.test(bare))?.[1] ?? "other";
-  const name = BLAMED_FUNCTION.exec(bare)?.[1];
-  return { type, impact: impactOf(type, accessOf(bare)), function: name && name !== "corrupted" ? name : null };
+  const blamed = BLAMED_FUNCTION.exec(bare);
+  const name = blamed?.[1];
+  // A function's name may hold any of the words that tell the type.
+  const symptom = blamed ? bare.slice(0, blamed.index) : bare;
+  const type =
+    TYPE_BY_TITLE.find(([pattern]) => pattern.test(symptom))?.[1] ?? (name?.includes("::") ? "rust-panic" : "other");
+  return { type, impact: impactOf(type, accessOf(symptom)), function: name && name !== "corrupted" ? name : null };
 }
 
 /** One bug shows as any of these, depending on the sanitizer and on what the bad pointer happens to hit. */

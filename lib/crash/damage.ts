@@ -1,13 +1,10 @@
 import type { Blame } from "./blame";
 import { FRAGMENTS } from "./kinds";
 import { namePatterns } from "./name-patterns";
-import type { RawReport } from "./split-reports";
 import type { ReportStacks } from "./stacks";
 
-type Evidence = ReportStacks & { report: RawReport; blame: Blame };
-
 /** A fatal problem makes the title doubtful. The others only say what is missing. */
-type Check = { fatal: boolean; problem: string; applies: (evidence: Evidence) => boolean };
+type Check = { fatal: boolean; problem: string; applies: (evidence: ReportStacks, blame: Blame) => boolean };
 
 const STACK_BOTTOM = namePatterns(
   "ret_f* entry_* *do_syscall* system_call* el0* *_startup_* kthread start_kernel *_exception",
@@ -15,25 +12,25 @@ const STACK_BOTTOM = namePatterns(
 const PANIC_AFTER_LOST_CRASH =
   /^Kernel panic - not syncing: (?:.{0,20}panic_on_|Fatal exception|hung_task|softlockup|kmsan\.panic)/;
 
-function needsTrace({ report }: Evidence): boolean {
+function needsTrace({ report }: ReportStacks): boolean {
   // The kernel prints no trace after it lists the locks that a task took back to user space.
   return report.kind.trace !== "optional" && !report.match.input.includes("returning to user space");
 }
 
-function hasBareAddresses({ dump }: Evidence): boolean {
+function hasBareAddresses({ dump }: ReportStacks): boolean {
   return dump !== undefined && dump.bareAddresses > 1 && dump.frames.length === 0;
 }
 
-function hasOnlyGuesses({ dump }: Evidence): boolean {
-  return dump !== undefined && dump.guesses > 2 && dump.frames.length === 0;
+function hasOnlyGuesses({ dump }: ReportStacks): boolean {
+  return dump !== undefined && dump.guesses > 2 && dump.bareAddresses <= 1 && dump.frames.length === 0;
 }
 
-function lacksTrace(evidence: Evidence): boolean {
+function lacksTrace(evidence: ReportStacks): boolean {
   return needsTrace(evidence) && evidence.report.traceLines === 0 && !hasOnlyGuesses(evidence);
 }
 
 /** Two CPUs printed their dumps at once, and the log has no caller ids to part them. */
-function isMixed({ report, dump, task }: Evidence): boolean {
+function isMixed({ report, dump, task }: ReportStacks): boolean {
   if (!dump || report.match.input.includes("INFO: ")) return false;
   if (dump.tasks.length > 1) return true;
   if (task === undefined || dump.tasks[0] === task) return false;
@@ -45,11 +42,20 @@ function isMixed({ report, dump, task }: Evidence): boolean {
 }
 
 /** Another crash began while this one's trace was being printed. */
-function isCutShort({ report, dump }: Evidence): boolean {
+function isCutShort({ report, dump }: ReportStacks): boolean {
   const last = report.lines.findLast(({ code }) => code?.role === "trace")?.code?.frame;
   if (!report.interrupted || !last || last !== dump?.frames.at(-1) || report.lines.at(-1)?.body.startsWith("</"))
     return false;
   return !dump.frames.some((frame) => STACK_BOTTOM.test(frame.function));
+}
+
+/** A line above the blamed frame was cut inside a function's name, so the wrong frame may be blamed. */
+function lostTopFrame({ report }: ReportStacks, blame: Blame): boolean {
+  const blamedAt = report.lines.findIndex(({ code }) => code?.frame?.function === blame.frames[0]?.function);
+  const above = report.lines.slice(0, Math.max(blamedAt, 0));
+  return above.some(
+    ({ cut, code, body }) => cut && !code && /^(?:RIP: \w+:|e?pc : |\[<\w+>\] )?[A-Za-z_]\w*$/.test(body),
+  );
 }
 
 const CHECKS: Check[] = [
@@ -72,9 +78,9 @@ const CHECKS: Check[] = [
   {
     fatal: true,
     problem: "No stack shows the code at fault: the trace stops early, or is another task's.",
-    applies: (evidence) =>
+    applies: (evidence, blame) =>
+      blame.titleFunction === null &&
       !lacksTrace(evidence) &&
-      evidence.blame.titleFunction === null &&
       evidence.report.kind.title.includes("{function}") &&
       !hasBareAddresses(evidence),
   },
@@ -93,7 +99,7 @@ const CHECKS: Check[] = [
     fatal: true,
     problem: "The console dropped lines of this report.",
     applies: ({ report }) =>
-      report.lines.some(({ body, code }) => !code && /^\*\* \d+ printk messages dropped/.test(body)),
+      report.lines.some(({ body, code }) => !code && body.endsWith("printk messages dropped **")),
   },
   {
     fatal: true,
@@ -113,13 +119,19 @@ const CHECKS: Check[] = [
     applies: hasOnlyGuesses,
   },
   {
+    fatal: true,
+    problem: "The headline, which the title is made from, is cut off.",
+    applies: ({ report }) => report.lines[0]?.cut === true && /\$\d$/.test(report.kind.title),
+  },
+  { fatal: true, problem: "The name of a function at the top of the trace is cut off.", applies: lostTopFrame },
+  {
     fatal: false,
     problem: "A pager cut long lines short. Use --no-pager to get them whole.",
     applies: ({ report }) => report.lines.some((line) => line.cut),
   },
 ];
 
-export function findDamage(evidence: Evidence): { corrupted: boolean; problems: string[] } {
-  const found = CHECKS.filter((check) => check.applies(evidence));
+export function findDamage(evidence: ReportStacks, blame: Blame): { corrupted: boolean; problems: string[] } {
+  const found = CHECKS.filter((check) => check.applies(evidence, blame));
   return { corrupted: found.some((check) => check.fatal), problems: found.map((check) => check.problem) };
 }

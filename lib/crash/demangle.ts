@@ -196,7 +196,7 @@ const LONGEST_NAME = 512;
 
 /** Returns any other symbol, or a damaged one, as it is. */
 export function demangle(symbol: string): string {
-  if (!/^_R[CNMXYI]/.test(symbol)) return symbol;
+  if (!symbol.startsWith("_R")) return symbol;
   try {
     return new Demangler(symbol.slice(2)).path(true).slice(0, LONGEST_NAME) || symbol;
   } catch (error) {

@@ -1,37 +1,55 @@
 import type { Crash, Stack } from "./crash";
+import type { ReportLine } from "./split-reports";
 
 export type Facts = Pick<
   Crash,
   "kernelVersion" | "architecture" | "taint" | "access" | "slabCache" | "locks" | "syscall"
 >;
 
-/** Told by each architecture's register dump, and failing that by its entry code. */
-const ARCHITECTURES: [RegExp, string][] = [
-  [/^RIP: |^RAX: /m, "x86_64"],
-  [/^EIP[: ]|^EAX: /m, "x86"],
-  [/^pstate ?: |^x29 ?: |^Mem abort info/m, "arm64"],
-  [/^PC is at |^\[<\w{8}>\] \(\w+\) from |ISA ARM/m, "arm"],
-  [/^(?:ERA|era): |^ESTAT: /m, "loongarch"],
-  [/^epc {3}: |^BadVA : /m, "mips"],
-  [/^s?epc ?: /m, "riscv"],
-  [/^NIP[: ]|^\[c\w{15}\] \[c\w{15}\] /m, "powerpc"],
-  [/^Krnl PSW/m, "s390"],
-  [/entry_SYSCALL_64|__x64_sys_|arch\/x86\/|^<TASK>|ret_from_fork_asm/m, "x86_64"],
-  [/el0t?_(?:64_sync|svc)|__arm64_sys_|arch\/arm64\//, "arm64"],
-  [/ret_fast_syscall|arch\/arm\/|unwind_backtrace from/, "arm"],
-  [/arch\/riscv\/|__riscv_sys_|do_trap_ecall_u/, "riscv"],
-  [/arch\/powerpc\//, "powerpc"],
-  [/arch\/s390\/|__s390x_sys_/, "s390"],
-  [/arch\/mips\//, "mips"],
-  [/arch\/loongarch\//, "loongarch"],
+/** Each architecture labels the program counter in its own way. */
+const ARCHITECTURE_BY_REGISTER: [RegExp, string][] = [
+  [/^RIP/, "x86_64"],
+  [/^EIP/, "x86"],
+  [/^pc : (?!\[)/, "arm64"],
+  [/^PC is at /, "arm"],
+  [/^(?:ERA|era)/, "loongarch"],
+  [/^epc {3}: /, "mips"],
+  [/^epc ?: /, "riscv"],
+  [/^NIP/, "powerpc"],
+  [/^Krnl PSW/, "s390"],
 ];
+
+/** For reports without registers: entry code that only one architecture has, by function or by folder. */
+const ARCHITECTURE_BY_FRAME: [RegExp, string][] = [
+  [/^(?:entry_SYS|__x64_sys_|do_syscall_64|ret_from_fork_asm|asm_(?:exc|sysvec)_|arch\/x86\/)/, "x86_64"],
+  [/^(?:el0t?_|el1h_|__arm64_sys_|arch\/arm64\/)/, "arm64"],
+  [/^(?:ret_fast_syscall|unwind_backtrace|arch\/arm\/)/, "arm"],
+  [/^(?:__riscv_sys_|do_trap_ecall_u|arch\/riscv\/)/, "riscv"],
+  [/^(?:system_call_(?:common|exception|vectored)|ret_from_kernel_thread|arch\/powerpc\/)/, "powerpc"],
+  [/^(?:__s390x_sys_|arch\/s390\/)/, "s390"],
+  [/^arch\/mips\//, "mips"],
+  [/^arch\/loongarch\//, "loongarch"],
+];
+
+function readArchitecture(lines: ReportLine[], stacks: Stack[]): string | null {
+  const register = lines.find(({ code }) => code?.role === "pc")?.body ?? "";
+  const byRegister = ARCHITECTURE_BY_REGISTER.find(([pattern]) => pattern.test(register));
+  if (byRegister) return byRegister[1];
+  for (const frame of stacks[0]?.frames.toReversed() ?? []) {
+    const sign = frame.file?.startsWith("arch/") ? frame.file : frame.function;
+    const byFrame = ARCHITECTURE_BY_FRAME.find(([pattern]) => pattern.test(sign));
+    if (byFrame) return byFrame[1];
+  }
+  return lines.some(({ body }) => body === "<TASK>") ? "x86_64" : null;
+}
 
 const RELEASE = "(\\d+\\.\\d+[\\w.+~-]{0,80}|syzkaller)";
 const TAINT = "(?:Not tainted|Tainted: ([A-Z][A-Z ]{0,24}))";
 const TAINT_THEN_RELEASE = new RegExp(`${TAINT} {0,4}\\(?${RELEASE}`);
 const RELEASE_THEN_TAINT = new RegExp(`^${RELEASE} #\\S{1,40} (?:\\S{1,40} ){0,3}${TAINT}`, "m");
 
-function readKernel(text: string): Pick<Facts, "kernelVersion" | "taint"> {
+function readKernel(prose: string[]): Pick<Facts, "kernelVersion" | "taint"> {
+  const text = prose.filter((line) => line.includes("ainted")).join("\n");
   const [, flagsBefore, releaseAfter] = TAINT_THEN_RELEASE.exec(text) ?? [];
   const [, releaseBefore, flagsAfter] = releaseAfter ? [] : (RELEASE_THEN_TAINT.exec(text) ?? []);
   const release = releaseAfter ?? releaseBefore;
@@ -83,17 +101,17 @@ function readSyscall(stack: Stack | undefined): string | null {
   return (entry && SYSCALL.exec(entry.function)?.[1]) ?? null;
 }
 
-/** `lines` are the report's lines that are not frames of a trace, without indentation; `text` is all of them. */
-export function readFacts(lines: string[], text: string, stacks: Stack[]): Facts {
-  const prose = lines.join("\n");
-  const architecture =
-    ARCHITECTURES.find(([pattern]) => pattern.test(prose)) ?? ARCHITECTURES.find(([pattern]) => pattern.test(text));
+/** `prose` is the report without its frames, hex dumps and indentation. */
+export function readFacts(lines: ReportLine[], prose: string[], stacks: Stack[]): Facts {
+  const text = prose.join("\n");
+  const { kernelVersion, taint } = readKernel(prose);
   return {
-    ...readKernel(prose),
-    architecture: architecture?.[1] ?? null,
-    access: readAccess(prose),
-    slabCache: SLAB_CACHE.exec(prose)?.[1] ?? null,
-    locks: readLocks(lines),
+    kernelVersion,
+    architecture: readArchitecture(lines, stacks),
+    taint,
+    access: readAccess(text),
+    slabCache: SLAB_CACHE.exec(text)?.[1] ?? null,
+    locks: text.includes("){") ? readLocks(prose) : [],
     syscall: readSyscall(stacks[0]),
   };
 }

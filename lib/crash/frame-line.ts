@@ -28,7 +28,7 @@ const SYMBOL = new RegExp(
   `^(${C_NAME}|${RUST_NAME})\\+(?:0x[\\da-f]+/0x[\\da-f]+|(?:0(?:x[\\da-f]*(?:/0?x?)?)?)?$|0x[\\da-f]+(?= |$))`,
 );
 const AFTER_SYMBOL = new RegExp(
-  `^(?: \\[([\\w-]+)(?: [\\da-f]+)?\\])?(?: {1,2}${PLACE})?(?: \\[([\\w-]+)(?: [\\da-f]+)?\\])?`,
+  `^(?: \\[([\\w-]+)(?:[ @][^\\s\\]]+)?\\])?(?: {1,2}${PLACE})?(?: \\[([\\w-]+)(?:[ @][^\\s\\]]+)?\\])?`,
 );
 const INLINE = new RegExp(`^(${C_NAME}|${RUST_NAME}) ${PLACE}(?: \\[[\\w-]+\\])? \\[inline\\]`);
 /** scripts/decode_stacktrace.sh replaces the offset with every place of the inline chain, innermost first. */
@@ -37,13 +37,18 @@ const DECODED = new RegExp(
 );
 const ARM_CALL =
   /^\(?([A-Za-z_][\w.$]*)(?:\+0x[\da-f]+\/0x[\da-f]+)?(?: \[([\w-]+)\])?\)? from (?:\[<[\da-f]{8}>\] \()?/;
-const BARE_ADDRESS = /^(?:0x[\da-f]{1,16}|\(null\))?(?: \[[\w-]+\])?\)?$/;
+const BARE_ADDRESS = /^(?:0x[\da-f]{1,16}|\(null\))?(?: \[[^\s\]]+\])?\)?$/;
+
+/** The two forms that make up most traces, read in one step. */
+const USUAL_FRAME =
+  /^([A-Za-z_]\w*)(?:\.[\w.]*)?(?:\+0x[\da-f]+\/0x[\da-f]+(?: ([\w./-]+):([1-9]\d{0,6}))?| ([\w./-]+):([1-9]\d{0,6}) \[inline\])$/;
+const MAY_NAME_CODE = /[+[(]|0x/;
 
 /** Drops what compilers append: .isra.0, .part.3, .cold, .llvm.123, $1a2b. */
 export function functionName(symbol: string): string {
-  if (symbol.includes("::")) return symbol;
-  const suffix = symbol.search(/[.$]/);
-  return demangle(suffix > 0 ? symbol.slice(0, suffix) : symbol);
+  const suffix = symbol.search(/[.$:<]/);
+  if (suffix < 0) return demangle(symbol);
+  return symbol.includes("::") ? symbol : demangle(symbol.slice(0, suffix));
 }
 
 function newFrame(symbol: string, inline: boolean, file?: string, line?: string, module?: string): Frame {
@@ -88,6 +93,16 @@ function readArmCall(text: string): FrameLine | null {
 
 /** Reads one line of a call trace or register dump, given without its indentation. Null if it names no code. */
 export function readFrameLine(text: string): FrameLine | null {
+  const usual = USUAL_FRAME.exec(text);
+  if (usual?.[1]) {
+    const file = usual[2] ?? usual[4];
+    const name = demangle(usual[1]);
+    const inline = usual[4] !== undefined;
+    if (!file) return { role: "trace", frame: { function: name, inline, noise: false } };
+    const line = Number(usual[3] ?? usual[5]);
+    return { role: "trace", frame: { function: name, inline, noise: false, file: treePath(file), line } };
+  }
+  if (!MAY_NAME_CODE.test(text)) return null;
   const [lead = "", pc, link, parenthesis, guess] = LEAD.exec(text) ?? [];
   const rest = text.slice(lead.length);
   const call = readArmCall(rest);

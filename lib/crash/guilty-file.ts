@@ -21,16 +21,28 @@ function folderOf(path: string): string {
   return path.slice(0, path.lastIndexOf("/") + 1);
 }
 
-/** The file to fix. `frames` is the stack that holds the blamed frame. */
+function filesOf(frames: Frame[]): string[] {
+  const files: string[] = [];
+  for (const { inlinedFiles, file } of frames) {
+    if (inlinedFiles) files.push(...inlinedFiles);
+    if (file) files.push(file);
+  }
+  return files;
+}
+
+/** The file to fix, given the crash stack. A report with no file in its frames may still name one in its headline. */
 export function findGuiltyFile(frames: Frame[], headline: string): string | null {
-  const named = HEADLINE_FILE.exec(headline)?.[1];
-  const inStack = frames.flatMap((frame) => [...(frame.inlinedFiles ?? []), frame.file ?? []].flat());
-  const files = inStack.length > 0 || !named ? inStack : [treePath(named)];
+  const files = filesOf(frames);
   let guilty: string | undefined;
+  let folder = "";
   for (const file of files) {
     // Generic code in fs/ that was called from fs/ext4/ points at ext4.
-    const isMoreSpecific = !guilty || (file.startsWith(folderOf(guilty)) && folderOf(file) !== folderOf(guilty));
-    if (isMoreSpecific && !SHARED_CODE.test(file)) guilty = file;
+    const isMoreSpecific = !guilty || (file.startsWith(folder) && file.includes("/", folder.length));
+    if (!isMoreSpecific || SHARED_CODE.test(file)) continue;
+    guilty = file;
+    folder = folderOf(file);
   }
-  return guilty ?? (named ? treePath(named) : (files[0] ?? null));
+  if (guilty) return guilty;
+  const named = HEADLINE_FILE.exec(headline)?.[1];
+  return named ? treePath(named) : (files[0] ?? null);
 }

@@ -98,7 +98,7 @@ const ASSERTIONS: Kind[] = [
     sequel: /^[Kk]ernel BUG|\[#\d+\]/,
   },
   {
-    headline: /^(?:[Kk]ernel BUG at |BUG: failure at )/,
+    headline: /^(?:[Kk]ernel BUG(?: at | \[#)|BUG: failure at |Kernel bug detected|(?:Internal error: )?Oops - BUG)/,
     title: "kernel BUG in {function}",
     sequel: DIE_LINE,
     variants: [
@@ -298,10 +298,10 @@ export const FRAGMENTS: Kind[] = [
   },
 ];
 
-/** For checks that have no row of their own. A line that ends in "in function" is somebody quoting a title. */
+/** For checks that have no row of their own. */
 const UNKNOWN: Kind[] = [
-  { headline: /^(?:\[ )?BUG: (?!.* in \S+(?: \(\d+\))?$)(\S.+?)(?: \])?$/, title: "BUG: $1", trace: "optional" },
-  { headline: /^(?:\[ )?WARNING: (?!.* in \S+(?: \(\d+\))?$)(\S.+?)(?: \])?$/, title: "WARNING: $1", trace: "proof" },
+  { headline: /^(?:\[ )?BUG: (\S.+?)(?: \])?$/, title: "BUG: $1", trace: "optional" },
+  { headline: /^(?:\[ )?WARNING: (\S.+?)(?: \])?$/, title: "WARNING: $1", trace: "proof" },
 ];
 
 /** The first row that matches wins. */
@@ -324,8 +324,11 @@ const MAY_BE_HEADLINE =
 
 export type Headline = { kind: Kind; match: RegExpExecArray };
 
-export function readHeadline(text: string): Headline | null {
-  if (!MAY_BE_HEADLINE.test(text)) return null;
+/** Somebody quoting a bug's title, as syzbot's replies do. The kernel adds an offset or a place. */
+const QUOTED_TITLE = /^(?!BUG: K|Kernel panic).*(?: in \w+(?: \(\d+\))?|:LINE!?)$/;
+
+export function readHeadline(text: string, isCut: boolean): Headline | null {
+  if (!MAY_BE_HEADLINE.test(text) || (!isCut && QUOTED_TITLE.test(text))) return null;
   for (const kind of KINDS) {
     const match = kind.headline.exec(text);
     if (match) return { kind, match };

@@ -3,7 +3,7 @@ export function namePatterns(patterns: string): RegExp {
   const alternatives = patterns
     .trim()
     .split(/\s+/)
-    .map((pattern) => pattern.replaceAll("*", ".*"));
+    .map((pattern) => pattern.replaceAll(".", "\\.").replaceAll("*", ".*"));
   return new RegExp(`^(?:${alternatives.join("|")})$`);
 }
 

@@ -15,20 +15,21 @@ const WELL_KNOWN_WAIT = namePatterns(WELL_KNOWN_WAITS);
 
 /** A kernel has some 100,000 functions, and crashes keep passing through the same few. */
 const MOST_REMEMBERED = 50_000;
-const remembered = new Map<string, string | null>();
+/** An object, since its keys are copies: a Map's would be slices that keep their whole logs alive. */
+let remembered: Record<string, string | null> = Object.create(null);
+let rememberedCount = 0;
 
 export function withoutUnderscores(name: string): string {
   return name.startsWith("_") ? name.replace(/^_+/, "") : name;
 }
 
 export function builtInNoise(name: string): string | null {
-  const known = remembered.get(name);
+  const known = remembered[name];
   if (known !== undefined) return known;
   const bare = withoutUnderscores(name);
   const reason = BUILT_IN.find(({ test }) => test.test(bare))?.reason ?? null;
-  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
-  // A copy, since a slice of the log would keep the whole log alive.
-  remembered.set(structuredClone(name), reason);
+  if (++rememberedCount % MOST_REMEMBERED === 0) remembered = Object.create(null);
+  remembered[name] = reason;
   return reason;
 }
 

@@ -22,12 +22,14 @@ export type ParseOptions = {
   noiseFrames?: string[];
 };
 
+const NEAR_NULL = /^KASAN: null-ptr-deref|(?:virtual address|Failing address:) 0{5,16}[\da-f]{0,3}\b/;
+
 /** The title keeps syzbot's words, but the report may tell more about the type than they do. */
 function typeOf(title: string, report: RawReport, prose: string[]): CrashType {
   if (report.kind.title.includes("{message}")) return "rust-panic";
   const { type } = classifyTitle(title);
   const isFault = type === "protection-fault" || type === "page-fault";
-  if (isFault && prose.some((line) => line.startsWith("KASAN: null-ptr-deref"))) return "null-dereference";
+  if (isFault && prose.some((line) => NEAR_NULL.test(line))) return "null-dereference";
   return type === "warning" && report.match.input.includes("lib/list_debug.c") ? "list-corruption" : type;
 }
 
@@ -35,16 +37,19 @@ function readCrash(report: RawReport, noiseFrames: string[]): Crash {
   const rule = titleRule(report);
   const noise = noiseTest(noiseFrames, rule.noise);
   const found = readStacks(report, noise);
-  const blame = findBlame(report, found, noise);
-  const text = [...report.preface, ...report.lines.map((line) => line.text)].join("\n");
-  const prose = report.lines.filter((line) => line.code?.role !== "trace").map((line) => line.body);
-  const facts = readFacts(prose, text, found.stacks);
+  const blame = findBlame(found);
+  const text = [
+    ...report.preface,
+    ...report.lines.map((line, index) => (line.followsBlank && index > 0 ? `\n${line.text}` : line.text)),
+  ].join("\n");
+  const prose = report.lines.filter((line) => !line.isHexDump && !line.code).map((line) => line.body);
+  const facts = readFacts(report.lines, prose, found.stacks);
   const name = blame.titleFunction;
   const title = buildTitle(report, rule.title, name && titleName(name), facts.access);
   const otherName = name && otherSyscallName(name);
   const otherTitles = otherName ? [buildTitle(report, rule.title, otherName, facts.access)] : [];
   const type = typeOf(title, report, prose);
-  const damage = findDamage({ ...found, report, blame });
+  const damage = findDamage(found, blame);
   const [blamed] = blame.frames;
   return {
     title,

@@ -2,7 +2,15 @@ import { type KernelLine, readKernelLines } from "@/lib/console/kernel-lines";
 import { type FrameLine, readFrameLine } from "./frame-line";
 import { FRAGMENTS, type Headline, readHeadline, UNEXPECTED_REBOOT } from "./kinds";
 
-export type ReportLine = KernelLine & { body: string; code: FrameLine | null };
+export type ReportLine = Omit<KernelLine, "caller" | "uptime"> & {
+  /** The text without its indentation. */
+  body: string;
+  code: FrameLine | null;
+  /** Registers, instruction bytes or memory. */
+  isHexDump: boolean;
+  /** Blank lines are kept only for display, since mailers add and drop them. */
+  followsBlank: boolean;
+};
 
 /** One crash's lines, not yet understood. */
 export type RawReport = Headline & {
@@ -19,6 +27,8 @@ const LIMITS = { reportLines: 3000, prefaceLines: 4, openReports: 64, strayLines
 
 const PREFACE =
   /^(?:-+\[ cut here|8<--- cut|list_\w+ (?:corruption|double)|usercopy: |skbuff: skb_|assertion failed|page dumped because|kobject_add_internal|(?:\w+: )?detected buffer overflow)/;
+const HEX_DUMP =
+  /^(?!RIP)(?:[RCDFG][A-Z\d]{1,2}|[xr]\d\d? ?|Code|raw|>?[\da-f]{4,16}): {1,2}[\da-f]{2}(?:[\da-f]{6}|[ :]|\d\d[ :])/;
 const CUT_HERE = /cut here/;
 const END = /^(?:---\[ end |Kernel Offset: |Rebooting in )/;
 const RULER = /^={40,}$/;
@@ -28,31 +38,48 @@ const STRUCTURE =
   /^(?:<\/|(?:[A-Z][A-Z\d]{1,3}|Code|Hardware name|Workqueue|Modules linked in|Tainted|#\d+): |>?[\da-f]{4,16}: |Memory state|The buggy|Call [Tt]race|Kernel panic|\^$)|, at: |lock.{0,20} held|\[#\d+\]/;
 /** Panics that only follow from the crash before them. */
 const CONSEQUENCE =
-  /^Kernel panic - not syncing: (?:.{0,20}panic_on_|Fatal exception|hung_task|softlockup|Hard LOCKUP|RCU Stall|Attempted to kill|Machine halted|kmsan\.panic|kasan\.fault|scheduling while|Aiee|Oops|BUG!|kernel stack overflow|trusty)/;
-/** A machine that boots at the start of a log has not rebooted unexpectedly. */
-const SIGN_OF_LIFE = /^(?:EFER = |executing program|Linux version )|syz/;
+  /^Kernel panic - not syncing: (?:.{0,20}panic_on_|Fatal exception|hung_task|softlockup|Hard LOCKUP|RCU Stall|Machine halted|kmsan\.panic|kasan\.fault|scheduling while|Aiee|Oops|BUG!|kernel stack overflow|trusty)/;
+/** Follows from an oops in init, but not from a warning that came earlier. */
+const KILLED_INIT = /^Kernel panic - not syncing: Attempted to kill/;
 const ORDERLY_RESTART = /^reboot: /;
 
 type OpenReport = RawReport & { strayLines: number; keptLines: number; hadSequel: boolean };
 
 /** Whether a headline is part of the open report: the next frame of an inline chain, or the same event's next stage. */
 function continuesReport(report: OpenReport, headline: Headline, text: string): boolean {
+  if (KILLED_INIT.test(text)) return report.hadSequel;
   if (CONSEQUENCE.test(text) || FRAGMENTS.includes(headline.kind)) return true;
   if (report.traceLines > 0) return false;
-  const last = report.lines.at(-1)?.body ?? "";
-  if (headline.kind === report.kind && (last.includes("[inline]") || last === "BUG: memory leak")) return true;
+  const last = report.lines.at(-1);
+  const isChain = last?.body.includes("[inline]") || last?.body === "BUG: memory leak";
+  if (headline.kind === report.kind && (isChain || (last?.cut && report.kind.headline.test(last.body)))) return true;
   // The kernel numbers its oopses, and one event has one.
   if (report.hadSequel && text.includes("[#")) return false;
   return report.lines.length <= LIMITS.sequelLines * 3 && (report.kind.sequel?.test(text) ?? false);
 }
 
-function newReport(headline: Headline, line: KernelLine, body: string, preface: string[]): OpenReport {
+/** A name that a pager cut inside its compiler suffix is still whole. */
+function withCutSuffixClosed(body: string): string {
+  return /\w\.(?:[a-z]{1,9}(?:\.\d*)?)?$/.test(body.slice(-16)) ? `${body}+` : body;
+}
+
+function endsReport(report: OpenReport, body: string): boolean {
+  return END.test(body) || (report.traceLines > 0 && RULER.test(body) && SANITIZER.test(report.match.input));
+}
+
+/** How many lines in a row may look unrelated. A message that needs no trace does not wait long for one. */
+function patienceFor({ kind, traceLines }: OpenReport): number {
+  return traceLines === 0 && kind.trace && !FRAGMENTS.includes(kind) ? LIMITS.sequelLines : LIMITS.strayLines;
+}
+
+function newReport(headline: Headline, line: ReportLine, preface: string[]): OpenReport {
+  const { body } = line;
   const code = FRAGMENTS.includes(headline.kind) ? readFrameLine(body) : null;
   return {
     kind: headline.kind,
     match: headline.match,
     preface,
-    lines: [{ text: line.text, number: line.number, caller: line.caller, cut: line.cut, body, code }],
+    lines: [{ ...line, code }],
     traceLines: 0,
     interrupted: false,
     strayLines: 0,
@@ -66,7 +93,10 @@ class ReportSplitter {
   private readonly open = new Map<string | null, OpenReport>();
   private readonly prefaces = new Map<string | null, string[]>();
   private caller: string | null = null;
+  private blankAbove = false;
   private crashed = false;
+  private oopsed = false;
+  /** A machine that boots at the start of a log has not rebooted unexpectedly. */
   private running = false;
 
   constructor(private readonly visit: (report: RawReport) => void) {}
@@ -74,12 +104,23 @@ class ReportSplitter {
   add(line: KernelLine): void {
     this.caller = line.caller ?? this.caller;
     const body = line.text.trimStart();
+    const followsBlank = this.blankAbove;
+    this.blankAbove = body === "";
+    if (this.blankAbove) return;
     if (body.startsWith("NMI backtrace for cpu")) this.joinStall();
     const report = this.open.get(this.caller);
-    const headline = readHeadline(body);
-    if (headline && !(report && continuesReport(report, headline, body))) this.start(headline, line, body);
-    else if (report) this.extend(report, line, body);
+    const isHexDump = report !== undefined && HEX_DUMP.test(body);
+    const code = report && !isHexDump ? readFrameLine(line.cut ? withCutSuffixClosed(body) : body) : null;
+    const reportLine = { text: line.text, number: line.number, cut: line.cut, body, code, isHexDump, followsBlank };
+    if (report && (code || isHexDump)) {
+      this.extend(report, reportLine);
+      return;
+    }
+    const headline = readHeadline(body, line.cut);
+    if (headline && !(report && continuesReport(report, headline, body))) this.start(headline, reportLine);
+    else if (report) this.extend(report, reportLine);
     if (!headline) this.notePreface(body);
+    if (line.uptime !== null) this.running = !ORDERLY_RESTART.test(body);
   }
 
   finish(): void {
@@ -93,18 +134,18 @@ class ReportSplitter {
   }
 
   private notePreface(body: string): void {
-    if (!this.running && SIGN_OF_LIFE.test(body)) this.running = true;
-    if (ORDERLY_RESTART.test(body)) this.running = false;
     const preface = this.prefaces.get(this.caller);
     if (preface && preface.length < LIMITS.prefaceLines && !END.test(body)) preface.push(body);
     else if (PREFACE.test(body) && this.prefaces.size < LIMITS.openReports) this.prefaces.set(this.caller, [body]);
     else if (preface) this.prefaces.delete(this.caller);
   }
 
-  private start(headline: Headline, line: KernelLine, body: string): void {
+  private start(headline: Headline, line: ReportLine): void {
+    const { body } = line;
     if (headline.kind === UNEXPECTED_REBOOT && (this.crashed || !this.running)) return;
     if (this.crashed && (CONSEQUENCE.test(body) || FRAGMENTS.includes(headline.kind))) return;
-    const report = newReport(headline, line, body, this.prefaces.get(this.caller) ?? []);
+    if (this.oopsed && KILLED_INIT.test(body)) return;
+    const report = newReport(headline, line, this.prefaces.get(this.caller) ?? []);
     this.prefaces.delete(this.caller);
     this.crashed ||= headline.kind.trace !== "proof";
     const previous = this.open.get(this.caller);
@@ -113,7 +154,8 @@ class ReportSplitter {
       this.close(report);
       return;
     }
-    if (previous) {
+    // People put the headline above the log, and syslogd prints it on every terminal.
+    if (previous && !(previous.traceLines === 0 && previous.match.input === body)) {
       previous.interrupted = true;
       this.close(previous);
     }
@@ -122,30 +164,28 @@ class ReportSplitter {
     this.open.set(this.caller, report);
   }
 
-  private extend(report: OpenReport, { text, number, caller, cut }: KernelLine, body: string): void {
-    if (report.traceLines > 0 && CUT_HERE.test(body)) {
+  private extend(report: OpenReport, line: ReportLine): void {
+    const { body, code } = line;
+    const isProse = !code && !line.isHexDump;
+    if (isProse && report.traceLines > 0 && CUT_HERE.test(body)) {
       this.close(report);
       return;
     }
-    const code = readFrameLine(body);
-    report.lines.push({ text, number, caller, cut, body, code });
+    report.lines.push(line);
     if (code?.role === "trace") report.traceLines++;
-    else if (!code && body.includes("[#")) report.hadSequel = true;
-    const ends =
-      !code && (END.test(body) || (report.traceLines > 0 && RULER.test(body) && SANITIZER.test(report.match.input)));
-    const belongs = code || ends || STRUCTURE.test(body);
+    if (isProse && body.includes("[#")) report.hadSequel = true;
+    const ends = isProse && endsReport(report, body);
+    const belongs = !isProse || ends || STRUCTURE.test(body);
     if (belongs || report.traceLines === 0) report.keptLines = report.lines.length;
     report.strayLines = belongs ? 0 : report.strayLines + 1;
-    const patience =
-      report.kind.trace && !FRAGMENTS.includes(report.kind) && report.traceLines === 0
-        ? LIMITS.sequelLines
-        : LIMITS.strayLines;
-    if (ends || report.strayLines > patience || report.lines.length >= LIMITS.reportLines) this.close(report);
+    if (ends || report.strayLines > patienceFor(report) || report.lines.length >= LIMITS.reportLines)
+      this.close(report);
   }
 
   private close(report: OpenReport): void {
     for (const [caller, open] of this.open) if (open === report) this.open.delete(caller);
     report.lines.length = report.keptLines;
+    this.oopsed = report.hadSequel;
     if (report.kind.trace !== "proof" || report.traceLines > 0) this.visit(report);
   }
 }

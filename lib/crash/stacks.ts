@@ -5,6 +5,8 @@ import type { RawReport } from "./split-reports";
 import { completeFrames, readTraces, symbolChain, type Trace } from "./traces";
 
 export type ReportStacks = {
+  report: RawReport;
+  noise: NoiseTest;
   /** The crash stack first, if there is one. */
   stacks: Stack[];
   /** The crash stack without the timer tick that noticed a stall. */
@@ -91,5 +93,5 @@ export function readStacks(report: RawReport, noise: NoiseTest): ReportStacks {
     .filter((stack) => stack.frames.length > 0)
     .slice(0, MOST_STACKS);
   for (const stack of stacks) for (const frame of stack.frames) frame.noise ||= noise(frame.function) !== null;
-  return { stacks, dump, named, task, ownFrames: frames.slice(tickFrames) };
+  return { report, noise, stacks, dump, named, task, ownFrames: frames.slice(tickFrames) };
 }

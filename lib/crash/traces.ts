@@ -25,6 +25,7 @@ const DUMP_START =
 const DUMP_END =
   /^(?:<\/TASK>|Last Breaking-Event-Address|Showing all locks|Memory state around|Code disassembly|other info that might)/;
 
+const REPEATED_PC = /^(?:R?IP:? (?![\da-f]{4}:)|EIP: \[|NIP)| [RE]SP:? /;
 const TASK = /^CPU: ?\d+ (?:UID: \d+ )?PID: (\d+)/;
 
 function newTrace(kind: Trace["kind"], label: string): Trace {
@@ -62,7 +63,7 @@ function addCode(trace: Trace, { role, frame, callee }: FrameLine, body: string)
     trace.frames = [];
     trace[role] = withRegisterFrame(trace[role], frame);
     if (role === "pc") trace.pcIsApart = /^(?:[REN]?IP)/.test(body);
-  } else if (frame && role === "pc" && !/^(?:R?IP {1,2}\[|EIP: \[|NIP)| [RE]SP:? /.test(body)) {
+  } else if (frame && role === "pc" && !REPEATED_PC.test(body)) {
     // Registers inside a trace show the code that an exception interrupted. Old kernels also repeat them at the end.
     trace.frames.push(frame);
   }
@@ -72,11 +73,9 @@ function addCode(trace: Trace, { role, frame, callee }: FrameLine, body: string)
 export function readTraces(lines: ReportLine[]): Trace[] {
   let current = newTrace("crash", "Call trace");
   const traces = [current];
-  for (const { body, code } of lines) {
-    if (code) {
-      addCode(current, code, body);
-      continue;
-    }
+  for (const { body, code, isHexDump } of lines) {
+    if (code) addCode(current, code, body);
+    if (code || isHexDump) continue;
     const section = readSection(body);
     const isUsed = current.kind !== "crash" || current.frames.length > 0;
     if (section) {
