@@ -35,6 +35,8 @@ export type FileDiff = {
 /** The diff within a longer text: its files, and the lines from `start` up to but not including `end`. */
 export type LocatedDiff = { files: FileDiff[]; start: number; end: number };
 
+export const DIFF_SIGNS = { context: " ", added: "+", removed: "-" } as const;
+
 const HUNK_HEADER = /^@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@ ?(.*)/s;
 const GIT_HEADER =
   /^(?:index|(?:old|new|deleted file|new file) mode|(?:dis)?similarity index|(?:rename|copy) (?:from|to)) /;

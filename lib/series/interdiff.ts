@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import type { FileDiff } from "./diff";
+import { DIFF_SIGNS, type FileDiff } from "./diff";
 import { wordOverlap } from "./word-overlap";
 
 type Comparable = { title: string; diffHash: string; commitMessage: string; files: FileDiff[] };
@@ -20,13 +20,12 @@ export type PatchChange<P> = {
 const CONTEXT_LINES = 3;
 /** Beyond this many differing lines a file is shown as rewritten, since the time taken grows with their square. */
 const MAX_EDITS = 2000;
-const MARKS = { context: " ", added: "+", removed: "-" } as const;
 
 /** Without line numbers, which every rebase changes. */
 function linesOf(file: FileDiff | undefined): string[] {
   return (file?.hunks ?? []).flatMap((hunk) => [
     `@@ ${hunk.context}`,
-    ...hunk.lines.map((line) => MARKS[line.kind] + line.text),
+    ...hunk.lines.map((line) => DIFF_SIGNS[line.kind] + line.text),
   ]);
 }
 
@@ -74,7 +73,7 @@ function compare<P extends Comparable>(before: P, after: P): PatchChange<P> {
 function changedLines({ files }: Comparable): Set<string> {
   const lines = files.flatMap(({ hunks }) => hunks.flatMap((hunk) => hunk.lines));
   return new Set(
-    lines.flatMap(({ kind, text }) => (kind !== "context" && /\w/.test(text) ? [MARKS[kind] + text] : [])),
+    lines.flatMap(({ kind, text }) => (kind !== "context" && /\w/.test(text) ? [DIFF_SIGNS[kind] + text] : [])),
   );
 }
 

@@ -29,3 +29,10 @@ export function fixedCommits(trailers: Trailer[]): { hash: string; title: string
     return hash ? [{ hash: hash.toLowerCase(), title: title ?? null }] : [];
   });
 }
+
+const GIVEN_IN_REPLY = /^(?:Reviewed|Acked|Tested|Nacked|Nak+ed)-(?:and-tested-)?by$/;
+
+/** The tags that a reply gives to a patch. Each must name an address, which rules out talk about tags. */
+export function reviewTags(replyText: string): Trailer[] {
+  return readTrailers(replyText).filter(({ name, value }) => GIVEN_IN_REPLY.test(name) && value.includes("@"));
+}

@@ -25,7 +25,7 @@ export type VersionFacts = {
 
 /** Strongest first. */
 export const JOIN_REASONS = {
-  person: "joined by a person",
+  person: "by a person",
   change_id: "same change-id",
   link: "links to the earlier version",
   title: "same author and title",

@@ -1,0 +1,144 @@
+import { Download } from "lucide-react";
+import type { Metadata } from "next";
+import { notFound, redirect } from "next/navigation";
+import { cache, type ReactNode } from "react";
+import { z } from "zod";
+import { type RouteProps, readId, readQuery } from "@/app/page-input";
+import { SeriesStateBadge } from "@/components/series-badges";
+import { InventedBadge } from "@/components/ui/badge";
+import { buttonClass } from "@/components/ui/button";
+import { Notice, Page } from "@/components/ui/page";
+import { Tabs } from "@/components/ui/tabs";
+import { Time } from "@/components/ui/time";
+import { API_ROOT } from "@/lib/api/address";
+import { requireAccess } from "@/lib/auth/session";
+import { idField } from "@/lib/services/fields";
+import { pagingFields } from "@/lib/services/paging";
+import { findSeries } from "@/lib/services/series/get-series";
+import { About, CandidateOf } from "./about";
+import { Changes } from "./changes";
+import { DeskCheckPanel } from "./desk-check";
+import { Discussion } from "./discussion";
+import { LinkKeys } from "./link-keys";
+import { Patches } from "./patches";
+import { CostPanel } from "./review/cost-panel";
+import { FindingsPanel } from "./review/findings-panel";
+import { ReviewPanel } from "./review/review-panel";
+import { Versions } from "./versions";
+
+const querySchema = z.object({
+  posting: idField.optional(),
+  tab: z.enum(["patches", "discussion", "changes", "cost"]).default("patches"),
+  patch: z.coerce.number().int().min(1).optional(),
+  file: z.string().optional(),
+  since: idField.optional(),
+  page: pagingFields.page,
+});
+
+const loadSeries = cache(
+  async (id: number) => (await findSeries((await requireAccess("viewer")).db, id)) ?? notFound(),
+);
+
+export async function generateMetadata(props: RouteProps): Promise<Metadata> {
+  return { title: (await loadSeries(await readId(props))).title };
+}
+
+export default async function SeriesPage(props: RouteProps): Promise<ReactNode> {
+  const viewer = await requireAccess("viewer");
+  const id = await readId(props);
+  const query = await readQuery(querySchema, props);
+  const series = await loadSeries(id);
+  const { versions } = series;
+  const chosen = versions.find((version) => version.id === query.posting);
+  // A version that was joined to another series, or parted from this one, takes its address along.
+  if (query.posting && !chosen)
+    redirect(`/series/${(await loadSeries(query.posting)).id}?posting=${query.posting}&tab=${query.tab}`);
+  const posting =
+    chosen ?? versions.find((version) => id !== series.id && version.id === id) ?? versions.at(-1) ?? notFound();
+  const section = { viewer, seriesId: series.id, postingId: posting.id };
+  const hrefOf = (postingId: number, tab: string = query.tab): string =>
+    `/series/${series.id}?posting=${postingId}${tab === "patches" ? "" : `&tab=${tab}`}`;
+  const tabs = [
+    { name: "patches", label: "Patches", count: posting.patchCount },
+    {
+      name: "discussion",
+      label: posting.findingCount ? `Findings (${posting.findingCount}) and discussion` : "Discussion",
+      count: posting.replyCount,
+    },
+    { name: "changes", label: "Changes" },
+    { name: "cost", label: "Cost" },
+  ].map((tab) => ({ ...tab, href: hrefOf(posting.id, tab.name), isCurrent: tab.name === query.tab }));
+  const neighbour = (step: number): string => hrefOf((versions[versions.indexOf(posting) + step] ?? posting).id);
+
+  return (
+    <Page
+      title={posting.title}
+      description={
+        <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
+          <SeriesStateBadge state={posting.state} reason={posting.stateReason} />
+          {series.isSample && <InventedBadge />}
+          <span className="wrap-anywhere">
+            v{posting.version} by {posting.authorName || posting.authorAddress}, <Time at={posting.postedAt} />
+          </span>
+          <span>
+            · {posting.reviewedPatches.length} of {posting.patchCount} {posting.patchCount === 1 ? "patch" : "patches"}{" "}
+            reviewed
+          </span>
+        </span>
+      }
+      actions={
+        <>
+          <a
+            className={buttonClass()}
+            href={`${API_ROOT}/postings/${posting.id}/patches.mbox`}
+            title="For git am, with the tags from its replies"
+          >
+            <Download /> Patches
+          </a>
+          <a
+            className={buttonClass()}
+            href={`${API_ROOT}/postings/${posting.id}/thread.mbox`}
+            title="All its mail, to answer in your mail program"
+          >
+            <Download /> Thread
+          </a>
+        </>
+      }
+    >
+      <LinkKeys
+        links={[
+          ...tabs.map(({ name, href }, index) => ({ keys: String(index + 1), label: `Show the ${name}`, href })),
+          { keys: "[", label: "Earlier version", href: neighbour(-1) },
+          { keys: "]", label: "Later version", href: neighbour(1) },
+        ]}
+      />
+      {posting.supersededAt && (
+        <Notice tone="warn">
+          A later version replaced this one on <Time at={posting.supersededAt} />.{" "}
+          <a className="underline" href={hrefOf(series.latestPostingId)}>
+            Open v{series.version}
+          </a>
+        </Notice>
+      )}
+      <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_22rem]">
+        <div className="flex min-w-0 flex-col gap-4">
+          <Tabs label="This version" tabs={tabs} />
+          {query.tab === "patches" && <DeskCheckPanel {...section} />}
+          {query.tab === "patches" && (
+            <Patches section={section} posting={posting} patch={query.patch} file={query.file} />
+          )}
+          {query.tab === "discussion" && <FindingsPanel {...section} />}
+          {query.tab === "discussion" && <Discussion section={section} posting={posting} page={query.page} />}
+          {query.tab === "changes" && <Changes section={section} versions={versions} since={query.since} />}
+          {query.tab === "cost" && <CostPanel {...section} />}
+        </div>
+        <div className="flex min-w-0 flex-col gap-4">
+          <ReviewPanel {...section} />
+          <Versions section={section} series={series} hrefOf={hrefOf} />
+          <CandidateOf section={section} series={series} />
+          <About posting={posting} />
+        </div>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,112 @@
+import type { ReactNode } from "react";
+import { type DiffMark, diffAnchor } from "@/components/diff/diff-mark";
+import { DiffNotes, DiffStat, FileDiffView } from "@/components/diff/file-diff";
+import { Badge, type Tone } from "@/components/ui/badge";
+import { OutsideLink } from "@/components/ui/outside-link";
+import { Panel } from "@/components/ui/page";
+import { groupBy } from "@/lib/collections";
+import { formatAddress } from "@/lib/mail/address";
+import type { FileDiff } from "@/lib/series/diff";
+import type { ReviewedPatch } from "@/lib/services/series/get-patches";
+import type { SeriesVersion } from "@/lib/services/series/get-series";
+import { countOf } from "@/lib/text/count";
+import { MailText } from "./mail-text";
+
+const TAG_TONES: Record<string, Tone> = {
+  "Reviewed-by": "good",
+  "Acked-by": "good",
+  "Tested-by": "good",
+  "Nacked-by": "bad",
+  Fixes: "neutral",
+};
+const CHECK_TONES: Record<string, Tone> = { success: "good", warning: "warn", fail: "bad" };
+
+/** The files below say all that the diffstat does. */
+const DIFFSTAT_LINE =
+  /^(?: \S.{0,200}\| +(?:\d+|Bin).*| \d+ files? changed.*| (?:(?:create|delete) mode|rename|mode change) .*|---)$\n?/gm;
+
+export function TagCounts({ patch }: { patch: ReviewedPatch }): ReactNode {
+  const counted = [...patch.trailers, ...patch.collectedTags].filter(({ name }) => name in TAG_TONES);
+  return (
+    <span className="inline-flex gap-1">
+      {[...groupBy(counted, ({ name }) => name)].map(([name, tags]) => (
+        <Badge key={name} tone={TAG_TONES[name]} title={tags.map(({ value }) => value).join("\n")}>
+          {name}
+          {tags.length > 1 && ` ×${tags.length}`}
+        </Badge>
+      ))}
+    </span>
+  );
+}
+
+function PatchworkStatus({ status }: { status: NonNullable<ReviewedPatch["patchwork"]> }): ReactNode {
+  return (
+    <div className="text-xs">
+      <OutsideLink href={status.webUrl}>Patchwork</OutsideLink>: {status.state}
+      {status.commit && ` as ${status.commit.slice(0, 12)}`}
+      {status.checks.length > 0 && (
+        <details open={status.checks.some(({ state }) => state === "fail")}>
+          <summary className="text-muted">{countOf(status.checks.length, "check")}</summary>
+          {status.checks.map(({ context, state, description, targetUrl }) => (
+            <p key={context} className="wrap-anywhere mt-1">
+              <Badge tone={CHECK_TONES[state]}>{state}</Badge> <OutsideLink href={targetUrl}>{context}</OutsideLink>{" "}
+              {description}
+            </p>
+          ))}
+        </details>
+      )}
+    </div>
+  );
+}
+
+type Props = {
+  patch: ReviewedPatch;
+  posting: SeriesVersion;
+  marks: DiffMark[];
+  hiddenBehind: (file: FileDiff) => string | undefined;
+};
+
+export function PatchPanel({ patch, posting, marks, hiddenBehind }: Props): ReactNode {
+  const notes = patch.notes.replace(DIFFSTAT_LINE, "").trim();
+  const paths = new Set(patch.files.map(({ path }) => path));
+  const marksByFile = groupBy(marks, ({ file }) => (file && paths.has(file) ? file : null));
+  return (
+    <Panel
+      flush
+      id={diffAnchor({ patch: patch.index })}
+      title={`${posting.patchCount > 1 ? `${patch.index}/${posting.patchCount} ` : ""}${patch.title}`}
+      description={patch.author.address !== posting.authorAddress && `Written by ${formatAddress(patch.author)}`}
+      actions={<DiffStat insertions={patch.insertions} deletions={patch.deletions} />}
+      className="wrap-anywhere"
+    >
+      <div className="flex flex-col gap-2 p-3">
+        {patch.commitMessage ? (
+          <MailText text={patch.commitMessage} />
+        ) : (
+          <p className="text-muted">No commit message.</p>
+        )}
+        {patch.collectedTags.map(({ name, value }) => (
+          <p key={name + value} className="font-mono text-xs">
+            {name}: {value} <Badge>from a reply</Badge>
+          </p>
+        ))}
+        {notes && (
+          <div className="border-t border-dashed pt-2 text-muted">
+            <MailText text={notes} />
+          </div>
+        )}
+        {patch.patchwork && <PatchworkStatus status={patch.patchwork} />}
+      </div>
+      <DiffNotes marks={marksByFile.get(null)} />
+      {patch.files.map((file, index) => (
+        <FileDiffView
+          key={index}
+          file={file}
+          patch={patch.index}
+          marks={marksByFile.get(file.path)}
+          hiddenBehind={hiddenBehind(file)}
+        />
+      ))}
+    </Panel>
+  );
+}

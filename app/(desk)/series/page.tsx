@@ -1,0 +1,89 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { type RouteProps, readQuery } from "@/app/page-input";
+import { ButtonLink } from "@/components/ui/button";
+import { Checkbox, Input, Select } from "@/components/ui/field";
+import { FilterBar } from "@/components/ui/filter-bar";
+import { EmptyState, Page, Panel } from "@/components/ui/page";
+import { Pagination } from "@/components/ui/pagination";
+import { requireAccess } from "@/lib/auth/session";
+import { unique } from "@/lib/collections";
+import { SERIES_STATES } from "@/lib/series/state";
+import { can } from "@/lib/services/actor";
+import { listSeries, type SeriesQuery, seriesQuerySchema, seriesSubsystems } from "@/lib/services/series/list-series";
+import { countOf } from "@/lib/text/count";
+import { SeriesTable } from "./series-table";
+
+export const metadata: Metadata = { title: "Series" };
+
+function Filters({ query, subsystems }: { query: SeriesQuery; subsystems: string[] }): ReactNode {
+  const chosen = query.subsystem?.join(",") ?? "";
+  return (
+    <FilterBar>
+      <Input
+        type="search"
+        name="q"
+        aria-label="Search series"
+        placeholder="Title, author or Message-ID"
+        defaultValue={query.q}
+        className="w-64 max-w-full"
+      />
+      <Select name="state" aria-label="State" defaultValue={query.state ?? ""}>
+        <option value="">Any state</option>
+        <option value="waiting">Waiting for a reviewer</option>
+        {Object.entries(SERIES_STATES).map(([state, label]) => (
+          <option key={state} value={state}>
+            {label}
+          </option>
+        ))}
+      </Select>
+      <Select name="subsystem" aria-label="Subsystem" defaultValue={chosen}>
+        {unique(["", ...subsystems, chosen]).map((name) => (
+          <option key={name} value={name}>
+            {name || "Any subsystem"}
+          </option>
+        ))}
+      </Select>
+      <Checkbox name="candidate" label="Candidate fixes" defaultChecked={query.candidate} />
+      <Checkbox name="aiDisclosed" label="AI use disclosed" defaultChecked={query.aiDisclosed} />
+    </FilterBar>
+  );
+}
+
+export default async function SeriesListPage(props: RouteProps): Promise<ReactNode> {
+  const { db, actor } = await requireAccess("viewer");
+  const query = await readQuery(seriesQuerySchema, props);
+  const [page, subsystems] = await Promise.all([listSeries(db, query), seriesSubsystems(db)]);
+  if (page.total === 0 && (await listSeries(db, { perPage: 1 })).total === 0) {
+    return (
+      <Page title="Series">
+        <Panel>
+          <EmptyState
+            title="No patch series yet"
+            description="Import a mailbox, git format-patch output or Patchwork's JSON, or attach a patch on a cluster's page."
+            actions={
+              can(actor, "maintainer") && (
+                <ButtonLink variant="primary" href="/import">
+                  Import mail
+                </ButtonLink>
+              )
+            }
+          />
+        </Panel>
+      </Page>
+    );
+  }
+  return (
+    <Page title="Series" description={countOf(page.total, "series", "series")}>
+      <Filters query={query} subsystems={subsystems.map(({ name }) => name)} />
+      <Panel flush>
+        {page.items.length > 0 ? (
+          <SeriesTable items={page.items} sorting={{ sort: query.sort, order: query.order }} />
+        ) : (
+          <EmptyState title="No series matches" actions={<ButtonLink href="/series">Clear the filters</ButtonLink>} />
+        )}
+        <Pagination page={page.page} perPage={page.perPage} total={page.total} />
+      </Panel>
+    </Page>
+  );
+}

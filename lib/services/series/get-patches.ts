@@ -1,0 +1,113 @@
+import { formatPatchFile } from "@/lib/candidate/patch-file";
+import type { PatchworkCheck, PatchworkPatch, Queryable } from "@/lib/db/client";
+import { orNotFound, Refusal } from "@/lib/errors";
+import { readAddress } from "@/lib/mail/address";
+import { unquotedText } from "@/lib/mail/quotes";
+import { compareVersions, type PatchChange } from "@/lib/series/interdiff";
+import type { Patch } from "@/lib/series/patch";
+import { readTrailers, reviewTags, type Trailer } from "@/lib/series/trailers";
+import { loadPostings } from "./load-postings";
+
+export type ReviewedPatch = Patch & {
+  /** Tags from replies, to it or to the cover letter, that its commit message lacks. */
+  collectedTags: Trailer[];
+  patchwork: (Pick<PatchworkPatch, "state" | "webUrl" | "commit"> & { checks: PatchworkCheck[] }) | null;
+};
+
+export type PostingText = {
+  title: string;
+  version: number;
+  date: Date;
+  coverLetter: string | null;
+  patches: ReviewedPatch[];
+};
+
+function tagKey({ name, value }: Trailer): string {
+  return `${name} ${readAddress(value)?.address}`;
+}
+
+export async function getPatches(db: Queryable, postingId: number): Promise<PostingText> {
+  const posting = orNotFound((await loadPostings(db, [postingId]))[0], `Posting ${postingId}`);
+  const replies = await db.message.findMany({
+    // A bot's mail proposes tags, such as syzbot's Tested-by, that nobody has given yet.
+    where: { postingId, role: "reply", sender: "reviewer", body: { contains: "-by:", mode: "insensitive" } },
+    select: { patchNumber: true, body: true },
+    orderBy: { sentAt: "asc" },
+  });
+  const given = replies.map(({ patchNumber, body }) => ({ patchNumber, tags: reviewTags(unquotedText(body)) }));
+  const tracked = await db.patchworkPatch.findMany({
+    where: { messageId: { in: posting.patches.map((p) => p.messageId) } },
+  });
+  const checks = await db.patchworkCheck.findMany({
+    where: { patchKey: { in: tracked.flatMap(({ patchKey }) => patchKey ?? []) } },
+    orderBy: { context: "asc" },
+  });
+  const patches = posting.patches.map((patch) => {
+    const seen = new Set(patch.trailers.map(tagKey));
+    const collectedTags = given
+      .flatMap(({ patchNumber, tags }) => ((patchNumber ?? patch.index) === patch.index ? tags : []))
+      .filter((tag) => !seen.has(tagKey(tag)) && seen.add(tagKey(tag)));
+    const status = tracked.find(({ messageId }) => messageId === patch.messageId);
+    const patchwork = status && { ...status, checks: checks.filter(({ patchKey }) => patchKey === status.patchKey) };
+    return { ...patch, collectedTags, patchwork: patchwork ?? null };
+  });
+  return {
+    title: posting.title,
+    version: posting.version,
+    date: posting.date ?? new Date(0),
+    coverLetter: posting.coverLetter,
+    patches,
+  };
+}
+
+/** The patches as `git am` takes them, with the tags that reviewers gave in their replies. */
+export async function patchesAsMbox(db: Queryable, postingId: number): Promise<{ name: string; text: string }> {
+  const { title, version, date, patches } = await getPatches(db, postingId);
+  if (patches.length === 0) throw new Refusal("not_found", "None of this posting's patches has arrived yet.");
+  const tagged = patches.map(({ collectedTags, commitMessage, ...patch }) => {
+    const gap = readTrailers(commitMessage.split("\n").at(-1) ?? "").length > 0 ? [] : [""];
+    const lines = [commitMessage, ...gap, ...collectedTags.map(({ name, value }) => `${name}: ${value}`)];
+    return { ...patch, date, commitMessage: lines.join("\n") };
+  });
+  const text = formatPatchFile(tagged, { syzbotIds: [], cause: null, assisted: false });
+  return { name: `v${version}-${title.slice(0, 60)}.mbox`, text };
+}
+
+export type VersionChange = PatchChange<Pick<Patch, "index" | "title">>;
+
+export async function comparePostings(db: Queryable, earlierId: number, laterId: number): Promise<VersionChange[]> {
+  const postings = await loadPostings(db, [earlierId, laterId]);
+  const patchesOf = (id: number): Patch[] =>
+    orNotFound(
+      postings.find((row) => row.id === id),
+      `Posting ${id}`,
+    ).patches;
+  const brief = (patch: Patch | null): VersionChange["before"] => patch && { index: patch.index, title: patch.title };
+  return compareVersions(patchesOf(earlierId), patchesOf(laterId)).map((change) => ({
+    ...change,
+    before: brief(change.before),
+    after: brief(change.after),
+  }));
+}
+
+export type PlacedFinding = {
+  patch: number;
+  file: string;
+  line: number | null;
+  label: string;
+  text: string;
+  verdict: string;
+};
+
+/** The findings that have a place in the diff, but for those shown to be false. */
+export async function findingsInDiff(db: Queryable, postingId: number): Promise<PlacedFinding[]> {
+  const findings = await db.finding.findMany({
+    where: { postingId, verdict: { notIn: ["false", "same_as_human"] } },
+    include: { patch: { select: { number: true } } },
+    orderBy: { id: "asc" },
+  });
+  return findings.flatMap(({ patch, file, line, text, verdict, byAi, authorName, severity }) => {
+    const label = [authorName, severity, ...(byAi ? [verdict.replace("_", "-")] : [])].join(" · ");
+    return patch && file ? [{ patch: patch.number, file, line, label, text, verdict }] : [];
+  });
+}

@@ -1,0 +1,99 @@
+import { z } from "zod";
+import { parseMinutes } from "@/lib/cost/duration";
+import { readCount } from "@/lib/csv/numbers";
+import type { Database } from "@/lib/db/client";
+import { isRefusal, orNotFound, Refusal } from "@/lib/errors";
+import { type Actor, signedBy } from "@/lib/services/actor";
+import { requireCluster } from "@/lib/services/clusters/find-cluster";
+import { idField } from "@/lib/services/fields";
+import { changingIdentity } from "@/lib/services/identity/refresh";
+import { type AttachedCandidate, attachCandidate, decideCandidate } from "./attach-candidate";
+
+/** A number, or text as people type it, read by a function that refuses with its own words. */
+function typedField(read: (typed: string) => number | null): z.ZodOptional<z.ZodType<number | null>> {
+  const typed = z.union([z.number(), z.string().max(100)]).transform((value, context) => {
+    try {
+      return read(String(value));
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      context.addIssue(error.message);
+      return z.NEVER;
+    }
+  });
+  return typed.optional();
+}
+
+export const attachmentSchema = z.object({
+  clusterId: idField,
+  text: z.string().optional().describe("A diff, or the output of git format-patch."),
+  files: z
+    .array(z.object({ name: z.string().max(300), text: z.string() }))
+    .max(500)
+    .optional()
+    .describe("The same as files."),
+  title: z.string().trim().max(300).optional().describe("For a bare diff."),
+  previousPostingId: idField.optional().describe("The posting that this is the next version of."),
+  model: z.string().trim().max(200).optional().describe("The model that wrote it, if one did."),
+  inputTokens: typedField(readCount),
+  outputTokens: typedField(readCount),
+  minutes: typedField(parseMinutes).describe("What a person spent on it: 90, 1.5h or 1h30."),
+});
+
+/** Attaches a patch to a cluster, and records what it took to make. Doing it again replaces those figures. */
+export function attachWithCost(
+  db: Database,
+  actor: Actor,
+  input: z.output<typeof attachmentSchema>,
+): Promise<AttachedCandidate> {
+  const { clusterId, text, title, previousPostingId, model, inputTokens, outputTokens, minutes } = input;
+  return changingIdentity(db, async (tx) => {
+    const { leadBugId } = await requireCluster(tx, clusterId);
+    const files = input.files?.map((file) => ({ name: file.name, bytes: Buffer.from(file.text) }));
+    const attached = await attachCandidate(tx, actor, { bugId: leadBugId, text, files, title, previousPostingId });
+    const { postingId } = attached;
+    if (model) {
+      await tx.submission.upsert({
+        where: { postingId },
+        create: { postingId, model, actorName: actor.name },
+        update: { model },
+      });
+    }
+    const figures = { inputTokens, outputTokens, minutes };
+    if (Object.values(figures).some((figure) => typeof figure === "number")) {
+      const importKey = `attached:${postingId}`;
+      const entry = { ...figures, model: model || undefined, ...signedBy(actor) };
+      const create = {
+        ...entry,
+        side: "generation",
+        activity: "writing",
+        basis: "reported",
+        postingId,
+        importKey,
+      } as const;
+      await tx.costEntry.upsert({ where: { importKey }, create, update: entry });
+    }
+    return attached;
+  });
+}
+
+/** Makes a series that is here already a candidate of a cluster, or no longer one. */
+export function linkCandidate(
+  db: Database,
+  actor: Actor,
+  { clusterId, postingId, attached }: { clusterId: number; postingId: number; attached: boolean },
+): Promise<{ changed: boolean }> {
+  return changingIdentity(db, async (tx) => {
+    const cluster = await requireCluster(tx, clusterId);
+    const found = await tx.series.findFirst({
+      where: { postings: { some: { id: postingId } } },
+      include: { candidates: true },
+    });
+    const series = orNotFound(found, `Series ${postingId}`);
+    if (attached && series.isSample !== cluster.isSample)
+      throw new Refusal("invalid_input", "Sample data cannot be linked to real data.");
+    const linkedBugIds = series.candidates.map(({ bugId }) => bugId).filter((id) => cluster.bugIds.includes(id));
+    const bugIds = attached ? (linkedBugIds.length > 0 ? [] : [cluster.leadBugId]) : linkedBugIds;
+    for (const bugId of bugIds) await decideCandidate(tx, { postingId, bugId, attached, actorName: actor.name });
+    return { changed: bugIds.length > 0 };
+  });
+}
