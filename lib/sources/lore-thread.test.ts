@@ -28,7 +28,7 @@ async function fetchThread(page: string | Uint8Array | number) {
 
 it("fetches the thread as a mailbox", async () => {
   const bytes = gzipSync("From mboxrd@z Thu Jan  1 00:00:00 1970\n");
-  expect(await fetchThread(bytes)).toMatchObject([{ kind: "file", bytes }]);
+  expect(await fetchThread(bytes)).toMatchObject([{ kind: "mailbox", bytes }]);
 });
 
 it.each([

@@ -52,5 +52,5 @@ export async function* syncLoreThread(client: SiteClient, messageId: string): As
       `${url} answered with ${found}. Save the thread with a browser and import the file.`,
     );
   }
-  yield { items: [{ kind: "file", origin: url.href, bytes }], progress: { done: 1, total: 1 } };
+  yield { items: [{ kind: "mailbox", origin: url.href, bytes }], progress: { done: 1, total: 1 } };
 }

@@ -9,8 +9,8 @@ export type Checkpoints = ReadonlyMap<string, string>;
 export type FetchedItem =
   | { kind: "bug"; origin: string; source: string; record: BugRecord }
   | { kind: "message"; origin: string; bytes: Buffer }
-  /** Any format that `import` reads. */
-  | { kind: "file"; origin: string; bytes: Buffer }
+  /** An mbox, which may be gzipped. */
+  | { kind: "mailbox"; origin: string; bytes: Buffer }
   /** A series, a cover letter or a patch, as Patchwork's API gives it. */
   | { kind: "patchwork"; origin: string; object: unknown; comments: unknown[]; checks: unknown[] }
   | { kind: "rejection"; rejection: Rejection };

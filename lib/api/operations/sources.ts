@@ -1,1 +1,113 @@
-export {};
+import { z } from "zod";
+import { requireCluster } from "@/lib/services/clusters/find-cluster";
+import { flagField, idField } from "@/lib/services/fields";
+import { listConflicts } from "@/lib/services/sources/conflicts";
+import {
+  listSources,
+  removeSource,
+  requestRun,
+  saveSource,
+  scheduleSource,
+  stopSource,
+} from "@/lib/services/sources/manage-sources";
+import { listManagers, managerConsoleLog } from "@/lib/services/sources/manager-calls";
+import { listReproducers, reproducerFile } from "@/lib/services/sources/reproducers";
+import { intervalField, sourceInputSchema } from "@/lib/services/sources/source-input";
+import { download, operation } from "../operation";
+
+const byId = z.object({ id: idField });
+
+export const getSources = operation({
+  method: "GET",
+  path: "/sources",
+  summary: "List the sources, and the syz-managers that report here",
+  access: "admin",
+  input: z.object({}),
+  run: async (_, { db }) => ({ sources: await listSources(db), managers: await listManagers(db) }),
+});
+
+export const postSource = operation({
+  method: "POST",
+  path: "/sources",
+  summary: "Add a source and start reading it",
+  access: "admin",
+  input: sourceInputSchema,
+  run: async (input, { db }) => requestRun(db, (await saveSource(db, input)).id),
+});
+
+export const patchSource = operation({
+  method: "PATCH",
+  path: "/sources/{id}",
+  summary: "Change a source's schedule",
+  access: "admin",
+  input: byId.extend({ intervalMinutes: intervalField }),
+  run: ({ id, intervalMinutes }, { db }) => scheduleSource(db, id, intervalMinutes),
+});
+
+export const postSourceRun = operation({
+  method: "POST",
+  path: "/sources/{id}/run",
+  summary: "Read a source now",
+  access: "admin",
+  input: byId.extend({ fromStart: flagField.optional().describe("Read everything again, not only what is new.") }),
+  run: ({ id, fromStart }, { db }) => requestRun(db, id, fromStart),
+});
+
+export const postSourceStop = operation({
+  method: "POST",
+  path: "/sources/{id}/stop",
+  summary: "Stop reading a source until its next run",
+  access: "admin",
+  input: byId,
+  run: ({ id }, { db }) => stopSource(db, id),
+});
+
+export const deleteSource = operation({
+  method: "DELETE",
+  path: "/sources/{id}",
+  summary: "Remove a source, keeping what it brought in",
+  access: "admin",
+  input: byId,
+  run: ({ id }, { db }) => removeSource(db, id),
+});
+
+export const getConflicts = operation({
+  method: "GET",
+  path: "/clusters/{id}/conflicts",
+  summary: "List where sources disagree with decisions about a cluster",
+  access: "viewer",
+  input: byId,
+  run: async ({ id }, { db }) => ({ conflicts: await listConflicts(db, await requireCluster(db, id)) }),
+});
+
+export const getReproducers = operation({
+  method: "GET",
+  path: "/clusters/{id}/reproducers",
+  summary: "List the reproducers of all bugs in a cluster",
+  access: "viewer",
+  agents: true,
+  input: byId,
+  run: async ({ id }, { db }) => listReproducers(db, (await requireCluster(db, id)).bugIds),
+});
+
+export const getReproducerFile = operation({
+  method: "GET",
+  path: "/reproducers/{id}/{part}",
+  summary: "Download a reproducer's program or kernel config",
+  access: "viewer",
+  agents: true,
+  input: byId.extend({ part: z.enum(["program", "config"]) }),
+  run: async ({ id, part }, { db }) => {
+    const { name, text } = await reproducerFile(db, id, part);
+    return download(name, "text/plain", text);
+  },
+});
+
+export const getConsoleLog = operation({
+  method: "GET",
+  path: "/console-logs/{id}",
+  summary: "Download the console log that a syz-manager sent with a crash",
+  access: "viewer",
+  input: byId,
+  run: async ({ id }, { db }) => download(`console-${id}.log`, "text/plain", await managerConsoleLog(db, id)),
+});

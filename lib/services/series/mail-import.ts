@@ -3,6 +3,7 @@ import { isDataError } from "@/lib/db/failure";
 import { messageOf } from "@/lib/errors";
 import { patchFileThreader } from "@/lib/series/patch-files";
 import type { ImportSink } from "@/lib/services/import/import-sink";
+import { storeSyzbotMail } from "@/lib/services/sources/store-syzbot-mail";
 import { type IncomingMail, storeMail } from "./store-mail";
 import { threadPendingMail } from "./thread-mail";
 
@@ -40,6 +41,7 @@ class MailImport {
     this.batchBytes = 0;
     if (batch.length === 0) return;
     await this.store(batch);
+    await storeSyzbotMail(this.sink, batch);
     if (this.added < this.analyseAt) return;
     this.analyseAt = this.added * 3;
     await refreshStatistics(this.sink.db);

@@ -1,6 +1,12 @@
 import type { MailMessage } from "@/lib/mail/message";
+import { recordSyzbotTest } from "@/lib/services/candidates/record-test-run";
 import type { ImportSink } from "@/lib/services/import/import-sink";
-import { readSyzbotMail, refersToMonthlyReport, SYZBOT_MAIL_SOURCE } from "@/lib/sources/syzbot-mail";
+import {
+  readSyzbotMail,
+  refersToMonthlyReport,
+  SYZBOT_MAIL_SOURCE,
+  type SyzbotTestResult,
+} from "@/lib/sources/syzbot-mail";
 
 export type PlacedMessage = { message: MailMessage; file: string; line?: number };
 
@@ -15,10 +21,17 @@ async function monthlyReportFor(sink: ImportSink, message: MailMessage): Promise
 
 /** Stores what a batch of stored messages says about syzbot's bugs. The messages are counted by the caller. */
 export async function storeSyzbotMail(sink: ImportSink, batch: PlacedMessage[]): Promise<void> {
+  const tests: [MailMessage, SyzbotTestResult][] = [];
   for (const { message, file, line } of batch) {
-    const { records } = readSyzbotMail(message, await monthlyReportFor(sink, message));
+    const { records, testResult } = readSyzbotMail(message, await monthlyReportFor(sink, message));
     for (const record of records) {
       await sink.addRecord(record, { file, line, source: SYZBOT_MAIL_SOURCE, counted: false });
     }
+    if (testResult) tests.push([message, testResult]);
+  }
+  if (tests.length > 0) await sink.flush();
+  for (const [{ messageId, date }, result] of tests) {
+    const bug = await sink.db.outsideId.findFirst({ where: { source: "syzbot", id: result.extid } });
+    if (bug) await recordSyzbotTest(sink.db, bug.bugId, messageId, date, result);
   }
 }

@@ -1,6 +1,120 @@
 import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { OutsideLink } from "@/components/ui/outside-link";
+import { Panel } from "@/components/ui/page";
+import { Time } from "@/components/ui/time";
+import { API_ROOT } from "@/lib/api/address";
+import { groupBy } from "@/lib/collections";
+import { type ClusterReproducers, listReproducers, type ReproducerRow } from "@/lib/services/sources/reproducers";
+import { countOf } from "@/lib/text/count";
 import type { SectionProps } from "./section";
 
-export async function Reproducers(_: SectionProps): Promise<ReactNode> {
-  return null;
+const SHOWN_AT_FIRST = 4;
+
+/** A download when the text is stored here, else a link to where it is. */
+function FileLink({
+  path,
+  url,
+  children,
+}: {
+  path: string | false;
+  url?: string | null;
+  children: ReactNode;
+}): ReactNode {
+  if (!path) return <OutsideLink href={url}>{children} ↗</OutsideLink>;
+  return (
+    <a download href={`${API_ROOT}${path}`} className="link">
+      {children}
+    </a>
+  );
+}
+
+/** The C and syz forms of one reproducer, which share a kernel and a config. */
+function ReproducerGroup({ forms, showBug }: { forms: ReproducerRow[]; showBug: boolean }): ReactNode {
+  const [first] = forms as [ReproducerRow];
+  const options = forms.find((form) => form.options)?.options;
+  return (
+    <li className="flex flex-col gap-0.5 px-3 py-2">
+      <div className="flex flex-wrap items-center gap-x-3 font-medium">
+        {forms.map(({ id, language, hasText, url }) => (
+          <FileLink key={id} path={hasText && `/reproducers/${id}/program`} url={url}>
+            {language === "c" ? "C program" : "syz program"}
+          </FileLink>
+        ))}
+        {(first.hasConfigText || first.configUrl) && (
+          <FileLink path={first.hasConfigText && `/reproducers/${first.id}/config`} url={first.configUrl}>
+            .config
+          </FileLink>
+        )}
+        {first.obsolete && <Badge title="Its source says that it no longer triggers the bug">Obsolete</Badge>}
+      </div>
+      <p className="wrap-anywhere text-muted text-xs">
+        {first.kernelCommit ? <code>{first.kernelCommit.slice(0, 12)}</code> : "Kernel commit unknown"}
+        {first.kernelRepository && (
+          <span title={first.kernelRepository}> in {first.kernelRepository.split("/").slice(-2).join("/")}</span>
+        )}
+        {first.foundAt && (
+          <>
+            , <Time at={first.foundAt} />
+          </>
+        )}
+      </p>
+      {showBug && <p className="wrap-anywhere text-muted text-xs">{first.bugTitle}</p>}
+      {options && (
+        <details className="text-muted text-xs">
+          <summary className="cursor-pointer">Options</summary>
+          <code className="wrap-anywhere">{options}</code>
+        </details>
+      )}
+    </li>
+  );
+}
+
+function ConsoleLogs({ logs }: { logs: ClusterReproducers["consoleLogs"] }): ReactNode {
+  return (
+    <div className="border-t px-3 py-2 text-xs">
+      <h3 className="mb-1 font-medium">Latest console logs, for syz-repro</h3>
+      <ul className="flex flex-col gap-1">
+        {logs.map(({ id, manager, receivedAt, originalTitle }) => (
+          <li key={id} className="wrap-anywhere text-muted">
+            <FileLink path={`/console-logs/${id}`}>
+              <Time exact at={receivedAt} />
+            </FileLink>{" "}
+            from {manager}
+            {originalTitle && `, while reproducing “${originalTitle}”`}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+export async function Reproducers({ viewer, cluster }: SectionProps): Promise<ReactNode> {
+  const { reproducers, consoleLogs } = await listReproducers(viewer.db, cluster.bugIds);
+  const sameRun = (row: ReproducerRow): string =>
+    [row.bugId, row.kernelCommit, row.configUrl, row.obsolete, row.foundAt].join();
+  const groups = [...groupBy(reproducers, sameRun)].map(([key, forms]) => (
+    <ReproducerGroup key={key} forms={forms} showBug={cluster.bugCount > 1} />
+  ));
+  const description = groups.length > 0 ? "Run them only in a virtual machine." : undefined;
+  return (
+    <Panel id="reproducers" title="Reproducers" description={description} flush>
+      {groups.length === 0 ? (
+        <p className="px-3 py-2 text-muted">
+          None is known. They come with syzbot's mail and JSON, and from syz-manager.
+        </p>
+      ) : (
+        <ul className="divide-y">{groups.slice(0, SHOWN_AT_FIRST)}</ul>
+      )}
+      {groups.length > SHOWN_AT_FIRST && (
+        <details className="border-t">
+          <summary className="cursor-pointer px-3 py-2 text-muted">
+            {countOf(groups.length - SHOWN_AT_FIRST, "other")}
+          </summary>
+          <ul className="divide-y border-t">{groups.slice(SHOWN_AT_FIRST)}</ul>
+        </details>
+      )}
+      {consoleLogs.length > 0 && <ConsoleLogs logs={consoleLogs} />}
+    </Panel>
+  );
 }

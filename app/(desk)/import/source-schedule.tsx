@@ -1,0 +1,50 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { type ComponentProps, type ReactNode, useEffect } from "react";
+import { callApi } from "@/components/api/call-api";
+import { useAction } from "@/components/api/use-action";
+import { Select } from "@/components/ui/field";
+
+const SCHEDULES = new Map([
+  [0, "On request"],
+  [15, "Every 15 minutes"],
+  [60, "Every hour"],
+  [360, "Every 6 hours"],
+  [1440, "Every day"],
+  [10_080, "Every week"],
+]);
+
+export function ScheduleSelect({ minutes, ...props }: { minutes: number } & ComponentProps<"select">): ReactNode {
+  return (
+    <Select defaultValue={minutes} {...props}>
+      {[...new Set([...SCHEDULES.keys(), minutes])].map((value) => (
+        <option key={value} value={value}>
+          {SCHEDULES.get(value) ?? `Every ${value} minutes`}
+        </option>
+      ))}
+    </Select>
+  );
+}
+
+export function SourceSchedule({ id, name, minutes }: { id: number; name: string; minutes: number }): ReactNode {
+  const { run } = useAction();
+  const save = (intervalMinutes: string): void => run(() => callApi("PATCH", `/sources/${id}`, { intervalMinutes }));
+  return (
+    <ScheduleSelect
+      minutes={minutes}
+      aria-label={`Schedule of ${name}`}
+      onChange={(event) => save(event.target.value)}
+    />
+  );
+}
+
+/** Keeps the progress on the page up to date for as long as it is rendered. */
+export function LiveProgress(): ReactNode {
+  const router = useRouter();
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || router.refresh(), 2000);
+    return () => clearInterval(timer);
+  }, [router]);
+  return null;
+}

@@ -1,0 +1,61 @@
+import { rejectionFor } from "@/lib/input/open-paths";
+import { Spool } from "@/lib/input/spool";
+import { parseMessage } from "@/lib/mail/message";
+import type { ImportSink } from "@/lib/services/import/import-sink";
+import { mailImportOf } from "@/lib/services/series/mail-import";
+import { storePatchwork } from "@/lib/services/series/store-patchwork";
+import { readMailbox } from "@/lib/sources/mailbox";
+import { readPatchworkObject } from "@/lib/sources/patchwork-json";
+import type { FetchedItem } from "@/lib/sources/sync-step";
+
+type ItemOf<Kind> = Extract<FetchedItem, { kind: Kind }>;
+
+/** A mailbox that is cut off fails the run, so that it is fetched again. */
+async function storeMailbox(sink: ImportSink, { origin, bytes }: ItemOf<"mailbox">): Promise<void> {
+  const spool = new Spool();
+  try {
+    for await (const item of readMailbox(await spool.open(origin, await spool.save([bytes])))) {
+      if ("rejection" in item) sink.reject(item.rejection);
+      else await mailImportOf(sink).add({ ...item, file: origin });
+    }
+  } finally {
+    await spool.discard();
+  }
+}
+
+async function storePatchworkItem(sink: ImportSink, item: ItemOf<"patchwork">): Promise<void> {
+  const rejecting = (error: unknown): [] => {
+    sink.reject(rejectionFor(item.origin, error));
+    return [];
+  };
+  const own = await readPatchworkObject(item.object);
+  const parentId = own.mail[0]?.message.messageId;
+  const replies = [...item.comments, ...item.checks].map((part) =>
+    readPatchworkObject(part, parentId).catch(rejecting),
+  );
+  sink.count(await storePatchwork(sink.db, [own, ...(await Promise.all(replies)).flat()]));
+}
+
+/** Resolves when one step of a source is committed, and its mail is in its series. */
+export async function storeFetched(sink: ImportSink, items: FetchedItem[]): Promise<void> {
+  for (const item of items) {
+    if (item.kind === "rejection") sink.reject(item.rejection);
+    else if (item.kind === "bug") await sink.addRecord(item.record, { file: item.origin, source: item.source });
+    else if (item.kind === "mailbox") await storeMailbox(sink, item);
+    else {
+      try {
+        if (item.kind === "patchwork") await storePatchworkItem(sink, item);
+        else
+          await mailImportOf(sink).add({
+            message: await parseMessage(item.bytes),
+            bytes: item.bytes,
+            file: item.origin,
+          });
+      } catch (error) {
+        sink.reject(rejectionFor(item.origin, error));
+      }
+    }
+  }
+  await sink.flush();
+  if (items.some(({ kind }) => kind !== "bug" && kind !== "rejection")) await mailImportOf(sink).finish();
+}
