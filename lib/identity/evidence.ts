@@ -1,4 +1,4 @@
-import { latest } from "@/lib/collections";
+import { latest, unique } from "@/lib/collections";
 import type { CommitMention } from "./commit";
 
 export type EvidenceFact = CommitMention & {
@@ -46,8 +46,9 @@ export function isLandedFix(fact: EvidenceFact): boolean {
   return fact.kind === "fix" && fact.basis !== "posted";
 }
 
-/** A person's statement outranks a bot's guess; then the latest counts. Takes the result of `evidenceInForce`. */
-export function statedSubsystems<Fact extends EvidenceFact>(inForce: Fact[]): Fact | undefined {
+/** The latest statement by a person, else all that bots have guessed. Takes the result of `evidenceInForce`. */
+export function statedSubsystems(inForce: EvidenceFact[]): Pick<EvidenceFact, "subsystems" | "author"> | undefined {
   const statements = inForce.filter((fact) => fact.kind === "subsystems");
-  return statements.find((fact) => fact.author) ?? statements[0];
+  const guessed = { subsystems: unique(statements.flatMap((fact) => fact.subsystems)), author: null };
+  return statements.find((fact) => fact.author) ?? (statements.length > 0 ? guessed : undefined);
 }

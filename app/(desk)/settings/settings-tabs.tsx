@@ -12,6 +12,7 @@ const SECTIONS: { href: string; label: string; access: Access }[] = [
   { href: "/settings/desk-check", label: "Desk check", access: "maintainer" },
   { href: "/settings/costs", label: "Rates", access: "admin" },
   { href: "/settings/parsing", label: "Parsing", access: "admin" },
+  { href: "/settings/encoder", label: "Encoder", access: "admin" },
   { href: "/settings/addresses", label: "Mail addresses", access: "admin" },
   { href: "/settings/users", label: "Users", access: "admin" },
   { href: "/settings/audit", label: "Audit log", access: "admin" },

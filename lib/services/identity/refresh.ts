@@ -4,14 +4,12 @@ import { insertRows, updateRows } from "@/lib/db/bulk";
 import type { Database, Queryable } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
 import { type BugWithReportTotals, bugsWithReportTotals } from "@/lib/db/queries/bug-reports";
+import { queueForMatching } from "@/lib/db/queries/pending-matches";
 import { relatedBugIds } from "@/lib/db/queries/related-bugs";
 import { deriveClusters } from "@/lib/identity/derive";
-import type { EvidenceFact } from "@/lib/identity/evidence";
 import { titleKeys } from "@/lib/identity/match-keys";
 
 const SEARCHED_FRAMES = 80;
-
-const TURNED_DOWN = ["rejected", "not_applicable", "desk_rejected", "start_over"] as const;
 
 /** Every change to reports, bugs, evidence or decisions runs in here, one at a time across all processes. */
 export function changingIdentity<T>(db: Database, work: (tx: Queryable) => Promise<T>): Promise<T> {
@@ -45,27 +43,6 @@ function derivedColumns(bug: BugWithReportTotals): { id: number } & Record<strin
   };
 }
 
-/** A series that names a bug on the list is a posted fix until it is turned down. One only attached here is not. */
-async function postedFixes(tx: Queryable, bugIds: number[]): Promise<EvidenceFact[]> {
-  const candidates = await tx.candidate.findMany({
-    where: { bugId: { in: bugIds }, actorName: null, series: { state: { notIn: [...TURNED_DOWN] } } },
-    select: { bugId: true, createdAt: true, series: { select: { title: true } } },
-  });
-  return candidates.map(({ bugId, createdAt, series }) => ({
-    bugId,
-    kind: "fix",
-    basis: "posted",
-    contentHash: series.title,
-    commitHash: null,
-    commitTitle: series.title,
-    commitDate: null,
-    dupTitle: null,
-    subsystems: [],
-    statedAt: createdAt,
-    author: null,
-  }));
-}
-
 /** Derives again the clusters that these bugs are in, or could be in. Call inside `changingIdentity`. */
 export async function refreshClusters(tx: Queryable, bugIds: number[]): Promise<void> {
   if (bugIds.length === 0) return;
@@ -82,13 +59,14 @@ export async function refreshClusters(tx: Queryable, bugIds: number[]): Promise<
   });
   const reproducible = new Set(reproducers.map(({ bugId }) => bugId));
   const facts = bugs.map((bug) => ({ ...bug, hasReproducer: reproducible.has(bug.id) }));
-  const { clusters, memberships } = deriveClusters(facts, [...evidence, ...(await postedFixes(tx, ids))], decisions);
+  const { clusters, memberships } = deriveClusters(facts, evidence, decisions);
 
   await insertRows(tx, "Cluster", clusters, "replace");
   await updateRows(tx, "Bug", memberships);
   const kept = new Set(clusters.map((cluster) => cluster.id));
   const gone = unique(bugs.map((bug) => bug.clusterId)).filter((id) => !kept.has(id));
   if (gone.length > 0) await tx.cluster.deleteMany({ where: { id: { in: gone } } });
+  await queueForMatching(tx, ids);
 }
 
 /** After a change to these bugs' reports or titles: their own figures, then their clusters. */
