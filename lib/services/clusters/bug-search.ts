@@ -28,8 +28,11 @@ async function namedBugIds(db: Queryable, text: string): Promise<number[]> {
   return [...(number ? [Number(number)] : []), ...[...outside, ...sameCommit].map(({ bugId }) => bugId)];
 }
 
-/** Every word must be in the bug's title, blamed function or guilty file, or be a function in one of its stacks. */
-export async function bugsMatching(db: Queryable, query: string): Promise<Prisma.BugWhereInput> {
+/** For `worded`, every word is in the bug's title, blamed function or guilty file, or is a function in its stacks. */
+export async function bugsMatching(
+  db: Queryable,
+  query: string,
+): Promise<Record<"named" | "worded", Prisma.BugWhereInput>> {
   const text = query.trim();
   const words = text
     .split(/\s+/)
@@ -43,5 +46,5 @@ export async function bugsMatching(db: Queryable, query: string): Promise<Prisma
       { frames: { has: word } },
     ],
   }));
-  return { OR: [{ id: { in: await namedBugIds(db, text) } }, { AND: hasWords }] };
+  return { named: { id: { in: await namedBugIds(db, text) } }, worded: { AND: hasWords } };
 }

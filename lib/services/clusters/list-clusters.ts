@@ -48,7 +48,7 @@ const DAY = 86_400_000;
 
 async function filtersOf(db: Database, query: ClusterQuery): Promise<Prisma.ClusterWhereInput> {
   return {
-    bugs: query.q ? { some: await bugsMatching(db, query.q) } : undefined,
+    bugs: query.q ? { some: { OR: Object.values(await bugsMatching(db, query.q)) } } : undefined,
     subsystems: query.subsystem ? { has: query.subsystem } : undefined,
     type: query.type,
     hasReproducer: query.reproducer,

@@ -1,9 +1,10 @@
 "use client";
 
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { formValues } from "@/components/api/api-form";
 import { callApi } from "@/components/api/call-api";
 import { useAction, useAnnounce } from "@/components/api/use-action";
+import { useLookup } from "@/components/api/use-lookup";
 import { StatusBadge } from "@/components/cluster-badges";
 import { ReasonField } from "@/components/clusters/change-fields";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -11,36 +12,10 @@ import { useCloseDialog } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/page";
 import type { Serialised } from "@/lib/api/operation";
-import { messageOf } from "@/lib/errors";
-import type { ClusterList, ClusterRow } from "@/lib/services/clusters/list-clusters";
+import type { SearchResults } from "@/lib/services/search/search";
 
-type Found = { query: string; clusters: Serialised<ClusterRow>[]; error?: string };
-
-const TYPING_PAUSE_MS = 200;
-
-function useClusterSearch(query: string): Found | undefined {
-  const [found, setFound] = useState<Found>();
-  useEffect(() => {
-    if (!query) return;
-    let isCurrent = true;
-    const timer = setTimeout(async () => {
-      const result = await callApi<Serialised<ClusterList>>(
-        "GET",
-        `/clusters?perPage=8&sort=lastSeen&q=${encodeURIComponent(query)}`,
-      ).then(
-        ({ items }) => ({ query, clusters: items }),
-        (error) => ({ query, clusters: [], error: messageOf(error) }),
-      );
-      if (isCurrent) setFound(result);
-    }, TYPING_PAUSE_MS);
-    return () => {
-      isCurrent = false;
-      clearTimeout(timer);
-    };
-  }, [query]);
-  // Results for older text are hidden, so that Enter cannot merge the wrong cluster.
-  return found?.query === query ? found : undefined;
-}
+const find = (text: string): Promise<Serialised<SearchResults>> =>
+  callApi("GET", `/search?q=${encodeURIComponent(text)}`);
 
 export function MarkDuplicate({ clusterId, leadBugId }: { clusterId: number; leadBugId: number }): ReactNode {
   const { run, isPending, error } = useAction("inline");
@@ -48,8 +23,8 @@ export function MarkDuplicate({ clusterId, leadBugId }: { clusterId: number; lea
   const close = useCloseDialog();
   const [query, setQuery] = useState("");
   const [pickedId, setPickedId] = useState<number>();
-  const found = useClusterSearch(query.trim());
-  const others = found?.clusters.filter(({ id }) => id !== clusterId) ?? [];
+  const found = useLookup(query.trim(), find);
+  const others = found?.result?.clusters.map(({ cluster }) => cluster).filter(({ id }) => id !== clusterId) ?? [];
   const other = others.length === 1 ? others[0] : others.find(({ id }) => id === pickedId);
 
   const decide = async (form: HTMLFormElement, otherId: number): Promise<void> => {

@@ -1,0 +1,95 @@
+"use client";
+
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Impact, StatusBadge, SubsystemBadges } from "@/components/cluster-badges";
+import { Likelihood } from "@/components/duplicates/likelihood";
+import { ReasonSummary } from "@/components/duplicates/reason-list";
+import { Badge, InventedBadge } from "@/components/ui/badge";
+import { Time } from "@/components/ui/time";
+import { useRowCursor } from "@/components/ui/use-row-cursor";
+import type { SuggestionView } from "@/lib/services/duplicates/describe-suggestions";
+import type { WaitingCandidate } from "@/lib/services/inbox/inbox";
+import { countOf } from "@/lib/text/count";
+
+type RowProps = { id: number; href: string; title: ReactNode; aside: ReactNode; children: ReactNode };
+
+function Row({ id, href, title, aside, children }: RowProps): ReactNode {
+  return (
+    <li className="flex flex-wrap items-start justify-between gap-x-4 gap-y-1 px-3 py-2 focus-within:bg-raised focus-within:shadow-[inset_3px_0_var(--color-accent)] hover:bg-raised/60">
+      <div className="wrap-anywhere min-w-0 grow basis-80">
+        <Link
+          href={href}
+          prefetch={false}
+          data-row-link={id}
+          className="block font-medium outline-none hover:text-accent"
+        >
+          {title}
+        </Link>
+        <div className="mt-0.5 text-muted text-xs">{children}</div>
+      </div>
+      <div className="flex flex-wrap items-center gap-2">{aside}</div>
+    </li>
+  );
+}
+
+export function DuplicateList({
+  suggestions,
+  subsystems,
+}: {
+  suggestions: SuggestionView[];
+  subsystems: string[];
+}): ReactNode {
+  useRowCursor();
+  const scope = subsystems.length > 0 ? `&subsystems=${encodeURIComponent(subsystems.join(","))}` : "";
+  return (
+    <ul aria-label="Likely duplicates" className="divide-y">
+      {suggestions.map(({ id, cluster, other, reasons, probability, basis }) => {
+        const title = [cluster, other].map((side) => (
+          <span key={side.id} className="block">
+            {side.title} {side.status !== "open" && <StatusBadge status={side.status} />}
+          </span>
+        ));
+        const aside = (
+          <>
+            {cluster.isSample && <InventedBadge />}
+            <Impact {...(other.impact > cluster.impact ? other : cluster)} />
+            <Likelihood probability={probability} basis={basis} />
+          </>
+        );
+        return (
+          <Row key={id} id={id} href={`/compare?a=${cluster.id}&b=${other.id}${scope}`} title={title} aside={aside}>
+            <ReasonSummary reasons={reasons} />
+          </Row>
+        );
+      })}
+    </ul>
+  );
+}
+
+export function CandidateList({ candidates }: { candidates: WaitingCandidate[] }): ReactNode {
+  useRowCursor();
+  return (
+    <ul aria-label="Candidates waiting for review" className="divide-y">
+      {candidates.map(({ id, series, cluster }) => {
+        const aside = (
+          <>
+            {series.isSample && <InventedBadge />}
+            {series.aiDisclosed && <Badge>AI disclosed</Badge>}
+            {cluster.hasReproducer && <Badge tone="good">Reproducer</Badge>}
+            <SubsystemBadges subsystems={cluster.subsystems} />
+            <Impact {...cluster} />
+          </>
+        );
+        return (
+          <Row key={id} id={id} href={`/series/${series.id}`} title={series.title} aside={aside}>
+            v{series.version}, {countOf(series.lines, "line")}, posted <Time at={series.firstPostedAt} />, for{" "}
+            <Link href={`/clusters/${cluster.id}`} prefetch={false} className="link">
+              {cluster.title}
+            </Link>
+          </Row>
+        );
+      })}
+    </ul>
+  );
+}

@@ -1,0 +1,71 @@
+import type { ReactNode } from "react";
+import { callApi } from "@/components/api/call-api";
+import { StatusBadge } from "@/components/cluster-badges";
+import { Likelihood } from "@/components/duplicates/likelihood";
+import { ReasonSummary } from "@/components/duplicates/reason-list";
+import { Badge, InventedBadge } from "@/components/ui/badge";
+import type { Serialised } from "@/lib/api/operation";
+import type { Nearest } from "@/lib/services/duplicates/nearest-bugs";
+import type { SearchResults } from "@/lib/services/search/search";
+import { countOf } from "@/lib/text/count";
+
+export type Hit = { href: string; title: string; detail?: ReactNode; badges?: ReactNode };
+
+export type Hits = { note?: string; hits: Hit[] };
+
+/** No title, id or address is this long. */
+const LONGEST_QUERY = 600;
+
+export const isPastedCrash = (text: string): boolean => text.trim().includes("\n") || text.length > LONGEST_QUERY;
+
+function clusterHit({ cluster, bug }: Serialised<SearchResults>["clusters"][number], extra?: ReactNode): Hit {
+  return {
+    href: `/clusters/${cluster.id}?bug=${bug.id}`,
+    title: bug.title,
+    detail: `#${cluster.id}${bug.title === cluster.title ? "" : ` ${cluster.title}`} · ${cluster.subsystems.join(", ") || "no subsystem"}`,
+    badges: (
+      <>
+        {cluster.isSample && <InventedBadge />}
+        {extra}
+        <StatusBadge status={cluster.status} />
+      </>
+    ),
+  };
+}
+
+async function findNearest(text: string): Promise<Hits> {
+  const { crash, matches, waitingBugs } = await callApi<Serialised<Nearest>>("POST", "/duplicates/nearest", { text });
+  const read = crash
+    ? `Nearest known bugs to “${crash.title}”.`
+    : "No crash was recognised, so only its words were compared.";
+  const waiting = waitingBugs > 0 ? ` ${countOf(waitingBugs, "bug")} are still being indexed.` : "";
+  return {
+    note: `${read} Nothing was stored.${waiting}`,
+    hits: matches.map((match) => ({
+      ...clusterHit(match, <Likelihood probability={match.probability} />),
+      detail: <ReasonSummary reasons={match.reasons} most={2} />,
+    })),
+  };
+}
+
+export async function findHits(text: string): Promise<Hits> {
+  if (isPastedCrash(text)) return findNearest(text);
+  const query = `q=${encodeURIComponent(text)}`;
+  const { clusters, series } = await callApi<Serialised<SearchResults>>("GET", `/search?${query}`);
+  const seriesHits = series.map(({ id, title, version, patchCount, isSample }) => ({
+    href: `/series/${id}`,
+    title,
+    detail: `v${version} · ${countOf(patchCount, "patch", "patches")}`,
+    badges: (
+      <>
+        {isSample && <InventedBadge />}
+        <Badge>Series</Badge>
+      </>
+    ),
+  }));
+  const all =
+    clusters.length > 1
+      ? [{ href: `/clusters?status=all&${query}`, title: "All matching clusters, with filters" }]
+      : [];
+  return { hits: [...clusters.map((hit) => clusterHit(hit)), ...seriesHits, ...all] };
+}
