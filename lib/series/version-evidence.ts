@@ -37,7 +37,7 @@ const DAY = 86_400_000;
 const MAX_PATHS = 50;
 
 function plainTitle(title: string): string {
-  return (title.toLowerCase().match(/[\p{L}\d]+/gu) ?? []).join(" ");
+  return (title.toLowerCase().match(/[\p{L}\d_]+/gu) ?? []).join(" ");
 }
 
 export function versionFacts(thread: PostingThread): VersionFacts {

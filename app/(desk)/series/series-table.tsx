@@ -1,3 +1,5 @@
+"use client";
+
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { SeriesStateBadge, SeriesSubsystemBadge } from "@/components/series-badges";
@@ -5,9 +7,9 @@ import { Badge, InventedBadge } from "@/components/ui/badge";
 import { SortHeader, type Sorting } from "@/components/ui/sort-header";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
+import { useRowCursor } from "@/components/ui/use-row-cursor";
 import type { SeriesListItem } from "@/lib/services/series/list-series";
 import { formatCount } from "@/lib/text/count";
-import { RowKeys } from "./row-keys";
 
 const SUBSYSTEMS_SHOWN = 3;
 const WIDE_ONLY = "max-lg:hidden";
@@ -18,7 +20,7 @@ function TitleCell({ series }: { series: SeriesListItem }): ReactNode {
     <Td className="w-full">
       <Link
         prefetch={false}
-        data-series-link
+        data-row-link={id}
         href={`/series/${id}`}
         className="wrap-anywhere font-medium hover:underline"
       >
@@ -44,6 +46,7 @@ function TitleCell({ series }: { series: SeriesListItem }): ReactNode {
 }
 
 export function SeriesTable({ items, sorting }: { items: SeriesListItem[]; sorting: Sorting }): ReactNode {
+  useRowCursor();
   const numeric = { sorting, numeric: true, className: WIDE_ONLY };
   const head = (
     <>
@@ -72,36 +75,33 @@ export function SeriesTable({ items, sorting }: { items: SeriesListItem[]; sorti
     </>
   );
   return (
-    <>
-      <RowKeys />
-      <Table label="Series" head={head}>
-        {items.map((series) => (
-          <tr key={series.id} className="focus-within:bg-raised/60 hover:bg-raised/60">
-            <TitleCell series={series} />
-            <Td>
-              <SeriesStateBadge state={series.state} />
-            </Td>
-            <Td numeric className={WIDE_ONLY}>
-              v{series.version}
-            </Td>
-            <Td numeric className={WIDE_ONLY}>
-              {series.reviewedPatchCount} of {series.patchCount}
-            </Td>
-            <Td numeric className={WIDE_ONLY}>
-              {formatCount(series.lines)}
-            </Td>
-            <Td numeric className={WIDE_ONLY}>
-              {formatCount(series.replyCount)}
-            </Td>
-            <Td numeric className={`${WIDE_ONLY} text-muted`}>
-              <Time at={series.firstPostedAt} />
-            </Td>
-            <Td numeric className="text-muted max-sm:hidden">
-              <Time at={series.lastActivityAt} />
-            </Td>
-          </tr>
-        ))}
-      </Table>
-    </>
+    <Table label="Series" head={head}>
+      {items.map((series) => (
+        <tr key={series.id} className="focus-within:bg-raised/60 hover:bg-raised/60">
+          <TitleCell series={series} />
+          <Td>
+            <SeriesStateBadge state={series.state} />
+          </Td>
+          <Td numeric className={WIDE_ONLY}>
+            v{series.version}
+          </Td>
+          <Td numeric className={WIDE_ONLY}>
+            {series.reviewedPatchCount} of {series.patchCount}
+          </Td>
+          <Td numeric className={WIDE_ONLY}>
+            {formatCount(series.lines)}
+          </Td>
+          <Td numeric className={WIDE_ONLY}>
+            {formatCount(series.replyCount)}
+          </Td>
+          <Td numeric className={`${WIDE_ONLY} text-muted`}>
+            <Time at={series.firstPostedAt} />
+          </Td>
+          <Td numeric className="text-muted max-sm:hidden">
+            <Time at={series.lastActivityAt} />
+          </Td>
+        </tr>
+      ))}
+    </Table>
   );
 }

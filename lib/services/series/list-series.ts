@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Prisma, Queryable, Series } from "@/lib/db/client";
+import { containing } from "@/lib/db/like";
 import { readMessageIds } from "@/lib/mail/message";
 import { SERIES_STATES, type SeriesState, WAITING_STATES } from "@/lib/series/state";
 import { flagField, listField, subsystemField } from "@/lib/services/fields";
@@ -45,7 +46,7 @@ const MAX_SEARCH_WORDS = 8;
 function matching(text: string): Prisma.SeriesWhereInput {
   const words = text.split(/\s+/).slice(0, MAX_SEARCH_WORDS);
   const inTitleOrAuthor = words.map((word) => {
-    const has = { contains: word.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } as const;
+    const has = containing(word);
     return { OR: [{ postings: { some: { title: has } } }, { authorName: has }, { authorAddress: has }] };
   });
   // A link to an archive ends in the Message-ID.
