@@ -17,11 +17,11 @@ test("an unverified claim is neither right nor wrong", () => {
 
 test("two claims that repeat one human finding reproduce it once, and a false human finding is no miss", () => {
   const human = ["confirmed", "confirmed", "false"].map((verdict, id) => ({
-    id: `${id}`,
+    id,
     findingClass: null,
     verdict,
   }));
-  const repeats = [claim("same_as_human", "0"), claim("same_as_human", "0")];
+  const repeats = [claim("same_as_human", 0), claim("same_as_human", 0)];
   expect(figures(repeats, human)).toMatchObject({ overlap: 0.5, unique: 0, uniqueWrongShare: null });
 });
 

@@ -1,15 +1,15 @@
-import { type FindingClass, VERDICTS, type Verdict } from "./finding";
+import { type FindingClass, VERDICT_NAMES, type Verdict } from "./finding";
 import { type Effort, effortOf, type LedgerEntry, type Rates } from "./ledger";
 import { share, sumKnown } from "./statistics";
 
 export type AiFinding = {
   verdict: Verdict;
   /** The human finding that it repeats. */
-  sameAsId: string | null;
+  sameAsId: number | null;
   checkingMinutes: number | null;
 };
 
-export type HumanFinding = { id: string; findingClass: FindingClass | null; verdict: Verdict };
+export type HumanFinding = { id: number; findingClass: FindingClass | null; verdict: Verdict };
 
 /** What one AI reviewer, and the people beside it, made of one posting. */
 export type ReviewedPosting<Finding extends AiFinding = AiFinding> = {
@@ -43,7 +43,7 @@ export type ReviewerFigures = {
 
 export function reviewerFigures(postings: ReviewedPosting[], rates: Rates): ReviewerFigures {
   const findings = postings.flatMap((posting) => posting.findings);
-  const counts = Object.keys(VERDICTS).map((name) => [name, findings.filter(({ verdict }) => verdict === name).length]);
+  const counts = VERDICT_NAMES.map((name) => [name, findings.filter(({ verdict }) => verdict === name).length]);
   const verdicts = Object.fromEntries(counts) as Record<Verdict, number>;
   const checked = findings.length - verdicts.unverified;
   const unique = checked - verdicts.same_as_human;

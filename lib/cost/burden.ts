@@ -64,8 +64,9 @@ export function burdenRow(history: SeriesHistory, costing: Costing): BurdenRow {
 export function postedWithin(rows: BurdenRow[], from: Date | null, until: Date | null): BurdenRow[] {
   return rows.flatMap((row) => {
     const versions = row.versions.filter(({ postedAt }) => (!from || postedAt >= from) && (!until || postedAt < until));
+    if (versions.length === row.versions.length) return [row];
     const queueAge = versions.at(-1) === row.versions.at(-1) ? row.queueAge : null;
-    return versions.length > 0 ? [{ ...row, versions, queueAge }] : [];
+    return versions.length > 0 ? [{ ...row, versions, queueAge, timeRatio: null }] : [];
   });
 }
 

@@ -44,12 +44,14 @@ function handedBack(posting: PostingHistory, next: PostingHistory): Date {
   return review ?? lastBefore(inOrder(replyTimes(posting, "bot"), posting)) ?? posting.postedAt;
 }
 
+/** An outcome is often recorded long after the review, so its time counts only where the mail shows none. */
 function reviewTimes(posting: PostingHistory): Date[] {
-  return inOrder([...replyTimes(posting, "reviewer"), ...posting.decidedAt], posting);
+  const inMail = [...replyTimes(posting, "reviewer"), ...(posting.appliedAt ? [posting.appliedAt] : [])];
+  return inOrder(inMail.length > 0 ? inMail : posting.decidedAt, posting);
 }
 
 function replyTimes({ replies }: PostingHistory, from?: "reviewer" | "bot"): Date[] {
-  return replies.flatMap((reply) => (reply.sentAt && (!from || reply.from === from) ? [reply.sentAt] : []));
+  return replies.flatMap((reply) => (!from || reply.from === from ? [reply.sentAt] : []));
 }
 
 /** A sender's clock can be wrong, so no answer counts as earlier than the posting. */

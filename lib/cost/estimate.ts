@@ -29,8 +29,8 @@ export type FormulaInUse = {
 };
 
 export function estimateMinutes(work: ReviewWork, formula: Formula): number {
-  const units = unitsOf(work);
-  return sum(TERMS.map((term) => formula[term] * units[term]));
+  const { perMail, perHundredWords, perHundredLines } = formula;
+  return perMail * work.mails + (perHundredWords * work.words + perHundredLines * work.linesRead) / 100;
 }
 
 export function chooseFormula(stated: Formula, logged: LoggedSample[], mayRefit: boolean): FormulaInUse {
@@ -46,15 +46,14 @@ export function chooseFormula(stated: Formula, logged: LoggedSample[], mayRefit:
  * Unlike least squares, no term can turn negative, a term set to 0 stays off, and the estimates sum to what was logged.
  */
 function refit(stated: Formula, samples: LoggedSample[]): Formula {
-  let formula = stated;
+  const formula = { ...stated };
+  const terms = TERMS.map((term) => ({ term, units: samples.map((sample) => unitsOf(sample)[term]) }));
+  const used = terms.filter(({ units }) => sum(units) > 0);
   for (let round = 0; round < REFIT_ROUNDS; round++) {
-    const next = { ...formula };
     const shortfalls = samples.map((sample) => sample.minutes / estimateMinutes(sample, formula));
-    for (const term of TERMS) {
-      const units = samples.map((sample) => unitsOf(sample)[term]);
-      if (sum(units) > 0) next[term] *= sum(units.map((count, i) => count * (shortfalls[i] ?? 0))) / sum(units);
+    for (const { term, units } of used) {
+      formula[term] *= units.reduce((total, count, i) => total + count * (shortfalls[i] ?? 0), 0) / sum(units);
     }
-    formula = next;
   }
   return formula;
 }

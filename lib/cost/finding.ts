@@ -10,6 +10,8 @@ export const FINDING_CLASSES = {
 } as const;
 export type FindingClass = keyof typeof FINDING_CLASSES;
 
+export const FINDING_CLASS_NAMES = Object.keys(FINDING_CLASSES) as FindingClass[];
+
 export const SEVERITIES = ["low", "medium", "high", "critical"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
@@ -21,6 +23,7 @@ export const VERDICTS = {
   same_as_human: "Same as a human finding",
 } as const;
 export type Verdict = keyof typeof VERDICTS;
+export const VERDICT_NAMES = Object.keys(VERDICTS) as Verdict[];
 
 /** The first that matches wins, so the narrow classes come before the broad ones. */
 const CLASS_WORDS: [FindingClass, RegExp][] = [

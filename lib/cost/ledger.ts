@@ -18,6 +18,12 @@ export const ACTIVITIES = {
 } as const;
 export type Activity = keyof typeof ACTIVITIES;
 
+export const ACTIVITY_NAMES = Object.keys(ACTIVITIES) as Activity[];
+
+export function sideOf(activity: Activity): Side {
+  return activity === "writing" || activity === "drafting" ? "generation" : "review";
+}
+
 export type LedgerEntry = {
   side: Side;
   basis: Basis;

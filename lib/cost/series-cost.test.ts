@@ -8,7 +8,7 @@ const writing = (more) => entry({ side: "generation", activity: "writing", ...mo
 describe("elapsed days", () => {
   test("waiting, review and turnaround share out the series' life", () => {
     const replies = [reply(1, { from: "bot" }), reply(2, { from: "author" }), reply(3), reply(7)];
-    expect(elapsed(posting(0, { replies }), posting(9, { version: 2, decidedAt: [day(10)] }))).toMatchObject([
+    expect(elapsed(posting(0, { replies, decidedAt: [day(8)] }), posting(9, { version: 2, decidedAt: [day(10)] }))).toMatchObject([
       { turnaround: null, waiting: 3, underReview: 4 },
       { turnaround: 2, waiting: 1, underReview: 0 },
     ]);
@@ -23,7 +23,7 @@ describe("elapsed days", () => {
   });
 
   test("a review after the next version, or with a wrong clock, makes no negative time", () => {
-    const next = posting(2, { version: 2, replies: [reply(1), reply(0, { sentAt: null })] });
+    const next = posting(2, { version: 2, replies: [reply(1)] });
     expect(elapsed(posting(0, { replies: [reply(5)] }), next)).toMatchObject([
       { waiting: 0, underReview: null, toFirstReview: 5 },
       { turnaround: 2, waiting: 0 },

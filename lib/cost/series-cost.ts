@@ -7,7 +7,7 @@ import { share, sum, sumKnown } from "./statistics";
 export type Costing = Rates & { formula: Formula; asOf: Date };
 
 export type VersionCost = {
-  postingId: string;
+  postingId: number;
   version: number;
   postedAt: Date;
   elapsed: Elapsed;

@@ -1,7 +1,7 @@
 import type { LedgerEntry } from "./ledger";
 
 export type Reply = {
-  sentAt: Date | null;
+  sentAt: Date;
   /** A reviewer is any person but the series' author. */
   from: "author" | "reviewer" | "bot";
   /** One key for all of a person's addresses. */
@@ -13,20 +13,21 @@ export type Reply = {
 };
 
 export type PostingHistory = {
-  id: string;
+  id: number;
   version: number;
   postedAt: Date;
   /** Insertions plus deletions. */
   lines: number;
   replies: Reply[];
-  /** When outcomes were recorded, and when it was applied. */
+  appliedAt: Date | null;
+  /** When outcomes were recorded here. */
   decidedAt: Date[];
   entries: LedgerEntry[];
 };
 
 /** All that the cost figures need to know about a series. */
 export type SeriesHistory = {
-  id: string;
+  id: number;
   title: string;
   subsystems: string[];
   /** Whether it was merged, was turned down, or is with its author, its reviewers or nobody yet. */

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { type FindingClass, suggestClass } from "@/lib/cost/finding";
 import { insertRows, updateRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import { parseDiff } from "@/lib/series/diff";
@@ -103,12 +104,13 @@ async function applyWaitingReviews(tx: Queryable): Promise<void> {
   }
 }
 
-type FindingRow = SashikoClaim & Omit<Place, "reviewedId"> & { importKey: string; authorName: string; byAi: true };
+type FindingRow = SashikoClaim & Omit<Place, "reviewedId"> & { importKey: string; authorName: string; byAi: true; suggestedClass: FindingClass | null };
 
 function findingRow(reviewer: string, claim: SashikoClaim, { reviewedId, ...place }: Place): FindingRow {
   const words = claim.text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   const importKey = createHash("sha256").update([reviewer, reviewedId, words].join("\0")).digest("hex").slice(0, 32);
-  return { ...claim, ...place, importKey, authorName: reviewer, byAi: true };
+  const suggestedClass = suggestClass(claim.text)?.findingClass ?? null;
+  return { ...claim, ...place, importKey, suggestedClass, authorName: reviewer, byAi: true };
 }
 
 /** Null unless the quoted line stands exactly once in that file's diff. */

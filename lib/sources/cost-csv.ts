@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { checkedMinutes, parseMinutes } from "@/lib/cost/duration";
-import { ACTIVITIES, type Activity, BASES, type Basis, type LedgerEntry, type Side } from "@/lib/cost/ledger";
+import { ACTIVITIES, type Activity, BASES, type Basis, type LedgerEntry, type Side, sideOf } from "@/lib/cost/ledger";
 import { currenciesMarkedBy, parseMoney } from "@/lib/cost/money";
 import { type DateOrder, dateOrderOf, readDate } from "@/lib/csv/dates";
 import { type DecimalMark, decimalMarkOf, readCount, readNumber } from "@/lib/csv/numbers";
@@ -180,7 +180,6 @@ function readBasis(text: string): Basis {
 function kindOf(bySide: Activity | null, byActivity: Activity | null): { side: Side; activity: Activity } {
   const activity = byActivity ?? bySide;
   if (!activity) throw invalid('Say whose cost this is: add a "Side" column that holds generation or review.');
-  const sideOf = (one: Activity): Side => (one === "writing" || one === "drafting" ? "generation" : "review");
   if (bySide && sideOf(bySide) !== sideOf(activity)) {
     throw invalid(`${ACTIVITIES[activity]} is not on the ${sideOf(bySide)} side.`);
   }

@@ -22,7 +22,8 @@ export function entry(more: Partial<LedgerEntry>): LedgerEntry {
 
 export function posting(days: number, more: Partial<PostingHistory> = {}): PostingHistory {
   return {
-    id: `p${days}`,
+    id: days,
+    appliedAt: null,
     version: 1,
     postedAt: day(days),
     lines: 100,
@@ -34,5 +35,5 @@ export function posting(days: number, more: Partial<PostingHistory> = {}): Posti
 }
 
 export function history(postings: PostingHistory[], more: Partial<SeriesHistory> = {}): SeriesHistory {
-  return { id: "s", title: "net: a fix", subsystems: ["net"], standing: "new", aiDisclosed: false, postings, ...more };
+  return { id: 1, title: "net: a fix", subsystems: ["net"], standing: "new", aiDisclosed: false, postings, ...more };
 }

@@ -1,1 +1,85 @@
-export {};
+import { z } from "zod";
+import { idField, subsystemField } from "@/lib/services/fields";
+import {
+  findGuidance,
+  guidancePrompt,
+  guidanceSchema,
+  guidanceVersions,
+  listGuidance,
+  saveGuidance,
+} from "@/lib/services/guidance/guidance";
+import { orNotFound } from "@/lib/errors";
+import { listReviews, recordReview, reviewSchema, withdrawReview } from "@/lib/services/reviews/record-review";
+import { download, operation } from "../operation";
+
+export * from "./costs";
+export * from "./findings";
+
+const guidanceAddress = z.object({ subsystem: subsystemField, version: idField.optional() });
+
+export const getReviews = operation({
+  method: "GET",
+  path: "/postings/{id}/reviews",
+  summary: "List a posting's reviews",
+  access: "viewer",
+  input: z.object({ id: idField }),
+  run: ({ id }, { db }) => listReviews(db, id),
+});
+
+export const postReview = operation({
+  method: "POST",
+  path: "/postings/{id}/reviews",
+  summary: "Record a review",
+  access: "maintainer",
+  input: reviewSchema,
+  run: (input, { db, actor }) => recordReview(db, actor, input),
+});
+
+export const deleteReview = operation({
+  method: "DELETE",
+  path: "/reviews/{id}",
+  summary: "Withdraw a review",
+  access: "maintainer",
+  input: z.object({ id: idField }),
+  run: ({ id }, { db, actor }) => withdrawReview(db, actor, id),
+});
+
+export const getAllGuidance = operation({
+  method: "GET",
+  path: "/guidance",
+  summary: "List the subsystems that have review guidance",
+  access: "viewer",
+  input: z.object({}),
+  run: async (_, { db }) => ({ items: await listGuidance(db) }),
+});
+
+export const getGuidance = operation({
+  method: "GET",
+  path: "/guidance/{subsystem}",
+  summary: "Read a subsystem's review guidance",
+  access: "viewer",
+  input: guidanceAddress,
+  run: async ({ subsystem, version }, { db }) => ({
+    ...orNotFound(await findGuidance(db, subsystem, version), "That guidance"),
+    versions: await guidanceVersions(db, subsystem),
+  }),
+});
+
+export const getGuidancePrompt = operation({
+  method: "GET",
+  path: "/guidance/{subsystem}/prompt.md",
+  summary: "Download review guidance as a Markdown prompt",
+  access: "viewer",
+  input: guidanceAddress,
+  run: async ({ subsystem, version }, { db }) =>
+    download(`${subsystem}.md`, "text/markdown", await guidancePrompt(db, subsystem, version)),
+});
+
+export const putGuidance = operation({
+  method: "PUT",
+  path: "/guidance/{subsystem}",
+  summary: "Save a new version of review guidance",
+  access: "maintainer",
+  input: guidanceSchema,
+  run: (input, { db, actor }) => saveGuidance(db, actor, input),
+});

@@ -1,0 +1,131 @@
+import { z } from "zod";
+import { burdenFilterSchema, burdenReport } from "@/lib/services/costs/burden-report";
+import { burdenSeries, burdenSeriesCsv, burdenSeriesSchema } from "@/lib/services/costs/burden-series";
+import { nameField } from "@/lib/services/costs/cost-fields";
+import {
+  COST_SETTINGS,
+  costSettingsSchema,
+  loadRates,
+  priceSchema,
+  removePrice,
+  saveCostSettings,
+  savePrice,
+} from "@/lib/services/costs/cost-settings";
+import { costSchema, ledgerCsv, recordCost, removeCost } from "@/lib/services/costs/ledger-entries";
+import { seriesCost, seriesIdOf } from "@/lib/services/costs/series-cost";
+import { idField } from "@/lib/services/fields";
+import { pageFrom, pagingFields } from "@/lib/services/paging";
+import { readSetting } from "@/lib/services/settings";
+import { download, operation } from "../operation";
+
+export const getSeriesCost = operation({
+  method: "GET",
+  path: "/series/{id}/cost",
+  summary: "Read a series' generation and review cost",
+  access: "viewer",
+  input: z.object({ id: idField }),
+  run: ({ id }, { db }) => seriesCost(db, id),
+});
+
+export const postCostEntry = operation({
+  method: "POST",
+  path: "/postings/{id}/cost-entries",
+  summary: "Add a cost entry",
+  access: "maintainer",
+  input: costSchema,
+  run: (input, { db, actor }) => recordCost(db, actor, input),
+});
+
+export const deleteCostEntry = operation({
+  method: "DELETE",
+  path: "/cost-entries/{id}",
+  summary: "Remove a cost entry",
+  access: "maintainer",
+  input: z.object({ id: idField }),
+  run: ({ id }, { db, actor }) => removeCost(db, actor, id),
+});
+
+export const getLedgerCsv = operation({
+  method: "GET",
+  path: "/cost-entries.csv",
+  summary: "Download the cost ledger",
+  access: "viewer",
+  input: z.object({ seriesId: idField.optional() }),
+  run: async ({ seriesId }, { db }) =>
+    download("costs.csv", "text/csv", await ledgerCsv(db, seriesId && (await seriesIdOf(db, seriesId)))),
+});
+
+export const getBurden = operation({
+  method: "GET",
+  path: "/burden",
+  summary: "Read review burden by subsystem and over time",
+  access: "viewer",
+  input: burdenFilterSchema,
+  run: (input, { db }) => burdenReport(db, input),
+});
+
+export const getBurdenSeries = operation({
+  method: "GET",
+  path: "/burden/series",
+  summary: "List review burden by series",
+  access: "viewer",
+  input: burdenSeriesSchema.extend(pagingFields),
+  run: async (input, { db }) => pageFrom(await burdenSeries(db, input), input),
+});
+
+export const getBurdenSeriesCsv = operation({
+  method: "GET",
+  path: "/burden/series.csv",
+  summary: "Download review burden by series",
+  access: "viewer",
+  input: burdenSeriesSchema,
+  run: async (input, { db }) => download("burden.csv", "text/csv", burdenSeriesCsv(await burdenSeries(db, input))),
+});
+
+export const getCostSettings = operation({
+  method: "GET",
+  path: "/settings/costs",
+  summary: "Read the hourly rate and the estimate formula",
+  access: "viewer",
+  input: z.object({}),
+  run: (_, { db }) => readSetting(db, COST_SETTINGS),
+});
+
+export const putCostSettings = operation({
+  method: "PUT",
+  path: "/settings/costs",
+  summary: "Set the hourly rate and the estimate formula",
+  access: "admin",
+  input: costSettingsSchema,
+  run: (input, { db }) => saveCostSettings(db, input),
+});
+
+export const getPrices = operation({
+  method: "GET",
+  path: "/prices",
+  summary: "List token prices, in millionths for a million tokens",
+  access: "viewer",
+  input: z.object({}),
+  run: async (_, { db }) => {
+    const { currency, prices } = await loadRates(db);
+    return { currency, items: [...prices].map(([model, price]) => ({ model, ...price })) };
+  },
+});
+
+export const postPrice = operation({
+  method: "POST",
+  path: "/prices",
+  summary: "Set a model's token price",
+  access: "admin",
+  input: priceSchema,
+  run: (input, { db }) => savePrice(db, input),
+});
+
+export const deletePrice = operation({
+  method: "DELETE",
+  path: "/prices/{model}",
+  summary: "Remove a model's token price",
+  access: "admin",
+  input: z.object({ model: nameField }),
+  run: ({ model }, { db }) => removePrice(db, model),
+});

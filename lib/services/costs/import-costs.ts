@@ -1,0 +1,114 @@
+import { chunked, unique } from "@/lib/collections";
+import type { RowProblem } from "@/lib/csv/read";
+import type { Prisma, Queryable } from "@/lib/db/client";
+import { isRefusal, Refusal } from "@/lib/errors";
+import { parseSubject } from "@/lib/series/subject";
+import { type Actor, signedBy } from "@/lib/services/actor";
+import { type CostRow, readCostCsv } from "@/lib/sources/cost-csv";
+import { loadRates } from "./cost-settings";
+
+type Target = { id: number; seriesId: number; version: number; postedAt: Date };
+
+const ROWS_PER_WRITE = 500;
+
+/** Counts rows. A row whose series is not here yet is a problem, and goes in when the file is imported again. */
+export async function importCosts(
+  db: Queryable,
+  actor: Actor,
+  bytes: Uint8Array,
+): Promise<{ added: number; unchanged: number; problems: RowProblem[] }> {
+  const { rows, problems } = readCostCsv(bytes, (await loadRates(db)).currency);
+  if (rows.length + problems.length === 0) throw new Refusal("invalid_input", "The table has a header but no rows.");
+  const counts = { added: 0, unchanged: 0 };
+  const candidates = new Map<string, Target[]>();
+  for (const batch of chunked(rows, ROWS_PER_WRITE)) {
+    const stored = await storedAlready(db, batch);
+    const data: Prisma.CostEntryCreateManyInput[] = [];
+    for (const row of batch) {
+      if (stored(row)) {
+        counts.unchanged++;
+        continue;
+      }
+      const name = `${row.series.messageId}\n${row.series.title}`;
+      candidates.set(name, candidates.get(name) ?? (await postingsNamed(db, row.series)));
+      try {
+        data.push(...entriesOf(row, choosePosting(candidates.get(name) ?? [], row), actor));
+        counts.added++;
+      } catch (error) {
+        if (!isRefusal(error)) throw error;
+        problems.push({ line: row.line, message: error.message });
+      }
+    }
+    await db.costEntry.createMany({ data, skipDuplicates: true });
+  }
+  return { ...counts, problems: problems.sort((a, b) => a.line - b.line) };
+}
+
+const importKey = (row: CostRow, position = 0): string => `csv:${row.key}:${position}`;
+
+/** Rows imported before, and rows of this installation's own export, known by their id and time. */
+async function storedAlready(db: Queryable, rows: CostRow[]): Promise<(row: CostRow) => boolean> {
+  const ids = rows.flatMap(({ entryId }) => (entryId && /^\d{1,9}$/.test(entryId) ? Number(entryId) : []));
+  const found = await db.costEntry.findMany({
+    where: { OR: [{ importKey: { in: rows.map((row) => importKey(row)) } }, { id: { in: ids } }] },
+    select: { id: true, importKey: true, spentAt: true },
+  });
+  // A spreadsheet may drop the seconds or the whole time of day, so only the day is compared.
+  const dayOf = (date: Date | null): string | undefined => date?.toISOString().slice(0, 10);
+  const known = new Set(found.flatMap((entry) => [entry.importKey, `${entry.id} ${dayOf(entry.spentAt)}`]));
+  return (row) => known.has(importKey(row)) || known.has(`${row.entryId} ${dayOf(row.date)}`);
+}
+
+async function postingsNamed(db: Queryable, { messageId, title }: CostRow["series"]): Promise<Target[]> {
+  const select = { id: true, seriesId: true, version: true, postedAt: true };
+  const [, linkedId] = /\/series\/(\d{1,9})(?:[?#/]|$)/.exec(/patchwork/i.test(messageId) ? "" : messageId || title) ?? [];
+  const ids = unique([messageId, title].flatMap(messageIdsIn));
+  const searches: (Prisma.PostingWhereInput | null)[] = [
+    ids.length > 0 ? { messages: { some: { messageId: { in: ids } } } } : null,
+    linkedId ? { series: { postings: { some: { id: Number(linkedId) } } } } : null,
+    // `in`, because Prisma reads % and _ as wildcards in an insensitive `equals`.
+    title ? { series: { postings: { some: { title: { in: [title, parseSubject(title).title], mode: "insensitive" } } } } } : null,
+  ];
+  for (const where of searches) {
+    const found = where ? await db.posting.findMany({ where, select, orderBy: { position: "asc" } }) : [];
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+/** A bare Message-ID, or one inside an archive's link. */
+function messageIdsIn(text: string): string[] {
+  const parts = [text, ...text.replaceAll("%40", "@").split(/[/#?]/)];
+  return parts.map((part) => part.replace(/^<|>$/g, "")).filter((part) => /^\S+@\S+$/.test(part));
+}
+
+/** The version named, else the one that the date falls on, else the latest. */
+function choosePosting(postings: Target[], { series, date, entries }: CostRow): Target {
+  const name = `"${(series.title || series.messageId).slice(0, 100)}"`;
+  const seriesCount = unique(postings.map((posting) => posting.seriesId)).length;
+  if (seriesCount === 0) throw new Refusal("not_found", `No series is called ${name}. Import its mail, then this file again.`);
+  if (seriesCount > 1) throw new Refusal("conflict", `${seriesCount} series are called ${name}. Add a Message-ID column.`);
+  const version = series.version ?? (/^\[[^\]]*v\d/i.test(series.title) ? parseSubject(series.title).version : null);
+  const versions = postings.filter((posting) => version === null || posting.version === version);
+  const daysAfter = (posting: Target): number => Math.floor(+(date ?? 0) / 86_400_000) - Math.floor(+posting.postedAt / 86_400_000);
+  // A version is written before it is posted, and reviewed after.
+  const dated = entries.every((entry) => entry.side === "generation")
+    ? versions.find((posting) => daysAfter(posting) <= 0)
+    : versions.findLast((posting) => daysAfter(posting) >= 0);
+  const chosen = (date && dated) || versions.at(-1);
+  if (!chosen) throw new Refusal("not_found", `${name} has no version ${version}.`);
+  return chosen;
+}
+
+function entriesOf(row: CostRow, posting: Target, actor: Actor): Prisma.CostEntryCreateManyInput[] {
+  return row.entries.map(({ tokens, money, person, ...entry }, position) => ({
+    ...entry,
+    ...signedBy(actor),
+    ...{ inputTokens: tokens.input, outputTokens: tokens.output, cachedTokens: tokens.cached, moneyMicros: money },
+    postingId: posting.id,
+    importKey: importKey(row, position),
+    spentBy: person?.slice(0, 200),
+    spentAt: row.date ?? posting.postedAt,
+    note: row.note || null,
+  }));
+}

@@ -1,0 +1,118 @@
+import { z } from "zod";
+import { ACTIVITY_NAMES, type Activity, BASES, type Basis, type Side, sideOf, spendOf } from "@/lib/cost/ledger";
+import { type Micros, moneyToDecimal, parseMoney } from "@/lib/cost/money";
+import { writeCsv } from "@/lib/csv/write";
+import type { Prisma, Queryable } from "@/lib/db/client";
+import { orNotFound, Refusal } from "@/lib/errors";
+import { type Actor, can, signedBy } from "@/lib/services/actor";
+import { dateField, idField, noteField } from "@/lib/services/fields";
+import { minutesField, moneyField, nameField, tokensField } from "./cost-fields";
+import { loadRates } from "./cost-settings";
+import { ledgerEntry } from "./load-history";
+
+export const costSchema = z.object({
+  id: idField,
+  activity: z.enum(ACTIVITY_NAMES).describe("writing and drafting are generation; the rest are review."),
+  basis: z.enum(BASES).default("reported"),
+  minutes: minutesField,
+  model: nameField.optional(),
+  inputTokens: tokensField,
+  outputTokens: tokensField,
+  cachedTokens: tokensField.describe("The part of the input that was read from a cache."),
+  money: moneyField,
+  spentBy: nameField.optional().describe("The person or AI reviewer, when it is not the caller."),
+  spentAt: dateField.optional(),
+  note: noteField,
+});
+
+export type Recorded = { actorName: string; userId: number | null };
+
+export type ListedEntry = Recorded & {
+  id: number;
+  postingId: number | null;
+  side: Side;
+  activity: Activity;
+  basis: Basis;
+  minutes: number | null;
+  model: string | null;
+  inputTokens: number | null;
+  outputTokens: number | null;
+  cachedTokens: number | null;
+  /** The bill, else the tokens at today's price. */
+  spendMicros: Micros | null;
+  spentBy: string | null;
+  spentAt: Date;
+  note: string | null;
+};
+
+/** People take back what they recorded themselves; an admin may take back anything. */
+export function mayWithdraw(actor: Actor, row: Recorded): boolean {
+  const isOwn = row.userId === actor.userId && (row.userId !== null || row.actorName === actor.name);
+  return can(actor, isOwn ? "maintainer" : "admin");
+}
+
+export function requireMayWithdraw(actor: Actor, row: Recorded): void {
+  if (!mayWithdraw(actor, row)) throw new Refusal("forbidden", `Only ${row.actorName} or an admin can take this back.`);
+}
+
+export async function recordCost(
+  db: Queryable,
+  actor: Actor,
+  { id: postingId, money, ...entry }: z.output<typeof costSchema>,
+): Promise<{ id: number }> {
+  orNotFound(await db.posting.findUnique({ where: { id: postingId }, select: { id: true } }), "That posting");
+  if ((entry.minutes ?? entry.inputTokens ?? entry.outputTokens ?? money ?? null) === null) {
+    throw new Refusal("invalid_input", "Give minutes, tokens or money.");
+  }
+  if (entry.activity === "ai_review" && !entry.spentBy) {
+    throw new Refusal("invalid_input", "Name the AI reviewer whose cost this is (spentBy).");
+  }
+  if ((entry.cachedTokens ?? 0) > (entry.inputTokens ?? 0)) {
+    throw new Refusal("invalid_input", "Cached tokens are part of the input tokens, so they cannot be more.");
+  }
+  const moneyMicros = parseMoney(money ?? "", await loadRates(db));
+  return db.costEntry.create({
+    data: { ...entry, postingId, side: sideOf(entry.activity), moneyMicros, ...signedBy(actor) },
+    select: { id: true },
+  });
+}
+
+export async function removeCost(db: Queryable, actor: Actor, id: number): Promise<{ id: number }> {
+  requireMayWithdraw(actor, orNotFound(await db.costEntry.findUnique({ where: { id } }), "That cost entry"));
+  await db.costEntry.deleteMany({ where: { id } });
+  return { id };
+}
+
+export async function listEntries(db: Queryable, where: Prisma.CostEntryWhereInput): Promise<ListedEntry[]> {
+  const [rates, rows] = await Promise.all([
+    loadRates(db),
+    db.costEntry.findMany({ where, orderBy: [{ spentAt: "asc" }, { id: "asc" }] }),
+  ]);
+  return rows.map((row) => {
+    const { importKey, moneyMicros, draftRunId, reviewId, findingVerdictId, ...shown } = row;
+    return { ...shown, spendMicros: spendOf(ledgerEntry(row), rates) };
+  });
+}
+
+/** The ledger in the form that the import reads. "Priced" is for the reader: it follows the price table. */
+export async function ledgerCsv(db: Queryable, seriesId?: number): Promise<string> {
+  const rates = await loadRates(db);
+  const rows = await db.costEntry.findMany({
+    where: { posting: seriesId ? { seriesId } : { series: { isSample: false } } },
+    include: { posting: { select: { title: true, version: true, rootMessageId: true } } },
+    orderBy: [{ spentAt: "asc" }, { id: "asc" }],
+  });
+  const decimal = (micros: Micros | null): string | null => (micros === null ? null : moneyToDecimal(micros));
+  return writeCsv(
+    [
+      ...["Entry id", "Series", "Version", "Message-ID", "Date", "Side", "Activity", "Basis", "Person", "Minutes"],
+      ...["Model", "Input tokens", "Output tokens", "Cached tokens", "Money", "Priced", "Currency", "Note"],
+    ],
+    rows.map(({ posting, ...row }) => [
+      ...[row.id, posting?.title, posting?.version, posting?.rootMessageId, row.spentAt, row.side, row.activity],
+      ...[row.basis, row.spentBy ?? row.actorName, row.minutes?.toFixed(2), row.model],
+      ...[row.inputTokens, row.outputTokens, row.cachedTokens, decimal(row.moneyMicros)],
+      ...[decimal(spendOf(ledgerEntry(row), rates)), rates.currency, row.note],
+    ]),
+  );
+}

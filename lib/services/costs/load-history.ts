@@ -1,0 +1,124 @@
+import { groupBy } from "@/lib/collections";
+import { daysBetween } from "@/lib/cost/duration";
+import { chooseFormula, type FormulaInUse } from "@/lib/cost/estimate";
+import type { LedgerEntry } from "@/lib/cost/ledger";
+import { type Costing, loggedSample } from "@/lib/cost/series-cost";
+import type { PostingHistory, SeriesHistory } from "@/lib/cost/series-history";
+import type { CostEntry, Outcome, Prisma, Queryable } from "@/lib/db/client";
+import { type PostingFacts, type PostingScope, postingFacts } from "@/lib/db/queries/cost-history";
+import { readSetting } from "@/lib/services/settings";
+import { COST_SETTINGS, loadRates } from "./cost-settings";
+
+export type LoadedCosting = Costing & { currency: string; estimate: FormulaInUse };
+
+/** The formula follows how people review now. */
+const REFIT_TO_LATEST = 500;
+
+/** With no mail for this long, the mailbox is an archive, and waits are measured to its end. */
+const LIVE_WITHIN_DAYS = 14;
+
+const STANDINGS: Record<Outcome, SeriesHistory["standing"]> = {
+  new: "new",
+  rfc: "new",
+  under_review: "with_author",
+  changes_requested: "with_author",
+  deferred: "with_author",
+  accepted: "merged",
+  awaiting_upstream: "merged",
+  rejected: "turned_down",
+  desk_rejected: "turned_down",
+  start_over: "turned_down",
+  not_applicable: "turned_down",
+  superseded: "turned_down",
+};
+
+export const WITH_USER = { user: { select: { email: true } } } as const;
+
+export function ledgerEntry(row: CostEntry & { user?: { email: string } | null }): LedgerEntry {
+  const { side, basis, activity, minutes, model } = row;
+  const tokens = { input: row.inputTokens, output: row.outputTokens, cached: row.cachedTokens };
+  const person = (row.spentBy ?? row.user?.email ?? row.actorName).toLowerCase();
+  return { side, basis, activity, minutes, model, tokens, money: row.moneyMicros, person };
+}
+
+/** Invented series are counted only while there are no real ones. */
+export async function showsSample(db: Queryable): Promise<boolean> {
+  const first = await db.series.findFirst({ select: { isSample: true }, orderBy: { isSample: "asc" } });
+  return first?.isSample ?? false;
+}
+
+export async function loadCosting(db: Queryable, now = new Date()): Promise<LoadedCosting> {
+  const [rates, settings, logged, newest] = await Promise.all([
+    loadRates(db),
+    readSetting(db, COST_SETTINGS),
+    db.costEntry.findMany({
+      where: { activity: "review", minutes: { gt: 0 }, posting: { series: { isSample: false } } },
+      select: { postingId: true },
+      orderBy: { id: "desc" },
+      take: REFIT_TO_LATEST,
+    }),
+    db.posting.aggregate({
+      where: { lastActivityAt: { lte: now }, series: { isSample: false } },
+      _max: { lastActivityAt: true },
+    }),
+  ]);
+  const postings = await loadPostingHistories(db, { postingIds: logged.flatMap(({ postingId }) => postingId ?? []) });
+  const { perMail, perHundredWords, perHundredLines, refit } = settings;
+  const samples = postings.flatMap((posting) => loggedSample(posting) ?? []);
+  const estimate = chooseFormula({ perMail, perHundredWords, perHundredLines }, samples, refit);
+  const lastMail = newest._max.lastActivityAt ?? now;
+  const asOf = daysBetween(lastMail, now) > LIVE_WITHIN_DAYS ? lastMail : now;
+  return { ...rates, formula: estimate.formula, estimate, asOf };
+}
+
+export async function loadHistories(
+  db: Queryable,
+  scope: { seriesId: number } | { isSample: boolean },
+): Promise<SeriesHistory[]> {
+  const [rows, postings] = await Promise.all([
+    db.series.findMany({
+      where: "seriesId" in scope ? { id: scope.seriesId } : scope,
+      select: { id: true, title: true, subsystems: true, state: true, aiDisclosed: true },
+    }),
+    loadPostingHistories(db, scope),
+  ]);
+  const bySeries = groupBy(postings, (posting) => posting.seriesId);
+  return rows.map(({ state, ...series }) => {
+    const own = bySeries.get(series.id) ?? [];
+    return { ...series, standing: standingOf(state, own.at(-1)), postings: own };
+  });
+}
+
+type LoadedPosting = PostingHistory & { seriesId: number; outcome: Outcome | undefined };
+
+function standingOf(state: Outcome, latest: LoadedPosting | undefined): SeriesHistory["standing"] {
+  if (state !== "under_review") return STANDINGS[state];
+  // A series that was applied in part has this state too.
+  if (latest?.appliedAt) return "merged";
+  return latest?.outcome === "under_review" ? "with_reviewers" : STANDINGS[state];
+}
+
+async function loadPostingHistories(db: Queryable, scope: PostingScope): Promise<LoadedPosting[]> {
+  const posting: Prisma.PostingWhereInput =
+    "postingIds" in scope ? { id: { in: scope.postingIds } } : "seriesId" in scope ? scope : { series: scope };
+  const [facts, entries] = await Promise.all([
+    postingFacts(db, scope),
+    db.costEntry.findMany({ where: { posting }, include: WITH_USER }),
+  ]);
+  const byPosting = groupBy(entries, (entry) => entry.postingId);
+  return facts.map((one) => postingHistory(one, (byPosting.get(one.id) ?? []).map(ledgerEntry)));
+}
+
+function postingHistory({ replies, reviews, ...facts }: PostingFacts, entries: LedgerEntry[]): LoadedPosting {
+  return {
+    ...facts,
+    entries,
+    postedAt: new Date(facts.postedAt),
+    appliedAt: facts.appliedAt === null ? null : new Date(facts.appliedAt),
+    decidedAt: (reviews ?? []).map(([at]) => new Date(at)),
+    outcome: reviews?.at(-1)?.[1],
+    replies: (replies ?? []).map(([at, from, person, words, index, lines]) => {
+      return { sentAt: new Date(at), from, person, words, patch: index === null ? null : { index, lines: lines ?? 0 } };
+    }),
+  };
+}

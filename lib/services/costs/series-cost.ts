@@ -1,0 +1,33 @@
+import type { FormulaInUse } from "@/lib/cost/estimate";
+import { costOfSeries, type SeriesCost, type VersionCost } from "@/lib/cost/series-cost";
+import type { Queryable } from "@/lib/db/client";
+import { orNotFound } from "@/lib/errors";
+import { type ListedEntry, listEntries } from "./ledger-entries";
+import { loadCosting, loadHistories } from "./load-history";
+
+export type SeriesCostView = Omit<SeriesCost, "versions"> & {
+  versions: Omit<VersionCost, "entries">[];
+  entries: ListedEntry[];
+  currency: string;
+  estimate: FormulaInUse;
+  asOf: Date;
+};
+
+export async function seriesIdOf(db: Queryable, anyPostingId: number): Promise<number> {
+  const posting = await db.posting.findUnique({ where: { id: anyPostingId }, select: { seriesId: true } });
+  return orNotFound(posting, "That series").seriesId;
+}
+
+export async function seriesCost(db: Queryable, anyPostingId: number): Promise<SeriesCostView> {
+  const seriesId = await seriesIdOf(db, anyPostingId);
+  const [costing, [history], entries] = await Promise.all([
+    loadCosting(db),
+    loadHistories(db, { seriesId }),
+    listEntries(db, { posting: { seriesId } }),
+  ]);
+  const cost = costOfSeries(orNotFound(history, "That series"), costing);
+  const { currency, estimate, asOf } = costing;
+  // A version's own entries hold an estimate for each named reviewer, which is nobody's business.
+  const versions = cost.versions.map(({ entries: _, ...version }) => version);
+  return { ...cost, versions, entries, currency, estimate, asOf };
+}

@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { unique } from "@/lib/collections";
+import type { Activity, Basis } from "@/lib/cost/ledger";
+import { sumKnown } from "@/lib/cost/statistics";
+import type { Database, Prisma, Queryable, Review } from "@/lib/db/client";
+import { exclusively } from "@/lib/db/lock";
+import { orNotFound, Refusal } from "@/lib/errors";
+import { SERIES_STATES, type SeriesState } from "@/lib/series/state";
+import { type Actor, signedBy } from "@/lib/services/actor";
+import { minutesField } from "@/lib/services/costs/cost-fields";
+import { requireMayWithdraw } from "@/lib/services/costs/ledger-entries";
+import { refreshSeriesOf } from "@/lib/services/derive-series";
+import { flagField, idField, listField, noteField } from "@/lib/services/fields";
+import { SERIES_LOCK } from "@/lib/services/store-mail";
+
+export const reviewSchema = z.object({
+  id: idField,
+  outcome: z.enum(Object.keys(SERIES_STATES) as SeriesState[]),
+  minutes: minutesField,
+  timed: flagField.optional().describe("The minutes come from a timer, so they count as measured."),
+  patchNumbers: listField(idField, 1000).optional().describe("The patches that were read."),
+  note: noteField,
+  followUp: noteField.describe("Work that the posting left behind."),
+  followUpMinutes: minutesField,
+  followUpEstimated: flagField.optional().describe("That work is still to do, so its minutes are an estimate."),
+});
+
+export type ListedReview = Review & { minutes: number | null; followUpMinutes: number | null };
+
+export function recordReview(db: Database, actor: Actor, input: z.output<typeof reviewSchema>): Promise<{ id: number }> {
+  const { id: postingId, outcome, note, followUp } = input;
+  const patchNumbers = unique(input.patchNumbers ?? []).sort((a, b) => a - b);
+  const entry = (activity: Activity, basis: Basis, minutes?: number | null): Prisma.CostEntryCreateManyReviewInput[] =>
+    typeof minutes === "number" ? [{ side: "review", activity, basis, minutes, postingId, ...signedBy(actor) }] : [];
+  const entries = [
+    ...entry("review", input.timed ? "measured" : "reported", input.minutes),
+    ...entry("follow_up", input.followUpEstimated ? "estimated" : "reported", input.followUpMinutes),
+  ];
+  return exclusively(db, SERIES_LOCK, async (tx) => {
+    const posting = await tx.posting.findUnique({
+      where: { id: postingId },
+      select: { patchCount: true, patches: { select: { number: true } } },
+    });
+    const { patchCount, patches } = orNotFound(posting, "That posting");
+    const stray = patchNumbers.find((given) => given > patchCount && !patches.some(({ number }) => number === given));
+    if (stray) throw new Refusal("invalid_input", `This posting has no patch ${stray}.`);
+    const data = { postingId, outcome, patchNumbers, note: note || null, followUp: followUp || null };
+    const review = await tx.review.create({
+      data: { ...data, ...signedBy(actor), costEntries: { createMany: { data: entries } } },
+      select: { id: true },
+    });
+    await refreshSeriesOf(tx, [postingId]);
+    return review;
+  });
+}
+
+/** Takes its minutes with it, and the series returns to the state that it had without it. */
+export function withdrawReview(db: Database, actor: Actor, id: number): Promise<{ id: number }> {
+  return exclusively(db, SERIES_LOCK, async (tx) => {
+    const review = orNotFound(await tx.review.findUnique({ where: { id } }), "That review");
+    requireMayWithdraw(actor, review);
+    await tx.review.delete({ where: { id } });
+    await refreshSeriesOf(tx, [review.postingId]);
+    return { id };
+  });
+}
+
+export type PostingReviews = { version: number; patchNumbers: number[]; reviews: ListedReview[] };
+
+/** Newest first. */
+export async function listReviews(db: Queryable, postingId: number): Promise<PostingReviews> {
+  const posting = await db.posting.findUnique({
+    where: { id: postingId },
+    select: {
+      version: true,
+      patches: { select: { number: true }, orderBy: { number: "asc" } },
+      reviews: { include: { costEntries: true }, orderBy: { id: "desc" } },
+    },
+  });
+  const { version, patches, reviews } = orNotFound(posting, "That posting");
+  return {
+    version,
+    patchNumbers: unique(patches.map(({ number }) => number)),
+    reviews: reviews.map(({ costEntries, ...review }) => {
+      const minutesOf = (activity: Activity): number | null =>
+        sumKnown(costEntries.filter((one) => one.activity === activity).map((one) => one.minutes));
+      return { ...review, minutes: minutesOf("review"), followUpMinutes: minutesOf("follow_up") };
+    }),
+  };
+}
