@@ -36,6 +36,8 @@ export type ReviewerFigures = {
   /** The share of people's findings, on the postings that it reviewed, that it made too. */
   overlap: number | null;
   cost: Effort;
+  /** The postings that `cost` covers. */
+  costedPostings: number;
   checkingMinutes: number | null;
   /** All checking time, that on false findings too, for each finding that was new and real. */
   minutesPerConfirmed: number | null;
@@ -62,6 +64,7 @@ export function reviewerFigures(postings: ReviewedPosting[], rates: Rates): Revi
       postings.flatMap((posting) => posting.entries),
       rates,
     ),
+    costedPostings: postings.filter((posting) => posting.entries.length > 0).length,
     minutesPerConfirmed: share(checkingMinutes, verdicts.confirmed),
   };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { COSTING, day, entry, history, posting } from "@/lib/testing/cost-history";
-import { burdenBySubsystem, burdenOf, burdenRow, postedWithin } from "./burden";
+import { burdenBySubsystem, burdenOf, burdenRow, postedWithin, queueAgeAt } from "./burden";
 import { periodsCovering } from "./periods";
 
 const reviewed = (days, minutes, person) =>
@@ -37,6 +37,10 @@ test("a period holds the versions posted in it", () => {
     postings: 2,
     queueAge: { count: 0 },
   });
+});
+
+test("the queue can be read at any past moment", () => {
+  expect([1, 5, 95].map((days) => queueAgeAt(rows, day(days)).median)).toEqual([1, null, 5]);
 });
 
 test("with no series every figure is unknown", () => {

@@ -70,6 +70,17 @@ export function postedWithin(rows: BurdenRow[], from: Date | null, until: Date |
   });
 }
 
+/** The ages, at a past moment, of the versions that then waited for their first review. */
+export function queueAgeAt(rows: BurdenRow[], moment: Date): Spread {
+  const ages = rows.flatMap((row) =>
+    row.versions.map(({ postedAt, elapsed }) => {
+      const age = daysBetween(postedAt, moment);
+      return age >= 0 && elapsed.waiting !== null && age <= elapsed.waiting ? age : null;
+    }),
+  );
+  return spread(ages);
+}
+
 export function reviewMinutes(versions: VersionCost[]): number | null {
   return sumKnown(versions.map((version) => totalMinutes(version.review)));
 }

@@ -60,6 +60,16 @@ export function formatMinutes(minutes: number | null): string {
   return whole % 60 === 0 ? hours : `${hours} ${whole % 60} min`;
 }
 
+/** Effort in bulk: "412 h". */
+export function formatHours(minutes: number | null): string {
+  if (minutes === null || minutes < 60) return formatMinutes(minutes);
+  return `${(minutes / 60).toLocaleString("en-US", { maximumFractionDigits: minutes < 600 ? 1 : 0 })} h`;
+}
+
+export function inHours(minutes: number | null): number | null {
+  return minutes === null ? null : minutes / 60;
+}
+
 /** Elapsed time, in days so that it is never mistaken for effort. */
 export function formatDays(days: number | null): string {
   if (days === null) return "unknown";

@@ -1,3 +1,4 @@
+import { formatMinutes } from "./duration";
 import { type Micros, priceMinutes, priceTokens, sumMoney, type TokenCounts, type TokenPrice } from "./money";
 import { sumKnown } from "./statistics";
 
@@ -91,6 +92,11 @@ export function effortOf(entries: LedgerEntry[], rates: Rates): Effort {
 
 export function loggedMinutes({ minutes }: Effort): number | null {
   return sumKnown([minutes.measured, minutes.reported]);
+}
+
+/** "≈ 1 h 30 min" when any of it is an estimate. */
+export function formatEffort(effort: Effort, format: (minutes: number | null) => string = formatMinutes): string {
+  return (effort.minutes.estimated === null ? "" : "≈ ") + format(totalMinutes(effort));
 }
 
 export function totalMinutes({ minutes }: Effort): number | null {

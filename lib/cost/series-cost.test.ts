@@ -8,7 +8,9 @@ const writing = (more) => entry({ side: "generation", activity: "writing", ...mo
 describe("elapsed days", () => {
   test("waiting, review and turnaround share out the series' life", () => {
     const replies = [reply(1, { from: "bot" }), reply(2, { from: "author" }), reply(3), reply(7)];
-    expect(elapsed(posting(0, { replies, decidedAt: [day(8)] }), posting(9, { version: 2, decidedAt: [day(10)] }))).toMatchObject([
+    expect(
+      elapsed(posting(0, { replies, decidedAt: [day(8)] }), posting(9, { version: 2, decidedAt: [day(10)] })),
+    ).toMatchObject([
       { turnaround: null, waiting: 3, underReview: 4 },
       { turnaround: 2, waiting: 1, underReview: 0 },
     ]);
@@ -56,7 +58,7 @@ describe("effort", () => {
   test("a version of unknown generation cost turns the ratio into an upper bound", () => {
     const versions = [posting(0, { entries: [writing({ minutes: 10 })] }), posting(1, { replies: [reply(2)] })];
     const { timeRatio } = costOfSeries(history(versions), COSTING);
-    expect([formatRatio(timeRatio), timeRatio.estimated]).toEqual(["1 : 2 or less", true]);
+    expect([formatRatio(timeRatio), timeRatio.estimated]).toEqual(["≈ 1 : 2 or less", true]);
   });
 
   test("money has a ratio only when all time and tokens have a price, and a model's running time has none", () => {

@@ -62,9 +62,9 @@ export function loggedSample(posting: PostingHistory): LoggedSample | null {
 }
 
 /** "1 : 6.5", generation first. */
-export function formatRatio({ value, atMost }: Ratio): string {
+export function formatRatio({ value, estimated, atMost }: Ratio): string {
   const rounded = value >= 10 ? Math.round(value) : Number(value.toPrecision(2));
-  return `1 : ${rounded.toLocaleString("en-US", { maximumFractionDigits: 6 })}${atMost ? " or less" : ""}`;
+  return `${estimated ? "≈ " : ""}1 : ${rounded.toLocaleString("en-US", { maximumFractionDigits: 6 })}${atMost ? " or less" : ""}`;
 }
 
 type Sides = { generation: Effort; review: Effort };

@@ -45,6 +45,10 @@ export function share(part: number | null, whole: number | null): number | null 
   return part === null || !whole ? null : part / whole;
 }
 
+export function inPercent(fraction: number | null): number | null {
+  return fraction === null ? null : fraction * 100;
+}
+
 /** 0.225 reads "22.5%". */
 export function formatShare(fraction: number | null): string {
   return fraction === null ? "unknown" : `${Math.round(fraction * 1000) / 10}%`;

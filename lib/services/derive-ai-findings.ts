@@ -104,7 +104,13 @@ async function applyWaitingReviews(tx: Queryable): Promise<void> {
   }
 }
 
-type FindingRow = SashikoClaim & Omit<Place, "reviewedId"> & { importKey: string; authorName: string; byAi: true; suggestedClass: FindingClass | null };
+type FindingRow = SashikoClaim &
+  Omit<Place, "reviewedId"> & {
+    importKey: string;
+    authorName: string;
+    byAi: true;
+    suggestedClass: FindingClass | null;
+  };
 
 function findingRow(reviewer: string, claim: SashikoClaim, { reviewedId, ...place }: Place): FindingRow {
   const words = claim.text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");

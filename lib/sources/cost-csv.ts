@@ -149,11 +149,11 @@ function readRow(cells: Cells, reading: Reading): Omit<CostRow, "line" | "key"> 
 function readTime(text: string, column: Column, { headings, mark }: Reading): number | null {
   if (/[a-df-z:]/i.test(text)) return parseMinutes(text);
   const heading = headings[column] ?? "";
-  const inHours = column === "hours" || /hours|\bh(rs)?\b/i.test(heading);
-  if (!inHours && !/min/i.test(heading)) {
+  const isHours = column === "hours" || /hours|\bh(rs)?\b/i.test(heading);
+  if (!isHours && !/min/i.test(heading)) {
     throw invalid(`"${text}" has no unit. Write ${text}m or ${text}h, or name the column Minutes or Hours.`);
   }
-  return checkedMinutes(readNumber(text, mark) * (inHours ? 60 : 1));
+  return checkedMinutes(readNumber(text, mark) * (isHours ? 60 : 1));
 }
 
 /** A sheet may give one time in both units, or split it into whole hours and the minutes over. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { burdenFilterSchema, burdenReport } from "@/lib/services/costs/burden-report";
+import { burdenReport } from "@/lib/services/costs/burden-report";
+import { burdenFilterSchema } from "@/lib/services/costs/burden-rows";
 import { burdenSeries, burdenSeriesCsv, burdenSeriesSchema } from "@/lib/services/costs/burden-series";
 import { nameField } from "@/lib/services/costs/cost-fields";
 import {
@@ -70,7 +71,7 @@ export const getBurdenSeries = operation({
   summary: "List review burden by series",
   access: "viewer",
   input: burdenSeriesSchema.extend(pagingFields),
-  run: async (input, { db }) => pageFrom(await burdenSeries(db, input), input),
+  run: async (input, { db }) => pageFrom((await burdenSeries(db, input)).rows, input),
 });
 
 export const getBurdenSeriesCsv = operation({
@@ -79,7 +80,7 @@ export const getBurdenSeriesCsv = operation({
   summary: "Download review burden by series",
   access: "viewer",
   input: burdenSeriesSchema,
-  run: async (input, { db }) => download("burden.csv", "text/csv", burdenSeriesCsv(await burdenSeries(db, input))),
+  run: async (input, { db }) => download("burden.csv", "text/csv", burdenSeriesCsv((await burdenSeries(db, input)).rows)),
 });
 
 export const getCostSettings = operation({

@@ -82,5 +82,6 @@ export const getEvaluationCases = operation({
   summary: "Download debunked findings as evaluation cases",
   access: "viewer",
   input: aiReviewFilterSchema,
-  run: async (input, { db }) => download("debunked-findings.jsonl", "application/jsonl", await evaluationCases(db, input)),
+  run: async (input, { db }) =>
+    download("debunked-findings.jsonl", "application/jsonl", await evaluationCases(db, input)),
 });

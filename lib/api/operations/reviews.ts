@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { orNotFound } from "@/lib/errors";
 import { idField, subsystemField } from "@/lib/services/fields";
 import {
   findGuidance,
@@ -8,7 +9,6 @@ import {
   listGuidance,
   saveGuidance,
 } from "@/lib/services/guidance/guidance";
-import { orNotFound } from "@/lib/errors";
 import { listReviews, recordReview, reviewSchema, withdrawReview } from "@/lib/services/reviews/record-review";
 import { download, operation } from "../operation";
 

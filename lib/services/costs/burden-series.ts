@@ -5,7 +5,7 @@ import type { Ratio } from "@/lib/cost/series-cost";
 import { median, sum, sumKnown } from "@/lib/cost/statistics";
 import { writeCsv } from "@/lib/csv/write";
 import type { Queryable } from "@/lib/db/client";
-import { burdenFilterSchema, loadBurdenRows } from "./burden-report";
+import { burdenFilterSchema, loadBurdenRows } from "./burden-rows";
 
 const SORTS = ["reviewMinutes", "generationMinutes", "lines", "reviewMails", "daysToFirstReview", "queueAge"] as const;
 
@@ -29,16 +29,17 @@ export type SeriesBurden = Record<(typeof SORTS)[number], number | null> & {
 };
 
 /** The rows behind every chart of the burden report. Unknown values sort last, in either order. */
-export async function burdenSeries(db: Queryable, query: z.output<typeof burdenSeriesSchema>): Promise<SeriesBurden[]> {
-  const { rows, isSample } = await loadBurdenRows(db, query);
+export async function burdenSeries(db: Queryable, query: z.output<typeof burdenSeriesSchema>): Promise<{ rows: SeriesBurden[]; allSubsystems: string[] }> {
+  const { rows, isSample, allSubsystems } = await loadBurdenRows(db, query);
   const rank = (row: SeriesBurden): number => {
     const value = row[query.sort];
     return value === null ? Number.MAX_VALUE : query.order === "asc" ? value : -value;
   };
-  return rows.map((row) => summarise(row, isSample)).sort((a, b) => rank(a) - rank(b) || a.id - b.id);
+  const summaries = rows.map((row) => summariseSeries(row, isSample));
+  return { rows: summaries.sort((a, b) => rank(a) - rank(b) || a.id - b.id), allSubsystems };
 }
 
-function summarise({ versions, ...row }: BurdenRow, isSample: boolean): SeriesBurden {
+export function summariseSeries({ versions, ...row }: BurdenRow, isSample: boolean): SeriesBurden {
   return {
     ...row,
     isSample,

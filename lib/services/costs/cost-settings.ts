@@ -42,14 +42,20 @@ export const priceSchema = z.object({
 });
 
 export async function loadRates(db: Queryable): Promise<Rates & { currency: string }> {
-  const [{ currency, hourlyRate }, rows] = await Promise.all([readSetting(db, COST_SETTINGS), db.modelPrice.findMany()]);
+  const [{ currency, hourlyRate }, rows] = await Promise.all([
+    readSetting(db, COST_SETTINGS),
+    db.modelPrice.findMany(),
+  ]);
   const prices = new Map(
     rows.map((row) => [row.model, { input: row.inputMicros, output: row.outputMicros, cached: row.cachedMicros }]),
   );
   return { currency, hourlyRate: parseMoney(hourlyRate ?? ""), prices };
 }
 
-export async function saveCostSettings(db: Database, input: z.output<typeof costSettingsSchema>): Promise<CostSettings> {
+export async function saveCostSettings(
+  db: Database,
+  input: z.output<typeof costSettingsSchema>,
+): Promise<CostSettings> {
   const rate = parseMoney(input.hourlyRate ?? "", input);
   const settings = { ...input, hourlyRate: rate === null ? null : moneyToDecimal(rate) };
   await writeSetting(db, COST_SETTINGS, settings);

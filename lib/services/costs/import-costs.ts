@@ -61,13 +61,16 @@ async function storedAlready(db: Queryable, rows: CostRow[]): Promise<(row: Cost
 
 async function postingsNamed(db: Queryable, { messageId, title }: CostRow["series"]): Promise<Target[]> {
   const select = { id: true, seriesId: true, version: true, postedAt: true };
-  const [, linkedId] = /\/series\/(\d{1,9})(?:[?#/]|$)/.exec(/patchwork/i.test(messageId) ? "" : messageId || title) ?? [];
+  const [, linkedId] =
+    /\/series\/(\d{1,9})(?:[?#/]|$)/.exec(/patchwork/i.test(messageId) ? "" : messageId || title) ?? [];
   const ids = unique([messageId, title].flatMap(messageIdsIn));
   const searches: (Prisma.PostingWhereInput | null)[] = [
     ids.length > 0 ? { messages: { some: { messageId: { in: ids } } } } : null,
     linkedId ? { series: { postings: { some: { id: Number(linkedId) } } } } : null,
     // `in`, because Prisma reads % and _ as wildcards in an insensitive `equals`.
-    title ? { series: { postings: { some: { title: { in: [title, parseSubject(title).title], mode: "insensitive" } } } } } : null,
+    title
+      ? { series: { postings: { some: { title: { in: [title, parseSubject(title).title], mode: "insensitive" } } } } }
+      : null,
   ];
   for (const where of searches) {
     const found = where ? await db.posting.findMany({ where, select, orderBy: { position: "asc" } }) : [];
@@ -86,11 +89,14 @@ function messageIdsIn(text: string): string[] {
 function choosePosting(postings: Target[], { series, date, entries }: CostRow): Target {
   const name = `"${(series.title || series.messageId).slice(0, 100)}"`;
   const seriesCount = unique(postings.map((posting) => posting.seriesId)).length;
-  if (seriesCount === 0) throw new Refusal("not_found", `No series is called ${name}. Import its mail, then this file again.`);
-  if (seriesCount > 1) throw new Refusal("conflict", `${seriesCount} series are called ${name}. Add a Message-ID column.`);
+  if (seriesCount === 0)
+    throw new Refusal("not_found", `No series is called ${name}. Import its mail, then this file again.`);
+  if (seriesCount > 1)
+    throw new Refusal("conflict", `${seriesCount} series are called ${name}. Add a Message-ID column.`);
   const version = series.version ?? (/^\[[^\]]*v\d/i.test(series.title) ? parseSubject(series.title).version : null);
   const versions = postings.filter((posting) => version === null || posting.version === version);
-  const daysAfter = (posting: Target): number => Math.floor(+(date ?? 0) / 86_400_000) - Math.floor(+posting.postedAt / 86_400_000);
+  const daysAfter = (posting: Target): number =>
+    Math.floor(+(date ?? 0) / 86_400_000) - Math.floor(+posting.postedAt / 86_400_000);
   // A version is written before it is posted, and reviewed after.
   const dated = entries.every((entry) => entry.side === "generation")
     ? versions.find((posting) => daysAfter(posting) <= 0)

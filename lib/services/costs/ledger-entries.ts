@@ -4,8 +4,9 @@ import { type Micros, moneyToDecimal, parseMoney } from "@/lib/cost/money";
 import { writeCsv } from "@/lib/csv/write";
 import type { Prisma, Queryable } from "@/lib/db/client";
 import { orNotFound, Refusal } from "@/lib/errors";
-import { type Actor, can, signedBy } from "@/lib/services/actor";
+import { type Actor, signedBy } from "@/lib/services/actor";
 import { dateField, idField, noteField } from "@/lib/services/fields";
+import { type Recorded, requireMayWithdraw } from "@/lib/services/reviews/own-records";
 import { minutesField, moneyField, nameField, tokensField } from "./cost-fields";
 import { loadRates } from "./cost-settings";
 import { ledgerEntry } from "./load-history";
@@ -25,7 +26,6 @@ export const costSchema = z.object({
   note: noteField,
 });
 
-export type Recorded = { actorName: string; userId: number | null };
 
 export type ListedEntry = Recorded & {
   id: number;
@@ -44,16 +44,6 @@ export type ListedEntry = Recorded & {
   spentAt: Date;
   note: string | null;
 };
-
-/** People take back what they recorded themselves; an admin may take back anything. */
-export function mayWithdraw(actor: Actor, row: Recorded): boolean {
-  const isOwn = row.userId === actor.userId && (row.userId !== null || row.actorName === actor.name);
-  return can(actor, isOwn ? "maintainer" : "admin");
-}
-
-export function requireMayWithdraw(actor: Actor, row: Recorded): void {
-  if (!mayWithdraw(actor, row)) throw new Refusal("forbidden", `Only ${row.actorName} or an admin can take this back.`);
-}
 
 export async function recordCost(
   db: Queryable,

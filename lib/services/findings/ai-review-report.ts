@@ -42,7 +42,11 @@ export type AiReviewReport = {
   isSample: boolean;
 };
 
-type Claim = AiFinding & { findingClass: FindingClass | null; suggestedClass: FindingClass | null; preExisting: boolean };
+type Claim = AiFinding & {
+  findingClass: FindingClass | null;
+  suggestedClass: FindingClass | null;
+  preExisting: boolean;
+};
 type Reviewed = ReviewedPosting<Claim>;
 
 export async function aiReviewReport(

@@ -1,7 +1,7 @@
 import type { Database } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
 import { deriveAiFindings, SASHIKO } from "@/lib/services/derive-ai-findings";
-import { SERIES_LOCK } from "@/lib/services/store-mail";
+import { SERIES_LOCK } from "@/lib/services/series/store-mail";
 import { readSashikoJson, type SashikoReview } from "@/lib/sources/sashiko-json";
 
 /** Counts reviews. One whose patch is not here yet is kept, and shows when that mail arrives. */
@@ -15,7 +15,9 @@ export async function importAiReviews(
     const stored = await db.aiReview.findUnique({ where: { importKey: review.key }, select: { messageId: true } });
     const messageId = stored?.messageId ?? review.messageId ?? (await patchTitled(db, review));
     if (!messageId) {
-      problems.push("The review names no Message-ID, and not exactly one patch has its title. Import /api/patchset's JSON.");
+      problems.push(
+        "The review names no Message-ID, and not exactly one patch has its title. Import /api/patchset's JSON.",
+      );
       continue;
     }
     const { key: importKey, model, tokens, claims, reviewedAt } = review;

@@ -4,7 +4,7 @@ import { exclusively } from "@/lib/db/lock";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { type Actor, signedBy } from "@/lib/services/actor";
 import { minutesField } from "@/lib/services/costs/cost-fields";
-import { requireMayWithdraw } from "@/lib/services/costs/ledger-entries";
+import { requireMayWithdraw } from "@/lib/services/reviews/own-records";
 import { flagField, idField, noteField } from "@/lib/services/fields";
 
 export const VERDICT_LOCK = "finding verdicts";
@@ -35,7 +35,10 @@ export function judgeFinding(
     if (sameAsId) {
       const where = { id: sameAsId, byAi: false, posting: { seriesId: posting.seriesId } };
       if (verdict !== "same_as_human" || (await tx.finding.count({ where })) === 0) {
-        throw new Refusal("invalid_input", "sameAsId goes with same_as_human, and names a human finding of this series.");
+        throw new Refusal(
+          "invalid_input",
+          "sameAsId goes with same_as_human, and names a human finding of this series.",
+        );
       }
     }
     const { id } = await tx.findingVerdict.create({
@@ -65,7 +68,10 @@ export function withdrawVerdict(db: Database, actor: Actor, id: number): Promise
 }
 
 async function followLatestVerdict(tx: Queryable, findingId: number): Promise<void> {
-  const latest = await tx.findingVerdict.findFirst({ where: { findingId, withdrawnAt: null }, orderBy: { id: "desc" } });
+  const latest = await tx.findingVerdict.findFirst({
+    where: { findingId, withdrawnAt: null },
+    orderBy: { id: "desc" },
+  });
   await tx.finding.update({
     where: { id: findingId },
     data: { verdict: latest?.verdict ?? "unverified", sameAsId: latest?.sameAsId ?? null },

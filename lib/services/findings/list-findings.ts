@@ -3,7 +3,7 @@ import { NO_SUBSYSTEM } from "@/lib/cost/burden";
 import { FINDING_CLASS_NAMES, SEVERITIES, VERDICT_NAMES } from "@/lib/cost/finding";
 import { sumKnown } from "@/lib/cost/statistics";
 import type { Finding, Prisma, Queryable } from "@/lib/db/client";
-import type { Recorded } from "@/lib/services/costs/ledger-entries";
+import type { Recorded } from "@/lib/services/reviews/own-records";
 import { showsSample } from "@/lib/services/costs/load-history";
 import { seriesIdOf } from "@/lib/services/costs/series-cost";
 import { flagField, idField } from "@/lib/services/fields";
@@ -49,7 +49,11 @@ export function inSubsystem(subsystem: string | undefined): Prisma.PostingWhereI
 
 export async function findingsWhere(db: Queryable, filter: FindingFilter): Promise<Prisma.FindingWhereInput> {
   const { postingId, seriesId, byAi, verdict, severity, reviewer, findingClass } = filter;
-  const series = seriesId ? { id: await seriesIdOf(db, seriesId) } : postingId ? {} : { isSample: await showsSample(db) };
+  const series = seriesId
+    ? { id: await seriesIdOf(db, seriesId) }
+    : postingId
+      ? {}
+      : { isSample: await showsSample(db) };
   const suggested = { findingClass: null, suggestedClass: findingClass === "none" ? null : findingClass };
   return {
     ...{ postingId, byAi, verdict, severity },
@@ -58,6 +62,11 @@ export async function findingsWhere(db: Queryable, filter: FindingFilter): Promi
     authorName: reviewer ? { in: [reviewer], mode: "insensitive" } : undefined,
     OR: findingClass && (findingClass === "none" ? [suggested] : [{ findingClass }, suggested]),
   };
+}
+
+/** Where a new finding on this posting can be placed. */
+export function findingPlaces(db: Queryable, postingId: number): Promise<{ number: number; title: string; paths: string[] }[]> {
+  return db.patch.findMany({ where: { postingId }, select: { number: true, title: true, paths: true }, orderBy: { number: "asc" } });
 }
 
 /** The gravest first. The order ignores verdicts, so that a list holds still while it is worked through. */
@@ -80,19 +89,21 @@ export async function listFindings(
       ...sliceOf(query),
     }),
   ]);
-  const items = rows.map(({ importKey, patchId, patch, sameAs, verdicts, posting: { series, ...posting }, ...finding }) => {
-    const [judged = null] = verdicts.map(({ id, note, actorName, userId, createdAt }) => {
-      return { id, note, actorName, userId, createdAt };
-    });
-    return {
-      ...finding,
-      judged,
-      imported: importKey !== null,
-      posting: { ...posting, ...series },
-      patchNumber: patch?.number ?? null,
-      sameAsText: sameAs?.text ?? null,
-      checkingMinutes: sumKnown(verdicts.map(({ costEntry }) => costEntry?.minutes ?? null)),
-    };
-  });
+  const items = rows.map(
+    ({ importKey, patchId, patch, sameAs, verdicts, posting: { series, ...posting }, ...finding }) => {
+      const [judged = null] = verdicts.map(({ id, note, actorName, userId, createdAt }) => {
+        return { id, note, actorName, userId, createdAt };
+      });
+      return {
+        ...finding,
+        judged,
+        imported: importKey !== null,
+        posting: { ...posting, ...series },
+        patchNumber: patch?.number ?? null,
+        sameAsText: sameAs?.text ?? null,
+        checkingMinutes: sumKnown(verdicts.map(({ costEntry }) => costEntry?.minutes ?? null)),
+      };
+    },
+  );
   return pageOf(items, total, query);
 }

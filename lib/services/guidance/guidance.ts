@@ -66,7 +66,9 @@ export function saveGuidance(
     const latest = await findGuidance(tx, subsystem);
     if (latest?.markdown === markdown) return { version: latest.version };
     if ((latest?.version ?? 0) !== baseVersion) {
-      const news = latest ? `${latest.actorName} saved version ${latest.version} meanwhile` : "There is no such version";
+      const news = latest
+        ? `${latest.actorName} saved version ${latest.version} meanwhile`
+        : "There is no such version";
       throw new Refusal("conflict", `${news}. Copy your text, reload the page and merge the two.`);
     }
     const data = { subsystem, version: baseVersion + 1, markdown, note: note || null, ...signedBy(actor) };

@@ -8,10 +8,10 @@ import { orNotFound, Refusal } from "@/lib/errors";
 import { SERIES_STATES, type SeriesState } from "@/lib/series/state";
 import { type Actor, signedBy } from "@/lib/services/actor";
 import { minutesField } from "@/lib/services/costs/cost-fields";
-import { requireMayWithdraw } from "@/lib/services/costs/ledger-entries";
-import { refreshSeriesOf } from "@/lib/services/derive-series";
+import { requireMayWithdraw } from "./own-records";
+import { refreshSeriesOf } from "@/lib/services/series/derive-series";
 import { flagField, idField, listField, noteField } from "@/lib/services/fields";
-import { SERIES_LOCK } from "@/lib/services/store-mail";
+import { SERIES_LOCK } from "@/lib/services/series/store-mail";
 
 export const reviewSchema = z.object({
   id: idField,
@@ -27,7 +27,11 @@ export const reviewSchema = z.object({
 
 export type ListedReview = Review & { minutes: number | null; followUpMinutes: number | null };
 
-export function recordReview(db: Database, actor: Actor, input: z.output<typeof reviewSchema>): Promise<{ id: number }> {
+export function recordReview(
+  db: Database,
+  actor: Actor,
+  input: z.output<typeof reviewSchema>,
+): Promise<{ id: number }> {
   const { id: postingId, outcome, note, followUp } = input;
   const patchNumbers = unique(input.patchNumbers ?? []).sort((a, b) => a - b);
   const entry = (activity: Activity, basis: Basis, minutes?: number | null): Prisma.CostEntryCreateManyReviewInput[] =>

@@ -1,8 +1,8 @@
 import { messageOf, Refusal } from "@/lib/errors";
 import { rejectionFor } from "@/lib/input/open-paths";
-import { threadPendingMail } from "@/lib/services/thread-mail";
 import { importCosts } from "@/lib/services/costs/import-costs";
 import { importAiReviews } from "@/lib/services/findings/import-ai-reviews";
+import { mailImportOf } from "@/lib/services/series/mail-import";
 import { isCostCsv } from "@/lib/sources/cost-csv";
 import { isSashikoJson } from "@/lib/sources/sashiko-json";
 import type { FileFormat } from "../format";
@@ -17,7 +17,7 @@ const costSheet: FileFormat = {
     sheetsOf.set(sink, [...(sheetsOf.get(sink) ?? []), { name: file.name, bytes: await file.bytes() }]);
   },
   async finish(sink): Promise<void> {
-    await threadPendingMail(sink.db);
+    await mailImportOf(sink).finish();
     for (const { name, bytes } of sheetsOf.get(sink) ?? []) {
       try {
         const { problems, ...counts } = await importCosts(sink.db, sink.actor, bytes);

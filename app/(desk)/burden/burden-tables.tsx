@@ -1,0 +1,131 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { hrefWithQuery } from "@/components/charts/rows-href";
+import { Panel } from "@/components/ui/page";
+import { Table, Td, Th } from "@/components/ui/table";
+import type { Burden } from "@/lib/cost/burden";
+import { formatDays, formatHours, formatMinutes } from "@/lib/cost/duration";
+import { formatEffort } from "@/lib/cost/ledger";
+import { formatShare, type Spread, share } from "@/lib/cost/statistics";
+import type { BurdenReport } from "@/lib/services/costs/burden-report";
+import type { BurdenFilter } from "@/lib/services/costs/burden-rows";
+import { formatCount } from "@/lib/text/count";
+import { fromReviewTime } from "./headline";
+
+type Props = { report: BurdenReport; filter: BurdenFilter };
+type Figure = [label: string, read: (burden: Burden) => ReactNode];
+
+function withSample(figure: string, count: number): ReactNode {
+  if (count === 0) return <span className="text-muted">none</span>;
+  return (
+    <>
+      {figure} <span className="inline-block min-w-11 text-left text-muted text-xs">n={formatCount(count)}</span>
+    </>
+  );
+}
+
+const medianDays = ({ median, count }: Spread): ReactNode => withSample(formatDays(median), count);
+
+const medianMinutes = (burden: Burden, { median, count }: Spread): ReactNode =>
+  withSample(fromReviewTime(burden, formatMinutes(median)), count);
+
+const SERIES: Figure = ["Series", (burden) => formatCount(burden.series)];
+const PER_SERIES: Figure = ["Review per series", (burden) => medianMinutes(burden, burden.minutesPerSeries)];
+const NEVER_MERGED: Figure = ["Time never merged", (burden) => fromReviewTime(burden, formatShare(burden.neverMergedShare))];
+const FIRST_REVIEW: Figure = ["To first review", (burden) => medianDays(burden.daysToFirstReview)];
+
+const BY_SUBSYSTEM: Figure[] = [
+  SERIES,
+  ["Review time", (burden) => formatEffort(burden.review, formatHours)],
+  PER_SERIES,
+  NEVER_MERGED,
+  FIRST_REVIEW,
+  ["Queue age", (burden) => medianDays(burden.queueAge)],
+  [
+    "Busiest reviewer",
+    (burden) => withSample(fromReviewTime(burden, formatShare(burden.concentration.busiestShare)), burden.concentration.reviewers),
+  ],
+];
+
+const BY_DISCLOSURE: Figure[] = [
+  SERIES,
+  ["Merged", (burden) => withSample(formatShare(share(burden.mergedSeries, burden.series)), burden.series)],
+  PER_SERIES,
+  ["Review per 100 lines", (burden) => medianMinutes(burden, burden.minutesPerHundredLines)],
+  NEVER_MERGED,
+  FIRST_REVIEW,
+  ["Versions per series", ({ versionsPerSeries: { median, count } }) => withSample(String(median), count)],
+];
+
+export function SubsystemTable({ report, filter }: Props): ReactNode {
+  const cells = (burden: Burden): ReactNode =>
+    BY_SUBSYSTEM.map(([label, read]) => (
+      <Td key={label} numeric>
+        {read(burden)}
+      </Td>
+    ));
+  const head = ["Subsystem", ...BY_SUBSYSTEM.map(([label]) => label)].map((label, index) => (
+    <Th key={label} numeric={index > 0}>
+      {label}
+    </Th>
+  ));
+  return (
+    <Panel title="Every subsystem" description="Figures with a sample size are medians, or shares of review time." flush>
+      <Table label="Burden by subsystem" head={head}>
+        <tr className="font-medium">
+          <Td className="whitespace-nowrap">All, each series once</Td>
+          {cells(report.total)}
+        </tr>
+        {report.subsystems.map((burden) => (
+          <tr key={burden.subsystem}>
+            <Td>
+              <Link href={hrefWithQuery("/burden", { ...filter, subsystem: burden.subsystem })} prefetch={false} className="link">
+                {burden.subsystem}
+              </Link>
+            </Td>
+            {cells(burden)}
+          </tr>
+        ))}
+      </Table>
+    </Panel>
+  );
+}
+
+export function DisclosureTable({ report, filter }: Props): ReactNode {
+  const groups = [
+    { label: "Disclosed AI", aiDisclosed: true, burden: report.disclosed },
+    { label: "Undisclosed", aiDisclosed: false, burden: report.undisclosed },
+  ];
+  const head = (
+    <>
+      <Th>Median or share</Th>
+      {groups.map(({ label, aiDisclosed }) => (
+        <Th key={label} numeric>
+          <Link href={hrefWithQuery("/burden/series", { ...filter, aiDisclosed })} prefetch={false} className="link">
+            {label}
+          </Link>
+        </Th>
+      ))}
+    </>
+  );
+  return (
+    <Panel
+      title="Disclosed AI against undisclosed"
+      description="Undisclosed means no tag, not written by hand. The groups differ in size and subject, so a gap shows no cause."
+      flush
+    >
+      <Table label="Burden by disclosure" head={head}>
+        {BY_DISCLOSURE.map(([figure, read]) => (
+          <tr key={figure}>
+            <Td>{figure}</Td>
+            {groups.map(({ label, burden }) => (
+              <Td key={label} numeric>
+                {read(burden)}
+              </Td>
+            ))}
+          </tr>
+        ))}
+      </Table>
+    </Panel>
+  );
+}

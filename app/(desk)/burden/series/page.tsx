@@ -1,0 +1,120 @@
+import { Download } from "lucide-react";
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { type RouteProps, readQuery } from "@/app/page-input";
+import { hrefWithQuery } from "@/components/charts/rows-href";
+import { Badge, InventedBadge } from "@/components/ui/badge";
+import { ButtonLink, buttonClass } from "@/components/ui/button";
+import { Page, Panel } from "@/components/ui/page";
+import { Pagination } from "@/components/ui/pagination";
+import { SortHeader } from "@/components/ui/sort-header";
+import { Table, Td, Th } from "@/components/ui/table";
+import { API_ROOT } from "@/lib/api/address";
+import { requireAccess } from "@/lib/auth/session";
+import { FATES } from "@/lib/cost/burden";
+import { formatDays, formatMinutes } from "@/lib/cost/duration";
+import { formatRatio } from "@/lib/cost/series-cost";
+import { burdenSeries, burdenSeriesSchema, type SeriesBurden } from "@/lib/services/costs/burden-series";
+import { pageFrom, pagingFields } from "@/lib/services/paging";
+import { countOf, formatCount } from "@/lib/text/count";
+import { BurdenFilters } from "../burden-filters";
+import { NoSeries } from "../no-series";
+
+export const metadata: Metadata = { title: "Review burden by series" };
+
+const UNKNOWN = <span className="text-muted">unknown</span>;
+
+const COLUMNS: { label: string; sort?: keyof SeriesBurden; read: (row: SeriesBurden) => ReactNode }[] = [
+  { label: "Lines", sort: "lines", read: (row) => formatCount(row.lines) },
+  { label: "Review mails", sort: "reviewMails", read: (row) => row.reviewMails },
+  {
+    label: "Generation",
+    sort: "generationMinutes",
+    read: (row) => (row.generationMinutes === null ? UNKNOWN : formatMinutes(row.generationMinutes)),
+  },
+  {
+    label: "Review",
+    sort: "reviewMinutes",
+    read: ({ reviewMinutes, estimatedMinutes }) =>
+      reviewMinutes === null ? UNKNOWN : (estimatedMinutes === null ? "" : "≈ ") + formatMinutes(reviewMinutes),
+  },
+  { label: "Ratio", read: ({ timeRatio }) => timeRatio && formatRatio(timeRatio) },
+  {
+    label: "To first review",
+    sort: "daysToFirstReview",
+    read: (row) => row.daysToFirstReview !== null && formatDays(row.daysToFirstReview),
+  },
+  { label: "Waiting", sort: "queueAge", read: (row) => row.queueAge !== null && formatDays(row.queueAge) },
+];
+
+export default async function BurdenSeriesPage(props: RouteProps): Promise<ReactNode> {
+  const { db, actor } = await requireAccess("viewer");
+  const { page, perPage, ...query } = await readQuery(burdenSeriesSchema.extend(pagingFields), props);
+  const { sort, order, ...filter } = query;
+  const { rows, allSubsystems } = await burdenSeries(db, query);
+  const { items, total } = pageFrom(rows, { page, perPage });
+  const actions = (
+    <>
+      <ButtonLink href={hrefWithQuery("/burden", filter)}>Charts</ButtonLink>
+      <a href={hrefWithQuery(`${API_ROOT}/burden/series.csv`, query)} className={buttonClass()}>
+        <Download /> CSV
+      </a>
+    </>
+  );
+  const head = (
+    <>
+      <Th>Series</Th>
+      <Th>Fate</Th>
+      {COLUMNS.map(({ label, sort: column }) =>
+        column ? (
+          <SortHeader key={label} numeric column={column} sorting={{ sort, order }}>
+            {label}
+          </SortHeader>
+        ) : (
+          <Th key={label} numeric>
+            {label}
+          </Th>
+        ),
+      )}
+    </>
+  );
+  return (
+    <Page
+      title="Review burden by series"
+      description={`${countOf(total, "series", "series")}, with the versions posted in the period. ≈ marks an estimate.`}
+      actions={actions}
+    >
+      <BurdenFilters filter={filter} subsystems={allSubsystems} />
+      {total === 0 ? (
+        <NoSeries actor={actor} clearHref={allSubsystems.length > 0 ? "/burden/series" : null} />
+      ) : (
+        <Panel flush>
+          <Table label="Burden by series" head={head}>
+            {items.map((row) => (
+              <tr key={row.id}>
+                <Td className="min-w-64">
+                  <Link href={`/series/${row.id}?tab=cost`} prefetch={false} className="wrap-anywhere font-medium hover:underline">
+                    {row.title}
+                  </Link>
+                  <div className="flex flex-wrap items-center gap-1.5 text-muted text-xs">
+                    {countOf(row.versions, "version")} · {row.subsystems.join(", ")}
+                    {row.aiDisclosed && <Badge>Disclosed AI</Badge>}
+                    {row.isSample && <InventedBadge />}
+                  </div>
+                </Td>
+                <Td className="whitespace-nowrap">{FATES[row.fate]}</Td>
+                {COLUMNS.map(({ label, read }) => (
+                  <Td key={label} numeric>
+                    {read(row)}
+                  </Td>
+                ))}
+              </tr>
+            ))}
+          </Table>
+          <Pagination page={page} perPage={perPage} total={total} />
+        </Panel>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,144 @@
+import { Download, Plus, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { ApiButton, ApiForm } from "@/components/api/api-form";
+import { Options } from "@/components/labelled-options";
+import { buttonClass } from "@/components/ui/button";
+import { DialogButton } from "@/components/ui/dialog";
+import { Field, Input, Select } from "@/components/ui/field";
+import { Panel } from "@/components/ui/page";
+import { Table, Td, Th } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { API_ROOT } from "@/lib/api/address";
+import { formatMinutes } from "@/lib/cost/duration";
+import { ACTIVITIES, BASES } from "@/lib/cost/ledger";
+import { formatMoney } from "@/lib/cost/money";
+import { sumKnown } from "@/lib/cost/statistics";
+import { type Actor, can } from "@/lib/services/actor";
+import { mayWithdraw } from "@/lib/services/reviews/own-records";
+import type { SeriesCostView } from "@/lib/services/costs/series-cost";
+import { formatCount } from "@/lib/text/count";
+
+type Props = { cost: SeriesCostView; actor: Actor; postingId: number };
+
+export function CostLedger({ cost: { id, entries, versions, currency }, actor, postingId }: Props): ReactNode {
+  const versionOf = (wanted: number | null): string => `v${versions.find((one) => one.postingId === wanted)?.version}`;
+  const actions = (
+    <>
+      {entries.length > 0 && (
+        <a href={`${API_ROOT}/cost-entries.csv?seriesId=${id}`} className={buttonClass({ small: true })}>
+          <Download /> CSV
+        </a>
+      )}
+      {can(actor, "maintainer") && (
+        <DialogButton
+          small
+          title={`Add a cost to ${versionOf(postingId)}`}
+          label={
+            <>
+              <Plus /> Add a cost
+            </>
+          }
+        >
+          <CostForm postingId={postingId} currency={currency} />
+        </DialogButton>
+      )}
+    </>
+  );
+  const head = (
+    <>
+      <Th>What</Th>
+      <Th>Who</Th>
+      <Th numeric>Time</Th>
+      <Th numeric>Tokens</Th>
+      <Th numeric>Money</Th>
+      <Th>
+        <span className="sr-only">Remove</span>
+      </Th>
+    </>
+  );
+  return (
+    <Panel id="ledger" title="Ledger" description={entries.length === 0 && "Nothing is logged yet."} actions={actions} flush>
+      {entries.length > 0 && (
+        <Table label="Cost entries" head={head}>
+          {entries.map((entry) => {
+            const tokens = sumKnown([entry.inputTokens, entry.outputTokens]);
+            return (
+              <tr key={entry.id}>
+                <Td className="min-w-44">
+                  {ACTIVITIES[entry.activity]}, {versionOf(entry.postingId)}
+                  <div className="wrap-anywhere text-muted text-xs">
+                    {[entry.basis, entry.model, entry.note].filter(Boolean).join(" · ")}
+                  </div>
+                </Td>
+                <Td>
+                  {entry.spentBy ?? entry.actorName}
+                  <div className="text-muted text-xs">
+                    <Time at={entry.spentAt} />
+                  </div>
+                </Td>
+                <Td numeric>{entry.minutes !== null && formatMinutes(entry.minutes)}</Td>
+                <Td numeric>{tokens !== null && formatCount(tokens)}</Td>
+                <Td numeric>{(entry.spendMicros !== null || tokens !== null) && formatMoney(entry.spendMicros, currency)}</Td>
+                <Td numeric>
+                  {mayWithdraw(actor, entry) && (
+                    <ApiButton
+                      small
+                      variant="quiet"
+                      method="DELETE"
+                      path={`/cost-entries/${entry.id}`}
+                      aria-label="Remove this cost"
+                      confirm="Remove this cost from the ledger?"
+                      done="Cost removed."
+                    >
+                      <Trash2 />
+                    </ApiButton>
+                  )}
+                </Td>
+              </tr>
+            );
+          })}
+        </Table>
+      )}
+    </Panel>
+  );
+}
+
+function CostForm({ postingId, currency }: { postingId: number; currency: string }): ReactNode {
+  return (
+    <ApiForm path={`/postings/${postingId}/cost-entries`} submit="Add cost" done="Cost added.">
+      <div className="grid grid-cols-2 gap-3">
+        <Field label="Spent on">
+          <Select name="activity">
+            <Options of={ACTIVITIES} />
+          </Select>
+        </Field>
+        <Field label="The figures are">
+          <Select name="basis" defaultValue="reported">
+            <Options of={BASES} />
+          </Select>
+        </Field>
+        <Field label="Time">
+          <Input name="minutes" placeholder="90, 1.5h or 1h30" autoComplete="off" />
+        </Field>
+        <Field label={`Money paid (${currency})`}>
+          <Input name="money" inputMode="decimal" placeholder="Else tokens are priced" autoComplete="off" />
+        </Field>
+        <Field label="Person or AI reviewer">
+          <Input name="spentBy" placeholder="You" />
+        </Field>
+        <Field label="Model">
+          <Input name="model" />
+        </Field>
+        <Field label="Input tokens">
+          <Input name="inputTokens" autoComplete="off" />
+        </Field>
+        <Field label="Output tokens">
+          <Input name="outputTokens" autoComplete="off" />
+        </Field>
+      </div>
+      <Field label="Note">
+        <Input name="note" maxLength={2000} autoComplete="off" />
+      </Field>
+    </ApiForm>
+  );
+}

@@ -1,0 +1,103 @@
+import type { ReactNode } from "react";
+import { ApiButton, ApiForm } from "@/components/api/api-form";
+import { Badge } from "@/components/ui/badge";
+import { DialogButton } from "@/components/ui/dialog";
+import { Field, Input } from "@/components/ui/field";
+import { EmptyState, Panel } from "@/components/ui/page";
+import { Table, Td, Th } from "@/components/ui/table";
+import { type Micros, moneyToDecimal, type TokenPrice } from "@/lib/cost/money";
+
+type Props = { prices: [model: string, price: TokenPrice][]; unpriced: string[]; currency: string };
+
+const KINDS = { input: "Input", output: "Output", cached: "Cached input" } as const;
+const KIND_NAMES = Object.keys(KINDS) as (keyof TokenPrice)[];
+
+function shown(micros: Micros | null | undefined): string {
+  return micros === null || micros === undefined ? "" : moneyToDecimal(micros);
+}
+
+export function PriceTable({ prices, unpriced, currency }: Props): ReactNode {
+  const rows = [
+    ...unpriced.map((model) => ({ model, price: undefined })),
+    ...prices.map(([model, price]) => ({ model, price })).sort((a, b) => a.model.localeCompare(b.model)),
+  ];
+  const head = (
+    <>
+      <Th>Model</Th>
+      {KIND_NAMES.map((kind) => (
+        <Th key={kind} numeric>
+          {KINDS[kind]}
+        </Th>
+      ))}
+      <Th>
+        <span className="sr-only">Actions</span>
+      </Th>
+    </>
+  );
+  return (
+    <Panel
+      title="Token prices"
+      description={`${currency} for a million tokens. A change applies to past entries too, unless they state what was paid.`}
+      actions={<PriceDialog label="Add a price" />}
+      flush
+    >
+      {rows.length === 0 ? (
+        <EmptyState title="No prices yet" description="Until a model has a price, its tokens count as unknown money." />
+      ) : (
+        <Table label="Token prices" head={head}>
+          {rows.map(({ model, price }) => (
+            <tr key={model}>
+              <Td className="font-mono">
+                {model} {!price && <Badge tone="warn">In use, no price</Badge>}
+              </Td>
+              {KIND_NAMES.map((kind) => (
+                <Td key={kind} numeric>
+                  {shown(price?.[kind])}
+                </Td>
+              ))}
+              <Td numeric className="space-x-2">
+                <PriceDialog label={price ? "Edit" : "Set price"} model={model} price={price} />
+                {price && (
+                  <ApiButton
+                    small
+                    variant="danger"
+                    method="DELETE"
+                    path={`/prices/${encodeURIComponent(model)}`}
+                    confirm={`Remove the price of ${model}?`}
+                  >
+                    Remove
+                  </ApiButton>
+                )}
+              </Td>
+            </tr>
+          ))}
+        </Table>
+      )}
+    </Panel>
+  );
+}
+
+function PriceDialog({ label, model, price }: { label: string; model?: string; price?: TokenPrice }): ReactNode {
+  return (
+    <DialogButton small label={label} title="Price for a million tokens">
+      <ApiForm path="/prices" submit="Save price" done="Price saved.">
+        <Field label="Model" hint="Case and a provider's prefix, as in acme/model, do not count.">
+          <Input name="model" required defaultValue={model} />
+        </Field>
+        <div className="grid grid-cols-3 gap-3">
+          {KIND_NAMES.map((kind) => (
+            <Field key={kind} label={KINDS[kind]}>
+              <Input
+                name={kind}
+                inputMode="decimal"
+                required={kind !== "cached"}
+                placeholder={kind === "cached" ? "As input" : undefined}
+                defaultValue={shown(price?.[kind])}
+              />
+            </Field>
+          ))}
+        </div>
+      </ApiForm>
+    </DialogButton>
+  );
+}

@@ -1,0 +1,76 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import { redirect } from "next/navigation";
+import type { ReactNode } from "react";
+import { z } from "zod";
+import { type RouteProps, readQuery } from "@/app/page-input";
+import { Options } from "@/components/labelled-options";
+import { Button } from "@/components/ui/button";
+import { Input } from "@/components/ui/field";
+import { EmptyState, Panel } from "@/components/ui/page";
+import { Table, Td, Th } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { requireAccess } from "@/lib/auth/session";
+import { can } from "@/lib/services/actor";
+import { subsystemField } from "@/lib/services/fields";
+import { listGuidance } from "@/lib/services/guidance/guidance";
+import { SUBSYSTEM_NAMES } from "@/lib/subsystem/subsystem-map";
+
+export const metadata: Metadata = { title: "Review guidance" };
+
+export default async function GuidanceListPage(props: RouteProps): Promise<ReactNode> {
+  const { db, actor } = await requireAccess("viewer");
+  const { subsystem } = await readQuery(z.object({ subsystem: subsystemField.optional() }), props);
+  if (subsystem) redirect(`/settings/guidance/${subsystem}`);
+  const guidance = await listGuidance(db);
+  const chooser = (
+    <form className="flex gap-2">
+      <Input
+        name="subsystem"
+        aria-label="Subsystem"
+        placeholder="Subsystem"
+        list="subsystems"
+        required
+        pattern="[A-Za-z0-9][\w.+\-]{0,59}"
+        title="A short name such as net or ext4"
+        className="w-36"
+      />
+      <datalist id="subsystems">
+        <Options of={SUBSYSTEM_NAMES} />
+      </datalist>
+      <Button type="submit">Write guidance</Button>
+    </form>
+  );
+  return (
+    <Panel
+      title="Review guidance"
+      description="What a reviewer of each subsystem must know. It exports as a prompt file for an AI reviewer."
+      actions={can(actor, "maintainer") && chooser}
+      flush
+    >
+      {guidance.length === 0 ? (
+        <EmptyState
+          title="No guidance yet"
+          description="Write down the specs, invariants and false alarms that an outsider would miss."
+        />
+      ) : (
+        <Table label="Review guidance" head={["Subsystem", "Version", "Changed", "By"].map((name) => <Th key={name}>{name}</Th>)}>
+          {guidance.map((row) => (
+            <tr key={row.subsystem}>
+              <Td>
+                <Link href={`/settings/guidance/${row.subsystem}`} prefetch={false} className="link">
+                  {row.subsystem}
+                </Link>
+              </Td>
+              <Td>{row.version}</Td>
+              <Td>
+                <Time at={row.createdAt} />
+              </Td>
+              <Td>{row.actorName}</Td>
+            </tr>
+          ))}
+        </Table>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,117 @@
+"use client";
+
+import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
+import { ApiButton, ApiForm } from "@/components/api/api-form";
+import { callApi } from "@/components/api/call-api";
+import { useAction } from "@/components/api/use-action";
+import { Button } from "@/components/ui/button";
+import { DialogButton, KeyHint } from "@/components/ui/dialog";
+import { Input } from "@/components/ui/field";
+import { useShortcuts } from "@/components/ui/shortcuts";
+import { showToast } from "@/components/ui/toast";
+import { VERDICTS, type Verdict } from "@/lib/cost/finding";
+import type { Actor } from "@/lib/services/actor";
+import { mayWithdraw } from "@/lib/services/reviews/own-records";
+import type { ListedFinding } from "@/lib/services/findings/list-findings";
+import { FindingFields } from "./finding-fields";
+import { SameAsDialog } from "./same-as-dialog";
+import { formatClock, useSecondsSince } from "./stopwatch";
+
+const CHOICES = [
+  { verdict: "confirmed", keys: "c", label: "Confirmed" },
+  { verdict: "false", keys: "x", label: "False" },
+  { verdict: "pre_existing", keys: "p", label: "Pre-existing" },
+  { verdict: "same_as_human", keys: "s", label: "Same as human" },
+] as const;
+
+/** A finding left open for longer was probably forgotten, so its time is unknown unless typed. */
+const MAX_TIMED_SECONDS = 30 * 60;
+
+type Props = { finding: ListedFinding; actor: Actor; onJudged: () => void };
+
+/** Mounted when a finding opens, which starts the clock for checking it. */
+export function VerdictBar({ finding, actor, onJudged }: Props): ReactNode {
+  const [openedAt] = useState(Date.now);
+  const seconds = useSecondsSince(openedAt);
+  const minutes = useRef<HTMLInputElement>(null);
+  const note = useRef<HTMLInputElement>(null);
+  const [isMatching, setMatching] = useState(false);
+  const { run, isPending } = useAction();
+
+  const judge = (verdict: Verdict, sameAsId?: number): void =>
+    run(async () => {
+      const typed = minutes.current?.value.trim();
+      const elapsed = (Date.now() - openedAt) / 1000;
+      const time = typed ? { minutes: typed } : elapsed <= MAX_TIMED_SECONDS && { minutes: elapsed / 60, timed: true };
+      const body = { verdict, sameAsId, note: note.current?.value, ...time };
+      const { verdictId } = await callApi<{ verdictId: number }>("POST", `/findings/${finding.id}/verdicts`, body);
+      const undo = (): void => run(() => callApi("DELETE", `/finding-verdicts/${verdictId}`));
+      showToast({ message: `Marked: ${VERDICTS[verdict].toLowerCase()}.`, undo });
+      onJudged();
+    });
+  const choose = (verdict: Verdict): void => {
+    if (isPending) return;
+    if (verdict === "same_as_human") setMatching(true);
+    else judge(verdict);
+  };
+  const choices = CHOICES.filter(({ verdict }) => finding.byAi || verdict !== "same_as_human");
+  useShortcuts([
+    ...choices.map(({ verdict, keys, label }) => ({ keys, label: `Finding: ${label}`, run: () => choose(verdict) })),
+    { keys: "m", label: "Type the minutes spent checking", run: () => minutes.current?.focus() },
+  ]);
+
+  return (
+    <div className="mt-1 flex flex-col gap-2">
+      <div className="flex flex-wrap gap-2">
+        <Input
+          ref={minutes}
+          aria-label="Time spent checking"
+          placeholder={seconds <= MAX_TIMED_SECONDS ? `${formatClock(seconds)}, or type minutes` : "Minutes spent checking"}
+          className="w-48 tabular-nums"
+          onKeyDown={leaveOnEnter}
+        />
+        <Input ref={note} aria-label="Why" placeholder="Why (optional)" maxLength={2000} className="grow" onKeyDown={leaveOnEnter} />
+      </div>
+      <div className="flex flex-wrap gap-2">
+        {choices.map(({ verdict, keys, label }) => (
+          <Button key={verdict} small disabled={isPending} aria-keyshortcuts={keys} onClick={() => choose(verdict)}>
+            {label} <KeyHint keys={keys} />
+          </Button>
+        ))}
+        <span className="grow" />
+        <Corrections finding={finding} actor={actor} />
+      </div>
+      {isMatching && (
+        <SameAsDialog finding={finding} onPick={(id) => judge("same_as_human", id)} onClose={() => setMatching(false)} />
+      )}
+    </div>
+  );
+}
+
+function Corrections({ finding, actor }: Omit<Props, "onJudged">): ReactNode {
+  const path = `/findings/${finding.id}`;
+  return (
+    <>
+      {finding.judged && mayWithdraw(actor, finding.judged) && (
+        <ApiButton small variant="quiet" method="DELETE" path={`/finding-verdicts/${finding.judged.id}`} done="Verdict withdrawn.">
+          Withdraw verdict
+        </ApiButton>
+      )}
+      <DialogButton small variant="quiet" label="Edit" title="Edit the finding" shortcut="e">
+        <ApiForm method="PATCH" path={path} body={{ file: null, line: null }} submit="Save">
+          <FindingFields finding={finding} />
+        </ApiForm>
+      </DialogButton>
+      {!finding.imported && (
+        <ApiButton small variant="quiet" method="DELETE" path={path} confirm="Remove this finding?" done="Finding removed.">
+          Remove
+        </ApiButton>
+      )}
+    </>
+  );
+}
+
+/** Keys rest while a field has the focus, so Enter hands it back. */
+function leaveOnEnter(event: KeyboardEvent<HTMLInputElement>): void {
+  if (event.key === "Enter" || event.key === "Escape") event.currentTarget.blur();
+}

@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { type BurdenRow, burdenRow, FATES, type Fate, postedWithin } from "@/lib/cost/burden";
+import type { Queryable } from "@/lib/db/client";
+import { dateField, flagField } from "@/lib/services/fields";
+import { type LoadedCosting, loadCosting, loadHistories, showsSample } from "./load-history";
+
+export const burdenFilterSchema = z.object({
+  subsystem: z.string().trim().toLowerCase().max(60).optional(),
+  from: dateField.optional().describe("Versions posted on or after this day."),
+  to: dateField.optional().describe("Versions posted on or before this day."),
+  fate: z.enum(Object.keys(FATES) as Fate[]).optional(),
+  aiDisclosed: flagField.optional(),
+  queued: flagField.optional().describe("Only series that wait for a reviewer."),
+});
+export type BurdenFilter = z.output<typeof burdenFilterSchema>;
+
+type Loaded = { rows: BurdenRow[]; allSubsystems: string[]; costing: LoadedCosting; isSample: boolean };
+
+const DAY_MS = 86_400_000;
+
+export async function loadBurdenRows(db: Queryable, filter: BurdenFilter): Promise<Loaded> {
+  const isSample = await showsSample(db);
+  const [costing, histories] = await Promise.all([loadCosting(db), loadHistories(db, { isSample })]);
+  const all = histories.map((history) => burdenRow(history, costing));
+  const rows = postedWithin(all, filter.from ?? null, filter.to ? new Date(+filter.to + DAY_MS) : null).filter(
+    (row) =>
+      (!filter.subsystem || row.subsystems.includes(filter.subsystem)) &&
+      (!filter.fate || row.fate === filter.fate) &&
+      (filter.aiDisclosed === undefined || row.aiDisclosed === filter.aiDisclosed) &&
+      (!filter.queued || row.queueAge !== null),
+  );
+  return { rows, allSubsystems: [...new Set(all.flatMap((row) => row.subsystems))].sort(), costing, isSample };
+}
+
