@@ -1,7 +1,12 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 
-export type KeyFigure = { label: string; value: string; /** Its sample size, and what it rests on. */ note: string; href?: string };
+export type KeyFigure = {
+  label: string;
+  value: string /** Its sample size, and what it rests on. */;
+  note: string;
+  href?: string;
+};
 
 /** A page's headline figures, in one row where there is room. */
 export function KeyFigures({ figures }: { figures: KeyFigure[] }): ReactNode {

@@ -4,7 +4,7 @@ import { Checkbox, Field, Input, Select, Textarea } from "@/components/ui/field"
 import { FINDING_CLASSES, SEVERITIES } from "@/lib/cost/finding";
 import type { ListedFinding } from "@/lib/services/findings/list-findings";
 
-type Props = { finding: Partial<ListedFinding>; /** Files to offer. */ paths?: string[] };
+type Props = { finding: Partial<ListedFinding> /** Files to offer. */; paths?: string[] };
 
 /** The fields for adding or changing a finding. An imported one keeps its reviewer's words and severity. */
 export function FindingFields({ finding, paths = [] }: Props): ReactNode {

@@ -8,7 +8,7 @@ import type { ListedFinding } from "@/lib/services/findings/list-findings";
 import { FindingDetail, FindingSummary } from "./finding-summary";
 import { VerdictBar } from "./verdict-bar";
 
-type Props = { findings: ListedFinding[]; actor: Actor; /** For a list that spans series. */ showSeries?: boolean };
+type Props = { findings: ListedFinding[]; actor: Actor /** For a list that spans series. */; showSeries?: boolean };
 
 /** One finding at a time is open. A verdict moves on to the next claim that has none. */
 export function FindingList({ findings, actor, showSeries }: Props): ReactNode {
@@ -35,7 +35,10 @@ export function FindingList({ findings, actor, showSeries }: Props): ReactNode {
             key={finding.id}
             id={`finding-${finding.id}`}
             ref={isOpen ? openItem : undefined}
-            className={clsx("flex scroll-mb-20 flex-col gap-1 px-3 py-2", isOpen && "shadow-[inset_3px_0_var(--color-accent)]")}
+            className={clsx(
+              "flex scroll-mb-20 flex-col gap-1 px-3 py-2",
+              isOpen && "shadow-[inset_3px_0_var(--color-accent)]",
+            )}
           >
             <FindingSummary finding={finding} showSeries={showSeries} />
             <button
@@ -47,7 +50,9 @@ export function FindingList({ findings, actor, showSeries }: Props): ReactNode {
               <span className={isOpen ? undefined : "line-clamp-2"}>{finding.text}</span>
             </button>
             {isOpen && <FindingDetail finding={finding} />}
-            {isOpen && can(actor, "maintainer") && <VerdictBar finding={finding} actor={actor} onJudged={openNextClaim} />}
+            {isOpen && can(actor, "maintainer") && (
+              <VerdictBar finding={finding} actor={actor} onJudged={openNextClaim} />
+            )}
           </li>
         );
       })}

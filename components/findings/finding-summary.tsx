@@ -34,9 +34,17 @@ export function FindingSummary({ finding, showSeries }: { finding: ListedFinding
         {byAi && <Bot role="img" aria-label="AI reviewer" className="size-3.5" />}
         {finding.authorName}
       </span>
-      {findingClass ? <span>{FINDING_CLASSES[findingClass]}</span> : suggestedClass && <i>{FINDING_CLASSES[suggestedClass]}?</i>}
+      {findingClass ? (
+        <span>{FINDING_CLASSES[findingClass]}</span>
+      ) : (
+        suggestedClass && <i>{FINDING_CLASSES[suggestedClass]}?</i>
+      )}
       {showSeries && (
-        <Link href={`${discussionHref(finding)}#finding-${finding.id}`} prefetch={false} className="link max-w-96 truncate">
+        <Link
+          href={`${discussionHref(finding)}#finding-${finding.id}`}
+          prefetch={false}
+          className="link max-w-96 truncate"
+        >
           v{posting.version} {posting.title}
         </Link>
       )}
@@ -63,7 +71,9 @@ export function FindingDetail({ finding }: { finding: ListedFinding }): ReactNod
           {[quote && `> ${quote}`, detail].filter(Boolean).join("\n\n")}
         </Preformatted>
       )}
-      {sameAsText && <blockquote className="wrap-anywhere border-l-2 pl-2 text-muted">Repeats: {sameAsText}</blockquote>}
+      {sameAsText && (
+        <blockquote className="wrap-anywhere border-l-2 pl-2 text-muted">Repeats: {sameAsText}</blockquote>
+      )}
       <p className="wrap-anywhere text-muted text-xs empty:hidden">
         {messageId !== null && (
           <Link href={`${discussionHref(finding)}#message-${messageId}`} prefetch={false} className="link mr-2">

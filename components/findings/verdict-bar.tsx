@@ -11,8 +11,8 @@ import { useShortcuts } from "@/components/ui/shortcuts";
 import { showToast } from "@/components/ui/toast";
 import { VERDICTS, type Verdict } from "@/lib/cost/finding";
 import type { Actor } from "@/lib/services/actor";
-import { mayWithdraw } from "@/lib/services/reviews/own-records";
 import type { ListedFinding } from "@/lib/services/findings/list-findings";
+import { mayWithdraw } from "@/lib/services/reviews/own-records";
 import { FindingFields } from "./finding-fields";
 import { SameAsDialog } from "./same-as-dialog";
 import { formatClock, useSecondsSince } from "./stopwatch";
@@ -66,11 +66,20 @@ export function VerdictBar({ finding, actor, onJudged }: Props): ReactNode {
         <Input
           ref={minutes}
           aria-label="Time spent checking"
-          placeholder={seconds <= MAX_TIMED_SECONDS ? `${formatClock(seconds)}, or type minutes` : "Minutes spent checking"}
+          placeholder={
+            seconds <= MAX_TIMED_SECONDS ? `${formatClock(seconds)}, or type minutes` : "Minutes spent checking"
+          }
           className="w-48 tabular-nums"
           onKeyDown={leaveOnEnter}
         />
-        <Input ref={note} aria-label="Why" placeholder="Why (optional)" maxLength={2000} className="grow" onKeyDown={leaveOnEnter} />
+        <Input
+          ref={note}
+          aria-label="Why"
+          placeholder="Why (optional)"
+          maxLength={2000}
+          className="grow"
+          onKeyDown={leaveOnEnter}
+        />
       </div>
       <div className="flex flex-wrap gap-2">
         {choices.map(({ verdict, keys, label }) => (
@@ -82,7 +91,11 @@ export function VerdictBar({ finding, actor, onJudged }: Props): ReactNode {
         <Corrections finding={finding} actor={actor} />
       </div>
       {isMatching && (
-        <SameAsDialog finding={finding} onPick={(id) => judge("same_as_human", id)} onClose={() => setMatching(false)} />
+        <SameAsDialog
+          finding={finding}
+          onPick={(id) => judge("same_as_human", id)}
+          onClose={() => setMatching(false)}
+        />
       )}
     </div>
   );
@@ -93,7 +106,13 @@ function Corrections({ finding, actor }: Omit<Props, "onJudged">): ReactNode {
   return (
     <>
       {finding.judged && mayWithdraw(actor, finding.judged) && (
-        <ApiButton small variant="quiet" method="DELETE" path={`/finding-verdicts/${finding.judged.id}`} done="Verdict withdrawn.">
+        <ApiButton
+          small
+          variant="quiet"
+          method="DELETE"
+          path={`/finding-verdicts/${finding.judged.id}`}
+          done="Verdict withdrawn."
+        >
           Withdraw verdict
         </ApiButton>
       )}
@@ -103,7 +122,14 @@ function Corrections({ finding, actor }: Omit<Props, "onJudged">): ReactNode {
         </ApiForm>
       </DialogButton>
       {!finding.imported && (
-        <ApiButton small variant="quiet" method="DELETE" path={path} confirm="Remove this finding?" done="Finding removed.">
+        <ApiButton
+          small
+          variant="quiet"
+          method="DELETE"
+          path={path}
+          confirm="Remove this finding?"
+          done="Finding removed."
+        >
           Remove
         </ApiButton>
       )}

@@ -114,7 +114,11 @@ function headlineFigures(
       note: `Of ${countOf(total.findings, "finding")}${claimedPreExisting > 0 ? `; ${formatCount(claimedPreExisting)} say they are pre-existing` : ""}`,
       href: findingsHref({ verdict: "unverified" }),
     },
-    { label: "Unique", value: formatShare(total.uniqueShare), note: `${unique} of ${checked} checked were made by no person` },
+    {
+      label: "Unique",
+      value: formatShare(total.uniqueShare),
+      note: `${unique} of ${checked} checked were made by no person`,
+    },
     {
       label: "Unique findings wrong",
       value: formatShare(total.uniqueWrongShare),
@@ -134,9 +138,10 @@ function headlineFigures(
     {
       label: "Money",
       value: formatReviewerMoney(total, currency),
-      note: cost.unpricedModels.length > 0
-        ? `No price for ${cost.unpricedModels.join(", ")}`
-        : `Known for ${total.costedPostings} of ${countOf(total.postings, "posting")}`,
+      note:
+        cost.unpricedModels.length > 0
+          ? `No price for ${cost.unpricedModels.join(", ")}`
+          : `Known for ${total.costedPostings} of ${countOf(total.postings, "posting")}`,
     },
   ];
 }

@@ -17,7 +17,9 @@ type Props = {
 export function ReviewerCharts({ report: { total, classes }, reviewers, subsystems, findingsHref }: Props): ReactNode {
   const className = ({ findingClass }: (typeof classes)[number]): string =>
     findingClass ? FINDING_CLASSES[findingClass] : "No class";
-  const judged = [...reviewers, ...(subsystems.length > reviewers.length ? subsystems : [])].filter((row) => row.checked > 0);
+  const judged = [...reviewers, ...(subsystems.length > reviewers.length ? subsystems : [])].filter(
+    (row) => row.checked > 0,
+  );
   return (
     <div className="grid gap-3 md:grid-cols-2">
       <BarChart
@@ -35,7 +37,11 @@ export function ReviewerCharts({ report: { total, classes }, reviewers, subsyste
           label: name,
           href,
           count: checked,
-          values: { unique: inPercent(uniqueShare), wrong: inPercent(wrongShare), uniqueWrong: inPercent(uniqueWrongShare) },
+          values: {
+            unique: inPercent(uniqueShare),
+            wrong: inPercent(wrongShare),
+            uniqueWrong: inPercent(uniqueWrongShare),
+          },
         }))}
         maxRows={6}
         rowsHref={findingsHref()}

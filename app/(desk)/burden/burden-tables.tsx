@@ -31,7 +31,10 @@ const medianMinutes = (burden: Burden, { median, count }: Spread): ReactNode =>
 
 const SERIES: Figure = ["Series", (burden) => formatCount(burden.series)];
 const PER_SERIES: Figure = ["Review per series", (burden) => medianMinutes(burden, burden.minutesPerSeries)];
-const NEVER_MERGED: Figure = ["Time never merged", (burden) => fromReviewTime(burden, formatShare(burden.neverMergedShare))];
+const NEVER_MERGED: Figure = [
+  "Time never merged",
+  (burden) => fromReviewTime(burden, formatShare(burden.neverMergedShare)),
+];
 const FIRST_REVIEW: Figure = ["To first review", (burden) => medianDays(burden.daysToFirstReview)];
 
 const BY_SUBSYSTEM: Figure[] = [
@@ -43,7 +46,11 @@ const BY_SUBSYSTEM: Figure[] = [
   ["Queue age", (burden) => medianDays(burden.queueAge)],
   [
     "Busiest reviewer",
-    (burden) => withSample(fromReviewTime(burden, formatShare(burden.concentration.busiestShare)), burden.concentration.reviewers),
+    (burden) =>
+      withSample(
+        fromReviewTime(burden, formatShare(burden.concentration.busiestShare)),
+        burden.concentration.reviewers,
+      ),
   ],
 ];
 
@@ -70,7 +77,11 @@ export function SubsystemTable({ report, filter }: Props): ReactNode {
     </Th>
   ));
   return (
-    <Panel title="Every subsystem" description="Figures with a sample size are medians, or shares of review time." flush>
+    <Panel
+      title="Every subsystem"
+      description="Figures with a sample size are medians, or shares of review time."
+      flush
+    >
       <Table label="Burden by subsystem" head={head}>
         <tr className="font-medium">
           <Td className="whitespace-nowrap">All, each series once</Td>
@@ -79,7 +90,11 @@ export function SubsystemTable({ report, filter }: Props): ReactNode {
         {report.subsystems.map((burden) => (
           <tr key={burden.subsystem}>
             <Td>
-              <Link href={hrefWithQuery("/burden", { ...filter, subsystem: burden.subsystem })} prefetch={false} className="link">
+              <Link
+                href={hrefWithQuery("/burden", { ...filter, subsystem: burden.subsystem })}
+                prefetch={false}
+                className="link"
+              >
                 {burden.subsystem}
               </Link>
             </Td>

@@ -44,7 +44,10 @@ export function headlineFigures({ total, asOf }: BurdenReport, filter: BurdenFil
     },
     {
       label: "Half the reviewing falls on",
-      value: fromReviewTime(total, concentration.peopleForHalf ? countOf(concentration.peopleForHalf, "person", "people") : "unknown"),
+      value: fromReviewTime(
+        total,
+        concentration.peopleForHalf ? countOf(concentration.peopleForHalf, "person", "people") : "unknown",
+      ),
       note: `Of ${countOf(concentration.reviewers, "reviewer")}`,
     },
   ];

@@ -3,7 +3,10 @@ import { ButtonLink } from "@/components/ui/button";
 import { EmptyState, Panel } from "@/components/ui/page";
 import { type Actor, can } from "@/lib/services/actor";
 
-type Props = { actor: Actor; /** Where the filter is cleared; null when there are no series at all. */ clearHref: string | null };
+type Props = {
+  actor: Actor /** Where the filter is cleared; null when there are no series at all. */;
+  clearHref: string | null;
+};
 
 export function NoSeries({ actor, clearHref }: Props): ReactNode {
   return (

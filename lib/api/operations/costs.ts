@@ -80,7 +80,8 @@ export const getBurdenSeriesCsv = operation({
   summary: "Download review burden by series",
   access: "viewer",
   input: burdenSeriesSchema,
-  run: async (input, { db }) => download("burden.csv", "text/csv", burdenSeriesCsv((await burdenSeries(db, input)).rows)),
+  run: async (input, { db }) =>
+    download("burden.csv", "text/csv", burdenSeriesCsv((await burdenSeries(db, input)).rows)),
 });
 
 export const getCostSettings = operation({

@@ -44,7 +44,10 @@ export async function burdenReport(db: Queryable, filter: BurdenFilter): Promise
       ...burdenOf(postedWithin(rows, period.from, period.until), costing),
       queueAge: queueAgeAt(rows, new Date(Math.min(+period.until, +costing.asOf))),
     })),
-    costliest: rows.map((row) => summariseSeries(row, context.isSample)).sort((a, b) => (b.reviewMinutes ?? 0) - (a.reviewMinutes ?? 0) || a.id - b.id).slice(0, COSTLIEST_SERIES),
+    costliest: rows
+      .map((row) => summariseSeries(row, context.isSample))
+      .sort((a, b) => (b.reviewMinutes ?? 0) - (a.reviewMinutes ?? 0) || a.id - b.id)
+      .slice(0, COSTLIEST_SERIES),
     disclosed: burdenOf(disclosed, costing),
     undisclosed: burdenOf(undisclosed, costing),
     firstPostedAt: dates[0] ?? null,

@@ -31,4 +31,3 @@ export async function loadBurdenRows(db: Queryable, filter: BurdenFilter): Promi
   );
   return { rows, allSubsystems: [...new Set(all.flatMap((row) => row.subsystems))].sort(), costing, isSample };
 }
-

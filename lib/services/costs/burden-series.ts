@@ -22,6 +22,8 @@ export type SeriesBurden = Record<(typeof SORTS)[number], number | null> & {
   isSample: boolean;
   fate: Fate;
   versions: number;
+  lines: number;
+  reviewMails: number;
   reviewWords: number;
   loggedMinutes: number | null;
   estimatedMinutes: number | null;
@@ -29,7 +31,10 @@ export type SeriesBurden = Record<(typeof SORTS)[number], number | null> & {
 };
 
 /** The rows behind every chart of the burden report. Unknown values sort last, in either order. */
-export async function burdenSeries(db: Queryable, query: z.output<typeof burdenSeriesSchema>): Promise<{ rows: SeriesBurden[]; allSubsystems: string[] }> {
+export async function burdenSeries(
+  db: Queryable,
+  query: z.output<typeof burdenSeriesSchema>,
+): Promise<{ rows: SeriesBurden[]; allSubsystems: string[] }> {
   const { rows, isSample, allSubsystems } = await loadBurdenRows(db, query);
   const rank = (row: SeriesBurden): number => {
     const value = row[query.sort];

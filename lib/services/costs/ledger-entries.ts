@@ -26,7 +26,6 @@ export const costSchema = z.object({
   note: noteField,
 });
 
-
 export type ListedEntry = Recorded & {
   id: number;
   postingId: number | null;

@@ -1,7 +1,6 @@
 import type { Database } from "@/lib/db/client";
-import { exclusively } from "@/lib/db/lock";
 import { deriveAiFindings, SASHIKO } from "@/lib/services/derive-ai-findings";
-import { SERIES_LOCK } from "@/lib/services/series/store-mail";
+import { changingIdentity } from "@/lib/services/identity/refresh";
 import { readSashikoJson, type SashikoReview } from "@/lib/sources/sashiko-json";
 
 /** Counts reviews. One whose patch is not here yet is kept, and shows when that mail arrives. */
@@ -28,7 +27,7 @@ export async function importAiReviews(
     });
     counts[count > 0 ? "added" : "unchanged"]++;
   }
-  await exclusively(db, SERIES_LOCK, (tx) => deriveAiFindings(tx, []));
+  await changingIdentity(db, (tx) => deriveAiFindings(tx, []));
   return { ...counts, problems };
 }
 

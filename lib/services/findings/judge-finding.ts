@@ -4,8 +4,8 @@ import { exclusively } from "@/lib/db/lock";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { type Actor, signedBy } from "@/lib/services/actor";
 import { minutesField } from "@/lib/services/costs/cost-fields";
-import { requireMayWithdraw } from "@/lib/services/reviews/own-records";
 import { flagField, idField, noteField } from "@/lib/services/fields";
+import { requireMayWithdraw } from "@/lib/services/reviews/own-records";
 
 export const VERDICT_LOCK = "finding verdicts";
 

@@ -3,11 +3,11 @@ import { NO_SUBSYSTEM } from "@/lib/cost/burden";
 import { FINDING_CLASS_NAMES, SEVERITIES, VERDICT_NAMES } from "@/lib/cost/finding";
 import { sumKnown } from "@/lib/cost/statistics";
 import type { Finding, Prisma, Queryable } from "@/lib/db/client";
-import type { Recorded } from "@/lib/services/reviews/own-records";
 import { showsSample } from "@/lib/services/costs/load-history";
 import { seriesIdOf } from "@/lib/services/costs/series-cost";
 import { flagField, idField } from "@/lib/services/fields";
 import { type Page, pageOf, pagingFields, sliceOf } from "@/lib/services/paging";
+import type { Recorded } from "@/lib/services/reviews/own-records";
 
 export const findingFilterSchema = z.object({
   postingId: idField.optional(),
@@ -65,8 +65,15 @@ export async function findingsWhere(db: Queryable, filter: FindingFilter): Promi
 }
 
 /** Where a new finding on this posting can be placed. */
-export function findingPlaces(db: Queryable, postingId: number): Promise<{ number: number; title: string; paths: string[] }[]> {
-  return db.patch.findMany({ where: { postingId }, select: { number: true, title: true, paths: true }, orderBy: { number: "asc" } });
+export function findingPlaces(
+  db: Queryable,
+  postingId: number,
+): Promise<{ number: number; title: string; paths: string[] }[]> {
+  return db.patch.findMany({
+    where: { postingId },
+    select: { number: true, title: true, paths: true },
+    orderBy: { number: "asc" },
+  });
 }
 
 /** The gravest first. The order ignores verdicts, so that a list holds still while it is worked through. */

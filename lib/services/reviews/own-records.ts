@@ -12,4 +12,3 @@ export function mayWithdraw(actor: Actor, row: Recorded): boolean {
 export function requireMayWithdraw(actor: Actor, row: Recorded): void {
   if (!mayWithdraw(actor, row)) throw new Refusal("forbidden", `Only ${row.actorName} or an admin can take this back.`);
 }
-

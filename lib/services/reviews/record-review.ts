@@ -3,15 +3,14 @@ import { unique } from "@/lib/collections";
 import type { Activity, Basis } from "@/lib/cost/ledger";
 import { sumKnown } from "@/lib/cost/statistics";
 import type { Database, Prisma, Queryable, Review } from "@/lib/db/client";
-import { exclusively } from "@/lib/db/lock";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { SERIES_STATES, type SeriesState } from "@/lib/series/state";
 import { type Actor, signedBy } from "@/lib/services/actor";
 import { minutesField } from "@/lib/services/costs/cost-fields";
-import { requireMayWithdraw } from "./own-records";
-import { refreshSeriesOf } from "@/lib/services/series/derive-series";
 import { flagField, idField, listField, noteField } from "@/lib/services/fields";
-import { SERIES_LOCK } from "@/lib/services/series/store-mail";
+import { changingIdentity } from "@/lib/services/identity/refresh";
+import { refreshSeriesOf } from "@/lib/services/series/derive-series";
+import { requireMayWithdraw } from "./own-records";
 
 export const reviewSchema = z.object({
   id: idField,
@@ -40,7 +39,7 @@ export function recordReview(
     ...entry("review", input.timed ? "measured" : "reported", input.minutes),
     ...entry("follow_up", input.followUpEstimated ? "estimated" : "reported", input.followUpMinutes),
   ];
-  return exclusively(db, SERIES_LOCK, async (tx) => {
+  return changingIdentity(db, async (tx) => {
     const posting = await tx.posting.findUnique({
       where: { id: postingId },
       select: { patchCount: true, patches: { select: { number: true } } },
@@ -60,7 +59,7 @@ export function recordReview(
 
 /** Takes its minutes with it, and the series returns to the state that it had without it. */
 export function withdrawReview(db: Database, actor: Actor, id: number): Promise<{ id: number }> {
-  return exclusively(db, SERIES_LOCK, async (tx) => {
+  return changingIdentity(db, async (tx) => {
     const review = orNotFound(await tx.review.findUnique({ where: { id } }), "That review");
     requireMayWithdraw(actor, review);
     await tx.review.delete({ where: { id } });

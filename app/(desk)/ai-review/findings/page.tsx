@@ -45,8 +45,20 @@ export default async function FindingsPage(props: RouteProps): Promise<ReactNode
             <Options of={options} />
           </Select>
         ))}
-        <Input name="subsystem" aria-label="Subsystem" placeholder="Subsystem" defaultValue={query.subsystem} className="w-32" />
-        <Input name="reviewer" aria-label="Author" placeholder="Author" defaultValue={query.reviewer} className="w-40" />
+        <Input
+          name="subsystem"
+          aria-label="Subsystem"
+          placeholder="Subsystem"
+          defaultValue={query.subsystem}
+          className="w-32"
+        />
+        <Input
+          name="reviewer"
+          aria-label="Author"
+          placeholder="Author"
+          defaultValue={query.reviewer}
+          className="w-40"
+        />
       </FilterBar>
       <Panel flush>
         {items.length > 0 ? (

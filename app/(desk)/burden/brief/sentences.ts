@@ -40,7 +40,8 @@ export function briefSentences({ total, disclosed, undisclosed, currency }: Burd
     total.neverMergedShare !== null &&
       `${about(formatShare(total.neverMergedShare))} of that time went to series that were turned down, or silent for ${QUIET_DAYS} days with no word of a merge.`,
     besidesReview !== null && `${formatHours(besidesReview)} of it was follow-up work, or checking of findings.`,
-    review.spend !== null && `Bills for review, such as an AI reviewer's, came to ${formatMoney(review.spend, currency)}.`,
+    review.spend !== null &&
+      `Bills for review, such as an AI reviewer's, came to ${formatMoney(review.spend, currency)}.`,
     concentration.reviewers > 3 &&
       `The three busiest of ${concentration.reviewers} reviewers carried ${about(formatShare(concentration.busiestThreeShare))} of the time.`,
     withAi &&

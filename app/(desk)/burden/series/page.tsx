@@ -94,7 +94,11 @@ export default async function BurdenSeriesPage(props: RouteProps): Promise<React
             {items.map((row) => (
               <tr key={row.id}>
                 <Td className="min-w-64">
-                  <Link href={`/series/${row.id}?tab=cost`} prefetch={false} className="wrap-anywhere font-medium hover:underline">
+                  <Link
+                    href={`/series/${row.id}?tab=cost`}
+                    prefetch={false}
+                    className="wrap-anywhere font-medium hover:underline"
+                  >
                     {row.title}
                   </Link>
                   <div className="flex flex-wrap items-center gap-1.5 text-muted text-xs">

@@ -54,7 +54,10 @@ export default async function GuidanceListPage(props: RouteProps): Promise<React
           description="Write down the specs, invariants and false alarms that an outsider would miss."
         />
       ) : (
-        <Table label="Review guidance" head={["Subsystem", "Version", "Changed", "By"].map((name) => <Th key={name}>{name}</Th>)}>
+        <Table
+          label="Review guidance"
+          head={["Subsystem", "Version", "Changed", "By"].map((name) => <Th key={name}>{name}</Th>)}
+        >
           {guidance.map((row) => (
             <tr key={row.subsystem}>
               <Td>

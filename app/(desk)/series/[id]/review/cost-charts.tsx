@@ -81,7 +81,9 @@ export function CostCharts({ cost }: { cost: SeriesCostView }): ReactNode {
           stacked
           title="Money"
           unit={currency}
-          description={cost.review.fullyPriced && cost.generation.fullyPriced ? undefined : "Leaves out what has no price."}
+          description={
+            cost.review.fullyPriced && cost.generation.fullyPriced ? undefined : "Leaves out what has no price."
+          }
           empty="No money is known. An admin can set an hourly rate and token prices under Settings, Rates."
         />
       </div>
@@ -138,7 +140,8 @@ function amount(micros: Micros | null): number | null {
 function usedSeries(all: ChartSeries[], rows: ChartRow[]): Pick<ChartProps, "series" | "rows"> {
   const series = all.filter(({ key }) => rows.some((row) => typeof row.values[key] === "number"));
   const unknown = Object.fromEntries(series.map(({ key }) => [key, null]));
-  const known = (row: ChartRow): Values => Object.fromEntries(Object.entries(row.values).filter(([, value]) => value !== null));
+  const known = (row: ChartRow): Values =>
+    Object.fromEntries(Object.entries(row.values).filter(([, value]) => value !== null));
   return {
     series,
     rows: rows.map((row) => ({ ...row, values: Object.keys(known(row)).length > 0 ? known(row) : unknown })),

@@ -14,8 +14,8 @@ import { ACTIVITIES, BASES } from "@/lib/cost/ledger";
 import { formatMoney } from "@/lib/cost/money";
 import { sumKnown } from "@/lib/cost/statistics";
 import { type Actor, can } from "@/lib/services/actor";
-import { mayWithdraw } from "@/lib/services/reviews/own-records";
 import type { SeriesCostView } from "@/lib/services/costs/series-cost";
+import { mayWithdraw } from "@/lib/services/reviews/own-records";
 import { formatCount } from "@/lib/text/count";
 
 type Props = { cost: SeriesCostView; actor: Actor; postingId: number };
@@ -57,7 +57,13 @@ export function CostLedger({ cost: { id, entries, versions, currency }, actor, p
     </>
   );
   return (
-    <Panel id="ledger" title="Ledger" description={entries.length === 0 && "Nothing is logged yet."} actions={actions} flush>
+    <Panel
+      id="ledger"
+      title="Ledger"
+      description={entries.length === 0 && "Nothing is logged yet."}
+      actions={actions}
+      flush
+    >
       {entries.length > 0 && (
         <Table label="Cost entries" head={head}>
           {entries.map((entry) => {
@@ -78,7 +84,9 @@ export function CostLedger({ cost: { id, entries, versions, currency }, actor, p
                 </Td>
                 <Td numeric>{entry.minutes !== null && formatMinutes(entry.minutes)}</Td>
                 <Td numeric>{tokens !== null && formatCount(tokens)}</Td>
-                <Td numeric>{(entry.spendMicros !== null || tokens !== null) && formatMoney(entry.spendMicros, currency)}</Td>
+                <Td numeric>
+                  {(entry.spendMicros !== null || tokens !== null) && formatMoney(entry.spendMicros, currency)}
+                </Td>
                 <Td numeric>
                   {mayWithdraw(actor, entry) && (
                     <ApiButton

@@ -85,7 +85,12 @@ export function ReviewForm({ postingId, patchNumbers }: { postingId: number; pat
             </fieldset>
           )}
           <Field label="Follow-up work caused">
-            <Textarea name="followUp" rows={2} maxLength={2000} placeholder="What this leaves for you or others to do" />
+            <Textarea
+              name="followUp"
+              rows={2}
+              maxLength={2000}
+              placeholder="What this leaves for you or others to do"
+            />
           </Field>
           <div className="flex items-end gap-3">
             <Field label="Follow-up time">

@@ -6,8 +6,8 @@ import { Time } from "@/components/ui/time";
 import { formatMinutes } from "@/lib/cost/duration";
 import { SERIES_STATES } from "@/lib/series/state";
 import { can } from "@/lib/services/actor";
-import { mayWithdraw } from "@/lib/services/reviews/own-records";
 import { guidedSubsystems } from "@/lib/services/guidance/guidance";
+import { mayWithdraw } from "@/lib/services/reviews/own-records";
 import { listReviews } from "@/lib/services/reviews/record-review";
 import type { SectionProps } from "../section";
 import { ReviewForm } from "./review-form";
@@ -52,7 +52,8 @@ export async function ReviewPanel({ viewer: { db, actor }, postingId }: SectionP
             </div>
             <p className="text-muted text-xs">
               {review.actorName}, <Time at={review.createdAt} />
-              {review.patchNumbers.length > 0 && `, read ${review.patchNumbers.length} of ${patchNumbers.length} patches`}
+              {review.patchNumbers.length > 0 &&
+                `, read ${review.patchNumbers.length} of ${patchNumbers.length} patches`}
             </p>
             {review.note && <p className="whitespace-pre-wrap">{review.note}</p>}
             {(review.followUp || review.followUpMinutes !== null) && (

@@ -34,7 +34,10 @@ export default async function GuidancePage(props: RouteProps<{ subsystem: string
   if (version && !shown) notFound();
   const latest = versions[0]?.version ?? 0;
   const download = shown && (
-    <a href={`${API_ROOT}/guidance/${subsystem}/prompt.md?version=${shown.version}`} className={buttonClass({ small: true })}>
+    <a
+      href={`${API_ROOT}/guidance/${subsystem}/prompt.md?version=${shown.version}`}
+      className={buttonClass({ small: true })}
+    >
       <Download /> Prompt file
     </a>
   );
@@ -54,9 +57,18 @@ export default async function GuidancePage(props: RouteProps<{ subsystem: string
             submit={`Save as version ${latest + 1}`}
             done="Guidance saved."
           >
-            {shown && shown.version < latest && <Notice tone="warn">This is an older version. Saving restores it.</Notice>}
+            {shown && shown.version < latest && (
+              <Notice tone="warn">This is an older version. Saving restores it.</Notice>
+            )}
             <Field label="Guidance, in Markdown">
-              <Textarea name="markdown" required rows={18} defaultValue={shown?.markdown} placeholder={PLACEHOLDER} className="font-mono text-xs" />
+              <Textarea
+                name="markdown"
+                required
+                rows={18}
+                defaultValue={shown?.markdown}
+                placeholder={PLACEHOLDER}
+                className="font-mono text-xs"
+              />
             </Field>
             <Field label="What changed">
               <Input name="note" maxLength={2000} autoComplete="off" />

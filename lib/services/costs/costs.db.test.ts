@@ -1,0 +1,130 @@
+import { describe, expect, test } from "vitest";
+import { OPERATOR } from "@/lib/services/actor";
+import { recordReview, withdrawReview } from "@/lib/services/reviews/record-review";
+import { apiAs } from "@/lib/testing/api";
+import { importFiles, testDatabase, testUser } from "@/lib/testing/database";
+import { mboxText, patchBody, sampleDiff } from "@/lib/testing/mail";
+import { burdenReport } from "./burden-report";
+import { ledgerCsv } from "./ledger-entries";
+import { loadCosting } from "./load-history";
+import { seriesCost } from "./series-cost";
+
+const db = testDatabase();
+
+const TITLE = "net: widget: free 100% of it";
+const twoSubsystems = patchBody("Free it.", sampleDiff() + sampleDiff("drivers/usb/core/hub.c"));
+const hundredWords = `> quoted words do not count\n${"word ".repeat(100)}\n`;
+const MAILBOX = mboxText([
+  { id: "v1", subject: `[PATCH] ${TITLE}`, body: twoSubsystems },
+  { id: "r1", subject: `Re: [PATCH] ${TITLE}`, under: ["v1"], hour: 48, body: hundredWords },
+  { id: "v2", subject: `[PATCH v2] ${TITLE}`, hour: 72, body: twoSubsystems.replace("kfree", "kvfree") },
+  { id: "other", subject: "[PATCH] net: gadget: another matter", hour: 24 * 13 },
+]);
+
+async function firstVersion() {
+  await importFiles(db, { "list.mbox": MAILBOX });
+  return (await db.posting.findUniqueOrThrow({ where: { rootMessageId: "v1@example.org" } })).id;
+}
+
+test("a mailbox alone gives days, volume and an estimate, but no generation cost and no ratio", async () => {
+  const cost = await seriesCost(db, await firstVersion());
+  expect(cost).toMatchObject({
+    versions: [
+      { lines: 4, work: { mails: 1, words: 100, linesRead: 4 }, elapsed: { turnaround: null, waiting: 2 } },
+      { work: { mails: 0 }, elapsed: { turnaround: 1, waiting: 10, stillWaiting: true } },
+    ],
+    generation: { minutes: { reported: null } },
+    review: { minutes: { estimated: 8.48 } },
+    timeRatio: null,
+  });
+  expect(JSON.stringify(cost)).not.toContain("rex@example.org");
+});
+
+test("a series in two subsystems is counted once in the total", async () => {
+  await recordReview(db, OPERATOR, { id: await firstVersion(), outcome: "changes_requested", minutes: 60 });
+  const { total, subsystems } = await burdenReport(db, {});
+  expect(subsystems.map((one) => [one.subsystem, one.review.minutes.reported])).toEqual([
+    ["net", 60],
+    ["usb", 60],
+  ]);
+  expect(total).toMatchObject({ series: 2, review: { minutes: { reported: 60, estimated: null } } });
+  expect((await burdenReport(db, { to: new Date("2026-03-02") })).total.postings).toBe(1);
+});
+
+test("a review is priced by the hour, and only its author or an admin withdraws it, minutes and all", async () => {
+  const id = await firstVersion();
+  const [admin, ada, bo] = [await apiAs(db, "admin"), await testUser(db), await testUser(db, "maintainer", "Bo")];
+  const formula = { perMail: 3, perHundredWords: 5, perHundredLines: 12, refit: true };
+  await admin("PUT", "/settings/costs", { ...formula, currency: "eur", hourlyRate: "80,50 €" });
+  const review = await recordReview(db, ada, { id, outcome: "rejected", minutes: 90, followUpMinutes: 30 });
+  expect((await seriesCost(db, id)).review.labour).toBe(161_000_000n);
+
+  await expect(withdrawReview(db, bo, review.id)).rejects.toThrow("or an admin");
+  await withdrawReview(db, ada, review.id);
+  expect(await db.costEntry.count()).toBe(0);
+  expect((await db.posting.findUniqueOrThrow({ where: { id } })).state).toBe("superseded");
+});
+
+test.each([
+  ["reviews", { outcome: "accepted", minutes: "soon" }, "1.5h or 1h30"],
+  ["reviews", { outcome: "accepted", minutes: -1 }, "between 0"],
+  ["reviews", { outcome: "accepted", patchNumbers: [2] }, "no patch 2"],
+  ["cost-entries", { activity: "writing" }, "minutes, tokens or money"],
+  ["cost-entries", { activity: "writing", money: "€5" }, "not in USD"],
+  ["cost-entries", { activity: "writing", inputTokens: 1.5 }, "whole number"],
+])("%s refuses %j and stores nothing", async (path, body, cause) => {
+  const id = await firstVersion();
+  const reply = await (await apiAs(db, "maintainer"))("POST", `/postings/${id}/${path}`, body);
+  expect((await reply.json()).error.message).toContain(cause);
+  expect([await db.review.count(), await db.costEntry.count()]).toEqual([0, 0]);
+});
+
+test("ten logged reviews refit the formula", async () => {
+  const mails = Array.from({ length: 10 }, (_, n) => [
+    { id: `p${n}`, subject: `[PATCH] fix ${n}`, from: `a${n}@example.org` },
+    { id: `r${n}`, subject: `Re: [PATCH] fix ${n}`, under: [`p${n}`], body: hundredWords },
+  ]);
+  await importFiles(db, { "list.mbox": mboxText(mails.flat()) });
+  for (const { id } of await db.posting.findMany()) {
+    expect((await loadCosting(db)).estimate.refitted).toBe(false);
+    await recordReview(db, OPERATOR, { id, outcome: "accepted", minutes: 2 * 8.24 });
+  }
+  expect((await loadCosting(db)).formula.perMail).toBeCloseTo(6);
+});
+
+describe("a spreadsheet of past costs", () => {
+  const sheet = [
+    "Costs so far;;;",
+    "Series;Side;Date;Hours;Note",
+    `${TITLE.toUpperCase()};review;04.03.2026;1,5;=SUM(A1)`,
+    `[PATCH v2] ${TITLE};generation;;0,25;`,
+    "https://lore.kernel.org/all/other@example.org/;review;;2;",
+    "net: %;review;;1;",
+    `${TITLE};review;31.02.2026;1;`,
+  ].join("\r\n");
+
+  test("finds series by title, link and date, also when it comes before their mail, and reports the rest", async () => {
+    const summary = await importFiles(db, { "a.csv": sheet, "b.mbox": MAILBOX });
+    expect(summary.rejections).toEqual([
+      { file: "a.csv", line: 6, reason: expect.stringContaining("No series is called") },
+      { file: "a.csv", line: 7, reason: expect.stringContaining("not a date") },
+    ]);
+    const entries = await db.costEntry.findMany({ include: { posting: true }, orderBy: { id: "asc" } });
+    expect(entries.map(({ posting, side, minutes }) => [posting.rootMessageId, side, minutes])).toEqual([
+      ["v1@example.org", "review", 90],
+      ["v2@example.org", "generation", 15],
+      ["other@example.org", "review", 120],
+    ]);
+  });
+
+  test("adds nothing a second time, nor does the ledger's own export, which restores what was removed", async () => {
+    await importFiles(db, { "a.csv": sheet, "b.mbox": MAILBOX });
+    expect(await importFiles(db, { sheet })).toMatchObject({ added: 0, unchanged: 3 });
+    const exported = await ledgerCsv(db);
+    expect(exported).toContain(",'=SUM(A1)");
+    expect(await importFiles(db, { exported })).toMatchObject({ added: 0, unchanged: 3, rejected: 0 });
+    await db.costEntry.deleteMany();
+    expect(await importFiles(db, { exported })).toMatchObject({ added: 3, rejected: 0 });
+    expect(await db.costEntry.count({ where: { note: "=SUM(A1)", minutes: 90 } })).toBe(1);
+  });
+});
