@@ -26,12 +26,15 @@ const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 class PassingFailure extends Error {
   constructor(
     message: string,
-    readonly throttled = false,
+    readonly status?: number,
     readonly retryAfterMs = 0,
   ) {
     super(message);
   }
 }
+
+/** The site is up, but fails on this one page. */
+export class BrokenPage extends Refusal {}
 
 /** An address as an admin typed it, with a final slash so that relative links stay below it. */
 export function parseSiteAddress(address: string): URL {
@@ -66,7 +69,7 @@ async function readBody(response: Response): Promise<Buffer> {
 function failureFor({ status, url, headers }: Response): Error {
   const problem = `${url} answered with status ${status}`;
   if (status === 429 || status === 408 || status >= 500) {
-    return new PassingFailure(problem, status === 429, retryAfterMs(headers.get("retry-after")));
+    return new PassingFailure(problem, status, retryAfterMs(headers.get("retry-after")));
   }
   if (status === 404 || status === 410) return new Refusal("not_found", `${problem}: it does not exist.`);
   const isDenied = status === 401 || status === 403;
@@ -132,15 +135,17 @@ export class SiteClient {
 
   private backOff(failure: PassingFailure, attempt: number): void {
     const { attempts, backoffMs, intervalMs, onRetry } = this.options;
-    const code = failure.throttled ? "rate_limited" : "unavailable";
+    const isThrottled = failure.status === 429;
+    const code = isThrottled ? "rate_limited" : "unavailable";
     const waitMs = Math.max(failure.retryAfterMs, backoffMs * 2 ** (attempt - 1));
-    if (attempt >= attempts) throw new Refusal(code, `${failure.message} (tried ${attempt} times).`);
+    if (attempt >= attempts) {
+      throw new (failure.status === 500 ? BrokenPage : Refusal)(code, `${failure.message} (tried ${attempt} times).`);
+    }
     if (waitMs > LONGEST_WAIT_MS) {
       throw new Refusal(code, `${failure.message} and asked us to wait ${Math.ceil(waitMs / 60_000)} minutes.`);
     }
     // Being throttled once means that the pace is too quick for the rest of the run too.
-    if (failure.throttled)
-      this.options.intervalMs = Math.max(intervalMs, Math.min(intervalMs * 2, LONGEST_INTERVAL_MS));
+    if (isThrottled) this.options.intervalMs = Math.max(intervalMs, Math.min(intervalMs * 2, LONGEST_INTERVAL_MS));
     onRetry?.(`${failure.message}; trying again in ${Math.ceil(waitMs / 1000)} s.`);
     this.nextRequestAt = Math.max(this.nextRequestAt, Date.now() + waitMs);
   }

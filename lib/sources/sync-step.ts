@@ -1,6 +1,7 @@
 import { isRefusal } from "@/lib/errors";
 import type { Rejection } from "@/lib/input/open-paths";
 import type { BugRecord } from "./bug-record";
+import { BrokenPage } from "./site-client";
 
 /** What a source remembers between runs, in its own terms. */
 export type Checkpoints = ReadonlyMap<string, string>;
@@ -25,6 +26,7 @@ export type SyncStep = {
 
 /** A fault in one item is reported and the run goes on. A site that is down or throttling ends the run. */
 export function itemRejection(origin: string, error: unknown): FetchedItem {
-  if (!isRefusal(error) || error.code === "unavailable" || error.code === "rate_limited") throw error;
+  if (!isRefusal(error)) throw error;
+  if ((error.code === "unavailable" || error.code === "rate_limited") && !(error instanceof BrokenPage)) throw error;
   return { kind: "rejection", rejection: { file: origin, reason: error.message } };
 }

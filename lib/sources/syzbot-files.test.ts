@@ -68,6 +68,15 @@ it("reads a list past a bad entry", async () => {
   ]);
 });
 
+it("reads one bug a line past a line that is cut off", async () => {
+  const line = JSON.stringify(sampleBugJson());
+  expect(await read(`${line}\r\n${line.slice(0, 40)}\r\n${line}\r\n`)).toMatchObject([
+    { record: {} },
+    { rejection: { file: "bug.json, entry 2" } },
+    { record: {} },
+  ]);
+});
+
 it("says what is wrong with a file", async () => {
   await expect(read('{"version": 1, "ti')).rejects.toThrow("damaged or cut off");
   expect(await read(sampleBugJson({ version: 2 }))).toMatchObject([

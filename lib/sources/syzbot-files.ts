@@ -16,16 +16,27 @@ import {
 
 const DETAILS = "details.json";
 
+/** A line that is not JSON stays text, which is then rejected by itself as not being a bug. */
+function parseLine(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return line;
+  }
+}
+
 async function parseJsonFile(file: InputFile): Promise<unknown> {
   const text = await file.text();
   try {
     return JSON.parse(text);
   } catch (error) {
+    const lines = text.split("\n").filter((line) => line.trim());
+    if (lines.length > 1 && /^\{.*\}\s*$/.test(lines[0] ?? "")) return lines.map(parseLine);
     throw new Refusal("invalid_input", `The JSON is damaged or cut off: ${messageOf(error)}.`);
   }
 }
 
-/** A saved bug, a saved list of bugs, or an array of bugs. */
+/** A saved bug, a saved list of bugs, or many bugs in an array or one a line. */
 export async function* readSyzbotJsonFile(file: InputFile): AsyncGenerator<RecordItem> {
   const document = await parseJsonFile(file);
   const isList = isSyzbotList(document);

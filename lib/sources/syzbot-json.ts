@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
+import { storable } from "@/lib/text/decode";
 import type { BugRecord, Claim, CommitRef, EvidenceRecord, LogRecord, ReproducerRecord } from "./bug-record";
 import { checkShape } from "./check-shape";
 
@@ -11,7 +12,7 @@ export const SYZBOT_JSON_SOURCE = "syzbot-json";
 const text = z
   .string()
   .nullish()
-  .transform((value) => value?.trim() || undefined);
+  .transform((value) => storable(value ?? "").trim() || undefined);
 
 /** Go writes a time that was never set as the year 1. */
 const time = z.iso
@@ -20,7 +21,8 @@ const time = z.iso
   .transform((value) => (value && !value.startsWith("0001-") ? new Date(value) : undefined));
 
 const version = z.literal(1, "only version 1 of syzbot's JSON is known");
-const commitSchema = z.object({ title: text, hash: text, link: text, date: time });
+const commitHash = text.refine((hash) => /^(?:[0-9a-f]{7,64})?$/i.test(hash ?? ""), "expected a commit hash");
+const commitSchema = z.object({ title: text, hash: commitHash, link: text, date: time });
 
 const crashSchema = z.object({
   title: text,

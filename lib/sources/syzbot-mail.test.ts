@@ -31,8 +31,8 @@ describe("syzbot's own mail", () => {
       firstSeenAt: new Date("2026-03-01T12:00:00Z"),
       evidence: [{ kind: "subsystems", subsystems: ["net"], url: "https://lore.kernel.org/all/m@example.org/" }],
       reproducers: [
-        { language: "syz", url: "https://dashboard.example/x/repro.syz?x=3", obsolete: false, ...kernel },
-        { language: "c", url: "https://dashboard.example/x/repro.c?x=4", obsolete: true, ...kernel },
+        { language: "syz", url: "https://syzkaller.appspot.com/x/repro.syz?x=3", obsolete: false, ...kernel },
+        { language: "c", url: "https://syzkaller.appspot.com/x/repro.c?x=4", obsolete: true, ...kernel },
       ],
     });
   });

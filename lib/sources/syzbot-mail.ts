@@ -1,6 +1,6 @@
-import { isMadeUpId, type MailAddress, type MailMessage } from "@/lib/mail/message";
+import { archiveUrl } from "@/lib/mail/archive";
+import type { MailAddress, MailMessage } from "@/lib/mail/message";
 import type { BugRecord, Claim, EvidenceRecord } from "./bug-record";
-import { LORE } from "./lore-thread";
 import { readSyzbotCommands, subsystemsInSubject, titleInSubject } from "./syzbot-commands";
 import { syzbotExtids, syzbotOutsideIds } from "./syzbot-json";
 import {
@@ -33,7 +33,7 @@ function isFromSyzbot({ from }: MailMessage): boolean {
 }
 
 function archiveLink({ messageId }: MailMessage): string | undefined {
-  return isMadeUpId(messageId) ? undefined : `${LORE}${encodeURIComponent(messageId).replaceAll("%40", "@")}/`;
+  return archiveUrl(messageId) ?? undefined;
 }
 
 function idsOf(extid: string): BugRecord["outsideIds"] {
@@ -111,6 +111,10 @@ function readNotice(message: MailMessage, text: string, extid: string): SyzbotMa
   return { records: [{ ...bug, evidence: asEvidence(message, [{ kind: "closed", reason: "obsolete" }]) }] };
 }
 
+export function isMonthlyReport(message: MailMessage): boolean {
+  return isFromSyzbot(message) && /^\s*Hello \S+ maintainers\/developers,/.test(message.body);
+}
+
 /** True when a command names a row of a monthly report, whose text `readSyzbotMail` then wants. */
 export function refersToMonthlyReport(message: MailMessage): boolean {
   return /^#syz\s+(?:un)?set:?\s+<\d+>/m.test(message.body);
@@ -126,9 +130,8 @@ export function readSyzbotMail(message: MailMessage, monthlyReport?: string): Sy
       records: readCommandMail({ ...message, subject, body: text.slice(heading.length) }, author, monthlyReport),
     };
   }
-  if (/^Monthly \S+ report\b/.test(titleInSubject(message.subject))) {
-    const rows = /^Hello \S+ maintainers/.test(text) ? readMonthlyRows(text) : [];
-    return { records: rows.map(({ extid, title }) => ({ outsideIds: idsOf(extid), title })) };
+  if (isMonthlyReport(message)) {
+    return { records: readMonthlyRows(text).map(({ extid, title }) => ({ outsideIds: idsOf(extid), title })) };
   }
   // Any other command in syzbot's own mail is an example.
   const extid = extidOf(message.from) ?? BUG_IN_TEXT.exec(text)?.[1];

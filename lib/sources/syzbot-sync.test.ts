@@ -73,6 +73,15 @@ it("asks why a bug left the list, and notices when it comes back", async () => {
   expect(await sync(site, checkpoints)).toMatchObject([{ record: { evidence: [{ kind: "reopened" }, {}] } }]);
 });
 
+it("goes past a bug whose page is broken, and tries it again next time", async () => {
+  const site = await startDashboard();
+  const checkpoints = new Map<string, string>();
+  site.pages[page(FIRST)] = 500;
+  expect((await sync(site, checkpoints)).map(({ kind }) => kind)).toEqual(["rejection", "bug"]);
+  site.pages[page(FIRST)] = sampleBugJson();
+  expect(await sync(site, checkpoints)).toMatchObject([{ record: { title: FIRST.title } }]);
+});
+
 it("takes an empty list for no bugs", async () => {
   expect(await sync(await startFakeSite({ [OPEN]: list() }))).toEqual([]);
 });

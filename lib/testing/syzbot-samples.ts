@@ -61,8 +61,8 @@ git tree:       net-next
 console output: https://dashboard.example/x/log.txt?x=1
 kernel config:  https://dashboard.example/x/.config?x=2
 dashboard link: https://dashboard.example/bug?extid=${extid}
-syz repro:      https://dashboard.example/x/repro.syz?x=3
-C reproducer:   [OBSOLETE] https://dashboard.example/x/repro.c?x=4
+syz repro:      https://syzkaller.appspot.com/x/repro.syz?x=3
+C reproducer:   [OBSOLETE] https://syzkaller.appspot.com/x/repro.c?x=4
 
 Reported-by: syzbot+${extid}@syzkaller.appspotmail.com
 

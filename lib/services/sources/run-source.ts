@@ -49,9 +49,11 @@ class SourceRun {
   async start(): Promise<void> {
     const now = new Date();
     const progress = { ...this.counts, done: 0, total: null, rejections: [], notice: null };
+    // Being due is what has the job resume a scheduled source, should this run be cut off.
+    const dueAt = this.source.intervalMinutes ? now : undefined;
     await this.db.source.updateMany({
       where: { id: this.source.id },
-      data: { ...progress, runId: this.runId, heartbeatAt: now, startedAt: now },
+      data: { ...progress, dueAt, runId: this.runId, heartbeatAt: now, startedAt: now },
     });
   }
 

@@ -7,6 +7,7 @@ import { storePatchwork } from "@/lib/services/series/store-patchwork";
 import { readMailbox } from "@/lib/sources/mailbox";
 import { readPatchworkObject } from "@/lib/sources/patchwork-json";
 import type { FetchedItem } from "@/lib/sources/sync-step";
+import { storeSyzbotMail } from "./store-syzbot-mail";
 
 type ItemOf<Kind> = Extract<FetchedItem, { kind: Kind }>;
 
@@ -33,7 +34,12 @@ async function storePatchworkItem(sink: ImportSink, item: ItemOf<"patchwork">): 
   const replies = [...item.comments, ...item.checks].map((part) =>
     readPatchworkObject(part, parentId).catch(rejecting),
   );
-  sink.count(await storePatchwork(sink.db, [own, ...(await Promise.all(replies)).flat()]));
+  const records = [own, ...(await Promise.all(replies)).flat()];
+  sink.count(await storePatchwork(sink.db, records));
+  await storeSyzbotMail(
+    sink,
+    records.flatMap(({ mail }) => mail.map(({ message }) => ({ message, file: item.origin }))),
+  );
 }
 
 /** Resolves when one step of a source is committed, and its mail is in its series. */

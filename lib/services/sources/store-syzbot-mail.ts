@@ -1,7 +1,9 @@
 import type { MailMessage } from "@/lib/mail/message";
 import { recordSyzbotTest } from "@/lib/services/candidates/record-test-run";
 import type { ImportSink } from "@/lib/services/import/import-sink";
+import { unpackMessage } from "@/lib/services/series/store-mail";
 import {
+  isMonthlyReport,
   readSyzbotMail,
   refersToMonthlyReport,
   SYZBOT_MAIL_SOURCE,
@@ -19,10 +21,21 @@ async function monthlyReportFor(sink: ImportSink, message: MailMessage): Promise
   return thread.map(({ body }) => body).join("\n");
 }
 
+/** Commands that came before the monthly report whose rows they name, and could not be placed then. */
+async function earlierRowCommands(sink: ImportSink, { message, file }: PlacedMessage): Promise<PlacedMessage[]> {
+  if (!isMonthlyReport(message)) return [];
+  const replies = await sink.db.message.findMany({
+    where: { references: { has: message.messageId }, body: { contains: "#syz" } },
+    select: { raw: true },
+  });
+  return Promise.all(replies.map(async ({ raw }) => ({ message: await unpackMessage(raw), file })));
+}
+
 /** Stores what a batch of stored messages says about syzbot's bugs. The messages are counted by the caller. */
 export async function storeSyzbotMail(sink: ImportSink, batch: PlacedMessage[]): Promise<void> {
   const tests: [MailMessage, SyzbotTestResult][] = [];
-  for (const { message, file, line } of batch) {
+  const earlier = await Promise.all(batch.map((placed) => earlierRowCommands(sink, placed)));
+  for (const { message, file, line } of [...batch, ...earlier.flat()]) {
     const { records, testResult } = readSyzbotMail(message, await monthlyReportFor(sink, message));
     for (const record of records) {
       await sink.addRecord(record, { file, line, source: SYZBOT_MAIL_SOURCE, counted: false });
