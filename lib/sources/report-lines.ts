@@ -15,7 +15,7 @@ function toDate(text: string, context: z.RefinementCtx): Date | null {
   }
 }
 
-const reportLine = z.object(
+export const reportLine = z.object(
   {
     id: z.union([z.string().min(1, "is empty"), z.int("is not a whole number")], "must be a string or a whole number"),
     report: z.string("must be the crash's text"),
@@ -28,13 +28,13 @@ const reportLine = z.object(
 export type ReportLine = z.infer<typeof reportLine>;
 
 /** Returns the line, the reason why it cannot be read, or null when it is blank. */
-function readLine({ bytes, tooLong }: InputLine): ReportLine | string | null {
+function readLine<Line>({ bytes, tooLong }: InputLine, schema: z.ZodType<Line>): Line | string | null {
   if (tooLong) return `The line is over the limit of ${formatBytes(LIMITS.itemBytes)}.`;
   const text = decodeText(bytes).trim();
   if (!text) return null;
   try {
-    const { data, error } = reportLine.safeParse(JSON.parse(text));
-    if (data) return data;
+    const { data, error } = schema.safeParse(JSON.parse(text));
+    if (!error) return data;
     return error.issues.map(({ path, message }) => (path[0] ? `"${String(path[0])}" ${message}.` : message)).join(" ");
   } catch (error) {
     return `The line is not JSON: ${messageOf(error)}.`;
@@ -50,9 +50,10 @@ function wrongFormat(file: InputFile): string | null {
 }
 
 /** The input of `oopsdesk dedup`. A line that cannot be used is reported, and the rest are still read. */
-export async function* readReportLines(
+export async function* readReportLines<Line extends ReportLine = ReportLine>(
   inputs: AsyncIterable<OpenedInput>,
-): AsyncGenerator<{ line: ReportLine } | { rejection: Rejection }> {
+  schema = reportLine as z.ZodType as z.ZodType<Line>,
+): AsyncGenerator<{ line: Line } | { rejection: Rejection }> {
   const placeOfId = new Map<string, string>();
   for await (const input of inputs) {
     if ("rejection" in input) yield input;
@@ -64,7 +65,7 @@ export async function* readReportLines(
       continue;
     }
     for await (const inputLine of input.file.lines()) {
-      const line = readLine(inputLine);
+      const line = readLine(inputLine, schema);
       if (line === null) continue;
       const where = { file, line: inputLine.number };
       const earlier = typeof line === "string" ? undefined : placeOfId.get(String(line.id));

@@ -1,1 +1,13 @@
-export {};
+import { z } from "zod";
+import { encoderStatus } from "@/lib/services/encoder/status";
+import { operation } from "../operation";
+
+export const getEncoder = operation({
+  method: "GET",
+  path: "/encoder",
+  summary: "See whether the encoder is on, and how many bugs it has embedded",
+  // A problem names a folder on the server.
+  access: "admin",
+  input: z.object({}),
+  run: (_, { db }) => encoderStatus(db),
+});

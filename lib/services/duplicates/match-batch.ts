@@ -4,6 +4,8 @@ import { exclusively } from "@/lib/db/lock";
 import { type MatchInput, matchInputs } from "@/lib/db/queries/match-inputs";
 import { finishMatching } from "@/lib/db/queries/pending-matches";
 import { dropUnanswered } from "@/lib/db/queries/suggestions";
+import type { Opinion } from "@/lib/encoder/embedding-index";
+import { encoderOpinions } from "@/lib/services/encoder/opinions";
 import { type Profile, profileOf } from "@/lib/similarity/profile";
 import { MODEL_VERSION } from "@/lib/similarity/rank";
 import { loadSpecimens } from "./load-specimens";
@@ -22,9 +24,14 @@ const SHARED_FIX = { posted_fix: { most: 3, priority: 0.9 }, blanket_fix: { most
 const MOST_SHARING_SCORED = 200;
 
 /** The one place where the server ranks a stored bug. */
-async function suggestByRanker(index: StoredIndex, bug: MatchInput, profile: Profile): Promise<NewSuggestion[]> {
-  const ranked = await index.rank(profile, { except: bug.id, isSample: bug.isSample });
-  return ranked
+async function suggestByRanker(
+  index: StoredIndex,
+  bug: MatchInput,
+  profile: Profile,
+  opinion?: Opinion,
+): Promise<NewSuggestion[]> {
+  const ranked = await index.rank(profile, { except: bug.id, isSample: bug.isSample, proposed: opinion?.proposed });
+  return (opinion?.rescore(ranked) ?? ranked)
     .slice(0, MOST_PER_BUG)
     .filter(({ probability }) => probability >= LEAST_PROBABILITY)
     .map(({ bug: otherBugId, probability }) => ({
@@ -104,12 +111,17 @@ export async function matchBatch(db: Database, index: StoredIndex, pending: Pend
   const due = bugs.filter((bug, at) => !bug.isAbsorbed && (!known[at] || changed.has(bug) || isForced(bug)));
   const profiles = (await loadSpecimens(db, due)).map((specimen) => profileOf(specimen));
   await index.load(profiles);
+  // A changed bug's embedding is still that of its old report.
+  const opinions = await encoderOpinions(
+    db,
+    due.filter((bug) => !changed.has(bug)).map(({ id }) => id),
+  );
 
   const suggestions: NewSuggestion[] = [];
   for (const bug of changed) await index.put(bug.id, null);
   for (const [at, bug] of due.entries()) {
     const profile = profiles[at] as Profile;
-    suggestions.push(...(await suggestByRanker(index, bug, profile)));
+    suggestions.push(...(await suggestByRanker(index, bug, profile, opinions.get(bug.id))));
     await index.put(bug.id, { profile, fingerprint: bug.fingerprint, isSample: bug.isSample });
   }
   const fixes = await sharedFixesOf(db, bugIds);

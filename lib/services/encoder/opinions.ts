@@ -1,4 +1,3 @@
-import { unique } from "@/lib/collections";
 import type { Queryable } from "@/lib/db/client";
 import { EmbeddingIndex, type Opinion } from "@/lib/encoder/embedding-index";
 import { readSetting } from "../settings";
@@ -33,7 +32,10 @@ async function loadEmbeddings(db: Queryable, model: string): Promise<Loaded> {
   }
 }
 
-/** The encoder's opinion of each of these bugs that it has embedded. Empty when it is off or broken. */
+/**
+ * The encoder's opinion of each of these bugs that it has embedded. Empty when it is off or broken.
+ * It may propose a bug that has since been removed, which ranking passes over.
+ */
 export async function encoderOpinions(db: Queryable, bugIds: number[]): Promise<Map<number, Opinion>> {
   const opinions = new Map<number, Opinion>();
   const state = await readSetting(db, ENCODER_STATE);
@@ -46,10 +48,5 @@ export async function encoderOpinions(db: Queryable, bugIds: number[]): Promise<
     const opinion = real.opinion(bugId, state.combination) ?? samples.opinion(bugId, state.combination);
     if (opinion) opinions.set(bugId, opinion);
   }
-  // A bug may have been removed or absorbed since its embedding was loaded.
-  const proposed = unique([...opinions.values()].flatMap((opinion) => opinion.proposed));
-  const standing = await db.bugSignature.findMany({ where: { bugId: { in: proposed } }, select: { bugId: true } });
-  const standingIds = new Set(standing.map(({ bugId }) => bugId));
-  for (const opinion of opinions.values()) opinion.proposed = opinion.proposed.filter((id) => standingIds.has(id));
   return opinions;
 }
