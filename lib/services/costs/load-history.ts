@@ -98,7 +98,7 @@ function standingOf(state: Outcome, latest: LoadedPosting | undefined): SeriesHi
   return latest?.outcome === "under_review" ? "with_reviewers" : STANDINGS[state];
 }
 
-async function loadPostingHistories(db: Queryable, scope: PostingScope): Promise<LoadedPosting[]> {
+export async function loadPostingHistories(db: Queryable, scope: PostingScope): Promise<LoadedPosting[]> {
   const posting: Prisma.PostingWhereInput =
     "postingIds" in scope ? { id: { in: scope.postingIds } } : "seriesId" in scope ? scope : { series: scope };
   const [facts, entries] = await Promise.all([
