@@ -14,7 +14,8 @@ async function receiveParts(request: Request, contentType: string, spool: Spool)
   const form = new Busboy({ headers: { "content-type": contentType }, isPartAFile: () => true });
   let part: Readable | undefined;
   form.on("file", (field, stream, fileName) => {
-    part = stream;
+    // The form fails too when a part does, and reports it.
+    part = stream.on("error", () => {});
     const upload = spool.save(stream).then((path) => ({ name: fileName || field, path }));
     // A failure is raised where the uploads are awaited.
     upload.catch(() => {});

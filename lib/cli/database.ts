@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { describeOutage } from "@/lib/db/failure";
-import { type DatabaseChoice, type OpenDatabase, openDatabase } from "@/lib/db/open";
+import { type DatabaseChoice, type Location, locateDatabase, type OpenDatabase, openDatabase } from "@/lib/db/open";
 import { Refusal } from "@/lib/errors";
 import { printNotice } from "./output";
 
@@ -13,18 +13,32 @@ export function withDataOption(command: Command): Command {
   );
 }
 
-/** Opens the database, also beside a running server, and closes it after the work. */
-export async function usingDatabase<T>(
-  options: DatabaseChoice,
-  work: (database: OpenDatabase) => Promise<T>,
+async function closingAfter<Opened extends Location, T>(
+  opened: Opened,
+  work: (opened: Opened) => Promise<T>,
 ): Promise<T> {
-  const database = await openDatabase({ data: options.data, isServer: options.isServer, onWait: printNotice });
   try {
-    return await work(database);
+    return await work(opened);
   } catch (error) {
     const outage = describeOutage(error);
     throw outage ? new Refusal("unavailable", outage) : error;
   } finally {
-    await database.close();
+    await opened.close();
   }
+}
+
+/** Opens and migrates the database, also beside a running server, and closes it after the work. */
+export async function usingDatabase<T>(
+  { data, isServer }: DatabaseChoice,
+  work: (database: OpenDatabase) => Promise<T>,
+): Promise<T> {
+  return closingAfter(await openDatabase({ data, isServer, onWait: printNotice }), work);
+}
+
+/** The same without migrating, for work that must leave the schema as it finds it. */
+export async function usingLocation<T>(
+  { data, isServer }: DatabaseChoice,
+  work: (location: Location) => Promise<T>,
+): Promise<T> {
+  return closingAfter(await locateDatabase({ data, isServer, onWait: printNotice }), work);
 }

@@ -62,3 +62,8 @@ export async function reserveIds(db: Queryable, table: Prisma.ModelName, count: 
 export async function refreshStatistics(db: Queryable): Promise<void> {
   await db.$executeRaw`ANALYZE`;
 }
+
+/** The embedded database has no autovacuum. */
+export async function vacuum(db: Queryable): Promise<void> {
+  await db.$executeRaw`VACUUM ANALYZE`;
+}

@@ -3,17 +3,10 @@ import { open, readFile, stat } from "node:fs/promises";
 import { Refusal } from "@/lib/errors";
 import { decodeText, detectEncoding, type Encoding } from "@/lib/text/decode";
 import { formatBytes, LIMITS } from "./limits";
+import { type InputLine, splitLines } from "./split-lines";
 
 const HEAD_BYTES = 64 * 1024;
-const NEWLINE = 0x0a;
 const UTF8_BOM = Buffer.from([0xef, 0xbb, 0xbf]);
-
-export type InputLine = {
-  number: number;
-  /** Without the "\n", but with any "\r". Empty when the line is too long. */
-  bytes: Buffer;
-  tooLong: boolean;
-};
 
 /** One file to read, already decompressed. Its format is told from `head`, never from its name. */
 export class InputFile {
@@ -58,28 +51,8 @@ export class InputFile {
   }
 
   /** Streams lines of any file size. UTF-16 is turned into UTF-8 and a byte order mark is dropped. */
-  async *lines(): AsyncGenerator<InputLine> {
-    let number = 0;
-    let parts: Buffer[] = [];
-    let length = 0;
-    const finishLine = (): InputLine => {
-      const tooLong = length > LIMITS.itemBytes;
-      const bytes = tooLong ? Buffer.alloc(0) : parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts);
-      parts = [];
-      length = 0;
-      return { number: ++number, bytes, tooLong };
-    };
-    for await (const chunk of this.chunks(detectEncoding(this.head))) {
-      for (let start = 0; start < chunk.length; ) {
-        const newline = chunk.indexOf(NEWLINE, start);
-        const end = newline < 0 ? chunk.length : newline;
-        length += end - start;
-        if (length <= LIMITS.itemBytes) parts.push(chunk.subarray(start, end));
-        if (newline >= 0) yield finishLine();
-        start = end + 1;
-      }
-    }
-    if (length > 0) yield finishLine();
+  lines(): AsyncGenerator<InputLine> {
+    return splitLines(this.chunks(detectEncoding(this.head)), LIMITS.itemBytes);
   }
 
   private async *chunks(encoding: Encoding): AsyncGenerator<Buffer> {

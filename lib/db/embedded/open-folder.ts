@@ -9,9 +9,16 @@ import { workerPath } from "@/lib/installation";
 import type { DatabaseWorkerData, StopMode } from "./database.worker";
 import { claimFolder, isListening, releaseFolder } from "./folder-lock";
 
-export type Connection = { url: string; close: () => Promise<void> };
+export type Connection = {
+  url: string;
+  close: () => Promise<void> /** Another process runs this embedded database. */;
+  isShared?: boolean;
+};
 
 export type FolderOptions = { isServer?: boolean; onWait?: (message: string) => void };
+
+/** Below the data folder. Its parent is private, which Postgres's own folder would not be by itself. */
+export const POSTGRES_FOLDER = "database/postgres";
 
 const SOCKET_NAME = ".s.PGSQL.5432";
 /** The system's limit on a socket's path is 104 bytes on macOS and 108 on Linux. */
@@ -27,7 +34,7 @@ function prepareSocketFolder(folder: string): { path: string; temporary: boolean
   try {
     mkdirSync(path, { recursive: true, mode: 0o700 });
     chmodSync(path, 0o700);
-    mkdirSync(join(folder, "database"), { recursive: true, mode: 0o700 });
+    mkdirSync(dirname(join(folder, POSTGRES_FOLDER)), { recursive: true, mode: 0o700 });
   } catch (error) {
     throw new Refusal("unavailable", `Cannot use ${folder} as the data folder: ${messageOf(error)}`);
   }
@@ -36,7 +43,7 @@ function prepareSocketFolder(folder: string): { path: string; temporary: boolean
 }
 
 async function startDatabase(folder: string, socketPath: string, stopMode: StopMode): Promise<() => Promise<void>> {
-  const workerData: DatabaseWorkerData = { postgresFolder: join(folder, "database", "postgres"), socketPath };
+  const workerData: DatabaseWorkerData = { postgresFolder: join(folder, POSTGRES_FOLDER), socketPath };
   const worker = new Worker(workerPath("database"), { workerData });
   try {
     await once(worker, "message");
@@ -70,10 +77,14 @@ export async function openFolder(
     }
     if (isServer && owner.isServer) {
       await cleanUp();
-      throw new Refusal("conflict", `Another Oopsdesk server (process ${owner.pid}) is already using ${folder}.`);
+      throw new Refusal(
+        "conflict",
+        `An Oopsdesk server (process ${owner.pid}) is already using ${folder}. Stop it first.`,
+      );
     }
     // A server waits to own the folder: a command would take the database down with it when it ends.
-    if (!isServer && (await isListening(owner.socketPath))) return { url: urlOf(owner.socketPath), close: cleanUp };
+    if (!isServer && (await isListening(owner.socketPath)))
+      return { url: urlOf(owner.socketPath), close: cleanUp, isShared: true };
     if (attempt === 10) onWait?.(`Waiting for process ${owner.pid}, which is using ${folder}.`);
     await sleep(200);
   }

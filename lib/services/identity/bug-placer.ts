@@ -28,6 +28,8 @@ export class BugPlacer {
     });
     const known = bugs.map(({ cluster, outsideIds, ...bug }) => ({
       ...bug,
+      // By its source's date, or a report placed in it too early would hold itself there.
+      firstSeenAt: bug.statedFirstSeenAt ?? bug.firstSeenAt,
       isOpen: isOpen(cluster.status),
       closedAt: cluster.closedAt,
       hasOutsideId: outsideIds.length > 0,
@@ -42,7 +44,7 @@ export class BugPlacer {
       title.sequence > 1 ? this.known.find((bug) => bug.title === title.title) : chooseBug(this.known, placement);
     const bug = chosen ?? (await this.start(placement));
     bug.matchKeys = unique([...bug.matchKeys, ...matchKeys]);
-    bug.firstSeenAt = earliest([bug.firstSeenAt, seenAt]) ?? seenAt;
+    if (!bug.hasOutsideId) bug.firstSeenAt = earliest([bug.firstSeenAt, seenAt]) ?? seenAt;
     return bug.id;
   }
 

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { earliest } from "@/lib/collections";
 import { parseCrashes } from "@/lib/crash/parse";
 import { Refusal } from "@/lib/errors";
 import { commitKeysOf } from "@/lib/identity/commit";
@@ -101,7 +102,7 @@ export function prepareRecord(record: BugRecord, options: PrepareOptions): Entry
       title: { ...title, titleIsProvisional: !stated || record.titleIsProvisional === true },
       altTitles,
       matchKeys: first?.matchKeys ?? titleKeys([title.baseTitle, ...altTitles]),
-      firstSeenAt: record.firstSeenAt ?? null,
+      firstSeenAt: earliest([record.firstSeenAt, ...ownReports.map((report) => report.log.date)]),
       lastSeenAt: record.lastSeenAt ?? null,
       reports: ownReports,
       evidence: evidence.map(evidenceRow),

@@ -1,0 +1,33 @@
+const NEWLINE = 0x0a;
+
+export type InputLine = {
+  number: number;
+  /** Without the "\n", but with any "\r". Empty when the line is too long. */
+  bytes: Buffer;
+  tooLong: boolean;
+};
+
+/** Holds no more than one line in memory, and none of a line that is over the limit. */
+export async function* splitLines(chunks: AsyncIterable<Buffer>, maxLineBytes: number): AsyncGenerator<InputLine> {
+  let number = 0;
+  let parts: Buffer[] = [];
+  let length = 0;
+  const finishLine = (): InputLine => {
+    const tooLong = length > maxLineBytes;
+    const bytes = tooLong ? Buffer.alloc(0) : parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts);
+    parts = [];
+    length = 0;
+    return { number: ++number, bytes, tooLong };
+  };
+  for await (const chunk of chunks) {
+    for (let start = 0; start < chunk.length; ) {
+      const newline = chunk.indexOf(NEWLINE, start);
+      const end = newline < 0 ? chunk.length : newline;
+      length += end - start;
+      if (length <= maxLineBytes) parts.push(chunk.subarray(start, end));
+      if (newline >= 0) yield finishLine();
+      start = end + 1;
+    }
+  }
+  if (length > 0) yield finishLine();
+}
