@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { readDate } from "@/lib/csv/dates";
 import { messageOf } from "@/lib/errors";
-import type { InputFile, InputLine } from "@/lib/input/input-file";
+import type { InputFile } from "@/lib/input/input-file";
+import type { InputLine } from "@/lib/input/split-lines";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
 import type { OpenedInput, Rejection } from "@/lib/input/open-paths";
 import { decodeText } from "@/lib/text/decode";
