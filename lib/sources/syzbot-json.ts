@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
+import { parseIsoDate } from "@/lib/text/dates";
 import { storable } from "@/lib/text/decode";
 import type { BugRecord, Claim, CommitRef, EvidenceRecord, LogRecord, ReproducerRecord } from "./bug-record";
 import { checkShape } from "./check-shape";
@@ -15,10 +16,12 @@ const text = z
   .transform((value) => storable(value ?? "").trim() || undefined);
 
 /** Go writes a time that was never set as the year 1. */
-const time = z.iso
-  .datetime({ offset: true })
-  .nullish()
-  .transform((value) => (value && !value.startsWith("0001-") ? new Date(value) : undefined));
+const time = text.transform((value, context) => {
+  if (!value || value.startsWith("0001-")) return undefined;
+  const date = parseIsoDate(value);
+  if (!date) context.addIssue("expected a time such as 2026-03-14T09:26:00Z");
+  return date ?? z.NEVER;
+});
 
 const version = z.literal(1, "only version 1 of syzbot's JSON is known");
 const commitHash = text.refine((hash) => /^(?:[0-9a-f]{7,64})?$/i.test(hash ?? ""), "expected a commit hash");
@@ -127,7 +130,7 @@ export function syzbotOutsideIds(ids: string[]): NonNullable<BugRecord["outsideI
 }
 
 export function closureOf(bug: SyzbotBug): Closure | undefined {
-  const reason = CLOSED_STATUSES.find(([pattern]) => pattern.test(bug.status ?? ""))?.[1];
+  const reason = CLOSED_STATUSES.find(([pattern]) => pattern.test(bug.status?.toLowerCase() ?? ""))?.[1];
   return reason && { kind: "closed", reason };
 }
 

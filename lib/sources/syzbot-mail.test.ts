@@ -56,6 +56,11 @@ describe("syzbot's own mail", () => {
     expect(reportOf(record)).toBe(sampleReport());
   });
 
+  it("finds the report and its end among lines with trailing spaces", async () => {
+    const [record] = (await read({ body: sampleReportBody().replaceAll("\n", "  \n") })).records;
+    expect(reportOf(record).replaceAll("  \n", "\n")).toBe(sampleReport());
+  });
+
   it("finds the bug when a list has rewritten the sender", async () => {
     const { records } = await read({
       from: "syzbot via Frob <frob@example.org>",
