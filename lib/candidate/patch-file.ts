@@ -1,3 +1,4 @@
+import { syzbotUrl } from "@/lib/identity/outside-urls";
 import type { MailAddress } from "@/lib/mail/address";
 import { draftAsEml } from "@/lib/mail/compose";
 import { readTrailers, type Trailer } from "@/lib/series/trailers";
@@ -7,7 +8,7 @@ export type PatchToSend = { title: string; author: MailAddress; date: Date; comm
 export type KnownFacts = {
   /** The extids of the syzbot bugs that it is meant to fix. */
   syzbotIds: string[];
-  cause: { hash: string; title: string } | null;
+  cause: { hash: string; title: string; bisected?: boolean } | null;
   /** True only when a model's part in it was disclosed or recorded. */
   assisted: boolean;
 };
@@ -15,6 +16,7 @@ export type KnownFacts = {
 /** `git am` needs an author. This one is plainly nobody, so that whoever sends the patch on must put in their own. */
 export const UNNAMED_AUTHOR: MailAddress = { name: "Oopsdesk draft", address: "draft@oopsdesk.invalid" };
 
+const BISECTION_NOTE = "The Fixes tag comes from a bisection, which is often wrong. Check it.\n";
 const LINE_WIDTH = 72;
 /** Lines that git takes for the end of the message, the start of another mail, or a header. */
 const GIT_MARKER = /^(?:---(?:\s|$)|diff -|Index: |From .*\d\d:\d\d)/;
@@ -65,7 +67,7 @@ function missingTrailers(message: string, { syzbotIds, cause, assisted }: KnownF
   for (const id of syzbotIds) {
     if (!has(/^Reported-/, id)) trailers.push({ name: "Reported-by", value: syzbotAddress(id) });
     if (!has(/^(Closes|Link)$/, id))
-      trailers.push({ name: "Closes", value: `https://syzkaller.appspot.com/bug?extid=${id}` });
+      trailers.push({ name: "Closes", value: syzbotUrl({ source: "syzbot", id }) ?? "" });
   }
   // The kernel's coding-assistants.rst asks for this form, which names no model.
   if (assisted && !has(/^Assisted-by$/)) trailers.push({ name: "Assisted-by", value: "LLM" });
@@ -86,7 +88,7 @@ export function withTrailers(message: string, facts: KnownFacts): string {
   return [...lines, ...(needsGap ? [""] : []), ...added].join("\n");
 }
 
-function asMail(patch: PatchToSend, prefix: string): string {
+function asMail(patch: PatchToSend, prefix: string, notes: string[]): string {
   const author = /^[^\s<>@]+@[^\s<>@]+$/.test(patch.author.address) ? patch.author : UNNAMED_AUTHOR;
   const headers = draftAsEml({ to: [author], cc: [], subject: `[${prefix}] ${patch.title}`, body: "" })
     .split("\r\nMIME-Version")[0]
@@ -102,6 +104,7 @@ function asMail(patch: PatchToSend, prefix: string): string {
     "",
     ...patch.commitMessage.split("\n").map((line) => (GIT_MARKER.test(line) ? ` ${line}` : line)),
     "---",
+    ...notes,
     patch.diffText,
   ].join("\n");
 }
@@ -116,7 +119,8 @@ export function formatPatchFile(patches: PatchToSend[], facts: KnownFacts): stri
     .map((patch, index) => {
       const own = index === fixing ? { ...facts, assisted } : { syzbotIds: [], cause: null, assisted };
       const prefix = patches.length > 1 ? `PATCH ${index + 1}/${patches.length}` : "PATCH";
-      return asMail({ ...patch, commitMessage: withTrailers(patch.commitMessage, own) }, prefix);
+      const notes = own.cause?.bisected && !/^Fixes:/im.test(patch.commitMessage) ? [BISECTION_NOTE] : [];
+      return asMail({ ...patch, commitMessage: withTrailers(patch.commitMessage, own) }, prefix, notes);
     })
     .join("\n");
 }

@@ -1,3 +1,5 @@
+import { countOf } from "@/lib/text/count";
+
 export type RunCount = { crashes: number; runs: number };
 
 /** What a machine saw. Null is unknown or not reached, never "no". */
@@ -29,7 +31,7 @@ export type TestReading = { result: TestResult; reason: string };
 const LUCK_LIMIT = 0.05;
 
 export function describeCount({ crashes, runs }: RunCount): string {
-  return `${crashes} of ${runs} ${runs === 1 ? "run" : "runs"}`;
+  return `${crashes} of ${countOf(runs, "run")}`;
 }
 
 /** How many clean runs it takes to rule out luck, given how often the control crashes. */

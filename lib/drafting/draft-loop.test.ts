@@ -162,8 +162,10 @@ test("uses max_completion_tokens for a server that insists on it", async () => {
 
 test("an interruption ends the running command", async () => {
   const stopping = new AbortController();
-  const onStep = () => void setTimeout(() => stopping.abort(new Error("stopped")), 100);
-  await expect(draft([], { test: "sleep 600" }, { stop: stopping.signal, onStep })).rejects.toThrow("stopped");
+  const onStep = () => void setTimeout(() => stopping.abort(), 100);
+  expect((await draft([], { test: "sleep 600" }, { stop: stopping.signal, onStep })).message).toBe(
+    "Drafting was interrupted.",
+  );
 });
 
 test("names a wrong tree or commit", async () => {

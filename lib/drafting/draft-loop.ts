@@ -1,11 +1,12 @@
 import { type HidingWarning, hidingWarnings } from "@/lib/candidate/hiding";
+import { diffIdentity } from "@/lib/candidate/likeness";
 import { asCommitMessage } from "@/lib/candidate/patch-file";
 import { cleanRunsNeeded, describeCount, type RunCount, readTestRun, type TestRun } from "@/lib/candidate/test-run";
 import { isRefusal, Refusal } from "@/lib/errors";
 import { parseDiff } from "@/lib/series/diff";
-import { hashDiff } from "@/lib/series/diff-hash";
 import { KernelTree } from "@/lib/sources/kernel-tree";
-import { BudgetSpent, type DraftStep, Journal } from "./journal";
+import { countOf } from "@/lib/text/count";
+import { BudgetSpent, type DraftStep, INTERRUPTED, Journal } from "./journal";
 import { ModelClient } from "./model-client";
 import { askForChoice, askForHypotheses, askForPatches, type Briefing, FORMATS } from "./prompts";
 import { type ProposedPatch, readChoice, readHypotheses, readPatches } from "./replies";
@@ -47,10 +48,6 @@ export type DraftResult = {
 
 type Attempt = { proposal: ProposedPatch; name: string; diff: string; warnings: HidingWarning[] };
 
-function counted(count: number, one: string, many: string): string {
-  return `${count} ${count === 1 ? one : many}`;
-}
-
 function orNull<Item>(items: Item[]): Item[] | null {
   return items.length > 0 ? items : null;
 }
@@ -87,7 +84,7 @@ class DraftLoop {
         return { title, commitMessage, hypothesis, diff: attempt.diff, warnings: attempt.warnings, testRun };
       }
     }
-    throw new BudgetSpent(`No patch worked within the budget of ${counted(rounds, "round", "rounds")}.`);
+    throw new BudgetSpent(`No patch worked within the budget of ${countOf(rounds, "round")}.`);
   }
 
   private async readSource(): Promise<void> {
@@ -106,7 +103,7 @@ class DraftLoop {
     }
     this.briefing.excerpts = excerpts;
     const detail = excerpts.map((one) => `${one.path}:${one.first}-${one.last} ${one.function}`).join("\n");
-    const read = counted(excerpts.length, "excerpt", "excerpts");
+    const read = countOf(excerpts.length, "excerpt");
     await this.journal.record("source", `Read ${read} at commit ${this.worktree.commit.slice(0, 12)}.`, { detail });
   }
 
@@ -140,7 +137,7 @@ class DraftLoop {
       format: FORMATS.hypotheses,
       wanted: "hypothesis",
       read: (reply) => orNull(readHypotheses(reply, most)),
-      describe: ({ length }) => `Got ${counted(length, "hypothesis", "hypotheses")}.`,
+      describe: ({ length }) => `Got ${countOf(length, "hypothesis", "hypotheses")}.`,
     });
     if (hypotheses.length === 1) return hypotheses[0] ?? "";
     const choice = await this.journal.ask({
@@ -163,15 +160,14 @@ class DraftLoop {
       format: FORMATS.patches,
       wanted: "search-and-replace edit",
       read: (reply) => orNull(readPatches(reply, most)),
-      describe: ({ length }) => `Got ${counted(length, "patch", "patches")}.`,
+      describe: ({ length }) => `Got ${countOf(length, "patch", "patches")}.`,
     });
     const attempts: Attempt[] = [];
     for (const [index, proposal] of proposals.entries()) {
       const name = `Patch ${index + 1}`;
       const applied = await this.worktree.apply(proposal.edits);
       const files = "diff" in applied ? parseDiff(applied.diff) : [];
-      // The place counts too: the same line added to another function is another patch.
-      const identity = `${hashDiff(files)} ${files.flatMap(({ hunks }) => hunks.map(({ oldStart }) => oldStart))}`;
+      const identity = diffIdentity(files);
       if ("problem" in applied || this.triedDiffs.has(identity)) {
         const why = "problem" in applied ? applied.problem : "it repeats an earlier patch";
         this.briefing.failures.push(`The patch "${proposal.subject ?? name}" was dropped: ${why}.`);
@@ -225,6 +221,7 @@ export async function draftPatch(request: DraftRequest): Promise<DraftResult> {
   } catch (error) {
     if (error instanceof BudgetSpent)
       return { outcome: "exhausted", message: error.message, commit, patch: null, steps };
+    if (request.stop?.aborted) return { outcome: "failed", message: INTERRUPTED, commit, patch: null, steps };
     if (isRefusal(error)) return { outcome: "failed", message: error.message, commit, patch: null, steps };
     throw error;
   } finally {

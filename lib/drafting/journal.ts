@@ -5,6 +5,9 @@ import type { DraftLimits } from "./settings";
 
 export type StepKind = "source" | "control" | "hypotheses" | "reflection" | "patches" | "apply" | "test";
 
+/** The kinds of step that are a request to the model. */
+export const MODEL_STEPS: StepKind[] = ["hypotheses", "reflection", "patches"];
+
 export type DraftStep = {
   /** 0 for the preparation. */
   round: number;
@@ -30,6 +33,8 @@ export type Question<Answer> = {
 
 /** A reply shorter than this would be cut off before it said anything. */
 const SHORTEST_USEFUL_REPLY = 128;
+
+export const INTERRUPTED = "Drafting was interrupted.";
 
 export class BudgetSpent extends Error {}
 
@@ -78,7 +83,7 @@ export class Journal {
     const estimate = estimateTokens(messages.map(({ content }) => content));
     const allowance = this.replyAllowance(Math.ceil(estimate * this.correction));
     const { text, cutOff, usage } = await this.model.complete(messages, allowance, this.stop).catch(async (error) => {
-      await this.record(kind, messageOf(error), { failed: true });
+      await this.record(kind, this.stop?.aborted ? INTERRUPTED : messageOf(error), { failed: true });
       throw error;
     });
     this.correction = Math.max(1, usage.input / estimate);

@@ -1,1 +1,164 @@
-export {};
+import { z } from "zod";
+import { addCost, addTestRun, checkCost, costFields } from "@/lib/services/candidates/add-evidence";
+import { AGENT_LIMIT } from "@/lib/services/candidates/agent-limit";
+import { loadClusterContext } from "@/lib/services/candidates/cluster-context";
+import { draftTestRequest, exportPatchFile } from "@/lib/services/candidates/export-candidate";
+import { judgeCandidate, verdictFields, withdrawVerdict } from "@/lib/services/candidates/judge-candidate";
+import { listCandidates } from "@/lib/services/candidates/list-candidates";
+import { loadModelResults, modelQuerySchema } from "@/lib/services/candidates/model-results";
+import { checkTestRun, testRunFields } from "@/lib/services/candidates/record-test-run";
+import { submissionSchema, submitCandidate } from "@/lib/services/candidates/submit-candidate";
+import { loadTestRunLog } from "@/lib/services/candidates/test-run-log";
+import { requireCluster } from "@/lib/services/clusters/find-cluster";
+import { listDraftRuns, requestDraft, stopDraftRun } from "@/lib/services/drafting/draft-runs";
+import { idField } from "@/lib/services/fields";
+import { writeSetting } from "@/lib/services/settings";
+import { download, operation } from "../operation";
+
+const byId = z.object({ id: idField });
+const candidate = byId.extend({ postingId: idField });
+
+export const getClusterContext = operation({
+  method: "GET",
+  path: "/clusters/{id}/context",
+  summary: "Fetch all that is needed to work on a cluster",
+  access: "viewer",
+  agents: true,
+  input: byId,
+  run: ({ id }, { db, actor }) => loadClusterContext(db, actor, id),
+});
+
+export const getCandidates = operation({
+  method: "GET",
+  path: "/clusters/{id}/candidates",
+  summary: "List a cluster's candidates with their evidence",
+  access: "viewer",
+  input: byId,
+  run: async ({ id }, { db }) => listCandidates(db, await requireCluster(db, id)),
+});
+
+export const postCandidate = operation({
+  method: "POST",
+  path: "/clusters/{id}/candidates",
+  summary: "Submit a candidate",
+  access: "maintainer",
+  agents: true,
+  input: submissionSchema,
+  run: (input, { db, actor }) => submitCandidate(db, actor, input),
+});
+
+export const postCandidateCost = operation({
+  method: "POST",
+  path: "/clusters/{id}/candidates/{postingId}/costs",
+  summary: "Report what a candidate cost to make",
+  access: "maintainer",
+  agents: true,
+  input: candidate.extend(costFields).superRefine(checkCost),
+  run: (input, { db, actor }) => addCost(db, actor, input),
+});
+
+export const postTestRun = operation({
+  method: "POST",
+  path: "/clusters/{id}/candidates/{postingId}/test-runs",
+  summary: "Report a test run of a candidate",
+  access: "maintainer",
+  agents: true,
+  input: candidate.extend(testRunFields).superRefine(checkTestRun),
+  run: (input, { db, actor }) => addTestRun(db, actor, input),
+});
+
+export const getTestRunLog = operation({
+  method: "GET",
+  path: "/test-runs/{id}/log",
+  summary: "Download a test run's log",
+  access: "viewer",
+  input: byId,
+  run: async ({ id }, { db }) => download(`test-run-${id}.log`, "text/plain", await loadTestRunLog(db, id)),
+});
+
+export const postCandidateVerdict = operation({
+  method: "POST",
+  path: "/clusters/{id}/candidates/{postingId}/verdicts",
+  summary: "Judge a candidate",
+  access: "maintainer",
+  input: candidate.extend(verdictFields),
+  run: (input, { db, actor }) => judgeCandidate(db, actor, input),
+});
+
+export const deleteCandidateVerdict = operation({
+  method: "DELETE",
+  path: "/candidate-verdicts/{id}",
+  summary: "Withdraw a verdict on a candidate",
+  access: "maintainer",
+  input: byId,
+  run: ({ id }, { db, actor }) => withdrawVerdict(db, actor, id),
+});
+
+export const getCandidatePatch = operation({
+  method: "GET",
+  path: "/clusters/{id}/candidates/{postingId}/patch",
+  summary: "Download a candidate for git am",
+  access: "viewer",
+  input: candidate,
+  run: async (input, { db }) => {
+    const { fileName, text } = await exportPatchFile(db, input);
+    return download(fileName, "text/x-patch", text);
+  },
+});
+
+export const getSyzTestMail = operation({
+  method: "GET",
+  path: "/clusters/{id}/candidates/{postingId}/syz-test",
+  summary: "Draft the #syz test mail for a candidate",
+  access: "viewer",
+  input: candidate.extend({ bugId: idField.optional() }),
+  run: (input, { db }) => draftTestRequest(db, input),
+});
+
+export const getModels = operation({
+  method: "GET",
+  path: "/models",
+  summary: "Compare the candidates of each model",
+  access: "viewer",
+  input: modelQuerySchema,
+  run: (input, { db }) => loadModelResults(db, input),
+});
+
+export const putAgentLimit = operation({
+  method: "PUT",
+  path: "/settings/agent-limit",
+  summary: "Set how many unreviewed candidates an agent may have on a cluster",
+  access: "admin",
+  input: z.object({ limit: AGENT_LIMIT.schema }),
+  run: async ({ limit }, { db }) => {
+    await writeSetting(db, AGENT_LIMIT, limit);
+    return { limit };
+  },
+});
+
+export const getDraftRuns = operation({
+  method: "GET",
+  path: "/clusters/{id}/drafts",
+  summary: "List a cluster's drafting runs with their steps",
+  access: "viewer",
+  input: byId,
+  run: async ({ id }, { db }) => ({ items: await listDraftRuns(db, (await requireCluster(db, id)).bugIds) }),
+});
+
+export const postDraftRun = operation({
+  method: "POST",
+  path: "/clusters/{id}/drafts",
+  summary: "Draft a fix with the configured model",
+  access: "maintainer",
+  input: byId,
+  run: ({ id }, { db, actor }) => requestDraft(db, actor, id),
+});
+
+export const postDraftRunStop = operation({
+  method: "POST",
+  path: "/drafts/{id}/stop",
+  summary: "Stop a drafting run",
+  access: "maintainer",
+  input: byId,
+  run: ({ id }, { db, actor }) => stopDraftRun(db, actor, id),
+});

@@ -1,15 +1,24 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { formatPatchFile, UNNAMED_AUTHOR } from "@/lib/candidate/patch-file";
+import { type DatabaseOptions, usingDatabase, withDataOption } from "@/lib/cli/database";
 import { EXIT, printJson, printNotice, printText } from "@/lib/cli/output";
-import { type DraftResult, draftPatch } from "@/lib/drafting/draft-loop";
+import { stopSignal } from "@/lib/cli/stop-signal";
+import { type DraftRequest, type DraftResult, draftPatch } from "@/lib/drafting/draft-loop";
 import type { DraftStep } from "@/lib/drafting/journal";
 import { DRAFT_LIMITS, type DraftOverrides, readDraftSettings, wholeNumberIn } from "@/lib/drafting/settings";
 import { readTarget } from "@/lib/drafting/target";
 import { Refusal } from "@/lib/errors";
 import { describeRejection, openPaths, rejectionFor } from "@/lib/input/open-paths";
+import { OPERATOR } from "@/lib/services/actor";
+import { exportPatchFile } from "@/lib/services/candidates/export-candidate";
+import { draftFromLog } from "@/lib/services/drafting/draft-from-log";
+import { KernelTree } from "@/lib/sources/kernel-tree";
 import { decodeText } from "@/lib/text/decode";
 
-type Options = DraftOverrides & { commit?: string; reproducer?: string; config?: string; json?: boolean };
+type Options = DraftOverrides &
+  DatabaseOptions & { commit?: string; reproducer?: string; config?: string; record: boolean; json?: boolean };
+
+type Outcome = DraftResult & { patchFile: string | null };
 
 async function readOneFile(path: string): Promise<Buffer> {
   for await (const input of openPaths([path], async () => true)) {
@@ -36,40 +45,57 @@ function tokenTotals({ steps }: DraftResult): { input: number; output: number; e
   };
 }
 
+function draftAndRecord(log: Buffer, request: DraftRequest, options: Options): Promise<Outcome> {
+  return usingDatabase(options, async ({ db }) => {
+    const result = await draftFromLog(db, OPERATOR, log, request);
+    const { clusterId: id, postingId } = result;
+    printNotice(`Recorded on the page /clusters/${id}.`);
+    return { ...result, patchFile: postingId ? (await exportPatchFile(db, { id, postingId })).text : null };
+  });
+}
+
+async function draftOnly(request: DraftRequest): Promise<Outcome> {
+  const result = await draftPatch(request);
+  const patches = result.patch
+    ? [{ ...result.patch, diffText: result.patch.diff, author: UNNAMED_AUTHOR, date: new Date() }]
+    : [];
+  return { ...result, patchFile: formatPatchFile(patches, { syzbotIds: [], cause: null, assisted: true }) || null };
+}
+
 async function draft(path: string, options: Options): Promise<void> {
   const settings = readDraftSettings(process.env, options);
-  const target = readTarget(decodeText(await readOneFile(path)));
+  const log = await readOneFile(path);
+  const target = readTarget(decodeText(log));
   if (!target)
     throw new Refusal("invalid_input", `${path}: No kernel crash or AddressSanitizer report was found in it.`);
+  // A mistyped folder should be refused before anything is stored.
+  await KernelTree.open(settings.tree);
   const language = options.reproducer?.match(/\.c(prog)?(\.gz)?$/) ? "c" : "syz";
-  const stopping = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM"]) {
-    process.once(signal, () => stopping.abort(new Refusal("unavailable", "Drafting was interrupted.")));
-  }
-  const result = await draftPatch({
+  const request: DraftRequest = {
     target,
     settings,
     revision: options.commit,
     reproducer: options.reproducer ? { language, content: await readOneFile(options.reproducer) } : undefined,
     config: options.config ? await readOneFile(options.config) : undefined,
     onStep: printStep,
-    stop: stopping.signal,
-  });
-  const { patch } = result;
-  const facts = { syzbotIds: [], cause: null, assisted: true };
-  const file =
-    patch && formatPatchFile([{ ...patch, diffText: patch.diff, author: UNNAMED_AUTHOR, date: new Date() }], facts);
+    stop: stopSignal(),
+  };
+  const result = options.record ? await draftAndRecord(log, request, options) : await draftOnly(request);
+  const { patch, patchFile, message } = result;
   const tokens = tokenTotals(result);
-  if (options.json) printJson({ ...result, model: settings.model.model, tokens, patchFile: file });
-  else if (file) printText(file);
-  for (const { message } of patch?.warnings ?? []) printNotice(`warning: ${message}`);
-  printNotice(`Spent ${tokens.estimated ? "about " : ""}${tokens.input} input and ${tokens.output} output tokens.`);
-  printNotice(patch ? result.message : `oopsdesk: ${result.message}`);
+  if (options.json) printJson({ ...result, model: settings.model.model, tokens });
+  // A file must get the patch exactly, form feeds and carriage returns included; only a terminal needs protecting.
+  else if (patchFile && process.stdout.isTTY) printText(patchFile);
+  else if (patchFile) process.stdout.write(patchFile);
+  for (const warning of patch?.warnings ?? []) printNotice(`It may only hide the crash. ${warning.message}`);
+  printNotice(`Counted ${tokens.estimated ? "about " : ""}${tokens.input} input and ${tokens.output} output tokens.`);
+  printNotice(patch ? message : `oopsdesk: ${message}`);
   if (!patch) process.exitCode = EXIT.rejected;
 }
 
 export function define(command: Command): void {
-  command
+  withDataOption(command)
+    .summary("draft a fix for a crash with a language model")
     .description("draft a fix for a crash with a language model, and print it as a patch for git am")
     .argument("<report>", 'a kernel log or AddressSanitizer report; "-" reads standard input')
     .option("--tree <dir>", "a git checkout, which is only read (default: OOPSDESK_KERNEL_TREE)")
@@ -78,6 +104,7 @@ export function define(command: Command): void {
     .option("--build <command>", "builds the worktree, once before each patch's test runs")
     .option("--reproducer <file>", "given to the commands as $OOPSDESK_REPRODUCER")
     .option("--config <file>", "given to the commands as $OOPSDESK_CONFIG")
+    .option("--no-record", "open no database: keep neither the report, the cost nor the candidate")
     .option("--json", "print one JSON line with the patch, every step and its tokens");
   for (const [name, limit] of Object.entries(DRAFT_LIMITS)) {
     const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);

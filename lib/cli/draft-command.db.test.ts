@@ -2,11 +2,13 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { testDatabase, testDatabaseUrl } from "@/lib/testing/database";
 import { scratchRepository } from "@/lib/testing/git-repository";
 import { jsonReply, patchReply, type ScriptedReply, startModelServer } from "@/lib/testing/model-server";
 import { runCli } from "@/lib/testing/run-cli";
 import { scratchFolder } from "@/lib/testing/scratch";
 
+const db = testDatabase();
 const FIXTURES = join(import.meta.dirname, "../drafting/fixtures");
 const REPRODUCER = join(FIXTURES, "close-then-ask.c");
 const BUILD = 'gcc -g -fsanitize=address -I. session.c "$OOPSDESK_REPRODUCER" -o repro';
@@ -27,7 +29,15 @@ function crashingTree() {
 async function modelVariables(replies: ScriptedReply[]) {
   const server = await startModelServer(replies);
   onTestFinished(server.close);
-  return { server, env: { OOPSDESK_MODEL_URL: server.url, OOPSDESK_MODEL: "scripted", OOPSDESK_MODEL_KEY: "" } };
+  return {
+    server,
+    env: {
+      OOPSDESK_MODEL_URL: server.url,
+      OOPSDESK_MODEL: "scripted",
+      OOPSDESK_MODEL_KEY: "",
+      DATABASE_URL: testDatabaseUrl(),
+    },
+  };
 }
 
 const snapshot = (folder: string) =>
@@ -82,6 +92,7 @@ test("fixes a real use-after-free in the second round, after AddressSanitizer re
   expect(server.requests[0]!.prompt).toContain("return last_used ? last_used->id : -1;");
   expect(server.requests[0]!.headers.authorization).toBeUndefined();
   expect(server.requests[3]!.prompt).toMatch(/-\ts->id = 0;[\s\S]*Result: Crashed[\s\S]*heap-use-after-free/);
+  expect(await db.costEntry.count({ where: { postingId: result.postingId, inputTokens: 1000 } })).toBe(6);
   expect(snapshot(tree.folder)).toEqual(before);
 
   writeFileSync(join(work, "fix.patch"), result.patchFile);
@@ -94,7 +105,7 @@ test("fixes a real use-after-free in the second round, after AddressSanitizer re
 test("a rate limit is one clear line and exit 1", async () => {
   const { tree, report } = crashingTree();
   const { env } = await modelVariables([jsonReply(429, { error: { message: "Too many requests" } })]);
-  const { status, stdout, stderr } = await runCli(["draft", report, "--tree", tree.folder], { env });
+  const { status, stdout, stderr } = await runCli(["draft", report, "--tree", tree.folder, "--no-record"], { env });
   expect([status, stdout]).toEqual([1, ""]);
   expect(stderr).toMatch(/oopsdesk: .* rate limit .*\n$/);
 });

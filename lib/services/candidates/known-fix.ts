@@ -1,0 +1,81 @@
+import type { KnownFacts } from "@/lib/candidate/patch-file";
+import { groupBy } from "@/lib/collections";
+import type { Cluster, Queryable } from "@/lib/db/client";
+import { isRefusal } from "@/lib/errors";
+import { commitTitleKey, groupByCommit, mergeMentions } from "@/lib/identity/commit";
+import { evidenceInForce } from "@/lib/identity/evidence";
+import { KernelTree } from "@/lib/sources/kernel-tree";
+
+export type KnownFix = {
+  /** False while it is only posted. */
+  merged: boolean;
+  hash: string | null;
+  title: string | null;
+  reason: string | null;
+  diff: string | null;
+  diffSource: "tree" | "mail" | null;
+  /** The posting that has a patch of its title. */
+  postingId: number | null;
+};
+
+async function diffInTree(hash: string): Promise<string | null> {
+  try {
+    const tree = await KernelTree.configured();
+    const commit = await tree?.resolveCommit(hash);
+    if (!tree || !commit) return null;
+    const command = ["show", "--format=", "--no-color", "--no-ext-diff", "--no-textconv"];
+    return (await tree.git({ command, revisions: [commit], timeoutMs: 5000 })).text || null;
+  } catch (error) {
+    // A tree that has moved away must not take the page with it.
+    if (isRefusal(error)) return null;
+    throw error;
+  }
+}
+
+/** The fix that a cluster's status rests on, with its diff if the kernel tree or the mail has it. */
+export async function loadKnownFix(db: Queryable, cluster: Cluster): Promise<KnownFix | null> {
+  const { status, fixHash: hash, fixTitle: title, statusReason: reason } = cluster;
+  if ((!hash && !title) || (status !== "fixed" && status !== "fix_pending")) return null;
+  const merged = status === "fixed";
+  const inTree = merged && hash ? await diffInTree(hash) : null;
+  const mailed = title
+    ? await db.patch.findFirst({
+        where: { title, posting: { submission: null } },
+        select: { diff: true, postingId: true },
+        orderBy: { posting: { postedAt: "desc" } },
+      })
+    : null;
+  const diffSource = inTree ? "tree" : mailed ? "mail" : null;
+  return {
+    merged,
+    hash,
+    title,
+    reason,
+    diff: inTree ?? mailed?.diff ?? null,
+    diffSource,
+    postingId: mailed?.postingId ?? null,
+  };
+}
+
+/** A candidate has merged when it was accepted, or when the commit that fixed its cluster bears a title of its. */
+export function hasMerged(
+  state: string,
+  { patches, submission, postedAt }: { patches: { title: string }[]; submission: object | null; postedAt: Date },
+  { status, fixTitle, closedAt }: Pick<Cluster, "status" | "fixTitle" | "closedAt">,
+): boolean {
+  if (state === "accepted") return true;
+  // An agent that comes after the fix can read its title.
+  if (status !== "fixed" || !fixTitle || (submission && closedAt && postedAt > closedAt)) return false;
+  return patches.some(({ title }) => commitTitleKey(title) === commitTitleKey(fixTitle));
+}
+
+/** The commit for a Fixes tag. A person's word outranks a bisection, and bisections that disagree give none. */
+export async function loadCause(db: Queryable, bugIds: number[]): Promise<KnownFacts["cause"]> {
+  const rows = await db.evidence.findMany({ where: { bugId: { in: bugIds }, kind: "cause" } });
+  const causes = [...groupBy(rows, ({ bugId }) => bugId).values()].flatMap(evidenceInForce);
+  const stated = causes.filter(({ basis }) => basis !== "bisection");
+  const commits = groupByCommit(stated.length > 0 ? stated : causes);
+  if (stated.length === 0 && commits.length > 1) return null;
+  const { commitHash: hash, commitTitle: title } = mergeMentions(commits[0] ?? []);
+  return hash && title ? { hash, title, bisected: stated.length === 0 } : null;
+}

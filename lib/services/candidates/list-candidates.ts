@@ -1,0 +1,169 @@
+import { type CrashShape, type HidingWarning, hidingWarnings } from "@/lib/candidate/hiding";
+import { diffIdentity, type Likeness, likenessOf } from "@/lib/candidate/likeness";
+import { type StackContact, stackContacts } from "@/lib/candidate/stack-contact";
+import { readTestRuns, type TestReading } from "@/lib/candidate/test-run";
+import type { Verdict } from "@/lib/candidate/verdict";
+import { isPresent } from "@/lib/collections";
+import type { Prisma, Queryable } from "@/lib/db/client";
+import { readTarget } from "@/lib/drafting/target";
+import { isMadeUpId } from "@/lib/mail/message";
+import { parseDiff } from "@/lib/series/diff";
+import type { SeriesState } from "@/lib/series/state";
+import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
+import { loadRates } from "@/lib/services/costs/cost-settings";
+import { storedCrash } from "@/lib/services/import/parsed-columns";
+import { type CostSummary, disclosedModel, summariseCost } from "./candidate-cost";
+import { hasMerged, type KnownFix, loadKnownFix } from "./known-fix";
+import { type LoadedTestRun, loadTestRuns } from "./load-test-runs";
+
+export type StandingVerdict = {
+  id: number;
+  verdict: Verdict;
+  note: string | null;
+  minutes: number | null;
+  actorName: string;
+  createdAt: Date;
+};
+
+/** A series, shown by its latest version. */
+export type CandidateEvidence = {
+  seriesId: number;
+  postingId: number;
+  title: string;
+  version: number;
+  earlierVersions: { postingId: number; version: number; verdicts: StandingVerdict[] }[];
+  author: string;
+  postedAt: Date;
+  origin: "mail" | "attached" | "submitted" | "drafted";
+  state: SeriesState;
+  merged: boolean;
+  hypothesis: string | null;
+  model: string | null;
+  aiDisclosed: boolean;
+  commitMessage: string;
+  diff: string;
+  patchCount: number;
+  insertions: number;
+  deletions: number;
+  /** The postings of rivals that make the same change. */
+  identicalTo: number[];
+  contacts: StackContact[];
+  warnings: HidingWarning[];
+  likeness: Likeness | null;
+  deskCheck: string | null;
+  test: TestReading;
+  /** Newest first; the first stands. */
+  verdicts: StandingVerdict[];
+  cost: { generation: CostSummary; review: CostSummary };
+};
+
+export type ClusterCandidates = {
+  candidates: CandidateEvidence[];
+  testRuns: LoadedTestRun[];
+  fix: KnownFix | null;
+  currency: string;
+};
+
+/** A cluster's bugs share a root cause, so a few of their crashes show every stack that matters. */
+const MAX_CRASHES = 25;
+
+const WITH_EVIDENCE = {
+  postings: {
+    orderBy: { position: "desc" },
+    include: {
+      patches: { orderBy: { number: "asc" }, select: { title: true, commitMessage: true, diff: true } },
+      submission: true,
+      deskCheck: { select: { verdict: true } },
+      draftRuns: { select: { id: true } },
+      costEntries: true,
+      verdicts: {
+        where: { withdrawnAt: null },
+        orderBy: { id: "desc" },
+        include: { costEntry: { select: { minutes: true } } },
+      },
+    },
+  },
+} satisfies Prisma.SeriesInclude;
+
+type Version = Prisma.SeriesGetPayload<{ include: typeof WITH_EVIDENCE }>["postings"][number];
+
+async function loadCrashes(db: Queryable, bugIds: number[]): Promise<CrashShape[]> {
+  const reports = await db.report.findMany({
+    where: { primaryOf: { some: { id: { in: bugIds } } } },
+    select: { crash: true, text: true },
+    orderBy: { impact: "desc" },
+    take: MAX_CRASHES,
+  });
+  return reports.map((report) => storedCrash(report) ?? readTarget(report.text)).filter(isPresent);
+}
+
+function verdictsOf({ verdicts }: Version): StandingVerdict[] {
+  return verdicts.map(({ id, verdict, note, actorName, createdAt, costEntry }) => {
+    return { id, verdict, note, minutes: costEntry?.minutes ?? null, actorName, createdAt };
+  });
+}
+
+function originOf({ draftRuns, submission, rootMessageId }: Version): CandidateEvidence["origin"] {
+  if (!isMadeUpId(rootMessageId)) return "mail";
+  if (draftRuns.length > 0) return "drafted";
+  return submission?.tokenId ? "submitted" : "attached";
+}
+
+/** What merged comes first and what was judged wrong last; otherwise they keep their order of arrival. */
+function standing({ merged, verdicts }: CandidateEvidence): number {
+  return merged ? 0 : verdicts[0]?.verdict === "incorrect" ? 2 : 1;
+}
+
+/** Every rival fix of a cluster, with all that is known for and against it. */
+export async function listCandidates(db: Queryable, cluster: ClusterRef): Promise<ClusterCandidates> {
+  const { bugIds } = cluster;
+  const [allSeries, testRuns, fix, rates] = await Promise.all([
+    db.series.findMany({
+      where: { candidates: { some: { bugId: { in: bugIds } } } },
+      include: WITH_EVIDENCE,
+      orderBy: [{ firstPostedAt: "asc" }, { id: "asc" }],
+    }),
+    loadTestRuns(db, bugIds),
+    loadKnownFix(db, cluster),
+    loadRates(db),
+  ]);
+  const crashes = allSeries.length > 0 ? await loadCrashes(db, bugIds) : [];
+  const fixFiles = fix?.merged && fix.diff ? parseDiff(fix.diff) : null;
+  const rivals = allSeries.flatMap(({ postings: [latest, ...earlier], ...series }) => {
+    if (!latest) return [];
+    const files = latest.patches.flatMap(({ diff }) => parseDiff(diff));
+    return [{ series, latest, earlier, files, identity: diffIdentity(files) }];
+  });
+
+  const candidates = rivals.map(({ series, latest, earlier, files, identity }): CandidateEvidence => {
+    const { id: postingId, title, version, postedAt, patchCount, insertions, deletions, patches } = latest;
+    const costs = [latest, ...earlier].flatMap(({ costEntries }) => costEntries);
+    return {
+      ...{ seriesId: series.id, postingId, title, version, postedAt, patchCount, insertions, deletions },
+      earlierVersions: earlier.map((one) => ({ postingId: one.id, version: one.version, verdicts: verdictsOf(one) })),
+      author: latest.submission?.actorName ?? (latest.authorName || latest.authorAddress),
+      origin: originOf(latest),
+      state: series.state,
+      merged: hasMerged(series.state, latest, cluster),
+      hypothesis: latest.submission?.hypothesis ?? null,
+      model: disclosedModel(latest),
+      aiDisclosed: latest.aiDisclosed || disclosedModel(latest) !== null,
+      commitMessage: patches.map(({ commitMessage }) => commitMessage).join("\n\n"),
+      diff: patches.map(({ diff }) => diff).join(""),
+      identicalTo: rivals
+        .filter((rival) => rival.identity === identity && rival.latest !== latest && files.length > 0)
+        .map((rival) => rival.latest.id),
+      contacts: stackContacts(
+        files,
+        crashes.flatMap(({ stacks }) => stacks),
+      ),
+      warnings: hidingWarnings(files, crashes),
+      likeness: fixFiles && likenessOf(files, fixFiles),
+      deskCheck: latest.deskCheck?.verdict ?? null,
+      test: readTestRuns(testRuns.filter(({ postingIds }) => postingIds.includes(postingId))),
+      verdicts: verdictsOf(latest),
+      cost: { generation: summariseCost(costs, "generation", rates), review: summariseCost(costs, "review", rates) },
+    };
+  });
+  return { candidates: candidates.sort((a, b) => standing(a) - standing(b)), testRuns, fix, currency: rates.currency };
+}

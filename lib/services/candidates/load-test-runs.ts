@@ -1,0 +1,96 @@
+import { diffIdentity } from "@/lib/candidate/likeness";
+import { type RunCount, readTestRun, type TestReading, type TestRun } from "@/lib/candidate/test-run";
+import { groupBy, isPresent, unique } from "@/lib/collections";
+import type { Queryable } from "@/lib/db/client";
+import { parseDiff } from "@/lib/series/diff";
+import { readPatch } from "@/lib/series/patch";
+import { loadMessage } from "@/lib/services/series/load-postings";
+
+/** The `#syz test` mail that a run answers. */
+type TestRequest = { messageId: string; sender: string | null; identity: string | null };
+
+export type LoadedTestRun = TestRun &
+  TestReading & {
+    id: number;
+    bugId: number;
+    /** The postings whose patch it tested: several when they hold the same diff, none when it was never posted. */
+    postingIds: number[];
+    request: Omit<TestRequest, "identity"> | null;
+    runner: string;
+    kernelCommit: string | null;
+    url: string | null;
+    hasLog: boolean;
+    ranAt: Date;
+  };
+
+function countOf(crashes: number | null, runs: number | null): RunCount | null {
+  return crashes === null || runs === null ? null : { crashes, runs };
+}
+
+async function loadRequest(db: Queryable, messageId: string): Promise<TestRequest> {
+  const message = await loadMessage(db, messageId);
+  const files = message ? readPatch(message).files : [];
+  return {
+    messageId,
+    sender: message && (message.from.name || message.from.address),
+    identity: files.length > 0 ? diffIdentity(files) : null,
+  };
+}
+
+/** The ids of the postings that are candidates of these bugs' clusters, by their diff. */
+async function postingsByDiff(db: Queryable, bugIds: number[]): Promise<Map<string, number[]>> {
+  const inCluster = { bug: { cluster: { bugs: { some: { id: { in: bugIds } } } } } };
+  const patches = await db.patch.findMany({
+    where: { posting: { series: { candidates: { some: inCluster } } } },
+    select: { postingId: true, diff: true },
+    orderBy: { number: "asc" },
+  });
+  const postings = [...groupBy(patches, ({ postingId }) => postingId)];
+  const alike = groupBy(postings, ([, own]) => diffIdentity(own.flatMap(({ diff }) => parseDiff(diff))));
+  return new Map([...alike].map(([identity, same]) => [identity, same.map(([id]) => id)]));
+}
+
+/** Every run on these bugs, newest first, each read against its control. */
+export async function loadTestRuns(db: Queryable, bugIds: number[]): Promise<LoadedTestRun[]> {
+  const where = { bugId: { in: bugIds } };
+  const rows = await db.testRun.findMany({ where, omit: { log: true }, orderBy: [{ ranAt: "desc" }, { id: "desc" }] });
+  if (rows.length === 0) return [];
+  const logged = new Set(
+    (await db.testRun.findMany({ where: { ...where, log: { not: null } }, select: { id: true } })).map(({ id }) => id),
+  );
+  const requests = new Map<string | null, TestRequest>();
+  for (const id of unique(rows.map((row) => row.requestMessageId).filter(isPresent)))
+    requests.set(id, await loadRequest(db, id));
+  const requested = rows.filter((row) => requests.get(row.requestMessageId)?.identity).map(({ bugId }) => bugId);
+  const postings = requested.length > 0 ? await postingsByDiff(db, unique(requested)) : new Map<string, number[]>();
+
+  const placeOf = (row: (typeof rows)[number]): string =>
+    `${row.bugId} ${row.runner} ${row.kernelCommit?.slice(0, 7) ?? row.id}`;
+  const controls = groupBy(
+    rows.filter((row) => row.runs === null && row.controlRuns && !row.postingId),
+    placeOf,
+  );
+  return rows.map((row) => {
+    const beside = controls.get(placeOf(row)) ?? [];
+    const sum = (field: "controlCrashes" | "controlRuns"): number =>
+      beside.reduce((total, one) => total + (one[field] ?? 0), 0);
+    const control =
+      countOf(row.controlCrashes, row.controlRuns) ??
+      (beside.length > 0 ? countOf(sum("controlCrashes"), sum("controlRuns")) : null);
+    const run = {
+      applies: row.applies,
+      builds: row.builds,
+      patched: countOf(row.crashes, row.runs),
+      control,
+      otherCrash: row.otherCrash,
+    };
+    const request = requests.get(row.requestMessageId);
+    const { id, bugId, runner, kernelCommit, url, ranAt } = row;
+    return {
+      ...{ id, bugId, runner, kernelCommit, url, ranAt, ...run, ...readTestRun(run) },
+      postingIds: row.postingId ? [row.postingId] : (postings.get(request?.identity ?? "") ?? []),
+      request: request ? { messageId: request.messageId, sender: request.sender } : null,
+      hasLog: logged.has(id),
+    };
+  });
+}

@@ -1,0 +1,147 @@
+import { z } from "zod";
+import { type CandidateOutcome, type ModelRecord, modelRecordOf } from "@/lib/candidate/model-record";
+import { readTestRuns } from "@/lib/candidate/test-run";
+import { groupBy, unique } from "@/lib/collections";
+import { modelKey } from "@/lib/cost/ledger";
+import { divideRounded } from "@/lib/cost/money";
+import type { CostEntry, Prisma, Queryable } from "@/lib/db/client";
+import { loadRates } from "@/lib/services/costs/cost-settings";
+import { type Page, pageFrom, pagingFields } from "@/lib/services/paging";
+import { type CostSummary, disclosedModel, summariseCost } from "./candidate-cost";
+import { hasMerged } from "./known-fix";
+import { loadTestRuns } from "./load-test-runs";
+
+/** Stands for candidates that disclose AI use without naming a model, as the kernel's Assisted-by tag does. */
+export const UNNAMED_MODEL = "unnamed model";
+
+export const modelQuerySchema = z.object({
+  model: z.string().max(200).optional().describe("Lists only this model's candidates."),
+  ...pagingFields,
+});
+
+export type ModelCandidate = CandidateOutcome & {
+  model: string;
+  seriesId: number;
+  postingId: number;
+  clusterId: number;
+  title: string;
+  postedAt: Date;
+};
+
+export type ModelResult = ModelRecord & {
+  model: string;
+  /** Drafting runs that gave no patch. Their cost is included. */
+  fruitlessRuns: number;
+  generation: CostSummary;
+  review: CostSummary;
+  /** Null until a candidate has merged. */
+  perMergedFix: { generation: CostSummary; review: CostSummary } | null;
+};
+
+export type ModelResults = {
+  models: ModelResult[];
+  candidates: Page<ModelCandidate>;
+  currency: string;
+  isSample: boolean;
+};
+
+const DISCLOSES_AI: Prisma.PostingWhereInput = {
+  OR: [{ aiDisclosed: true }, { costEntries: { some: { side: "generation", model: { not: null } } } }],
+};
+
+function dividedBy(count: number, { tokens, minutes, moneyMicros, ...rest }: CostSummary): CostSummary {
+  return {
+    ...rest,
+    tokens: tokens === null ? null : Math.round(tokens / count),
+    minutes: minutes === null ? null : minutes / count,
+    moneyMicros: moneyMicros === null ? null : divideRounded(moneyMicros, BigInt(count)),
+  };
+}
+
+async function loadCandidates(
+  db: Queryable,
+  isSample: boolean,
+): Promise<{ row: ModelCandidate; costs: CostEntry[] }[]> {
+  const allSeries = await db.series.findMany({
+    where: { candidates: { some: { bug: { isSample } } }, postings: { some: DISCLOSES_AI } },
+    orderBy: [{ lastActivityAt: "desc" }, { id: "desc" }],
+    select: {
+      ...{ id: true, title: true, state: true },
+      candidates: {
+        select: {
+          bug: {
+            select: {
+              cluster: {
+                select: { id: true, status: true, fixTitle: true, closedAt: true, bugs: { select: { id: true } } },
+              },
+            },
+          },
+        },
+      },
+      postings: {
+        orderBy: { position: "desc" },
+        select: {
+          ...{ id: true, postedAt: true, aiDisclosures: true, costEntries: true },
+          submission: { select: { model: true } },
+          patches: { select: { title: true } },
+          verdicts: { where: { withdrawnAt: null }, orderBy: { id: "desc" }, select: { verdict: true } },
+        },
+      },
+    },
+  });
+  const bugIds = allSeries.flatMap(({ candidates }) =>
+    candidates.flatMap(({ bug }) => bug.cluster.bugs.map(({ id }) => id)),
+  );
+  const tested = (await loadTestRuns(db, unique(bugIds))).flatMap((run) =>
+    run.postingIds.map((postingId) => ({ postingId, run })),
+  );
+  const runs = groupBy(tested, ({ postingId }) => postingId);
+  return allSeries.flatMap(({ id, title, state, candidates, postings }) => {
+    const [latest] = postings;
+    const clusters = candidates.map(({ bug }) => bug.cluster);
+    if (!latest || !clusters[0]) return [];
+    const row: ModelCandidate = {
+      ...{ seriesId: id, postingId: latest.id, clusterId: clusters[0].id, title, postedAt: latest.postedAt },
+      model: modelKey(postings.map(disclosedModel).find(Boolean) ?? "") || UNNAMED_MODEL,
+      test: readTestRuns(runs.get(latest.id)?.map(({ run }) => run) ?? []).result,
+      verdict: latest.verdicts[0]?.verdict ?? null,
+      merged: clusters.some((cluster) => hasMerged(state, latest, cluster)),
+    };
+    return [{ row, costs: postings.flatMap(({ costEntries }) => costEntries) }];
+  });
+}
+
+/** How each model's candidates have fared, and what a merged fix cost with every failure paid for. */
+export async function loadModelResults(db: Queryable, query: z.output<typeof modelQuerySchema>): Promise<ModelResults> {
+  const isSample = !(await db.bug.findFirst({ where: { isSample: false }, select: { id: true } }));
+  const [candidates, fruitless, rates] = await Promise.all([
+    loadCandidates(db, isSample),
+    db.draftRun.findMany({
+      where: { postingId: null, status: { in: ["exhausted", "failed"] }, bug: { isSample } },
+      select: { model: true, costEntries: true },
+    }),
+    loadRates(db),
+  ]);
+  const byModel = groupBy(candidates, ({ row }) => row.model);
+  const runsByModel = groupBy(fruitless, ({ model }) => modelKey(model) || UNNAMED_MODEL);
+  const models = unique([...byModel.keys(), ...runsByModel.keys()]).map((model): ModelResult => {
+    const [own, runs] = [byModel.get(model) ?? [], runsByModel.get(model) ?? []];
+    const record = modelRecordOf(own.map(({ row }) => row));
+    const costs = [...own.flatMap((one) => one.costs), ...runs.flatMap(({ costEntries }) => costEntries)];
+    const [generation, review] = [summariseCost(costs, "generation", rates), summariseCost(costs, "review", rates)];
+    const perMergedFix = record.merged
+      ? { generation: dividedBy(record.merged, generation), review: dividedBy(record.merged, review) }
+      : null;
+    return { model, ...record, fruitlessRuns: runs.length, generation, review, perMergedFix };
+  });
+  const listed = query.model ? (byModel.get(modelKey(query.model)) ?? []) : candidates;
+  return {
+    models: models.sort((a, b) => b.candidates - a.candidates || a.model.localeCompare(b.model)),
+    candidates: pageFrom(
+      listed.map(({ row }) => row),
+      query,
+    ),
+    currency: rates.currency,
+    isSample,
+  };
+}

@@ -1,0 +1,23 @@
+import type { Database } from "@/lib/db/client";
+import type { DraftRequest } from "@/lib/drafting/draft-loop";
+import { orNotFound } from "@/lib/errors";
+import type { Actor } from "@/lib/services/actor";
+import { storeRecords } from "@/lib/services/import/store-records";
+import { type RecordedDraft, recordDraft } from "./record-draft";
+
+/** Imports a log, which may join a known bug, and drafts a fix for its first crash. */
+export async function draftFromLog(
+  db: Database,
+  actor: Actor,
+  bytes: Uint8Array,
+  request: DraftRequest,
+): Promise<RecordedDraft> {
+  // The kernel's parser finds no title in a user-space sanitizer's report.
+  const title = /^(?:Address|Leak)Sanitizer: /.test(request.target.title) ? request.target.title : undefined;
+  const [stored] = await storeRecords(db, [{ title, logs: [{ bytes }] }], { source: "draft" });
+  const bugId = orNotFound(stored?.bugIds[0], "The report's bug");
+  const run = await db.draftRun.create({
+    data: { bugId, model: request.settings.model.model, status: "running", actorName: actor.name },
+  });
+  return recordDraft(db, run, request);
+}

@@ -1,0 +1,85 @@
+import type { Database, DraftStatus, Prisma, Queryable } from "@/lib/db/client";
+import { exclusively } from "@/lib/db/lock";
+import { type DraftLimits, type MissingSetting, missingSettings, readDraftSettings } from "@/lib/drafting/settings";
+import { isRefusal, orNotFound, Refusal } from "@/lib/errors";
+import type { Actor } from "@/lib/services/actor";
+import { type CostSummary, summariseCost } from "@/lib/services/candidates/candidate-cost";
+import { requireCluster } from "@/lib/services/clusters/find-cluster";
+import { loadRates } from "@/lib/services/costs/cost-settings";
+
+export const ACTIVE: DraftStatus[] = ["queued", "running"];
+const LISTED_RUNS = 10;
+
+/** What a page may know of the server's settings: never the key, the address or the commands. */
+export type DraftingSetup =
+  | { ready: true; model: string; tests: boolean; limits: DraftLimits }
+  | { ready: false; missing: MissingSetting[]; problem: string | null };
+
+export function draftingSetup(): DraftingSetup {
+  const missing = missingSettings(process.env);
+  if (missing.length > 0) return { ready: false, missing, problem: null };
+  try {
+    const { model, test, limits } = readDraftSettings(process.env);
+    return { ready: true, model: model.model, tests: test !== null, limits };
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return { ready: false, missing, problem: error.message };
+  }
+}
+
+/** Queues a run on a cluster's main bug. Nothing about the run can be chosen from outside. */
+export async function requestDraft(db: Database, actor: Actor, clusterId: number): Promise<{ draftRunId: number }> {
+  const { model } = readDraftSettings(process.env).model;
+  return exclusively(db, "drafting", async (tx) => {
+    const { bugIds, leadBugId, isSample } = await requireCluster(tx, clusterId);
+    if (isSample) throw new Refusal("conflict", "This crash is invented, so no tree has its code.");
+    const where = { id: { in: bugIds }, primaryReportId: { not: null } };
+    const reported = await tx.bug.findMany({ where, select: { id: true }, orderBy: { impact: "desc" } });
+    const bug = reported.find(({ id }) => id === leadBugId) ?? reported[0];
+    if (!bug) throw new Refusal("conflict", "This cluster has no crash report to draft from.");
+    if (await tx.draftRun.count({ where: { bugId: { in: bugIds }, status: { in: ACTIVE } } })) {
+      throw new Refusal("conflict", "A draft for this cluster is already under way.");
+    }
+    return { draftRunId: (await tx.draftRun.create({ data: { bugId: bug.id, model, actorName: actor.name } })).id };
+  });
+}
+
+/** Ends a run that is still active. Its process notices within seconds; what it has spent stays in the ledger. */
+export async function endDraftRun(db: Queryable, id: number, message: string): Promise<boolean> {
+  const data = { status: "failed", message, finishedAt: new Date() } as const;
+  return (await db.draftRun.updateMany({ where: { id, status: { in: ACTIVE } }, data })).count > 0;
+}
+
+export async function stopDraftRun(db: Queryable, actor: Actor, id: number): Promise<{ draftRunId: number }> {
+  orNotFound(await db.draftRun.findUnique({ where: { id } }), `Drafting run ${id}`);
+  if (!(await endDraftRun(db, id, `Stopped by ${actor.name}.`)))
+    throw new Refusal("conflict", "This run has already ended.");
+  return { draftRunId: id };
+}
+
+const WITH_STEPS = {
+  costEntries: true,
+  steps: {
+    orderBy: { id: "asc" },
+    include: { costEntry: { select: { inputTokens: true, outputTokens: true, basis: true } } },
+  },
+} satisfies Prisma.DraftRunInclude;
+
+export type DraftRunView = Omit<
+  Prisma.DraftRunGetPayload<{ include: typeof WITH_STEPS }>,
+  "costEntries" | "aliveAt"
+> & { cost: CostSummary };
+
+/** A cluster's latest runs, newest first. */
+export async function listDraftRuns(db: Queryable, bugIds: number[]): Promise<DraftRunView[]> {
+  const runs = await db.draftRun.findMany({
+    where: { bugId: { in: bugIds } },
+    include: WITH_STEPS,
+    omit: { aliveAt: true },
+    orderBy: { id: "desc" },
+    take: LISTED_RUNS,
+  });
+  if (runs.length === 0) return [];
+  const rates = await loadRates(db);
+  return runs.map(({ costEntries, ...run }) => ({ ...run, cost: summariseCost(costEntries, "generation", rates) }));
+}
