@@ -1,6 +1,75 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
+import { Notice, Panel } from "@/components/ui/page";
+import { Time } from "@/components/ui/time";
+import { describeCommit } from "@/lib/identity/commit";
+import { SERIES_STATES } from "@/lib/series/state";
+import { can } from "@/lib/services/actor";
+import { listClusterBugs } from "@/lib/services/candidates/export-candidate";
+import { type ClusterCandidates, listCandidates } from "@/lib/services/candidates/list-candidates";
+import { listDraftRuns } from "@/lib/services/drafting/draft-runs";
+import { countOf } from "@/lib/text/count";
+import { DraftButton, DraftRuns } from "./rivals/drafting";
+import { seriesHref } from "./rivals/evidence";
+import { RivalColumns } from "./rivals/rival-columns";
+import { TestGrid } from "./rivals/test-grid";
+import { NextVerdictKey } from "./rivals/verdict-form";
 import type { SectionProps } from "./section";
 
-export async function Candidates(_: SectionProps): Promise<ReactNode> {
-  return null;
+/** Says that someone got there first, before anyone spends time or tokens on another fix. */
+function earlierFixNotice({ candidates, fix }: ClusterCandidates): ReactNode {
+  const commit = fix && describeCommit({ commitHash: fix.hash, commitTitle: fix.title });
+  if (fix?.merged) return <Notice tone="good">A fix has already merged: {commit}.</Notice>;
+  const posted = candidates.find(({ origin }) => origin === "mail");
+  if (!posted) return fix && <Notice tone="warn">Someone has already posted a fix: {commit}.</Notice>;
+  return (
+    <Notice tone="warn">
+      {posted.author} has already posted a fix, on <Time at={posted.postedAt} />:{" "}
+      <Link prefetch={false} href={seriesHref(posted)} className="underline">
+        {posted.title}
+      </Link>{" "}
+      ({SERIES_STATES[posted.state].toLowerCase()}).
+    </Notice>
+  );
+}
+
+export async function Candidates({ viewer: { db, actor }, cluster }: SectionProps): Promise<ReactNode> {
+  const [found, runs] = await Promise.all([listCandidates(db, cluster), listDraftRuns(db, cluster.bugIds)]);
+  const { candidates, testRuns, currency } = found;
+  const hasEvidence = candidates.length + testRuns.length > 0;
+  const canJudge = can(actor, "maintainer");
+  const rivals = {
+    ...found,
+    clusterId: cluster.id,
+    bugs: hasEvidence ? await listClusterBugs(db, cluster.id) : [],
+    canJudge,
+  };
+  const caution = earlierFixNotice(found);
+  return (
+    <Panel
+      flush
+      id="candidates"
+      title="Candidates"
+      description={
+        candidates.length > 0
+          ? `${countOf(candidates.length, "patch", "patches")} offered as the fix. A crash that stopped is evidence, not a verdict.`
+          : "No patch yet. Attach one, import the list's mail, or let an agent submit one."
+      }
+      actions={canJudge && <DraftButton clusterId={cluster.id} caution={caution} />}
+    >
+      {(hasEvidence || runs.length > 0) && (
+        <div className="divide-y">
+          {caution && !found.fix?.merged && <div className="p-3">{caution}</div>}
+          {candidates.length > 0 && <RivalColumns {...rivals} />}
+          {hasEvidence && (
+            <div>
+              <TestGrid {...rivals} />
+            </div>
+          )}
+          <DraftRuns runs={runs} currency={currency} canStop={canJudge} />
+          {canJudge && candidates.length > 0 && <NextVerdictKey />}
+        </div>
+      )}
+    </Panel>
+  );
 }

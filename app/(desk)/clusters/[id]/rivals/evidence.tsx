@@ -1,0 +1,104 @@
+import { TriangleAlert } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { TestBadge } from "@/components/candidates/badges";
+import { CostText } from "@/components/candidates/cost-text";
+import { Badge, type Tone } from "@/components/ui/badge";
+import { Facts, Notice } from "@/components/ui/page";
+import type { StackContact } from "@/lib/candidate/stack-contact";
+import type { StackKind } from "@/lib/crash/crash";
+import { readTrailers } from "@/lib/series/trailers";
+import type { CandidateEvidence } from "@/lib/services/candidates/list-candidates";
+
+type Props = { candidate: CandidateEvidence };
+
+const STACK_NAMES: Record<StackKind, string> = {
+  crash: "Crash",
+  allocation: "Allocation",
+  free: "Free",
+  origin: "Origin",
+  race: "Racing",
+  lock: "Lock",
+  related: "Related",
+};
+
+const DESK_CHECKS: Record<string, { tone: Tone; label: string }> = {
+  pass: { tone: "good", label: "Passes" },
+  warn: { tone: "warn", label: "Has warnings" },
+  return: { tone: "bad", label: "Return to author" },
+};
+
+export function seriesHref({ seriesId, postingId }: Pick<CandidateEvidence, "seriesId" | "postingId">): string {
+  return `/series/${seriesId}?posting=${postingId}`;
+}
+
+function Contact({ contact: { level, names } }: { contact: StackContact }): ReactNode {
+  if (level === "none") return <span className="text-muted">not touched</span>;
+  if (level === "file") return <span title={names.join(", ")}>same file only</span>;
+  return <span className="font-mono text-xs">{names.map((name) => `${name}()`).join(", ")}</span>;
+}
+
+/** Why it might work: the stated hypothesis, else the commit message. */
+export function Reasoning({ candidate: { hypothesis, commitMessage, warnings } }: Props): ReactNode {
+  const prose =
+    hypothesis ??
+    commitMessage
+      .split("\n")
+      .filter((line) => readTrailers(line).length === 0)
+      .join("\n");
+  const text = prose.replace(/(?<=\S)\n(?=[a-zA-Z(])/g, " ").trim();
+  return (
+    <>
+      {warnings.map(({ rule, message }) => (
+        <Notice key={rule} tone="warn">
+          <TriangleAlert className="mr-1 inline size-3.5" />
+          <strong>May only hide the crash.</strong> {message}
+        </Notice>
+      ))}
+      <h4 className="text-muted text-xs">{hypothesis ? "Root-cause hypothesis" : "Commit message"}</h4>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+      <p tabIndex={0} className="wrap-anywhere -mt-1.5 max-h-32 overflow-y-auto whitespace-pre-line">
+        {text || <span className="text-muted">None was given.</span>}
+      </p>
+    </>
+  );
+}
+
+export function EvidenceFacts({ candidate, currency }: Props & { currency: string }): ReactNode {
+  const { test, contacts, model, aiDisclosed, cost } = candidate;
+  const deskCheck = DESK_CHECKS[candidate.deskCheck ?? ""];
+  const tested = (
+    <>
+      <TestBadge result={test.result} />
+      <span className="block text-muted text-xs">{test.reason}</span>
+    </>
+  );
+  const checked = (
+    <Link prefetch={false} href={seriesHref(candidate)}>
+      <Badge tone={deskCheck?.tone}>{deskCheck?.label ?? "Not checked yet"}</Badge>
+    </Link>
+  );
+  const shown = contacts.filter(({ kind, level }) => kind !== "related" || level === "function");
+  return (
+    <Facts
+      facts={[
+        ["Test", tested],
+        ...shown.map((contact): [string, ReactNode] => [
+          `${STACK_NAMES[contact.kind]} stack`,
+          <Contact key={contact.kind} contact={contact} />,
+        ]),
+        ["Desk check", checked],
+        [
+          "Model",
+          model ?? (
+            <span key="model" className="text-muted">
+              {aiDisclosed ? "AI use disclosed, model unnamed" : "undisclosed"}
+            </span>
+          ),
+        ],
+        ["Generation", <CostText key="generation" cost={cost.generation} currency={currency} />],
+        ["Review", <CostText key="review" cost={cost.review} currency={currency} />],
+      ]}
+    />
+  );
+}

@@ -1,0 +1,50 @@
+import type { ReactNode } from "react";
+import { ApiForm } from "@/components/api/api-form";
+import { Field, Input, Select } from "@/components/ui/field";
+import type { ClusterBug } from "@/lib/services/candidates/export-candidate";
+
+const STAGES = { applies: "Applies", builds: "Builds" };
+const COUNTS = {
+  crashes: "Crashes with the patch",
+  runs: "Runs with the patch",
+  controlCrashes: "Crashes without it",
+  controlRuns: "Runs without it",
+};
+
+export function TestRunForm({ path, bugs }: { path: string; bugs: ClusterBug[] }): ReactNode {
+  return (
+    <ApiForm path={`${path}/test-runs`} submit="Record test run" done="Test run recorded.">
+      <Field label="Bug whose reproducer ran">
+        <Select name="bugId">
+          {bugs.map(({ id, title }) => (
+            <option key={id} value={id}>
+              {title}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      <div className="grid grid-cols-2 gap-3">
+        {Object.entries(STAGES).map(([name, label]) => (
+          <Field key={name} label={label}>
+            <Select name={name}>
+              <option value="">Not said</option>
+              <option value="true">Yes</option>
+              <option value="false">No</option>
+            </Select>
+          </Field>
+        ))}
+        {Object.entries(COUNTS).map(([name, label]) => (
+          <Field key={name} label={label}>
+            <Input name={name} type="number" min={0} />
+          </Field>
+        ))}
+      </div>
+      <Field label="Kernel commit">
+        <Input name="kernelCommit" className="font-mono" />
+      </Field>
+      <Field label="Title of the crash, if it was another one">
+        <Input name="otherCrash" />
+      </Field>
+    </ApiForm>
+  );
+}

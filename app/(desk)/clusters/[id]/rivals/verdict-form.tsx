@@ -1,0 +1,68 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { formValues } from "@/components/api/api-form";
+import { callApi } from "@/components/api/call-api";
+import { useAction } from "@/components/api/use-action";
+import { Button } from "@/components/ui/button";
+import { Input } from "@/components/ui/field";
+import { Notice } from "@/components/ui/page";
+import { useShortcuts } from "@/components/ui/shortcuts";
+import { showToast } from "@/components/ui/toast";
+import { VERDICT_NAMES, VERDICTS, type Verdict } from "@/lib/candidate/verdict";
+
+type Props = { path: string; isJudged: boolean };
+
+/** One click records the verdict with its minutes and note. Enter records nothing, since it could not say which. */
+export function VerdictForm({ path, isJudged }: Props): ReactNode {
+  const { run, isPending, error } = useAction("inline");
+  const undoing = useAction();
+  const judge = (verdict: Verdict, form: HTMLFormElement): void =>
+    run(async () => {
+      const { verdictId } = await callApi<{ verdictId: number }>("POST", `${path}/verdicts`, {
+        ...(await formValues(form)),
+        verdict,
+      });
+      form.reset();
+      const undo = (): void => undoing.run(() => callApi("DELETE", `/candidate-verdicts/${verdictId}`));
+      showToast({ message: `Judged ${verdict}.`, undo });
+    });
+  return (
+    <form
+      data-unjudged={isJudged ? undefined : ""}
+      className="flex flex-col gap-2"
+      onSubmit={(event) => event.preventDefault()}
+    >
+      <div className="flex gap-2">
+        <Input name="minutes" aria-label="Minutes spent" placeholder="Minutes" autoComplete="off" className="w-20" />
+        <Input
+          name="note"
+          aria-label="Why"
+          placeholder="Why (agents read this)"
+          autoComplete="off"
+          maxLength={2000}
+          className="grow"
+        />
+      </div>
+      <div className="grid grid-cols-3 gap-2">
+        {VERDICT_NAMES.map((verdict) => (
+          <Button
+            key={verdict}
+            title={VERDICTS[verdict].meaning}
+            disabled={isPending}
+            onClick={({ currentTarget: { form } }) => form && judge(verdict, form)}
+          >
+            {VERDICTS[verdict].label}
+          </Button>
+        ))}
+      </div>
+      {error && <Notice tone="bad">{error}</Notice>}
+    </form>
+  );
+}
+
+export function NextVerdictKey(): ReactNode {
+  const run = (): void => document.querySelector<HTMLElement>("form[data-unjudged] input")?.focus();
+  useShortcuts([{ keys: "v", label: "Judge the next candidate", run }]);
+  return null;
+}

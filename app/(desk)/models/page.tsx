@@ -1,0 +1,78 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { type RouteProps, readQuery } from "@/app/page-input";
+import { ApiForm } from "@/components/api/api-form";
+import { InventedBadge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
+import { DialogButton } from "@/components/ui/dialog";
+import { Field, Input } from "@/components/ui/field";
+import { EmptyState, Page, Panel } from "@/components/ui/page";
+import { requireAccess } from "@/lib/auth/session";
+import { can } from "@/lib/services/actor";
+import { AGENT_LIMIT } from "@/lib/services/candidates/agent-limit";
+import { loadModelResults, modelQuerySchema } from "@/lib/services/candidates/model-results";
+import { readSetting } from "@/lib/services/settings";
+import { ModelCharts } from "./model-charts";
+import { CandidateTable, ModelTable } from "./model-tables";
+
+export const metadata: Metadata = { title: "AI patches" };
+
+function AgentLimit({ limit }: { limit: number }): ReactNode {
+  return (
+    <DialogButton label={`Agent limit: ${limit}`} title="Limit for agents">
+      <ApiForm method="PUT" path="/settings/agent-limit" submit="Save" done="Limit saved.">
+        <Field
+          label="Unreviewed candidates that one agent token may have on a cluster"
+          hint="A verdict or a review frees a place. 0 stops all submissions."
+        >
+          <Input name="limit" type="number" min={0} max={100} required defaultValue={limit} />
+        </Field>
+      </ApiForm>
+    </DialogButton>
+  );
+}
+
+export default async function ModelsPage(props: RouteProps): Promise<ReactNode> {
+  const { db, actor } = await requireAccess("viewer");
+  const query = await readQuery(modelQuerySchema, props);
+  const results = await loadModelResults(db, query);
+  const hasModels = results.models.length > 0;
+  return (
+    <Page
+      title={<>AI patches {hasModels && results.isSample && <InventedBadge />}</>}
+      description="How each model's fixes for crashes have fared. Only disclosed use counts; it is never guessed."
+      actions={can(actor, "admin") && <AgentLimit limit={await readSetting(db, AGENT_LIMIT)} />}
+    >
+      {hasModels ? (
+        <>
+          <ModelCharts {...results} />
+          <Panel flush title="Models" description="Costs are those in the ledger; estimates from mail are left out.">
+            <ModelTable {...results} />
+          </Panel>
+          <Panel
+            flush
+            id="candidates"
+            title={query.model ? `Candidates from ${query.model}` : "Candidates"}
+            actions={
+              query.model && (
+                <ButtonLink small href="/models#candidates">
+                  All models
+                </ButtonLink>
+              )
+            }
+          >
+            {results.candidates.total > 0 ? <CandidateTable {...results} /> : <EmptyState title="No candidate" />}
+          </Panel>
+        </>
+      ) : (
+        <Panel>
+          <EmptyState
+            title="No candidate has disclosed a model yet"
+            description="Draft a fix from a cluster's page, give an agent a token with the agent role, or import mail with Assisted-by tags."
+            actions={<ButtonLink href="/clusters">Choose a cluster</ButtonLink>}
+          />
+        </Panel>
+      )}
+    </Page>
+  );
+}
