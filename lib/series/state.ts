@@ -51,7 +51,7 @@ export function postingState(evidence: StateEvidence): { state: SeriesState; rea
   if (applied === "partly") return { state: "under_review", reason: "only some of its patches were applied" };
   if (rfc) return { state: "rfc", reason: "its subject says RFC" };
   if (answered) return { state: "under_review", reason: "someone other than its author has replied" };
-  return { state: "new", reason: "nobody has reviewed it" };
+  return { state: "new", reason: "no reviewer has answered it" };
 }
 
 type Version = { state: SeriesState; superseded: boolean; postedAt: Date; appliedAt: Date | null };

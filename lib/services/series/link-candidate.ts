@@ -1,27 +1,12 @@
 import { z } from "zod";
-import { parseMinutes } from "@/lib/cost/duration";
-import { readCount } from "@/lib/csv/numbers";
 import type { Database } from "@/lib/db/client";
-import { isRefusal, orNotFound, Refusal } from "@/lib/errors";
+import { orNotFound, Refusal } from "@/lib/errors";
 import { type Actor, signedBy } from "@/lib/services/actor";
 import { requireCluster } from "@/lib/services/clusters/find-cluster";
+import { minutesField, tokensField } from "@/lib/services/costs/cost-fields";
 import { idField } from "@/lib/services/fields";
 import { changingIdentity } from "@/lib/services/identity/refresh";
 import { type AttachedCandidate, attachCandidate, decideCandidate } from "./attach-candidate";
-
-/** A number, or text as people type it, read by a function that refuses with its own words. */
-function typedField(read: (typed: string) => number | null): z.ZodOptional<z.ZodType<number | null>> {
-  const typed = z.union([z.number(), z.string().max(100)]).transform((value, context) => {
-    try {
-      return read(String(value));
-    } catch (error) {
-      if (!isRefusal(error)) throw error;
-      context.addIssue(error.message);
-      return z.NEVER;
-    }
-  });
-  return typed.optional();
-}
 
 export const attachmentSchema = z.object({
   clusterId: idField,
@@ -34,9 +19,9 @@ export const attachmentSchema = z.object({
   title: z.string().trim().max(300).optional().describe("For a bare diff."),
   previousPostingId: idField.optional().describe("The posting that this is the next version of."),
   model: z.string().trim().max(200).optional().describe("The model that wrote it, if one did."),
-  inputTokens: typedField(readCount),
-  outputTokens: typedField(readCount),
-  minutes: typedField(parseMinutes).describe("What a person spent on it: 90, 1.5h or 1h30."),
+  inputTokens: tokensField,
+  outputTokens: tokensField,
+  minutes: minutesField,
 });
 
 /** Attaches a patch to a cluster, and records what it took to make. Doing it again replaces those figures. */

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { job } from "@/lib/jobs/thread-mail.job";
 import { parseMessage } from "@/lib/mail/message";
 import { apiAs } from "@/lib/testing/api";
-import { bugLines, syzbotIdOf } from "@/lib/testing/crash-logs";
+import { bugLines, syzbotIdOf, useAfterFreeLog } from "@/lib/testing/crash-logs";
 import { drainJob, emptyDatabase, importFiles, testDatabase } from "@/lib/testing/database";
 import { mailText, mboxText, patchBody, REVIEWER, sampleDiff, type TestMail } from "@/lib/testing/mail";
 import { PATCHWORK } from "@/lib/testing/patchwork";
@@ -102,6 +102,17 @@ describe("importing mail", () => {
       box: `${mboxText([COVER])}From mboxrd@z Thu Jan  1 00:00:00 1970\nX-Torn: \0\n\n${mboxText([FIRST])}`,
     });
     expect(summary).toMatchObject({ added: 2, rejections: [{ file: "box", line: 10 }] });
+  });
+
+  it("makes a bug of a crash that someone reports by mail, but not of one that a patch or a reply repeats", async () => {
+    const body = `My laptop says:\n\n${useAfterFreeLog()}`;
+    await importMail(
+      { id: "p", subject: "[PATCH] fix", body: patchBody(body) },
+      { id: "r", subject: "Re: fix", under: ["p"], body },
+    );
+    expect(await db.report.count()).toBe(0);
+    expect(await importMail({ id: "oops", subject: "Crash on resume", body })).toMatchObject({ added: 1, rejected: 0 });
+    expect(await db.report.findMany()).toMatchObject([{ source: "mail", seenAt: new Date("2026-03-02Z") }]);
   });
 
   it("finishes an interrupted import in the background, and reads mail again when the rules change", async () => {

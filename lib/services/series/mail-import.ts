@@ -4,6 +4,7 @@ import { messageOf } from "@/lib/errors";
 import { patchFileThreader } from "@/lib/series/patch-files";
 import type { ImportSink } from "@/lib/services/import/import-sink";
 import { storeSyzbotMail } from "@/lib/services/sources/store-syzbot-mail";
+import { readCrashMail } from "@/lib/sources/crash-mail";
 import { type IncomingMail, storeMail } from "./store-mail";
 import { threadPendingMail } from "./thread-mail";
 
@@ -42,6 +43,11 @@ class MailImport {
     if (batch.length === 0) return;
     await this.store(batch);
     await storeSyzbotMail(this.sink, batch);
+    for (const { message, file, line } of batch) {
+      for (const record of readCrashMail(message)) {
+        await this.sink.addRecord(record, { file, line, source: "mail", counted: false });
+      }
+    }
     if (this.added < this.analyseAt) return;
     this.analyseAt = this.added * 3;
     await refreshStatistics(this.sink.db);

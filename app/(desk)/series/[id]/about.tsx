@@ -8,7 +8,6 @@ import { DialogButton } from "@/components/ui/dialog";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Facts, Panel } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
-import { formatAddress } from "@/lib/mail/address";
 import { archiveUrl } from "@/lib/mail/archive";
 import { SERIES_STATES } from "@/lib/series/state";
 import { can } from "@/lib/services/actor";
@@ -35,7 +34,7 @@ export function About({ posting }: { posting: SeriesVersion }): ReactNode {
           ["State", `${SERIES_STATES[posting.state]}: ${posting.stateReason}`],
           [posting.appliedPartly ? "Applied in part" : "Applied", applied],
           ["Patchwork", posting.patchworkState],
-          ["From", formatAddress({ name: posting.authorName, address: posting.authorAddress })],
+          ["From", posting.authorAddress],
           ["Posted", <Time key="posted" exact at={posting.postedAt} />],
           ["Prefix", posting.labels.join(" ")],
           ["Size", <DiffStat key="size" insertions={posting.insertions} deletions={posting.deletions} />],

@@ -1,5 +1,6 @@
 import { Download } from "lucide-react";
 import type { Metadata } from "next";
+import Link from "next/link";
 import { notFound, redirect } from "next/navigation";
 import { cache, type ReactNode } from "react";
 import { z } from "zod";
@@ -15,6 +16,7 @@ import { requireAccess } from "@/lib/auth/session";
 import { idField } from "@/lib/services/fields";
 import { pagingFields } from "@/lib/services/paging";
 import { findSeries } from "@/lib/services/series/get-series";
+import { countOf } from "@/lib/text/count";
 import { About, CandidateOf } from "./about";
 import { Changes } from "./changes";
 import { DeskCheckPanel } from "./desk-check";
@@ -60,11 +62,7 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
     `/series/${series.id}?posting=${postingId}${tab === "patches" ? "" : `&tab=${tab}`}`;
   const tabs = [
     { name: "patches", label: "Patches", count: posting.patchCount },
-    {
-      name: "discussion",
-      label: posting.findingCount ? `Findings (${posting.findingCount}) and discussion` : "Discussion",
-      count: posting.replyCount,
-    },
+    { name: "discussion", label: "Discussion", count: posting.replyCount },
     { name: "changes", label: "Changes" },
     { name: "cost", label: "Cost" },
   ].map((tab) => ({ ...tab, href: hrefOf(posting.id, tab.name), isCurrent: tab.name === query.tab }));
@@ -78,12 +76,17 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
           <SeriesStateBadge state={posting.state} reason={posting.stateReason} />
           {series.isSample && <InventedBadge />}
           <span className="wrap-anywhere">
-            v{posting.version} by {posting.authorName || posting.authorAddress}, <Time at={posting.postedAt} />
+            v{posting.version} by {posting.authorName || posting.authorAddress}, <Time at={posting.postedAt} /> ·{" "}
+            {posting.reviewedPatches.length} of {countOf(posting.patchCount, "patch", "patches")} reviewed
           </span>
-          <span>
-            · {posting.reviewedPatches.length} of {posting.patchCount} {posting.patchCount === 1 ? "patch" : "patches"}{" "}
-            reviewed
-          </span>
+          {posting.findingCount > 0 && (
+            <Link prefetch={false} className="link" href={hrefOf(posting.id, "discussion")}>
+              {countOf(posting.findingCount, "finding")}
+            </Link>
+          )}
+          <a className="link xl:hidden" href="#beside">
+            Review and versions
+          </a>
         </span>
       }
       actions={
@@ -115,9 +118,9 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
       {posting.supersededAt && (
         <Notice tone="warn">
           A later version replaced this one on <Time at={posting.supersededAt} />.{" "}
-          <a className="underline" href={hrefOf(series.latestPostingId)}>
+          <Link prefetch={false} className="underline" href={hrefOf(series.latestPostingId)}>
             Open v{series.version}
-          </a>
+          </Link>
         </Notice>
       )}
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_22rem]">
@@ -132,10 +135,13 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
           {query.tab === "changes" && <Changes section={section} versions={versions} since={query.since} />}
           {query.tab === "cost" && <CostPanel {...section} />}
         </div>
-        <div className="flex min-w-0 flex-col gap-4">
+        <div
+          id="beside"
+          className="flex min-w-0 flex-col gap-4 xl:sticky xl:top-16 xl:max-h-[calc(100vh-5rem)] xl:overflow-y-auto"
+        >
           <ReviewPanel {...section} />
-          <Versions section={section} series={series} hrefOf={hrefOf} />
           <CandidateOf section={section} series={series} />
+          <Versions section={section} series={series} hrefOf={hrefOf} />
           <About posting={posting} />
         </div>
       </div>

@@ -61,7 +61,7 @@ export function Versions({ section: { viewer, postingId }, series, hrefOf }: Pro
     <>
       {series.versions.length > 1 && (
         <VersionButton path={`/postings/${postingId}/part`} done="This version is now a series of its own.">
-          Part this version
+          Part this one
         </VersionButton>
       )}
       <DialogButton small wide label="Join…" title="Join another series to this one">
