@@ -89,7 +89,9 @@ def weights_of(pairs: Pairs) -> Floats:
 def fit(pairs: Pairs, chosen: Flags) -> lightgbm.Booster:
     weights = weights_of(pairs)
     rows = chosen & (weights > 0)
-    return lightgbm.train(PARAMETERS, lightgbm.Dataset(pairs.features[rows], pairs.same[rows], weight=weights[rows]), TREES)
+    return lightgbm.train(
+        PARAMETERS, lightgbm.Dataset(pairs.features[rows], pairs.same[rows], weight=weights[rows]), TREES
+    )
 
 
 def cross_validate(pairs: Pairs) -> tuple[Floats, list[lightgbm.Booster]]:

@@ -2,6 +2,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { queueForMatching } from "@/lib/db/queries/pending-matches";
+import { openSuggestionsFor } from "@/lib/db/queries/suggestions";
+import { compareClusters } from "@/lib/services/duplicates/compare-clusters";
+import { describeSuggestions } from "@/lib/services/duplicates/describe-suggestions";
 import { ENCODER_STATE } from "@/lib/services/encoder/state";
 import { encoderStatus } from "@/lib/services/encoder/status";
 import { readSetting, writeSetting } from "@/lib/services/settings";
@@ -51,6 +54,14 @@ describe("the embeddings job", () => {
     await workWith(tinyEncoderFolder());
     expect(await likelyPairs()).toEqual(["quokka,wombat"]);
     expect(await encoderStatus(db)).toMatchObject({ status: "on", base: "tiny", embeddedBugs: 3, bugs: 3 });
+    const { id } = await db.bug.findFirstOrThrow({ where: { title: "wombat" } });
+    const [best] = await describeSuggestions(db, await openSuggestionsFor(db, [id]));
+    const reason = {
+      supports: true,
+      text: expect.stringMatching(/^the encoder finds their traces alike \(\d+% without/),
+    };
+    expect(best?.reasons).toContainEqual(reason);
+    expect((await compareClusters(db, best!.cluster.id, best!.other.id)).reasons).toContainEqual(reason);
 
     await workWith("");
     expect(await likelyPairs()).toEqual([]);

@@ -1,6 +1,9 @@
 import { Prisma, type Queryable, type Suggestion } from "../client";
 
-export type OpenSuggestion = Pick<Suggestion, "id" | "bugId" | "otherBugId" | "basis" | "probability" | "sharedFix"> & {
+export type OpenSuggestion = Pick<
+  Suggestion,
+  "id" | "bugId" | "otherBugId" | "basis" | "probability" | "rankerProbability" | "sharedFix"
+> & {
   clusterId: number;
   otherClusterId: number;
 };
@@ -8,7 +11,7 @@ export type OpenSuggestion = Pick<Suggestion, "id" | "bugId" | "otherBugId" | "b
 export type QueueFilter = { subsystems: string[]; leastPriority: number; skippedBy: number | null; limit: number };
 
 const WITH_CLUSTERS = Prisma.sql`
-  SELECT s.id, s."bugId", s."otherBugId", s.basis::text, s.probability, s."sharedFix",
+  SELECT s.id, s."bugId", s."otherBugId", s.basis::text, s.probability, s."rankerProbability", s."sharedFix",
     a."clusterId", b."clusterId" AS "otherClusterId"
   FROM "Suggestion" s JOIN "Bug" a ON a.id = s."bugId" JOIN "Bug" b ON b.id = s."otherBugId"`;
 

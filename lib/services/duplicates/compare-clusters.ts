@@ -1,5 +1,6 @@
 import type { Cluster, Queryable, SuggestionBasis } from "@/lib/db/client";
 import { separatingDecisionId } from "@/lib/db/queries/suggestions";
+import { encoderReasons } from "@/lib/encoder/reasons";
 import { orNotFound } from "@/lib/errors";
 import { type ClusterRef, requireCluster } from "@/lib/services/clusters/find-cluster";
 import { type AlignedStacks, alignCrashes } from "@/lib/similarity/align";
@@ -29,7 +30,11 @@ export type Comparison = {
   separatedBy: { id: number; actorName: string; decidedAt: Date; reason: string | null } | null;
 };
 
-type Match = Pick<Comparison, "probability" | "basis"> & { bugIds: number[]; sharedFix: string | null };
+type Match = Pick<Comparison, "probability" | "basis"> & {
+  bugIds: number[];
+  sharedFix: string | null;
+  rankerProbability: number | null;
+};
 
 const MOST_BUGS_SCORED = 50;
 
@@ -50,7 +55,7 @@ async function bestMatch(db: Queryable, left: ClusterRef, right: ClusterRef): Pr
   const ranked = signature ? await index.rank(signature.profile, { except: left.leadBugId, proposed }) : [];
   const best = ranked.find(({ bug }) => proposed.includes(bug));
   const bugIds = [left.leadBugId, best?.bug ?? right.leadBugId];
-  return { bugIds, probability: best?.probability ?? null, basis: null, sharedFix: null };
+  return { bugIds, probability: best?.probability ?? null, rankerProbability: null, basis: null, sharedFix: null };
 }
 
 function keepsItsTitle(one: Cluster, other: Cluster): boolean {
@@ -72,7 +77,7 @@ export async function compareClusters(db: Queryable, id: number, otherId: number
     bugIds: [bugId],
   });
   const [left, right] = keepsItsTitle(first, second) ? [second, first] : [first, second];
-  const { bugIds, probability, basis, sharedFix } = isOneCluster
+  const { bugIds, probability, rankerProbability, basis, sharedFix } = isOneCluster
     ? await bestMatch(db, narrowed(left, id), narrowed(right, otherId))
     : await bestMatch(db, left, right);
   const sightings = await loadSightings(db, bugIds);
@@ -85,7 +90,11 @@ export async function compareClusters(db: Queryable, id: number, otherId: number
     right: sideOf(right, theirs),
     probability,
     basis,
-    reasons: [...sharedFixReasons({ basis: basis ?? "ranker", sharedFix }), ...reasonsFor(ours, theirs)],
+    reasons: [
+      ...sharedFixReasons({ basis: basis ?? "ranker", sharedFix }),
+      ...encoderReasons({ probability, rankerProbability }),
+      ...reasonsFor(ours, theirs),
+    ],
     fixNote: fixNoteOf(left, right),
     stacks: alignCrashes(ours.crash, theirs.crash),
     isOneCluster,

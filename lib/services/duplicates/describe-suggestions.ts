@@ -2,6 +2,7 @@ import { isPresent, unique } from "@/lib/collections";
 import type { Cluster, Queryable, SuggestionBasis } from "@/lib/db/client";
 import { matchInputs } from "@/lib/db/queries/match-inputs";
 import type { OpenSuggestion } from "@/lib/db/queries/suggestions";
+import { encoderReasons } from "@/lib/encoder/reasons";
 import { isOpen } from "@/lib/identity/cluster-status";
 import { describeCommit } from "@/lib/identity/commit";
 import { BLANKET_FIX_BUGS } from "@/lib/identity/evidence";
@@ -86,7 +87,7 @@ export async function describeSuggestions(db: Queryable, suggestions: OpenSugges
     const [ours, theirs] = [sightings.get(bugId), sightings.get(otherBugId)];
     // Someone may have merged one of them since the list was read.
     if (!cluster || !other || !ours || !theirs) return [];
-    const reasons = [...sharedFixReasons(suggestion), ...reasonsFor(ours, theirs)];
+    const reasons = [...sharedFixReasons(suggestion), ...encoderReasons(suggestion), ...reasonsFor(ours, theirs)];
     return { ...suggestion, reasons, fixNote: fixNoteOf(cluster, other), cluster, other };
   });
 }

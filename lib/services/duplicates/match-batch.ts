@@ -39,6 +39,7 @@ async function suggestByRanker(
       otherBugId,
       basis: "ranker",
       probability,
+      rankerProbability: (opinion && ranked.find((alone) => alone.bug === otherBugId)?.probability) ?? null,
       priority: probability,
       sharedFix: null,
     }));
@@ -60,6 +61,7 @@ async function suggestByFix(index: StoredIndex, bug: MatchInput, fix: SharedFix)
       otherBugId,
       basis: fix.basis,
       probability,
+      rankerProbability: null,
       priority: Math.max(probability, priority),
       sharedFix: fix.commit,
     }));
