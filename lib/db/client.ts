@@ -1,4 +1,5 @@
 import { PrismaPg } from "@prisma/adapter-pg";
+import pg from "pg";
 import { Refusal } from "@/lib/errors";
 import { type Prisma, PrismaClient } from "./generated/client";
 
@@ -10,23 +11,28 @@ export type Database = PrismaClient;
 /** The database, or an open transaction on it. */
 export type Queryable = Prisma.TransactionClient;
 
-export function createDatabase(url: string): Database {
-  const adapter = new PrismaPg(
-    // The adapter reads and writes times as UTC whatever the server's zone is.
-    { connectionString: url, options: "-c TimeZone=UTC", max: 10, idleTimeoutMillis: 60_000 },
-    // A connection lost while idle is replaced on the next query.
-    { onPoolError: () => {} },
-  );
-  // The embedded database runs one transaction at a time, so waiting behind an import batch is normal.
-  return new PrismaClient({ adapter, transactionOptions: { maxWait: 60_000, timeout: 300_000 } });
+function createPool(url: string): pg.Pool {
+  // The adapter reads and writes times as UTC whatever the server's zone is.
+  const pool = new pg.Pool({ connectionString: url, options: "-c TimeZone=UTC", max: 10, idleTimeoutMillis: 60_000 });
+  // A lost connection fails the query that was using it, and is replaced for the next.
+  return pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
 }
 
-const shared = globalThis as { oopsdeskDatabase?: Database };
+export function createDatabase(url: string): Database {
+  return new PrismaClient({
+    adapter: new PrismaPg(createPool(url), { disposeExternalPool: true }),
+    // The embedded database runs one transaction at a time, so waiting behind an import batch is normal.
+    transactionOptions: { maxWait: 60_000, timeout: 300_000 },
+  });
+}
 
-/** The web process's one client. `serve` sets DATABASE_URL before it loads the pages. */
+// Not on globalThis: pages and routes are bundled apart, and a client rejects another bundle's SQL fragments.
+let shared: Database | undefined;
+
+/** The client for pages and routes. `serve` sets DATABASE_URL before it loads them. */
 export function sharedDatabase(): Database {
   const url = process.env.DATABASE_URL;
   if (!url) throw new Refusal("unavailable", "No database is open. Start Oopsdesk with `npm start`.");
-  shared.oopsdeskDatabase ??= createDatabase(url);
-  return shared.oopsdeskDatabase;
+  shared ??= createDatabase(url);
+  return shared;
 }
