@@ -30,6 +30,7 @@ export function BarPlot({ stacked, upright, height, ...chart }: BarPlotProps): R
     ...AXIS_STYLE,
     type: "number",
     axisLine: false,
+    niceTicks: unit === "%" ? "auto" : "snap125",
     allowDecimals: rows.some((row) => series.some(({ key }) => !Number.isInteger(row.values[key] ?? 0))),
     domain: unit === "%" ? [0, 100] : undefined,
     tickFormatter: (value: number): string => formatTick(value, unit),

@@ -24,6 +24,7 @@ export function LinePlot({ height = 200, ...chart }: ChartData & { height?: numb
         {...AXIS_STYLE}
         width={40}
         axisLine={false}
+        niceTicks={unit === "%" ? "auto" : "snap125"}
         domain={unit === "%" ? [0, 100] : undefined}
         tickFormatter={(value: number) => formatTick(value, unit)}
       />

@@ -8,7 +8,11 @@ const figures = (findings, humanFindings = []) =>
   reviewerFigures([{ reviewer: "Bot", subsystems: [], entries: [], findings, humanFindings }], COSTING);
 
 test("an unverified claim is neither right nor wrong", () => {
-  expect(figures([claim("unverified")])).toMatchObject({ checked: 0, wrongShare: null, overlap: null });
+  expect(figures([claim("unverified")], [{ id: 1, verdict: "unverified" }])).toMatchObject({
+    checked: 0,
+    wrongShare: null,
+    overlap: null,
+  });
   expect(figures([claim("unverified"), claim("false", null, 20), claim("confirmed", null, 10)])).toMatchObject({
     wrongShare: 0.5,
     minutesPerConfirmed: 30,

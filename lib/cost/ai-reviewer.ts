@@ -59,7 +59,8 @@ export function reviewerFigures(postings: ReviewedPosting[], rates: Rates): Revi
     wrongShare: share(verdicts.false, checked),
     uniqueWrongShare: share(verdicts.false, unique),
     humanFindings: human.length,
-    overlap: share(reproduced, human.length),
+    // Until a claim is checked, nobody knows whether it repeats a human finding.
+    overlap: checked === 0 && findings.length > 0 ? null : share(reproduced, human.length),
     cost: effortOf(
       postings.flatMap((posting) => posting.entries),
       rates,

@@ -5,18 +5,26 @@ export type Period = { label: string; from: Date; until: Date };
 
 export type Periods = { unit: "week" | "month" | "quarter" | "year"; periods: Period[] };
 
+const STRAY_SHARE = 0.1;
+const MIN_STRAY_DAYS = 60;
 const MONTHS_IN = { month: 1, quarter: 3, year: 12 } as const;
 const MONTH_NAME = new Intl.DateTimeFormat("en-US", { month: "short", timeZone: "UTC" });
 
-/** Unbroken UTC periods that cover the dates, in the finest unit that still makes a readable chart. */
+/**
+ * Unbroken UTC periods that cover the dates, in the finest unit that still makes a readable chart.
+ * A few dates from long before the rest share one period, "Earlier", so that they do not squeeze the others.
+ */
 export function periodsCovering(dates: Date[]): Periods {
   const sorted = dates.toSorted((a, b) => a.getTime() - b.getTime());
-  const [first, last] = [sorted[0], sorted.at(-1)];
-  if (!first || !last) return { unit: "month", periods: [] };
+  const [oldest, last, bulkStart] = [sorted[0], sorted.at(-1), sorted[Math.floor(sorted.length * STRAY_SHARE)]];
+  if (!oldest || !last || !bulkStart) return { unit: "month", periods: [] };
+  const reach = Math.max(daysBetween(bulkStart, last) / 2, MIN_STRAY_DAYS);
+  const first = sorted.find((date) => daysBetween(date, bulkStart) <= reach) ?? oldest;
   const days = daysBetween(first, last);
   const unit = days <= 100 ? "week" : days <= 800 ? "month" : days <= 2400 ? "quarter" : "year";
-  const periods: Period[] = [];
-  for (let from = startOf(first, unit, 0); from <= last; from = startOf(from, unit, 1)) {
+  const start = startOf(first, unit, 0);
+  const periods: Period[] = oldest < start ? [{ label: "Earlier", from: oldest, until: start }] : [];
+  for (let from = start; from <= last; from = startOf(from, unit, 1)) {
     periods.push({ label: labelOf(from, unit), from, until: startOf(from, unit, 1) });
   }
   return { unit, periods };

@@ -22,6 +22,8 @@ import { formatReviewerMoney, ReviewerTable } from "./reviewer-table";
 
 export const metadata: Metadata = { title: "AI reviewers" };
 
+const NEEDS_VERDICTS = "Needs checked findings";
+
 export default async function AiReviewPage(props: RouteProps): Promise<ReactNode> {
   const { db, actor } = await requireAccess("viewer");
   const filter = await readQuery(aiReviewFilterSchema, props);
@@ -35,11 +37,13 @@ export default async function AiReviewPage(props: RouteProps): Promise<ReactNode
     name: row.reviewer,
     href: findingsHref({ reviewer: row.reviewer }),
   }));
-  const subsystems = report.subsystems.map(({ reviewer, subsystem, ...row }) => ({
-    ...row,
-    name: reviewers.length > 1 ? `${subsystem}, ${reviewer}` : subsystem,
-    href: findingsHref({ reviewer, subsystem }),
-  }));
+  const subsystems = report.subsystems
+    .filter((row) => row.findings + row.humanFindings + row.costedPostings > 0)
+    .map(({ reviewer, subsystem, ...row }) => ({
+      ...row,
+      name: reviewers.length > 1 ? `${subsystem}, ${reviewer}` : subsystem,
+      href: findingsHref({ reviewer, subsystem }),
+    }));
   const actions = (
     <>
       <ButtonLink href="/settings/guidance">Review guidance</ButtonLink>
@@ -93,7 +97,7 @@ export default async function AiReviewPage(props: RouteProps): Promise<ReactNode
           <Panel title="By reviewer" flush>
             <ReviewerTable label="Figures by reviewer" heading="Reviewer" rows={reviewers} currency={currency} />
           </Panel>
-          <Panel title="By subsystem" flush>
+          <Panel title="By subsystem" description="Those with findings or costs." flush>
             <ReviewerTable label="Figures by subsystem" heading="Subsystem" rows={subsystems} currency={currency} />
           </Panel>
         </>
@@ -117,18 +121,21 @@ function headlineFigures(
     {
       label: "Unique",
       value: formatShare(total.uniqueShare),
-      note: `${unique} of ${checked} checked were made by no person`,
+      note: checked > 0 ? `No person made ${unique} of ${checked} checked` : NEEDS_VERDICTS,
     },
     {
       label: "Unique findings wrong",
       value: formatShare(total.uniqueWrongShare),
-      note: `${verdicts.false} of ${unique} were false`,
+      note: checked > 0 ? `${verdicts.false} of ${unique} were false` : NEEDS_VERDICTS,
       href: findingsHref({ verdict: "false" }),
     },
     {
       label: "Overlap with people",
       value: formatShare(total.overlap),
-      note: `${total.reproduced} of ${countOf(total.humanFindings, "human finding")} reproduced`,
+      note:
+        total.humanFindings > 0
+          ? `${total.reproduced} of ${countOf(total.humanFindings, "human finding")} reproduced`
+          : "Needs people's findings",
     },
     {
       label: "Checking per confirmed",

@@ -14,6 +14,10 @@ export function fromReviewTime({ review }: Burden, figure: string): string {
   return review.minutes.estimated === null || figure === "unknown" ? figure : `≈ ${figure}`;
 }
 
+function hoursOrNone(minutes: number): string {
+  return minutes > 0 ? formatHours(minutes) : "none";
+}
+
 export function headlineFigures({ total, asOf }: BurdenReport, filter: BurdenFilter): KeyFigure[] {
   const { review, minutesByFate, daysToFirstReview, queueAge, concentration } = total;
   const rows = (query: RowsQuery): string => hrefWithQuery("/burden/series", { ...filter, ...query });
@@ -28,7 +32,7 @@ export function headlineFigures({ total, asOf }: BurdenReport, filter: BurdenFil
     {
       label: "On series that never merged",
       value: fromReviewTime(total, formatShare(total.neverMergedShare)),
-      note: `${formatHours(minutesByFate.turned_down)} turned down, ${formatHours(minutesByFate.quiet)} went quiet`,
+      note: `Turned down: ${hoursOrNone(minutesByFate.turned_down)}; went quiet: ${hoursOrNone(minutesByFate.quiet)}`,
     },
     {
       label: "Time to first review",

@@ -4,7 +4,7 @@ import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { z } from "zod";
 import { type RouteProps, readQuery } from "@/app/page-input";
-import { Options } from "@/components/labelled-options";
+import { SubsystemOptions } from "@/components/subsystem-options";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
 import { EmptyState, Panel } from "@/components/ui/page";
@@ -14,7 +14,6 @@ import { requireAccess } from "@/lib/auth/session";
 import { can } from "@/lib/services/actor";
 import { subsystemField } from "@/lib/services/fields";
 import { listGuidance } from "@/lib/services/guidance/guidance";
-import { SUBSYSTEM_NAMES } from "@/lib/subsystem/subsystem-map";
 
 export const metadata: Metadata = { title: "Review guidance" };
 
@@ -35,9 +34,7 @@ export default async function GuidanceListPage(props: RouteProps): Promise<React
         title="A short name such as net or ext4"
         className="w-36"
       />
-      <datalist id="subsystems">
-        <Options of={SUBSYSTEM_NAMES} />
-      </datalist>
+      <SubsystemOptions id="subsystems" />
       <Button type="submit">Write guidance</Button>
     </form>
   );
