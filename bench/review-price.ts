@@ -3,12 +3,19 @@
 import { printTable, printText } from "@/lib/cli/output";
 import { readThreads } from "@/lib/cli/read-postings";
 import { formatShare, median, quantile, sum } from "@/lib/cost/statistics";
-import { type Precedent, priceReview, SETTLING_DAYS, sizeDistance, spreadOf } from "@/lib/gates/price";
+import {
+  nearestPrecedents,
+  type Precedent,
+  type Price,
+  priceFrom,
+  SETTLING_DAYS,
+  sizeDistance,
+} from "@/lib/gates/price";
 import { describePosting, isSamePerson } from "@/lib/series/posting";
 import { routePaths } from "@/lib/subsystem/route";
 import { seededDice } from "./plant-fault";
 
-type Outcome = ReturnType<typeof spreadOf> & { actual: number };
+type Outcome = Price & { actual: number };
 
 const DAY = 86_400_000;
 const RESAMPLES = 2000;
@@ -26,7 +33,7 @@ const postings = threads.map((thread) => {
   return { ...traits, seriesId: thread.seriesId, postedAt: date?.getTime() ?? 0, wordsBefore };
 });
 
-function historyAt(time: number): Precedent[] {
+function historyAt(time: number): (Precedent & { effort: number })[] {
   return postings
     .filter(({ postedAt }) => postedAt <= time - SETTLING_DAYS * DAY)
     .map((posting) => ({ ...posting, effort: posting.wordsBefore(time) }))
@@ -35,13 +42,11 @@ function historyAt(time: number): Precedent[] {
 
 const reviewed = postings.filter(({ wordsBefore }) => wordsBefore(Number.POSITIVE_INFINITY) > 0);
 const cases = reviewed.flatMap((posting) => {
-  const history = historyAt(posting.postedAt);
-  const [price, byLines] = [priceReview(posting, history), priceReview(posting, history, sizeDistance)];
-  if (!price.known || !byLines.known) return [];
+  const history = historyAt(posting.postedAt).filter(({ seriesId }) => seriesId !== posting.seriesId);
+  const bases = [nearestPrecedents(posting, history), nearestPrecedents(posting, history, sizeDistance), history];
+  const prices = bases.flatMap((basis) => priceFrom(basis.map(({ effort }) => effort)) ?? []);
   const actual = posting.wordsBefore(Number.POSITIVE_INFINITY);
-  return [
-    [price, byLines, spreadOf(history.map(({ effort }) => effort))].map((range): Outcome => ({ ...range, actual })),
-  ];
+  return prices.length === bases.length ? [prices.map((price): Outcome => ({ ...price, actual }))] : [];
 });
 
 const mean = (values: number[]): number => sum(values) / values.length;

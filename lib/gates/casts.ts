@@ -1,9 +1,10 @@
+import { countOf } from "@/lib/text/count";
 import { type Declared, readDeclaration, readParameters, readRecord } from "./c/declarations";
 import { castAt, readOperand, type Scope } from "./c/expression-types";
 import { conditionOf } from "./c/flow";
 import type { Statement } from "./c/statements";
 import { splitAt, type Token, tokenizeText } from "./c/tokens";
-import { counted, type Evidence, type Measurement } from "./measurement";
+import type { Evidence, Measurement } from "./measurement";
 import type { CodeFile, SeriesCode } from "./series-code";
 
 type Names = Map<string, Declared>;
@@ -136,6 +137,6 @@ export function measureCasts({ files }: SeriesCode): Measurement {
       member: (record, name) => records.get(record)?.get(name),
     }).search(file),
   );
-  const summary = evidence.length > 0 ? `${counted(evidence.length, "needless cast")}.` : "No needless casts found.";
+  const summary = evidence.length > 0 ? `${countOf(evidence.length, "needless cast")}.` : "No needless casts found.";
   return { summary, metrics: { casts: evidence.length }, evidence };
 }

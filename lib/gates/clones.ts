@@ -1,6 +1,7 @@
+import { countOf } from "@/lib/text/count";
 import { type CodeUnit, UnitReader } from "./code-units";
 import type { SourceLine } from "./final-files";
-import { type ClonePair, type CodeCopy, counted, type Evidence, type Measurement } from "./measurement";
+import type { ClonePair, CodeCopy, Evidence, Measurement } from "./measurement";
 import { findRepeats, type Repeat, seedAt } from "./repeats";
 import { type Fragment, isRemoved, type SeriesCode } from "./series-code";
 import { isTestPath } from "./tests";
@@ -84,7 +85,7 @@ function evidenceFor({ original, copy }: ClonePair, { lines, family, copy: units
     file: copy.file,
     line: copy.line,
     endLine: samePatch.at(-1)?.place.line,
-    message: `${counted(lines, "line")}${within(copy.routine, "of")} repeat ${source}${others}.`,
+    message: `${countOf(lines, "line")}${within(copy.routine, "of")} repeat ${source}${others}.`,
   };
 }
 
@@ -110,11 +111,11 @@ export function measureClones({ files, removals }: SeriesCode): Measurement {
   const found = clones
     .sort((a, b) => b.lines - a.lines)
     .map((clone) => ({ clone, pair: { original: copyOf(clone.original), copy: copyOf(clone.copy) } }));
-  const where = counted(clones.length, "place");
+  const where = countOf(clones.length, "place");
   return {
     summary:
       clones.length > 0
-        ? `${counted(metrics.cloneLines, "added line")} repeat other added code, in ${where}: ${percent}% of the code outside tests.`
+        ? `${countOf(metrics.cloneLines, "added line")} repeat other added code, in ${where}: ${percent}% of the code outside tests.`
         : "No repeated code found.",
     metrics,
     evidence: found.map(({ pair, clone }) => evidenceFor(pair, clone)),

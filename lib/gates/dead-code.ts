@@ -1,8 +1,9 @@
+import { countOf } from "@/lib/text/count";
 import { type Declared, readDeclaration } from "./c/declarations";
 import { conditionOf, hasWayIn, neverFinishes, ValueTracker } from "./c/flow";
 import { firstToken, type StatementList, statementLists, walk } from "./c/statements";
 import { disablesCode, isMacroName, splitAt, type Token } from "./c/tokens";
-import { counted, type Evidence, type Measurement } from "./measurement";
+import type { Evidence, Measurement } from "./measurement";
 import type { CodeFile, Fragment, SeriesCode } from "./series-code";
 import { findUnusedStatics } from "./unused-statics";
 
@@ -128,6 +129,6 @@ export function measureDeadCode(code: SeriesCode): Measurement {
   const evidence = [...statics, ...inFunctions];
   // A missing patch may use them, so together they count once: enough to warn, never to return.
   const deadCode = inFunctions.length + (code.input.complete ? statics.length : Math.min(statics.length, 1));
-  const summary = evidence.length > 0 ? `${counted(evidence.length, "piece")} of dead code.` : "No dead code found.";
+  const summary = evidence.length > 0 ? `${countOf(evidence.length, "piece")} of dead code.` : "No dead code found.";
   return { summary, metrics: { deadCode }, evidence };
 }

@@ -3,11 +3,11 @@ import { expect, test } from "vitest";
 import { findings, hunk, newFile, seriesOf } from "@/lib/testing/patches";
 import { MAX_EVIDENCE, measure } from "./desk-check";
 import { judge } from "./judge";
-import { hoursSincePreviousVersion } from "./respin";
+import { respinHoursOf, withRespin } from "./size";
 import { readThresholds } from "./threshold-input";
 
-const sizeGate = (input: Parameters<typeof measure>[0]) =>
-  judge(measure(input)).gates.find(({ name }) => name === "size")!;
+const sizeGate = (input: Parameters<typeof measure>[0], respinHours?: number) =>
+  judge(withRespin(measure(input), respinHours)).gates.find(({ name }) => name === "size")!;
 
 test("tags never reach a gate", () => {
   const tags =
@@ -18,17 +18,15 @@ test("tags never reach a gate", () => {
 
 test("size warns over 15 patches and under 24 hours, with only that evidence", () => {
   const patches = (count: number) => seriesOf(...Array.from({ length: count }, (_, n) => newFile(`${n}.txt`, "x")));
-  expect(sizeGate({ ...patches(15), hoursSincePreviousVersion: 24 })).toMatchObject({ status: "pass", evidence: [] });
+  expect(sizeGate(patches(15), 24)).toMatchObject({ status: "pass", evidence: [] });
   expect(sizeGate(patches(16)).evidence.map(({ message }) => message)).toEqual(["The series has 16 patches."]);
-  expect(sizeGate({ ...patches(1), hoursSincePreviousVersion: 23.99 }).reasons).toEqual([
-    "Hours since the previous version: 23.9 (warns under 24)",
-  ]);
+  expect(sizeGate(patches(1), 23.9).reasons).toEqual(["Hours since the previous version: 23.9 (warns under 24)"]);
 });
 
 test("a resend is no respin", () => {
   const at = (version: number, hour: number) => ({ version, date: new Date(Date.UTC(2026, 0, 1, hour)) });
-  expect(hoursSincePreviousVersion(at(2, 30), [at(1, 0), at(2, 29), at(3, 40)])).toBe(30);
-  expect(hoursSincePreviousVersion(at(1, 5), [at(1, 0)])).toBeNull();
+  expect(respinHoursOf(at(2, 30), [at(1, 0), at(2, 29), at(3, 40)])).toBe(30);
+  expect(respinHoursOf(at(1, 5), [at(1, 0)])).toBeUndefined();
 });
 
 test.each([

@@ -14,7 +14,6 @@ export type GateInput = {
   patches: GatePatch[];
   /** False when announced patches are missing: they could hold any use or definition. */
   complete: boolean;
-  hoursSincePreviousVersion: number | null;
   /** Whole files from a kernel tree as they were before the series, by path. */
   baseFiles: ReadonlyMap<string, string>;
 };
@@ -33,7 +32,7 @@ function withoutTags(message: string): string {
   return lines.join("\n").trimEnd();
 }
 
-export function gateInputOf(posting: CheckablePosting, hoursSincePreviousVersion: number | null = null): GateInput {
+export function gateInputOf(posting: CheckablePosting): GateInput {
   return {
     patches: posting.patches.map(({ index, title, commitMessage, files }) => ({
       index,
@@ -41,7 +40,6 @@ export function gateInputOf(posting: CheckablePosting, hoursSincePreviousVersion
       files,
     })),
     complete: posting.complete,
-    hoursSincePreviousVersion,
     baseFiles: new Map(),
   };
 }

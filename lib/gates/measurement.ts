@@ -47,10 +47,11 @@ export type Measurement = { summary: string; metrics: Metrics; evidence: Evidenc
 
 export type Measurements = Record<GateName, Measurement>;
 
-export function counted(count: number, singular: string, plural = `${singular}s`): string {
-  return `${count.toLocaleString("en-US")} ${count === 1 ? singular : plural}`;
-}
-
 export function describeEvidence({ file, line, message }: Evidence): string {
   return `${file}:${line}: ${message}`;
+}
+
+/** Such evidence has a place only because all evidence does. */
+export function isOfWholeSeries({ metric }: Evidence): boolean {
+  return metric !== undefined && metric !== "fileGrowth";
 }

@@ -1,5 +1,6 @@
+import { countOf } from "@/lib/text/count";
 import type { GatePatch } from "./input";
-import { COMMIT_MESSAGE, counted, type Evidence, type Measurement } from "./measurement";
+import { COMMIT_MESSAGE, type Evidence, type Measurement } from "./measurement";
 import { type MessageClaim, readClaims } from "./message-claims";
 import type { SeriesCode } from "./series-code";
 import { findStaleComments } from "./stale-comments";
@@ -103,7 +104,7 @@ export function measureMessageDiff(code: SeriesCode): Measurement {
   const evidence = [...findFalseClaims(code), ...findStaleComments(code)];
   const summary =
     evidence.length > 0
-      ? `${counted(evidence.length, "place")} where the words and the diff disagree.`
+      ? `${countOf(evidence.length, "place")} where the words and the diff disagree.`
       : "No disagreement found between the words and the diff.";
   return { summary, metrics: { messageMismatches: evidence.length }, evidence };
 }

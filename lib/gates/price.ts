@@ -10,14 +10,13 @@ export type PriceTraits = {
   subsystems: string[];
 };
 
-/** An earlier posting that was reviewed, and how much review it took: minutes, or any other measure. */
-export type Precedent = PriceTraits & { seriesId: string; effort: number };
+/** An earlier posting that was reviewed. */
+export type Precedent = PriceTraits & { seriesId: number | string };
 
 export type Range = { low: number; high: number };
 
-/** `likely` is meant to hold half of all outcomes, and `wide` four in five. */
-export type Price<P extends Precedent> =
-  { known: true; typical: number; likely: Range; wide: Range; basis: P[] } | { known: false; similarSeries: number };
+/** In the precedents' unit of effort. `likely` is meant to hold half of all outcomes, and `wide` four in five. */
+export type Price = { typical: number; likely: Range; wide: Range };
 
 export type Distance = (a: PriceTraits, b: PriceTraits) => number;
 
@@ -43,7 +42,26 @@ function distance(a: PriceTraits, b: PriceTraits): number {
   return sizeDistance(a, b) + patches + otherSubsystem + otherRound + (a.rfc === b.rfc ? 0 : 0.5);
 }
 
-export function spreadOf(efforts: number[]): { typical: number; likely: Range; wide: Range } {
+/** The most similar first, and one for each series, so that no long saga outweighs the rest. */
+export function nearestPrecedents<P extends Precedent>(
+  posting: PriceTraits,
+  history: P[],
+  apart: Distance = distance,
+): P[] {
+  const nearestFirst = history
+    .filter((precedent) => sizeDistance(posting, precedent) <= Math.log2(MAX_SIZE_RATIO))
+    .map((precedent) => ({ precedent, apart: apart(posting, precedent) }))
+    .sort((a, b) => a.apart - b.apart);
+  const bySeries = new Map<P["seriesId"], P>();
+  for (const { precedent } of nearestFirst) {
+    if (!bySeries.has(precedent.seriesId)) bySeries.set(precedent.seriesId, precedent);
+  }
+  return [...bySeries.values()].slice(0, MAX_PRECEDENTS);
+}
+
+/** The spread of what the precedents took; null when they are too few. */
+export function priceFrom(efforts: number[]): Price | null {
+  if (efforts.length < MIN_PRECEDENTS) return null;
   const at = (fraction: number): number => quantile(efforts, fraction) ?? 0;
   const holding = (share: number): Range => {
     // A new outcome falls below the k-th of n earlier ones k times in n + 1, so few precedents need wider quantiles.
@@ -51,23 +69,4 @@ export function spreadOf(efforts: number[]): { typical: number; likely: Range; w
     return { low: at(tail), high: at(1 - tail) };
   };
   return { typical: at(0.5), likely: holding(0.5), wide: holding(0.8) };
-}
-
-/** The spread of effort over the most similar precedents, one for each series so that no long saga outweighs the rest. */
-export function priceReview<P extends Precedent>(
-  posting: PriceTraits,
-  history: P[],
-  apart: Distance = distance,
-): Price<P> {
-  const nearestFirst = history
-    .filter((precedent) => sizeDistance(posting, precedent) <= Math.log2(MAX_SIZE_RATIO))
-    .map((precedent) => ({ precedent, apart: apart(posting, precedent) }))
-    .sort((a, b) => a.apart - b.apart);
-  const bySeries = new Map<string, P>();
-  for (const { precedent } of nearestFirst)
-    if (!bySeries.has(precedent.seriesId)) bySeries.set(precedent.seriesId, precedent);
-  if (bySeries.size < MIN_PRECEDENTS) return { known: false, similarSeries: bySeries.size };
-
-  const basis = [...bySeries.values()].slice(0, MAX_PRECEDENTS);
-  return { known: true, ...spreadOf(basis.map(({ effort }) => effort)), basis };
 }

@@ -1,37 +1,59 @@
+import { countOf, formatCount } from "@/lib/text/count";
 import { type FileGrowth, growthByFile } from "./file-growth";
 import type { GateInput } from "./input";
-import { COMMIT_MESSAGE, counted, type Evidence, type Measurement } from "./measurement";
+import { COMMIT_MESSAGE, type Evidence, type Measurement, type Measurements } from "./measurement";
 
 function growthOf({ added, removed }: FileGrowth): number {
   return added - removed;
 }
 
 export function measureSize(input: GateInput): Measurement {
-  const { patches, hoursSincePreviousVersion } = input;
+  const { patches } = input;
   const files = growthByFile(input);
   const addedLines = files.reduce((sum, { added }) => sum + added, 0);
   const removedLines = files.reduce((sum, { removed }) => sum + removed, 0);
   const [largest] = files.toSorted((a, b) => growthOf(b) - growthOf(a));
   const fileGrowth = Math.max(largest ? growthOf(largest) : 0, 0);
-  // Rounded down, so that 23.99 hours does not read as 24.
-  const respinHours = hoursSincePreviousVersion === null ? undefined : Math.floor(hoursSincePreviousVersion * 10) / 10;
 
-  const patchCount = counted(patches.length, "patch", "patches");
+  const patchCount = countOf(patches.length, "patch", "patches");
   const opening = { patch: patches[0]?.index ?? null, file: COMMIT_MESSAGE, line: 1 };
   const evidence: Evidence[] = [{ ...opening, metric: "patches", message: `The series has ${patchCount}.` }];
   if (largest) {
     evidence.push(
-      { ...largest.place, metric: "addedLines", message: `The series adds ${counted(addedLines, "line")}.` },
-      { ...largest.place, metric: "fileGrowth", message: `This file grows by ${counted(fileGrowth, "line")}.` },
+      { ...largest.place, metric: "addedLines", message: `The series adds ${countOf(addedLines, "line")}.` },
+      { ...largest.place, metric: "fileGrowth", message: `This file grows by ${countOf(fileGrowth, "line")}.` },
     );
   }
-  if (respinHours !== undefined) {
-    const message = `This version came ${counted(respinHours, "hour")} after the one before.`;
-    evidence.push({ ...opening, metric: "respinHours", message });
-  }
   return {
-    summary: `${patchCount}, ${counted(files.length, "file")}, ${counted(addedLines, "line")} added and ${removedLines.toLocaleString("en-US")} removed.`,
-    metrics: { patches: patches.length, addedLines, fileGrowth, respinHours },
+    summary: `${patchCount}, ${countOf(files.length, "file")}, ${countOf(addedLines, "line")} added and ${formatCount(removedLines)} removed.`,
+    metrics: { patches: patches.length, addedLines, fileGrowth },
     evidence,
   };
+}
+
+export type DatedVersion = { version: number; date: Date | null };
+
+/** Hours since the latest posting of a lower version. A resend of the same version is no respin. */
+export function respinHoursOf(posting: DatedVersion, series: DatedVersion[]): number | undefined {
+  const sentAt = posting.date?.getTime() ?? Number.NaN;
+  const earlier = series.flatMap(({ version, date }) =>
+    date && version < posting.version && date.getTime() <= sentAt ? [date.getTime()] : [],
+  );
+  // Rounded down, so that 23.99 hours does not read as 24.
+  return earlier.length > 0 ? Math.floor((sentAt - Math.max(...earlier)) / 360_000) / 10 : undefined;
+}
+
+/** Added after measuring, because an earlier version may arrive, or be joined to the series, at any time. */
+export function withRespin(measurements: Measurements, respinHours: number | undefined): Measurements {
+  if (respinHours === undefined) return measurements;
+  const { summary, metrics, evidence } = measurements.size;
+  const message = `This version came ${countOf(respinHours, "hour")} after the one before.`;
+  const respin: Evidence = {
+    patch: evidence[0]?.patch ?? null,
+    file: COMMIT_MESSAGE,
+    line: 1,
+    metric: "respinHours",
+    message,
+  };
+  return { ...measurements, size: { summary, metrics: { ...metrics, respinHours }, evidence: [...evidence, respin] } };
 }

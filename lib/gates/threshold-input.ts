@@ -5,11 +5,14 @@ import { DEFAULT_THRESHOLDS, METRICS, type Thresholds, thresholdsFrom } from "./
 
 const LEVEL = "must be a whole number from 1 to 1000000, or null for never";
 const level = z.int(LEVEL).min(1, LEVEL).max(1_000_000, LEVEL).nullable().optional();
-const schema = z.partialRecord(z.enum(METRIC_NAMES), z.strictObject({ warn: level, fail: level }));
+export const thresholdChangesSchema = z.partialRecord(
+  z.enum(METRIC_NAMES),
+  z.strictObject({ warn: level, fail: level }),
+);
 
 /** Checks thresholds from a file, a form or the database. What is left out keeps its default. */
 export function readThresholds(value: unknown): Thresholds {
-  const parsed = schema.safeParse(value);
+  const parsed = thresholdChangesSchema.safeParse(value);
   if (!parsed.success) {
     const { path = [], message = "" } = parsed.error.issues[0] ?? {};
     const hint = path.length === 2 ? "" : ` Write {"casts": {"warn": 1, "fail": 5}}, with ${METRIC_NAMES.join(", ")}.`;

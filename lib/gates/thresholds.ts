@@ -1,3 +1,4 @@
+import { formatCount } from "@/lib/text/count";
 import { type GateName, METRIC_NAMES, type MetricName, type Metrics } from "./measurement";
 
 export type GateStatus = "pass" | "warn" | "fail";
@@ -56,7 +57,7 @@ export function crossingsOf(metrics: Metrics, thresholds: Thresholds): Crossing[
 
 export function describeCrossing({ metric, value, threshold, status }: Crossing): string {
   const rule = `${status === "fail" ? "returns" : "warns"} ${METRICS[metric].lessIsWorse ? "under" : "from"}`;
-  return `${METRICS[metric].label}: ${value.toLocaleString("en-US")} (${rule} ${threshold.toLocaleString("en-US")})`;
+  return `${METRICS[metric].label}: ${formatCount(value)} (${rule} ${formatCount(threshold)})`;
 }
 
 export function statusOf(crossings: Crossing[]): GateStatus {
@@ -70,4 +71,16 @@ export function verdictOf(metrics: Metrics, thresholds: Thresholds, overruled: r
     crossingsOf(metrics, thresholds).filter(({ metric }) => !overruled.includes(METRICS[metric].gate)),
   );
   return status === "fail" ? "return" : status;
+}
+
+/** For a posting that touches several subsystems with thresholds of their own: whichever is crossed first. */
+export function strictest(all: Thresholds[]): Thresholds {
+  if (all.length <= 1) return all[0] ?? DEFAULT_THRESHOLDS;
+  return thresholdsFrom((metric) => {
+    const first = (level: keyof Threshold): number | null => {
+      const set = all.flatMap((thresholds) => thresholds[metric][level] ?? []);
+      return set.length > 0 ? (METRICS[metric].lessIsWorse ? Math.max : Math.min)(...set) : null;
+    };
+    return { warn: first("warn"), fail: first("fail") };
+  });
 }

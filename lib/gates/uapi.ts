@@ -1,6 +1,7 @@
+import { countOf } from "@/lib/text/count";
 import type { Token } from "./c/tokens";
 import { firstChange } from "./file-growth";
-import { counted, type Evidence, type Measurement } from "./measurement";
+import type { Evidence, Measurement } from "./measurement";
 import { type Fragment, isRemoved, type SeriesCode } from "./series-code";
 import { isTestPath } from "./tests";
 
@@ -88,7 +89,7 @@ export function measureUapi({ input, files, removals }: SeriesCode): Measurement
   ];
   const summary =
     evidence.length > 0
-      ? `${counted(evidence.length, "change")} to the user interface. Review this first: once released it cannot be taken back.`
+      ? `${countOf(evidence.length, "change")} to the user interface. Review this first: once released it cannot be taken back.`
       : "No change to the user interface found.";
   return { summary, metrics: { uapiChanges: evidence.length }, evidence };
 }

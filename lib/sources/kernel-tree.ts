@@ -13,6 +13,10 @@ export class KernelTree {
     throw new Refusal("invalid_input", `${path} is not a usable git tree (${stderr.split("\n")[0]}).`);
   }
 
+  static isConfigured(): boolean {
+    return Boolean(process.env.OOPSDESK_KERNEL_TREE);
+  }
+
   /** The tree named by an option, else by OOPSDESK_KERNEL_TREE, else null. */
   static async configured(option?: string): Promise<KernelTree | null> {
     const path = option || process.env.OOPSDESK_KERNEL_TREE;

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
+import { groupBy } from "@/lib/collections";
 import { messageOf, Refusal } from "@/lib/errors";
 import { measure } from "@/lib/gates/desk-check";
 import { gateInputOf } from "@/lib/gates/input";
 import { judge, UNCHECKED } from "@/lib/gates/judge";
 import { patchworkChecks } from "@/lib/gates/patchwork-checks";
-import { hoursSincePreviousVersion } from "@/lib/gates/respin";
+import { respinHoursOf, withRespin } from "@/lib/gates/size";
 import { DEFAULT_THRESHOLDS, type Thresholds } from "@/lib/gates/thresholds";
 import { describeRejection, openPaths } from "@/lib/input/open-paths";
 import { KernelTree } from "@/lib/sources/kernel-tree";
@@ -23,7 +24,7 @@ type Subject = {
   patchCount: number;
   complete: boolean;
   patches: RangePatch[];
-  hoursSincePrevious: number | null;
+  respinHours?: number;
   tree: KernelTree | null;
   base?: string;
 };
@@ -37,7 +38,7 @@ async function rangeSubject(range: string, options: Options): Promise<Subject> {
   const patches = await readRange(tree, range);
   const rootMessageId = patches[0]?.messageId ?? "";
   const outline = { rootMessageId, title: range, version: 1, patchCount: patches.length, complete: true };
-  return { ...outline, patches, hoursSincePrevious: null, tree, base: `${rootMessageId}^` };
+  return { ...outline, patches, tree, base: `${rootMessageId}^` };
 }
 
 async function mailSubjects(paths: string[], options: Options): Promise<Subject[]> {
@@ -46,11 +47,10 @@ async function mailSubjects(paths: string[], options: Options): Promise<Subject[
   for (const rejection of rejections) printNotice(describeRejection(rejection));
   if (rejections.length > 0) process.exitCode = EXIT.rejected;
   else if (postings.length === 0) throw new Refusal("invalid_input", "The input holds no patch.");
-  const versions = new Map<string, typeof postings>();
-  for (const posting of postings) versions.set(posting.seriesId, [...(versions.get(posting.seriesId) ?? []), posting]);
+  const versions = groupBy(postings, ({ seriesId }) => seriesId);
   return postings.map((posting) => ({
     ...posting,
-    hoursSincePrevious: hoursSincePreviousVersion(posting, versions.get(posting.seriesId) ?? []),
+    respinHours: respinHoursOf(posting, versions.get(posting.seriesId) ?? []),
     tree,
   }));
 }
@@ -71,9 +71,10 @@ async function thresholdsIn(path: string): Promise<Thresholds> {
 
 async function checkSubject(subject: Subject, thresholds: Thresholds, options: Options): Promise<void> {
   const { rootMessageId, title, version, patchCount, complete, patches, tree } = subject;
-  const bare = gateInputOf(subject, subject.hoursSincePrevious);
+  const bare = gateInputOf(subject);
   const diffTexts = patches.map(({ diffText }) => diffText);
-  const check = judge(measure(tree ? await withBaseFiles(bare, diffTexts, tree, subject.base) : bare), thresholds);
+  const input = tree ? await withBaseFiles(bare, diffTexts, tree, subject.base) : bare;
+  const check = judge(withRespin(measure(input), subject.respinHours), thresholds);
   if (check.verdict === "return") process.exitCode = EXIT.rejected;
 
   if (options.patchwork) patchworkChecks(check, patches).forEach(printJson);

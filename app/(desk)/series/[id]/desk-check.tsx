@@ -1,11 +1,85 @@
-import type { ReactNode } from "react";
+import Link from "next/link";
+import { cache, type ReactNode } from "react";
+import { DeskVerdictBadge } from "@/components/desk-verdict-badge";
 import type { DiffMark } from "@/components/diff/diff-mark";
+import { Panel } from "@/components/ui/page";
+import { isOfWholeSeries } from "@/lib/gates/measurement";
+import { can } from "@/lib/services/actor";
+import { priceReview } from "@/lib/services/desk-check/price-review";
+import { objectionsIn, type ShownDeskCheck, showDeskCheck } from "@/lib/services/desk-check/show-desk-check";
+import { countOf } from "@/lib/text/count";
+import { diffPlaceOf, GateRow } from "./gates/gate-row";
+import { ReplyButtons } from "./gates/reply-buttons";
+import { ReviewPriceRow } from "./gates/review-price";
 import type { SectionProps } from "./section";
 
-export async function DeskCheckPanel(_: SectionProps): Promise<ReactNode> {
-  return null;
+/** The panel and the diff's marks both need it. */
+const loadDeskCheck = cache(showDeskCheck);
+
+function Basis({ check, mayEdit }: { check: ShownDeskCheck; mayEdit: boolean }): ReactNode {
+  const { thresholdsOf, treeFiles, problem } = check;
+  const thresholds = thresholdsOf.length > 0 ? `Thresholds of ${thresholdsOf.join(" and ")}` : "Default thresholds";
+  const settings = `/settings/desk-check${thresholdsOf[0] ? `?subsystem=${encodeURIComponent(thresholdsOf[0])}` : ""}`;
+  return (
+    <p className="wrap-anywhere border-t px-3 py-2 text-muted text-xs">
+      {mayEdit ? (
+        <Link prefetch={false} className="link underline" href={settings}>
+          {thresholds}
+        </Link>
+      ) : (
+        thresholds
+      )}
+      .{" "}
+      {problem ??
+        (treeFiles ? `Read with ${countOf(treeFiles, "file")} from the kernel tree.` : "Read from the diff alone.")}
+    </p>
+  );
 }
 
-export async function deskCheckMarks(_: SectionProps): Promise<DiffMark[]> {
-  return [];
+export async function DeskCheckPanel(section: SectionProps): Promise<ReactNode> {
+  const { viewer, postingId } = section;
+  const [check, price] = await Promise.all([loadDeskCheck(viewer.db, postingId), priceReview(viewer.db, postingId)]);
+  const isMaintainer = can(viewer.actor, "maintainer");
+  const reviewFirst = check.gates.filter(({ name, evidence }) => name === "uapi" && evidence.length > 0);
+  const gates = [...reviewFirst, ...check.gates.filter((gate) => !reviewFirst.includes(gate))];
+  return (
+    <Panel
+      flush
+      id="desk-check"
+      title="Desk check"
+      description={check.unchecked}
+      actions={
+        check.verdict && (
+          <>
+            <DeskVerdictBadge verdict={check.verdict} />
+            {isMaintainer && (
+              <ReplyButtons key={postingId} postingId={postingId} mayReturn={objectionsIn(check).length > 0} />
+            )}
+          </>
+        )
+      }
+    >
+      <ReviewPriceRow price={price} />
+      {gates.map((gate) => (
+        <GateRow key={`${postingId} ${gate.name}`} gate={gate} section={section} />
+      ))}
+      {check.verdict ? (
+        <Basis check={check} mayEdit={isMaintainer} />
+      ) : (
+        <p className="border-t px-3 py-2 text-muted">
+          {check.problem ?? "This posting is large, so it is being checked in the background. Reload in a moment."}
+        </p>
+      )}
+    </Panel>
+  );
+}
+
+export async function deskCheckMarks({ viewer, postingId }: SectionProps): Promise<DiffMark[]> {
+  return objectionsIn(await loadDeskCheck(viewer.db, postingId)).flatMap(({ name, status, evidence }) =>
+    evidence.flatMap((item): DiffMark[] => {
+      const place = diffPlaceOf(item);
+      if (!place || isOfWholeSeries(item)) return [];
+      return [{ ...place, tone: status === "fail" ? "bad" : "warn", label: name, message: item.message }];
+    }),
+  );
 }

@@ -1,0 +1,109 @@
+"use client";
+
+import Link from "next/link";
+import { type ReactNode, useEffect, useState } from "react";
+import { callApi } from "@/components/api/call-api";
+import { DeskVerdictBadge } from "@/components/desk-verdict-badge";
+import { Button } from "@/components/ui/button";
+import { Notice, Panel } from "@/components/ui/page";
+import { Table, Td, Th } from "@/components/ui/table";
+import type { ResultOf } from "@/lib/api/operation";
+import type { postThresholdPreview } from "@/lib/api/operations/gates";
+import { messageOf } from "@/lib/errors";
+import type { Thresholds } from "@/lib/gates/thresholds";
+import { SERIES_STATES } from "@/lib/series/state";
+import { countOf, formatCount } from "@/lib/text/count";
+
+type Preview = ResultOf<typeof postThresholdPreview>;
+type Answer = { preview?: Preview; error?: string };
+
+const TYPING_PAUSE_MS = 250;
+
+function Summary({ checked, unchecked, accepted, now, proposed }: Preview): ReactNode {
+  const figure = (name: keyof Preview["now"]): string =>
+    `${formatCount(proposed[name])}${proposed[name] === now[name] ? "" : ` (now ${formatCount(now[name])})`}`;
+  return (
+    <p role="status" className="p-3">
+      Of {countOf(checked, "past posting")},{" "}
+      <strong className="font-semibold">{figure("returned")} would be returned</strong> and {figure("warned")} would get
+      a warning. Of the {formatCount(accepted)} that were accepted, {figure("acceptedButReturned")} would be returned.
+      {unchecked > 0 && ` Not checked yet: ${formatCount(unchecked)}.`}
+    </p>
+  );
+}
+
+function Returned({ items }: Preview): ReactNode {
+  const head = ["Posting", "Outcome", "Now", "With these"].map((name) => <Th key={name}>{name}</Th>);
+  return (
+    <Table label="Postings that are or would be returned" head={head}>
+      {items.map(({ postingId, seriesId, title, version, state, now, proposed, reasons }) => (
+        <tr key={postingId}>
+          <Td className="wrap-anywhere min-w-56">
+            <Link prefetch={false} className="link" href={`/series/${seriesId}?posting=${postingId}`}>
+              {title} (v{version})
+            </Link>
+            <div className="text-muted text-xs">{reasons.join(". ")}</div>
+          </Td>
+          <Td className="whitespace-nowrap">{SERIES_STATES[state]}</Td>
+          <Td>
+            <DeskVerdictBadge verdict={now} />
+          </Td>
+          <Td>
+            <DeskVerdictBadge verdict={proposed} />
+          </Td>
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+export function ThresholdPreview({ subsystem, thresholds }: { subsystem: string; thresholds: Thresholds }): ReactNode {
+  const [{ preview, error }, setAnswer] = useState<Answer>({});
+  // A page number holds only for the thresholds that it was chosen under.
+  const [paging, setPaging] = useState({ thresholds, page: 1 });
+  const page = paging.thresholds === thresholds ? paging.page : 1;
+  useEffect(() => {
+    let isCurrent = true;
+    const timer = setTimeout(async () => {
+      const answer = await callApi<Preview>("POST", `/thresholds/${encodeURIComponent(subsystem)}/preview`, {
+        thresholds,
+        page,
+      }).then(
+        (preview): Answer => ({ preview }),
+        (cause): Answer => ({ error: messageOf(cause) }),
+      );
+      if (isCurrent) setAnswer(answer);
+    }, TYPING_PAUSE_MS);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [subsystem, thresholds, page]);
+
+  return (
+    <Panel
+      flush
+      title="Preview"
+      description="The subsystem's past postings under the thresholds above. Changed verdicts come first."
+    >
+      {error && <Notice tone="bad">{error}</Notice>}
+      {!error && (preview ? <Summary {...preview} /> : <p className="p-3 text-muted">Loading…</p>)}
+      {preview && preview.total > 0 && <Returned {...preview} />}
+      {preview && preview.total > preview.perPage && (
+        <div className="flex items-center justify-end gap-2 border-t px-3 py-2 text-muted text-xs">
+          Page {preview.page} of {Math.ceil(preview.total / preview.perPage)}
+          <Button small disabled={page === 1} onClick={() => setPaging({ thresholds, page: page - 1 })}>
+            Previous
+          </Button>
+          <Button
+            small
+            disabled={page * preview.perPage >= preview.total}
+            onClick={() => setPaging({ thresholds, page: page + 1 })}
+          >
+            Next
+          </Button>
+        </div>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,73 @@
+import { describeFormula } from "@/lib/cost/estimate";
+import { totalMinutes } from "@/lib/cost/ledger";
+import { costOfSeries } from "@/lib/cost/series-cost";
+import type { Queryable } from "@/lib/db/client";
+import { reviewedPostings } from "@/lib/db/queries/desk-checks";
+import { orNotFound } from "@/lib/errors";
+import { MIN_PRECEDENTS, nearestPrecedents, type Price, priceFrom, SETTLING_DAYS } from "@/lib/gates/price";
+import { loadCosting, loadPostingHistories } from "@/lib/services/costs/load-history";
+
+export type PricedPrecedent = {
+  postingId: number;
+  seriesId: number;
+  title: string;
+  version: number;
+  lines: number;
+  patches: number;
+  minutes: number;
+  /** The minutes come from the formula, at least in part, and not from someone's log. */
+  estimated: boolean;
+};
+
+export type ReviewPrice = {
+  /** Null when there are fewer precedents than `precedentsNeeded`. */
+  minutes: Price | null;
+  precedentsNeeded: number;
+  /** The most similar first. */
+  precedents: PricedPrecedent[];
+  formula: string;
+};
+
+/** What reviewing a posting may take, judged by the most similar postings of other series that were reviewed. */
+export async function priceReview(db: Queryable, postingId: number, now = new Date()): Promise<ReviewPrice> {
+  const found = await db.posting.findUnique({
+    where: { id: postingId },
+    include: { series: { select: { isSample: true } } },
+  });
+  const { seriesId, series, insertions, deletions, patchCount, version, rfc, subsystems } = orNotFound(
+    found,
+    `Posting ${postingId}`,
+  );
+  const settledBy = new Date(now.getTime() - SETTLING_DAYS * 86_400_000);
+  const [history, costing] = await Promise.all([
+    reviewedPostings(db, { seriesId, ...series, settledBy }),
+    loadCosting(db, now),
+  ]);
+  const nearest = nearestPrecedents(
+    { lines: insertions + deletions, patches: patchCount, version, rfc, subsystems },
+    history,
+  );
+
+  const postingIds = nearest.map(({ id }) => id);
+  const [histories, titles] = await Promise.all([
+    loadPostingHistories(db, { postingIds }),
+    db.posting.findMany({ where: { id: { in: postingIds } }, select: { id: true, title: true } }),
+  ]);
+  const precedents = nearest.flatMap(({ id, seriesId, version, lines, patches }) => {
+    const title = titles.find((row) => row.id === id)?.title ?? "";
+    const postings = histories.filter((posting) => posting.id === id);
+    const { review } = costOfSeries(
+      { id: seriesId, title, subsystems, standing: "new", aiDisclosed: false, postings },
+      costing,
+    );
+    const minutes = totalMinutes(review);
+    const estimated = review.minutes.estimated !== null;
+    return minutes === null ? [] : [{ postingId: id, seriesId, title, version, lines, patches, minutes, estimated }];
+  });
+  return {
+    minutes: priceFrom(precedents.map(({ minutes }) => minutes)),
+    precedentsNeeded: MIN_PRECEDENTS,
+    precedents,
+    formula: describeFormula(costing.formula),
+  };
+}
