@@ -5,7 +5,7 @@ import { printText } from "./output";
 
 const VERDICTS = { pass: "no objection", warn: "warning", return: "RETURN" } as const;
 const EVIDENCE_SHOWN = 10;
-const COPY_WIDTH = 64;
+const MAX_COPY_WIDTH = 90;
 
 function evidenceLine(evidence: Evidence, patchCount: number): string {
   const patch = evidence.patch !== null && patchCount > 1 ? `[${evidence.patch}/${patchCount}] ` : "";
@@ -18,9 +18,10 @@ function copyLine(line: CopyLine | null): string {
 }
 
 function cloneLines(pair: ClonePair): string[] {
-  const row = (left: string, right: string): string => `      ${left.padEnd(COPY_WIDTH)} | ${right}`.trimEnd();
-  const rows = sideBySide(pair).map(({ original, copy }) => row(copyLine(original), copyLine(copy)));
-  return ["", row(`  ${pair.original.file}`, pair.copy.file), ...rows];
+  const rows = sideBySide(pair).map(({ original, copy }) => [copyLine(original), copyLine(copy)]);
+  const all = [[`  ${pair.original.file}`, pair.copy.file], ...rows];
+  const width = Math.min(Math.max(...all.map(([left = ""]) => left.length)), MAX_COPY_WIDTH);
+  return ["", ...all.map(([left = "", right]) => `      ${left.padEnd(width)} | ${right}`.trimEnd())];
 }
 
 function gateLines(gate: GateResult, patchCount: number, verbose: boolean): string[] {

@@ -29,6 +29,7 @@ describe("unused statics", () => {
     `${HELPER}\nstruct ops ops = { .run = helper };`,
     `${HELPER}\n#define RUN() helper()`,
     `${HELPER}\nmodule_init(helper);`,
+    `__attribute__((constructor))\n${HELPER}`,
     "static int __used helper(void) { return 1; }",
     "static ssize_t speed_show(char *buf) { return 0; }\nstatic DEVICE_ATTR_RO(speed);",
   ])("accepts %j", (text) => expect(inFile(text)).toEqual([]));
@@ -59,6 +60,11 @@ describe("unused statics", () => {
     const input = seriesOf(newFile("net/a.c", "static int a, b, c, d, e, f;"));
     expect(measure({ ...input, complete: false })["dead-code"].metrics.deadCode).toBe(1);
   });
+});
+
+test("an unused local variable is found, and a structure's new member is not one", () => {
+  expect(inBody("int spare = 0; return n;")).toEqual(["3: Variable spare is added and never used."]);
+  expect(inHunk(" \tint first;\n+\tint second;\n };")).toEqual([]);
 });
 
 describe("initialisers", () => {

@@ -5,7 +5,7 @@ import { firstToken, type StatementList, statementLists, walk } from "./c/statem
 import { disablesCode, isMacroName, splitAt, type Token } from "./c/tokens";
 import type { Evidence, Measurement } from "./measurement";
 import type { CodeFile, Fragment, SeriesCode } from "./series-code";
-import { findUnusedStatics } from "./unused-statics";
+import { findUnusedStatics, removedNames, wordsOf } from "./unused-statics";
 
 /** Their value outlives the function, or is read when they go out of scope. */
 const OBSERVED = /^(?:static|extern|register|__free|__cleanup|cleanup|asm)$/;
@@ -95,6 +95,23 @@ function findUnreachable({ list, block }: StatementList): Evidence[] {
   });
 }
 
+/** Only when the name stands nowhere else in the file or in a macro, so that no scopes need to be told apart. */
+function findUnusedLocals({ fragments }: CodeFile, mayBeUsed: ReadonlySet<string>): Evidence[] {
+  const mentions = new Map<string, number>();
+  for (const { text } of fragments.flatMap(wordsOf)) mentions.set(text, (mentions.get(text) ?? 0) + 1);
+  const lists = fragments.flatMap(({ statements }) => statementLists(statements));
+  return lists.flatMap(({ list, block }) =>
+    list
+      .flatMap(({ kind, tokens }) =>
+        kind === "simple" && tokens[0]?.line.added && tokens[0].column > 0 ? readDeclaration(tokens) : [],
+      )
+      // Without its block in sight or an initialiser, it could be a structure's member.
+      .filter((declared) => isPlainLocal(declared) && (block !== null || declared.initialiser !== null))
+      .filter(({ name: { text } }) => mentions.get(text) === 1 && !mayBeUsed.has(text))
+      .map(({ name }) => at(name, `Variable ${name.text} is added and never used.`)),
+  );
+}
+
 function isNever(condition: Token[]): boolean {
   if (splitAt(condition, "||").length > 1 || splitAt(condition, "?").length > 1) return false;
   return splitAt(condition, "&&").some((part) => /^\(*(?:0|false)\)*$/.test(part.map(({ text }) => text).join("")));
@@ -125,10 +142,12 @@ export function measureDeadCode(code: SeriesCode): Measurement {
       ]),
     ]);
   });
-  const statics = findUnusedStatics(code);
-  const evidence = [...statics, ...inFunctions];
+  const inMacros = code.files.flatMap((file) => [...macrosByWord(file).keys()]);
+  const mayBeUsed = new Set([...removedNames(code.removals), ...inMacros]);
+  const unused = [...findUnusedStatics(code), ...code.files.flatMap((file) => findUnusedLocals(file, mayBeUsed))];
+  const evidence = [...unused, ...inFunctions];
   // A missing patch may use them, so together they count once: enough to warn, never to return.
-  const deadCode = inFunctions.length + (code.input.complete ? statics.length : Math.min(statics.length, 1));
+  const deadCode = inFunctions.length + (code.input.complete ? unused.length : Math.min(unused.length, 1));
   const summary = evidence.length > 0 ? `${countOf(evidence.length, "piece")} of dead code.` : "No dead code found.";
   return { summary, metrics: { deadCode }, evidence };
 }

@@ -111,7 +111,7 @@ function readObjects(words: Word[], start: number): { names: Found[]; end: numbe
     } else if (DETERMINERS.has(word.lower) && (word.lower !== "of" || before?.lower === "rid")) continue;
     else if (/^[,:(]$/.test(word.text) && KINDS.test(before?.lower ?? "")) continue;
     else if (KINDS.test(word.lower) || /^(?:called|named)$/.test(word.lower)) continue;
-    else if (BREAKS.has(word.lower) || /^\W/.test(word.text) || names.length > 0 || ++describing > 3) break;
+    else if (BREAKS.has(word.lower) || /^\W/.test(word.text) || names.length > 0 || ++describing > 4) break;
   }
   return { names, end: index };
 }
@@ -125,6 +125,11 @@ function passiveSubject(words: Word[], verb: number): Found[] {
   if (!/^(?:is|are)$/.test(before.pop()?.lower ?? "") || isElsewhere(words)) return [];
   const { names, end } = readObjects(before, 0);
   return end >= before.length ? names : [];
+}
+
+/** Such a name is only held against the patch when it is nowhere in the diff. */
+function loosely(found: Found[]): Found[] {
+  return found.map(({ word }) => ({ word, modifies: true }));
 }
 
 type Said = [MessageClaim["action"], Found[]];
@@ -151,21 +156,25 @@ function saidAt(words: Word[], verb: number): Said[] {
     : { names: passiveSubject(words, verb), end: verb + 1 };
   if ((!isActive && names.length === 0) || (words[end]?.lower === "in" && isElsewhere(words.slice(end, end + 4))))
     return [];
+  if (
+    names.length === 0 &&
+    words[end - 1]?.lower === "support" &&
+    words[end]?.lower === "for" &&
+    /^(?:adds|removes)$/.test(action)
+  )
+    return [[action === "adds" ? "adds" : "removes", loosely(readObjects(words, end + 1).names)]];
   if (action === "adds" || action === "removes") return [[action, names]];
   const renames = readRenames(words, names, end);
   if (action === "renames") return renames;
-  // What is replaced is often named by what it does, so only a name that is nowhere in the diff counts.
-  return renames.map(([side, found]) => [
-    side === "renames" ? "removes" : "adds",
-    found.map(({ word }) => ({ word, modifies: true })),
-  ]);
+  // What is replaced is often named by what it does.
+  return renames.map(([side, found]) => [side === "renames" ? "removes" : "adds", loosely(found)]);
 }
 
 /** "The new FOO_MAX limit applies to…" says that it is added, though perhaps by another patch of the series. */
 function calledNew(words: Word[], index: number): Found[] {
   const isNew = words[index]?.lower === "new" && /^(?:the|a)$/.test(words[index - 1]?.lower ?? "");
   if (!isNew || index > 1 || isElsewhere(words)) return [];
-  return readObjects(words, index + 1).names.map(({ word }) => ({ word, modifies: true }));
+  return loosely(readObjects(words, index + 1).names);
 }
 
 export function readClaims(message: string): MessageClaim[] {

@@ -4,7 +4,7 @@ import { isFreeName, isMacroName, type Token } from "./c/tokens";
 import type { Evidence } from "./measurement";
 import { type CodeFile, type Fragment, isRemoved, type SeriesCode } from "./series-code";
 
-type StaticDefinition = { name: Token; noun: string; statement: Statement };
+type Definition = { name: Token; noun: string; statement: Statement };
 
 /** With these the linker or a loader is the user. */
 const KEPT_BY_LINKER =
@@ -12,30 +12,41 @@ const KEPT_BY_LINKER =
 /** Macros outside functions that are known to build no names from their arguments. */
 const PASTES_NOTHING = /^(?:EXPORT_|MODULE_|module_|BIT|GENMASK|ARRAY_SIZE|DEFINE_(?:MUTEX|SPINLOCK)|LIST_HEAD|sizeof)/;
 
-function wordsOf({ code, directives }: Fragment): Token[] {
+export function wordsOf({ code, directives }: Fragment): Token[] {
   // A designated initialiser's `.name` and a member's `->name` are not uses.
   return [code, ...directives.map(({ tokens }) => tokens)].flatMap((tokens) =>
     tokens.filter((_, index) => isFreeName(tokens, index)),
   );
 }
 
+export function removedNames(removals: Fragment[]): Set<string> {
+  return new Set(removals.flatMap(wordsOf).flatMap(({ text, line }) => (isRemoved(line) ? text : [])));
+}
+
 /** Static definitions, and the names in prototypes, which are neither definitions nor uses. */
-function readStatics(file: CodeFile): { definitions: StaticDefinition[]; prototypes: Set<Token> } {
-  const definitions: StaticDefinition[] = [];
+function readStatics(file: CodeFile): { definitions: Definition[]; prototypes: Set<Token> } {
+  const definitions: Definition[] = [];
   const prototypes = new Set<Token>();
+  const isPublicHeader = /(?:^|\/)include\/.*\.h$/.test(file.path);
   for (const { statements } of file.fragments) {
     // In a file seen in part, an #else branch may stand in for a definition that unseen code uses.
     let inAlternative = false;
+    let markedAbove = false;
     walk(statements, (statement) => {
       const { kind, tokens } = statement;
+      const isExempt = inAlternative || markedAbove;
       if (tokens[0]?.kind === "conditional") inAlternative = !file.whole && /^#(?:el|ifndef)/.test(tokens[0].text);
+      markedAbove = kind === "opaque" && tokens.some(({ text }) => KEPT_BY_LINKER.test(text));
       if (!tokens.slice(0, 4).some(({ text }) => text === "static") || (kind === "opaque" && statement.end)) return;
       const name = readStaticMacroVariable(tokens);
       if (name) definitions.push({ name, noun: "variable", statement });
       for (const declared of name ? [] : readDeclaration(tokens)) {
         const isFunction = declared.kind === "function";
+        // An inline function in a public header is an interface, whose users may come through other trees.
+        const isKept =
+          isExempt || (isFunction && isPublicHeader) || declared.marks.some((mark) => KEPT_BY_LINKER.test(mark));
         if (isFunction && kind !== "function") prototypes.add(declared.name);
-        else if (!inAlternative && !declared.marks.some((mark) => KEPT_BY_LINKER.test(mark)))
+        else if (!isKept)
           definitions.push({ name: declared.name, noun: isFunction ? "function" : "variable", statement });
       }
     });
@@ -78,11 +89,7 @@ function mayBePasted(name: string, words: Set<string>): boolean {
 }
 
 /** Drops what the used definitions reach, so that two functions that only call each other are both left. */
-function unreached(
-  definitions: StaticDefinition[],
-  words: Token[],
-  usedElsewhere: (name: string) => boolean,
-): Set<string> {
+function unreached(definitions: Definition[], words: Token[], usedElsewhere: (name: string) => boolean): Set<string> {
   const names = new Set(definitions.map(({ name }) => name.text));
   const definingTokens = new Set(definitions.map(({ name }) => name));
   const owners = new Map<Token, string>();
@@ -114,7 +121,7 @@ function unreached(
 export function findUnusedStatics({ input, files, removals }: SeriesCode): Evidence[] {
   const unused = input.complete ? "never used" : "not used by the patches that are here";
   const statics = files.map((file) => ({ file, ...readStatics(file), words: file.fragments.flatMap(wordsOf) }));
-  const earlierNames = new Set(removals.flatMap(wordsOf).flatMap(({ text, line }) => (isRemoved(line) ? text : [])));
+  const earlierNames = removedNames(removals);
   const pasted = pastedWords(files);
   const includesC = files.some(({ fragments }) =>
     fragments.some(({ directives }) =>
@@ -133,8 +140,7 @@ export function findUnusedStatics({ input, files, removals }: SeriesCode): Evide
     const canSee = (other: CodeFile): boolean =>
       other !== file && (isHeader || includesC || other.path.endsWith(".h") || other.path === file.path);
     const seesEveryUse = (name: string): boolean => (file.whole && !isHeader) || !earlierNames.has(name);
-    const isPublicHeader = isHeader && /(?:^|\/)include\//.test(file.path);
-    const added = definitions.filter(({ name }) => name.line.added && seesEveryUse(name.text) && !isPublicHeader);
+    const added = definitions.filter(({ name }) => name.line.added && seesEveryUse(name.text));
     const dead = unreached(
       added,
       words.filter((word) => !prototypes.has(word)),

@@ -1,5 +1,5 @@
 import { type Declared, readTypeName } from "./declarations";
-import { inside, type Token } from "./tokens";
+import { inside, splitAt, type Token } from "./tokens";
 import { returnsVoidPointer, VOID_POINTER_MEMBERS } from "./void-pointers";
 
 /** The declarations in sight of an expression. */
@@ -18,6 +18,12 @@ const RESULTS = new Map([
   ["PTR_ERR", "long"],
   ["atomic_read", "int"],
   ["nla_len", "int"],
+  ["kstrdup", "char *"],
+  ["ip_hdr", "struct iphdr *"],
+  ["ipv6_hdr", "struct ipv6hdr *"],
+  ["tcp_hdr", "struct tcphdr *"],
+  ["udp_hdr", "struct udphdr *"],
+  ["eth_hdr", "struct ethhdr *"],
 ]);
 
 function pointerTo(type: string): string {
@@ -65,6 +71,10 @@ function readPrimary(tokens: Token[], start: number, scope: Scope, depth: number
   if (token.text === "(") {
     const inner = readOperand(tokens, start + 1, scope, depth + 1);
     return { type: inner.end === start + token.span ? inner.type : "", end: start + token.span + 1 };
+  }
+  if (/^(?:container_of|list_(?:first_|last_)?entry)$/.test(token.text) && next?.text === "(") {
+    const record = readTypeName(splitAt(inside(tokens, start + 1), ",")[1] ?? []);
+    return { type: pointerTo(record ?? ""), end: start + next.span + 2 };
   }
   if (token.kind === "word" && next?.text === "(") {
     return { type: token.text === "sizeof" ? "size_t" : resultType(token.text, scope), end: start + next.span + 2 };

@@ -26,6 +26,10 @@ function leaf(kind: Statement["kind"], tokens: Token[]): Statement {
   return { kind, tokens, children: [], end: tokens.at(-1) ?? null };
 }
 
+function beginsDefinition({ text, column }: Token): boolean {
+  return text === "static" && column === 0;
+}
+
 class Parser {
   private position = 0;
 
@@ -109,6 +113,13 @@ class Parser {
     return { kind: "choice", tokens: [], children, end: children.at(-1)?.end ?? null };
   }
 
+  /** A bracket that never closes, because of the hunk's end or of #ifdef, hides no more than its own definition. */
+  private unclosed(known: number): Statement {
+    let end = this.position + known;
+    while (end < this.tokens.length && !beginsDefinition(this.tokens[end] as Token)) end++;
+    return { ...leaf("opaque", this.take(end - this.position)), end: null };
+  }
+
   /** Anything that opens with no keyword: the token that ends it tells what it was. */
   private plain(depth: number): Statement {
     const first = this.tokens[this.position] as Token;
@@ -118,8 +129,8 @@ class Parser {
       const token = this.tokens[this.position + length];
       const [previous, next] = [this.text(length - 1), this.tokens[this.position + length + 1]];
       if (!token) return { ...leaf("opaque", this.take(length)), end: null };
-      if (token.text === "}" || (length > 0 && STATEMENT_KEYWORDS.has(token.text)))
-        return leaf("opaque", this.take(length));
+      const beginsAnother = STATEMENT_KEYWORDS.has(token.text) || (beginsDefinition(token) && length > 1);
+      if (token.text === "}" || (length > 0 && beginsAnother)) return leaf("opaque", this.take(length));
       if (token.text === ";") return leaf(cut ? "opaque" : "simple", this.take(length + 1));
       if (token.text === "?") asks = true;
       if (token.text === "=") assigns = true;
@@ -137,7 +148,7 @@ class Parser {
         return this.withBody(isIterator ? "loop" : "function", this.take(length), depth);
       }
       if (token.text !== "(" && token.text !== "[" && token.text !== "{") continue;
-      if (!token.span) return { ...leaf("opaque", this.take(this.tokens.length - this.position)), end: null };
+      if (!token.span) return this.unclosed(length + 1);
       calls ||= token.text === "(";
       const isLoneMacro = length === 1 && token.text === "(" && !STATEMENT_KEYWORDS.has(first.text);
       length += token.span;
