@@ -42,6 +42,12 @@ export async function returnToSender(db: Database, actor: Actor, request: ReplyR
   const { outcome, note } = reply;
   const latest = await db.review.findFirst({ where: { postingId: request.postingId }, orderBy: { id: "desc" } });
   if (latest?.outcome === outcome && latest.note === note) return { ...reply, reviewId: null };
-  const { id } = await recordReview(db, actor, { id: request.postingId, outcome, note });
+  const { id } = await recordReview(db, actor, {
+    id: request.postingId,
+    outcome,
+    note,
+    minutes: null,
+    followUpMinutes: null,
+  });
   return { ...reply, reviewId: id };
 }

@@ -1,12 +1,12 @@
 -- AlterTable
-ALTER TABLE "DeskCheck" DROP COLUMN "verdict",
-ADD COLUMN     "checkedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+ALTER TABLE "DeskCheck" ADD COLUMN     "checkedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 ADD COLUMN     "contentHash" TEXT NOT NULL,
 ADD COLUMN     "gatesVersion" INTEGER NOT NULL,
 ADD COLUMN     "measurements" JSON NOT NULL,
 ADD COLUMN     "metrics" JSON NOT NULL,
 ADD COLUMN     "problem" TEXT,
-ADD COLUMN     "treeFiles" INTEGER;
+ADD COLUMN     "treeFiles" INTEGER,
+ALTER COLUMN "verdict" DROP NOT NULL;
 
 -- AlterTable
 ALTER TABLE "GateOverrule" ADD COLUMN     "actorName" TEXT NOT NULL,
