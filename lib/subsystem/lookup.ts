@@ -35,3 +35,9 @@ export function subsystemOfName(symbol: string): Hit | null {
   }
   return null;
 }
+
+/** A subsystem's main folder, which stands for it when a report names no file. */
+export function homeFolder(name: string): string | null {
+  const [first] = Object.hasOwn(SUBSYSTEMS, name) ? (SUBSYSTEMS[name]?.paths.split(/\s/) ?? []) : [];
+  return first ?? null;
+}

@@ -32,6 +32,19 @@ test("without paths, modules and then function names decide", () => {
   expect(routeFunction("l2cap_pick")[0]?.name).toBe("bluetooth");
 });
 
+test.each([
+  ["drivers/leds/leds-lamp.c", "leds"],
+  ["kernel/livepatch/core.c", "livepatch"],
+  ["tools/testing/selftests/livepatch/run.sh", "livepatch"],
+  ["tools/testing/selftests/cgroup/run.c", "cgroups"],
+  ["Documentation/devicetree/bindings/leds/lamp.yaml", "leds"],
+  ["Documentation/filesystems/ext4/about.rst", "ext4"],
+  ["tools/objtool/check.c", "objtool"],
+  ["kernel/fork.c", "kernel"],
+])("a change to %s goes to %s", (path, name) => {
+  expect(routePaths([path]).map((match) => match.name)).toEqual([name]);
+});
+
 test("a series goes where most of its files are", () => {
   const paths = [
     "include/linux/kernel.h",
@@ -41,6 +54,6 @@ test("a series goes where most of its files are", () => {
     "net/ipv4/netfilter/b.c",
     "README",
   ];
-  expect(routePaths(paths).map((match) => match.name)).toEqual(["netfilter", "net", "kernel"]);
+  expect(routePaths(paths).map((match) => match.name)).toEqual(["netfilter", "net"]);
   expect(routePaths([])).toEqual([]);
 });

@@ -1,3 +1,4 @@
+import { groupBy, isPresent, unique } from "@/lib/collections";
 import type { Crash, Frame } from "@/lib/crash/crash";
 import { subsystemOfName, subsystemOfPath } from "./lookup";
 import { SUBSYSTEMS } from "./subsystem-map";
@@ -9,6 +10,7 @@ export type SubsystemMatch = { name: string; rule: string };
 const BASE_LAYERS = new Set(["kernel", "fs", "mm", "kernfs", "iomap", "netfs", "arm", "rcu", "rust"]);
 /** Every trace has some of these at its ends. */
 const NEVER_THE_CALLER = new Set(["kernel", "arm", "riscv", "powerpc", "s390", "mips", "loongarch", "rcu", "rust"]);
+const CATCH_ALL = "kernel";
 const MOST_MATCHES = 3;
 
 function distinct(matches: SubsystemMatch[]): SubsystemMatch[] {
@@ -61,19 +63,33 @@ export function routeFunction(name: string): SubsystemMatch[] {
   return match ? [match] : [];
 }
 
-/** The subsystems that a set of changed files belongs to: the one with most files first, the catch-all last. */
+/** Tests, bindings and manuals are filed in folders named after the code that they are about. */
+const ABOUT_CODE =
+  /^(?:tools\/testing\/selftests(?:\/drivers)?|Documentation\/devicetree\/bindings|Documentation(?:\/(?:admin-guide|driver-api|userspace-api|filesystems))?|samples|tools)\/([A-Za-z][\w-]*)\//;
+const OWN_FOLDER = /^(?:drivers|kernel)\/([A-Za-z][\w-]*)\//;
+
+/** Patches touch far more of the tree than crashes do, so a folder that the map lacks is named after itself. */
+function matchChangedFile(path: string): SubsystemMatch | null {
+  const mapped = matchPath(path, "the file");
+  if (mapped && mapped.name !== CATCH_ALL) return mapped;
+  const [folder, topic] = ABOUT_CODE.exec(path) ?? OWN_FOLDER.exec(path) ?? [];
+  if (!topic) return mapped;
+  const known = ["", "drivers/", "kernel/", "net/", "fs/"].map((parent) => subsystemOfPath(`${parent}${topic}/`));
+  const name = known.find((hit) => hit?.key.endsWith(`${topic}/`) && hit.name !== CATCH_ALL)?.name;
+  return {
+    name: name ?? topic.toLowerCase().replaceAll("_", "-").slice(0, 40),
+    rule: `the file ${path} is in ${folder}`,
+  };
+}
+
+/** The subsystems that a set of changed files belongs to, the one with most files first. */
 export function routePaths(paths: string[]): SubsystemMatch[] {
-  const found = new Map<string, { match: SubsystemMatch; files: number }>();
-  for (const path of new Set(paths)) {
-    const match = matchPath(path, "the file");
-    if (!match) continue;
-    const entry = found.get(match.name) ?? { match, files: 0 };
-    entry.files++;
-    found.set(match.name, entry);
-  }
-  const weight = ({ match, files }: { match: SubsystemMatch; files: number }): number =>
-    match.name === "kernel" ? 0 : files;
-  return [...found.values()]
-    .sort((a, b) => weight(b) - weight(a))
-    .map(({ match, files }) => (files > 1 ? { ...match, rule: `${match.rule}, with ${files - 1} more` } : match));
+  const matches = unique(paths).map(matchChangedFile).filter(isPresent);
+  const specific = matches.filter(({ name }) => name !== CATCH_ALL);
+  return [...groupBy(specific.length > 0 ? specific : matches, ({ name }) => name)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([name, [first, ...more]]) => ({
+      name,
+      rule: `${first?.rule}${more.length > 0 ? `, with ${more.length} more` : ""}`,
+    }));
 }

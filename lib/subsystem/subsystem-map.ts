@@ -109,6 +109,7 @@ const DRIVERS: Record<string, Subsystem> = {
   fbdev: { paths: "drivers/video/", names: "fb fbcon" },
   gpio: { paths: "drivers/gpio/ drivers/pinctrl/", names: "gpio gpiod gpiochip pinctrl" },
   hwmon: { paths: "drivers/hwmon/", names: "hwmon" },
+  hyperv: { paths: "drivers/hv/ arch/x86/hyperv/ drivers/net/hyperv/", names: "hv vmbus netvsc" },
   i2c: { paths: "drivers/i2c/", names: "i2c" },
   ide: { paths: "drivers/ata/", names: "ata libata ahci" },
   iio: { paths: "drivers/iio/", names: "iio" },

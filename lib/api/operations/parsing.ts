@@ -1,1 +1,72 @@
-export {};
+import { z } from "zod";
+import { requireCluster } from "@/lib/services/clusters/find-cluster";
+import { flagField, idField, listField } from "@/lib/services/fields";
+import { clusterMaintainers, findMaintainers, removeMaintainers } from "@/lib/services/parsing/maintainers";
+import { NOISE_FRAMES, noiseFramesField, saveNoiseFrames } from "@/lib/services/parsing/noise-frames";
+import { parserStatus, startReparse } from "@/lib/services/parsing/reparse-run";
+import { readSetting } from "@/lib/services/settings";
+import { routePaths } from "@/lib/subsystem/route";
+import { operation } from "../operation";
+
+export const getClusterMaintainers = operation({
+  method: "GET",
+  path: "/clusters/{id}/maintainers",
+  summary: "List the MAINTAINERS sections that cover a cluster",
+  access: "viewer",
+  input: z.object({ id: idField }),
+  run: async ({ id }, { db }) => ({ sections: await clusterMaintainers(db, await requireCluster(db, id)) }),
+});
+
+export const getMaintainers = operation({
+  method: "GET",
+  path: "/maintainers",
+  summary: "Find the subsystems and MAINTAINERS sections of some paths",
+  access: "viewer",
+  input: z.object({ paths: listField(z.string().max(500), 50) }),
+  run: async ({ paths }, { db }) => ({ subsystems: routePaths(paths), sections: await findMaintainers(db, paths) }),
+});
+
+export const deleteMaintainers = operation({
+  method: "DELETE",
+  path: "/maintainers",
+  summary: "Remove the imported MAINTAINERS file",
+  access: "admin",
+  input: z.object({}),
+  run: (_, { db }) => removeMaintainers(db),
+});
+
+export const getNoiseFrames = operation({
+  method: "GET",
+  path: "/noise-frames",
+  summary: "List the added noise frames",
+  access: "viewer",
+  input: z.object({}),
+  run: async (_, { db }) => ({ frames: await readSetting(db, NOISE_FRAMES) }),
+});
+
+export const putNoiseFrames = operation({
+  method: "PUT",
+  path: "/noise-frames",
+  summary: "Set the added noise frames",
+  access: "admin",
+  input: z.object({ frames: noiseFramesField }),
+  run: ({ frames }, { db }) => saveNoiseFrames(db, frames),
+});
+
+export const getReparse = operation({
+  method: "GET",
+  path: "/reparse",
+  summary: "Show the parser's version and the latest reparse",
+  access: "admin",
+  input: z.object({}),
+  run: (_, { db }) => parserStatus(db),
+});
+
+export const postReparse = operation({
+  method: "POST",
+  path: "/reparse",
+  summary: "Parse the stored logs again",
+  access: "admin",
+  input: z.object({ apply: flagField.default(false) }),
+  run: ({ apply }, { db, actor }) => startReparse(db, actor, apply),
+});

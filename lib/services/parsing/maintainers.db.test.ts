@@ -1,0 +1,43 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { changeClusters } from "@/lib/services/decisions/change-clusters";
+import { apiAs } from "@/lib/testing/api";
+import { crashLog } from "@/lib/testing/crash-fixtures";
+import { importFiles, testDatabase, testUser } from "@/lib/testing/database";
+import type { Contacts } from "./maintainers";
+
+const db = testDatabase();
+const FILE = readFileSync("lib/subsystem/fixtures/few-sections.txt", "utf8");
+
+async function titlesAt(path: string) {
+  const { sections } = await (await (await apiAs(db, "viewer"))("GET", path)).json();
+  return sections.map((section: Contacts) => section.title);
+}
+
+test("importing again adds nothing, and a newer file replaces the older", async () => {
+  expect(await importFiles(db, { MAINTAINERS: FILE })).toMatchObject({ added: 6, unchanged: 0, rejected: 0 });
+  expect(await importFiles(db, { "copy.txt": FILE })).toMatchObject({ added: 0, unchanged: 6 });
+  const newer = await importFiles(db, {
+    MAINTAINERS: FILE.replace("LAMP DRIVER", "LIGHTS").replace("[^a-z]quilt", "("),
+  });
+  expect(newer).toMatchObject({ added: 2, unchanged: 4, rejections: [{ file: "MAINTAINERS", line: 17 }] });
+  expect(await titlesAt("/maintainers?paths=drivers/usb/misc/lamp.c")).toEqual(["LIGHTS", "USB"]);
+});
+
+test("a cluster shows the sections of its guilty file, after those of a subsystem set by hand", async () => {
+  const { bugIds } = await importFiles(db, { "a.log": crashLog("kasan-use-after-free"), MAINTAINERS: FILE });
+  expect(await titlesAt(`/clusters/${bugIds[0]}/maintainers`)).toEqual(["LAMP DRIVER", "USB"]);
+  await changeClusters(db, await testUser(db), {
+    ids: bugIds,
+    action: "subsystems",
+    subsystems: ["ext4"],
+    preview: false,
+  });
+  expect(await titlesAt(`/clusters/${bugIds[0]}/maintainers`)).toEqual(["EXT4", "LAMP DRIVER", "USB"]);
+});
+
+test("only an admin removes it", async () => {
+  await importFiles(db, { MAINTAINERS: FILE });
+  expect((await (await apiAs(db, "maintainer"))("DELETE", "/maintainers")).status).toBe(403);
+  expect(await (await (await apiAs(db, "admin"))("DELETE", "/maintainers")).json()).toEqual({ removed: 6 });
+});
