@@ -2,6 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Logo } from "@/components/shell/logo";
 import { Navigation } from "@/components/shell/navigation";
+import { SampleBanner } from "@/components/shell/sample-banner";
 import { SearchBox } from "@/components/shell/search-box";
 import { ShortcutHelp } from "@/components/shell/shortcut-help";
 import { SignOut } from "@/components/shell/sign-out";
@@ -9,7 +10,8 @@ import { ButtonLink } from "@/components/ui/button";
 import { requireAccess } from "@/lib/auth/session";
 
 export default async function DeskLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const { actor } = await requireAccess("visitor");
+  const viewer = await requireAccess("visitor");
+  const { actor } = viewer;
   return (
     <div className="min-h-dvh lg:grid lg:grid-cols-[12rem_minmax(0,1fr)] print:block">
       <a href="#content" className="sr-only focus:not-sr-only focus:fixed focus:z-50 focus:bg-surface focus:p-3">
@@ -46,6 +48,7 @@ export default async function DeskLayout({ children }: { children: ReactNode }):
           )}
         </aside>
         <main id="content" className="mx-auto max-w-[100rem] p-3 pb-20 lg:px-6 lg:pt-5 print:p-0">
+          <SampleBanner viewer={viewer} />
           {children}
         </main>
       </div>

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { readDate } from "@/lib/csv/dates";
 import { messageOf } from "@/lib/errors";
 import type { InputFile } from "@/lib/input/input-file";
-import type { InputLine } from "@/lib/input/split-lines";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
 import type { OpenedInput, Rejection } from "@/lib/input/open-paths";
+import type { InputLine } from "@/lib/input/split-lines";
 import { decodeText } from "@/lib/text/decode";
 
 function toDate(text: string, context: z.RefinementCtx): Date | null {

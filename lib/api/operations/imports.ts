@@ -4,6 +4,7 @@ import { flagField } from "@/lib/services/fields";
 import { listImportRuns } from "@/lib/services/import/import-runs";
 import { runImport } from "@/lib/services/import/run-import";
 import { pagingFields } from "@/lib/services/paging";
+import { loadSample, removeSample } from "@/lib/services/sample/sample-set";
 import { PROGRESS_MEDIA_TYPE } from "../address";
 import { progressReply, type RunImport, summaryReply } from "../import-reply";
 import { operation } from "../operation";
@@ -38,4 +39,22 @@ export const getImports = operation({
   access: "maintainer",
   input: z.object(pagingFields),
   run: (paging, { db }) => listImportRuns(db, paging),
+});
+
+export const postSample = operation({
+  method: "POST",
+  path: "/sample",
+  summary: "Load the invented sample data",
+  access: "maintainer",
+  input: z.object({}),
+  run: (_, { db }) => loadSample(db),
+});
+
+export const deleteSample = operation({
+  method: "DELETE",
+  path: "/sample",
+  summary: "Remove the sample data",
+  access: "maintainer",
+  input: z.object({}),
+  run: (_, { db }) => removeSample(db),
 });

@@ -17,7 +17,7 @@ export async function localReportsNear(db: Queryable, bugIds: number[], isSample
   if (bugIds.length === 0) return [];
   return db.$queryRaw`
     SELECT id, "bugId", "homeBugId", title, "statedTitles", "matchKeys", "seenAt",
-      (SELECT twin."homeBugId" FROM "Report" twin
+      (SELECT twin."homeBugId" FROM "Report" twin JOIN "Bug" home ON home.id = twin."homeBugId" AND home."isSample" = ${isSample}
        WHERE twin."logId" = report."logId" AND twin.position = report.position AND twin."outsideId" <> ''
        ORDER BY twin."outsideId" LIMIT 1) AS "twinBugId"
     FROM "Report" report

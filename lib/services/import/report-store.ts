@@ -11,6 +11,7 @@ type KnownReport = {
   outsideId: string;
   homeBugId: number;
   dated: boolean;
+  isSample?: boolean;
 };
 
 /** The logs and reports of one batch. A report is known by its log's hash, its place in it, and its outside bug. */
@@ -32,20 +33,31 @@ export class ReportStore {
     const added = data.length > 0 ? await tx.log.createManyAndReturn({ data, select }) : [];
     const reports = await tx.report.findMany({
       where: { logId: { in: stored.map((log) => log.id) } },
-      select: { id: true, logId: true, position: true, outsideId: true, homeBugId: true, dated: true },
+      select: {
+        id: true,
+        logId: true,
+        position: true,
+        outsideId: true,
+        homeBugId: true,
+        dated: true,
+        homeBug: { select: { isSample: true } },
+      },
     });
     const logIds = new Map([...stored, ...added].map((log) => [log.sha256, log.id]));
     return new ReportStore(
       tx,
       logIds,
-      groupBy(reports, (report) => report.logId),
+      groupBy(
+        reports.map(({ homeBug, ...report }) => ({ ...report, ...homeBug })),
+        (report) => report.logId,
+      ),
     );
   }
 
   /** The bug that already holds this very crash, whichever way it came. */
   bugHolding(report: PreparedReport): number | undefined {
     const twins = this.twinsOf(report);
-    return (twins.find((twin) => twin.outsideId === "") ?? twins[0])?.homeBugId;
+    return (twins.find((twin) => twin.outsideId === "") ?? twins.find((twin) => !twin.isSample))?.homeBugId;
   }
 
   /** Writes the reports that are new, and marks their entries as new. */

@@ -76,7 +76,7 @@ export async function withSink(
 export async function runImport(
   db: Database,
   actor: Actor,
-  inputs: AsyncIterable<OpenedInput>,
+  inputs: AsyncIterable<OpenedInput> | OpenedInput[],
   options: ImportOptions = {},
 ): Promise<ImportSummary> {
   const startedAt = new Date();

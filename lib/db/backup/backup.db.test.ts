@@ -1,0 +1,97 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { loadSample } from "@/lib/services/sample/sample-set";
+import { useAfterFreeLog } from "@/lib/testing/crash-logs";
+import { importFiles, testDatabase, testDatabaseUrl, testUser } from "@/lib/testing/database";
+import { scratchFolder } from "@/lib/testing/scratch";
+import { tableDigests } from "@/lib/testing/table-digests";
+import { createDatabase, type Database } from "../client";
+import { type Connection, openFolder } from "../embedded/open-folder";
+import { isBackupDue, writeDailyBackup } from "./daily-backups";
+import { restoreBackup } from "./restore-backup";
+import { writeBackup } from "./write-backup";
+
+// The source is the test database, of either kind; the target is always embedded.
+const db = testDatabase();
+const folder = mkdtempSync(join(tmpdir(), "oopsdesk-test-"));
+let target: Connection & { db: Database };
+let backup: string;
+
+beforeAll(async () => {
+  const connection = await openFolder(folder, { isServer: true });
+  target = { ...connection, db: createDatabase(connection.url) };
+});
+
+afterAll(async () => {
+  await target.db.$disconnect();
+  await target.close();
+  rmSync(folder, { recursive: true });
+});
+
+async function backUpSomething() {
+  await testUser(db);
+  await importFiles(db, {
+    "odd.log": Buffer.concat([Buffer.from(`${useAfterFreeLog("alpha")}\u2028 "\\`), Buffer.from([0, 0xff])]),
+  });
+  backup = join(scratchFolder(), "backup.gz");
+  await writeBackup(testDatabaseUrl(), backup);
+}
+
+function edited(change: (lines: string[]) => string[]) {
+  writeFileSync(backup, gzipSync(change(gunzipSync(readFileSync(backup)).toString().trimEnd().split("\n")).join("\n")));
+  return backup;
+}
+
+test("every row comes back, in both directions, and new ids follow the old", async () => {
+  await loadSample(db);
+  await db.costEntry.updateMany({ data: { moneyMicros: 9_007_199_254_740_993n } });
+  await backUpSomething();
+  const original = await tableDigests(db);
+  expect(statSync(backup).mode & 0o777).toBe(0o600);
+
+  await restoreBackup(target.url, backup, { replace: true });
+  expect(await tableDigests(target.db)).toEqual(original);
+  await writeBackup(target.url, backup, folder);
+  await restoreBackup(testDatabaseUrl(), backup, { replace: true });
+  expect(await tableDigests(db)).toEqual(original);
+  expect(await importFiles(target.db, { "new.log": useAfterFreeLog("beta") })).toMatchObject({ added: 1 });
+});
+
+test("a refused restore changes nothing", async () => {
+  await backUpSomething();
+  await restoreBackup(target.url, backup, { replace: true });
+  const before = await tableDigests(target.db);
+  const whole = readFileSync(backup);
+  const replacing = (content: Buffer | ((lines: string[]) => string[])) => {
+    writeFileSync(backup, Buffer.isBuffer(content) ? content : whole);
+    return restoreBackup(target.url, Buffer.isBuffer(content) ? backup : edited(content), { replace: true });
+  };
+  const withHeader =
+    (change: object) =>
+    ([header, ...rest]: string[]) => [JSON.stringify({ ...JSON.parse(header!), ...change }), ...rest];
+
+  await expect(restoreBackup(target.url, backup)).rejects.toThrow(/already holds data/);
+  await expect(replacing(whole.subarray(0, -30))).rejects.toThrow(/cut short/);
+  await expect(replacing((lines) => lines.slice(0, -1))).rejects.toThrow(/rows are missing/);
+  await expect(replacing(Buffer.from("some text"))).rejects.toThrow(/not an Oopsdesk backup/);
+  await expect(replacing(withHeader({ version: 2 }))).rejects.toThrow(/newer Oopsdesk/);
+  await expect(
+    replacing(withHeader({ migrations: [{ name: "29990101000000_future", checksum: "" }] })),
+  ).rejects.toThrow(/newer Oopsdesk/);
+  expect(await tableDigests(target.db)).toEqual(before);
+});
+
+test("daily backups keep only the newest", async () => {
+  await backUpSomething();
+  await restoreBackup(target.url, backup, { replace: true });
+  const now = new Date();
+  const tomorrow = new Date(+now + 25 * 3_600_000);
+  expect(isBackupDue(folder, now)).toBe(true);
+  await writeDailyBackup(target.url, folder, now, 1);
+  expect([isBackupDue(folder, now), isBackupDue(folder, tomorrow)]).toEqual([false, true]);
+  await writeDailyBackup(target.url, folder, tomorrow, 1);
+  expect(readdirSync(join(folder, "backups"))).toEqual([`oopsdesk-${tomorrow.toISOString().slice(0, 10)}.jsonl.gz`]);
+});
