@@ -19,6 +19,11 @@ it.each([
   "Applied v3 to the fixes branch.",
   "Thanks, applied as 7.2 material.",
   "Pushed to drm-misc-next.",
+  "Reviewed-by: Max <max@example.org>\nApplied and pushed out",
+  "Applied on top of the other fixes, thanks.",
+  "All now queued up, thanks.",
+  "Queued for this cycle.",
+  "The patch\n\n   widget: fix\n\nhas been applied to the widget tree at",
 ])("hears a merge in: %s", (body) => expect(read(body)).toMatchObject({ partly: false }));
 
 it.each([
@@ -30,6 +35,7 @@ it.each([
   "If nobody objects, applied to next tomorrow.",
   "The limit is\napplied to every queue.",
   "This will be applied after the merge window.",
+  "Applied on top of v7.1 it oopses at boot.",
   "Not applied, it breaks the build.",
   "Queued packets are dropped here.",
   "It is applied to every packet that arrives.",

@@ -17,33 +17,39 @@ const DESTINATION = "(?:to|into|in|for|on|as|with|after|now|manually|thanks|it|t
 
 /** Each is tried on the start of a clause. */
 const ANNOUNCEMENTS = [
-  `(?:now |also |all )?${TAKEN}(?:$| ?[-:(\\d"]| v\\d| ${DESTINATION}| (?:the )?(?:whole |entire )?${WORK}(?:$| \\d| ${DESTINATION}))`,
+  `(?:now |also |all |(?:acked|reviewed) and ){0,2}${TAKEN}(?:$| ?[-:(\\d"]| v\\d| ${DESTINATION}| (?:the )?(?:whole |entire )?${WORK}(?:$| \\d| ${DESTINATION}))`,
   `${THIS_WORK} (?:(?:is|are|was|were|has|have|now|been|all|both) ){0,3}${TAKEN}(?:$| ?[-:(]| (?:to|into|in|for|now|thanks|by)\\b)`,
   `(?:i|we)(?:'ve| have)? (?:(?:now|just|also|already|gone ahead and) )?(?:${TAKEN}|added|taken|pulled) .{0,60}\\b(?:to|into|in|for) .{0,40}(?:-next|next\\b|fixes|for-|\\.git|\\btree|\\bbranch|\\bqueue|\\bv?\\d\\.\\d|mm-)`,
   `(?:i|we)(?:'ve| have) (?:now |just )?(?:applied|queued|merged|picked up) (?:${THIS_WORK}$|(?:the )?\\w+ patches)`,
   "(?:added|pulled|taken) (?:in)?to \\S*(?:/|-next|-fixes|\\.git)",
-  "the following commit has been merged into ",
+  "(?:the following commit )?has been (?:applied|merged) (?:in)?to ",
   "(?:your|the) (?:patch|pull request) .{0,200}(?:has been|was) (?:added|applied|merged) (?:in)?to ",
 ].map((pattern) => new RegExp(`^(?:${COURTESY} )*${pattern}`, "i"));
 
 /** Testers apply patches too, and so do plans and conditions. */
 const NOT_A_MERGE =
-  /\?|\b(?:if|unless|once|when|until|hoping|locally|cleanly|on top of|tested|to test|for testing|still|fails?|my (?:local|test))\b/i;
+  /\?|\b(?:if|unless|once|when|until|hoping|locally|cleanly|on top of (?:my|today|v?\d)|tested|to test|for testing|still|fails?|my (?:local|test))\b/i;
 const PARTLY =
   /\b(?:subset|except|the first|the last|the rest|remaining|only)\b|\b(?:applied|patch(?:es)?) #?\d+(?:$|[-/, ])/i;
 /** Talk about code uses the same verbs: "it is applied to every packet". */
 const ABOUT_CODE =
   /\b(?:applied|queued|merged|pushed) (?:to|into|in|for) (?:an?|every|each|any|all|both|later|other|this|that|these|those)\b/i;
+const ABOUT_TREES = /\b(?:branch(?:es)?|trees?|cycle|release|window|thanks)\b/i;
+/** A sentence ends at its stop, or where a line opens with one of these verbs. */
+const SENTENCE_BREAK = /(?<=[.!?])\s|\n(?= *(?:Applied|Queued|Merged|Pushed)\b)/;
 const GREETING = /^(?:hi|hello|hey|dear)\b.{0,40}\n/i;
 const MERGE_BOT = /patchwork|tip-bot|pr-tracker/;
 /** A merge is announced at the top or the bottom, not in the middle of an essay. */
 const PARAGRAPHS_READ = 5;
 
 function announces(sentence: string): boolean {
+  if (sentence.endsWith("?") || (ABOUT_CODE.test(sentence) && !ABOUT_TREES.test(sentence))) return false;
   const clauses = sentence.replace(/[.!]+$/, "").split(/[,;] | - /);
   const hedged = clauses.findIndex((clause) => NOT_A_MERGE.test(clause));
-  const announced = clauses.findIndex((clause) => ANNOUNCEMENTS.some((pattern) => pattern.test(clause.trim())));
-  return announced >= 0 && !sentence.endsWith("?") && !ABOUT_CODE.test(sentence) && (hedged < 0 || hedged > announced);
+  const announced = clauses.findIndex(
+    (clause) => /^Applied\b/.test(clause) || ANNOUNCEMENTS.some((pattern) => pattern.test(clause.trim())),
+  );
+  return announced >= 0 && (hedged < 0 || hedged > announced);
 }
 
 /** Whether a reply says that the work was taken into a tree. */
@@ -54,15 +60,8 @@ export function readAppliedNotice(message: Pick<MailMessage, "from" | "subject" 
     ...paragraphs.slice(0, PARAGRAPHS_READ),
     ...paragraphs.slice(PARAGRAPHS_READ).slice(-PARAGRAPHS_READ),
   ]
-    .map((paragraph) => paragraph.replace(GREETING, ""))
-    .flatMap((paragraph) =>
-      paragraph
-        .slice(0, 1000)
-        .replaceAll("’", "'")
-        .replace(/\s+/g, " ")
-        .trim()
-        .split(/(?<=[.!?]) /),
-    )
+    .flatMap((paragraph) => paragraph.slice(0, 1000).replace(GREETING, "").split(SENTENCE_BREAK))
+    .map((words) => words.replaceAll("’", "'").replace(/\s+/g, " ").trim())
     .find(announces);
   if (!sentence) return null;
   return { sentence: sentence.slice(0, 200), partly: /\(subset\)/i.test(message.subject) || PARTLY.test(sentence) };
