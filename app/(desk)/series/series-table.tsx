@@ -2,6 +2,7 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { DeskVerdictBadge } from "@/components/desk-verdict-badge";
 import { SeriesStateBadge, SeriesSubsystemBadge } from "@/components/series-badges";
 import { Badge, InventedBadge } from "@/components/ui/badge";
 import { SortHeader, type Sorting } from "@/components/ui/sort-header";
@@ -37,8 +38,7 @@ function TitleCell({ series }: { series: SeriesListItem }): ReactNode {
         {clusterIds.length > 0 && <Badge tone="accent">Candidate fix</Badge>}
         {series.aiDisclosed && <Badge>AI disclosed</Badge>}
         {!series.complete && <Badge tone="warn">Incomplete</Badge>}
-        {deskCheck === "warn" && <Badge tone="warn">Desk check warns</Badge>}
-        {deskCheck === "return" && <Badge tone="bad">Desk check: return</Badge>}
+        {deskCheck && deskCheck !== "pass" && <DeskVerdictBadge named verdict={deskCheck} />}
         {series.isSample && <InventedBadge />}
       </div>
     </Td>

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import type { Prisma, Queryable, Series } from "@/lib/db/client";
 import { containing } from "@/lib/db/like";
+import type { Verdict } from "@/lib/gates/thresholds";
 import { readMessageIds } from "@/lib/mail/message";
 import { SERIES_STATES, type SeriesState, WAITING_STATES } from "@/lib/series/state";
+import { deskVerdicts } from "@/lib/services/desk-check/verdicts";
 import { flagField, listField, subsystemField } from "@/lib/services/fields";
 import { type Page, pageOf, pagingFields, sliceOf } from "@/lib/services/paging";
 import { reviewedPatchNumbers } from "./get-series";
@@ -37,7 +39,7 @@ export type SeriesListItem = Series & {
   /** Of the latest version, like `complete` and `deskCheck`. */
   reviewedPatchCount: number;
   complete: boolean;
-  deskCheck: string | null;
+  deskCheck: Verdict | null;
   clusterIds: number[];
 };
 
@@ -82,16 +84,19 @@ export async function listSeries(db: Queryable, given: Partial<SeriesQuery>): Pr
       complete: true,
       reviewedPatches: true,
       reviews: { select: { patchNumbers: true } },
-      deskCheck: { select: { verdict: true } },
     },
   });
+  const verdicts = await deskVerdicts(
+    db,
+    latest.map(({ id }) => id),
+  );
   const items = rows.map(({ candidates, ...series }) => {
     const posting = latest.find(({ id }) => id === series.latestPostingId);
     return {
       ...series,
       reviewedPatchCount: posting ? reviewedPatchNumbers(posting).length : 0,
       complete: posting?.complete ?? true,
-      deskCheck: posting?.deskCheck?.verdict ?? null,
+      deskCheck: verdicts.get(series.latestPostingId) ?? null,
       clusterIds: [...new Set(candidates.map(({ bug }) => bug.clusterId))],
     };
   });
