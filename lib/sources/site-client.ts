@@ -3,7 +3,7 @@ import { isRefusal, messageOf, Refusal } from "@/lib/errors";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
 
 export type Pacing = {
-  /** The least time between the starts of two requests. */
+  /** From the start of one reply to the next request. */
   intervalMs: number;
   /** For one request, its whole body included. */
   timeoutMs: number;
@@ -164,13 +164,14 @@ export class SiteClient {
   private async request(url: URL, accept: string): Promise<Reply | string> {
     const { signal, intervalMs, timeoutMs } = this.options;
     await sleep(Math.max(0, this.nextRequestAt - Date.now()), undefined, { signal });
-    this.nextRequestAt = Date.now() + intervalMs;
     const timeout = AbortSignal.timeout(timeoutMs);
     try {
       const response = await fetch(url, {
         redirect: "manual",
         headers: { accept, "user-agent": "oopsdesk" },
         signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+      }).finally(() => {
+        this.nextRequestAt = Date.now() + intervalMs;
       });
       if (response.ok) return { url, headers: response.headers, bytes: await readBody(response) };
       await response.body?.cancel();

@@ -34,7 +34,9 @@ async function runEach(db: Database, sources: SourceView[], options: CommonOptio
     });
     showStatus("");
     if (result.error) printNotice(`oopsdesk: ${result.error}`);
-    if (result.outcome !== "finished") printNotice("What was read is stored. Run it again to go on from there.");
+    if (result.outcome !== "finished" && result.added + result.unchanged > 0) {
+      printNotice("What was read is stored. Run it again to go on from there.");
+    }
     if (result.outcome !== "finished" || result.rejected > 0) process.exitCode = EXIT.rejected;
     if (options.json) printJson({ id, name, ...result });
     rows.push([name, result.outcome, result.added, result.unchanged, result.rejected]);

@@ -7,6 +7,7 @@ import { API_ROOT } from "@/lib/api/address";
 import { groupBy } from "@/lib/collections";
 import { type ClusterReproducers, listReproducers, type ReproducerRow } from "@/lib/services/sources/reproducers";
 import { countOf } from "@/lib/text/count";
+import { formatDay } from "@/lib/text/dates";
 import type { SectionProps } from "./section";
 
 const SHOWN_AT_FIRST = 4;
@@ -92,7 +93,7 @@ function ConsoleLogs({ logs }: { logs: ClusterReproducers["consoleLogs"] }): Rea
 export async function Reproducers({ viewer, cluster }: SectionProps): Promise<ReactNode> {
   const { reproducers, consoleLogs } = await listReproducers(viewer.db, cluster.bugIds);
   const sameRun = (row: ReproducerRow): string =>
-    [row.bugId, row.kernelCommit, row.configUrl, row.obsolete, row.foundAt].join();
+    [row.bugId, row.kernelCommit, row.configUrl, row.obsolete, row.foundAt && formatDay(row.foundAt)].join();
   const groups = [...groupBy(reproducers, sameRun)].map(([key, forms]) => (
     <ReproducerGroup key={key} forms={forms} showBug={cluster.bugCount > 1} />
   ));
