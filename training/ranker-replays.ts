@@ -12,7 +12,10 @@ export type LabelledBug = {
   split: "train" | "test";
 };
 
-/** "dated": as reported. "text": shuffled, no dates. "bare": also half the reports without files and lines. */
+/**
+ * "dated": as reported. "text": shuffled, no dates. "bare": shuffled, with no files and lines in half the
+ * reports and no date on a quarter, as when imports of many sources mix.
+ */
 export const MODES = ["dated", "text", "bare"] as const;
 export type Mode = (typeof MODES)[number];
 
@@ -42,7 +45,7 @@ export function arrivals(bugs: LabelledBug[], mode: Mode): Arrival[] {
     .map(({ bug }) => ({
       bug,
       title: bug.title,
-      date: mode === "dated" ? new Date(bug.date) : null,
+      date: mode === "dated" || (mode === "bare" && draw(`date:${bug.id}`) < 0.75) ? new Date(bug.date) : null,
       log: mode === "bare" && draw(`strip:${bug.id}`) < 0.5 ? withoutSymbols(bug.report) : bug.report,
     }));
 }

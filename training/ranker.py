@@ -12,6 +12,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import minimize  # type: ignore[import-untyped]  # SciPy ships no stubs.
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -22,7 +23,8 @@ TREES = 300
 PARAMETERS: dict[str, Any] = {
     "objective": "binary",
     "learning_rate": 0.05,
-    "num_leaves": 16,
+    "num_leaves": 20,
+    "max_depth": 5,
     "min_data_in_leaf": 40,
     "feature_fraction": 0.3,
     "lambda_l2": 10,
@@ -35,6 +37,7 @@ PARAMETERS: dict[str, Any] = {
 }
 HARD_PLACES = 10
 EASY_SHARE = 0.1
+DUPLICATE_WEIGHT = 4
 PRECISION = 0.8
 BANDS = (0, 0.1, 0.25, 0.5, 0.75, 0.9, 1)
 
@@ -52,6 +55,14 @@ class Pairs:
     mode: Integers
     fold: Integers
     earlier_duplicates: Integers
+
+
+@dataclass
+class Calibration:
+    """Turns the trees' sum into true log-odds, which the weighting of rows has shifted."""
+
+    slope: float
+    offset: float
 
 
 def fold_of(group: str) -> int:
@@ -81,8 +92,8 @@ def weights_of(pairs: Pairs) -> Floats:
     places = [pairs.features[:, pairs.names.index(name)] for name in ("blend.rank", "blend.timed.rank")]
     hard = np.minimum(*places) < HARD_PLACES
     sampled = np.random.default_rng(1).random(len(hard)) < EASY_SHARE
-    # A few large groups hold most pairs, and would otherwise be all that the trees learn.
-    damped = 1 / np.sqrt(np.maximum(pairs.earlier_duplicates[pairs.query], 1))
+    # Each bug's duplicates share one weight: a few large groups hold most pairs, and would be all that the trees learn.
+    damped = DUPLICATE_WEIGHT / np.maximum(pairs.earlier_duplicates[pairs.query], 1)
     return np.where(pairs.same, damped, np.where(hard, 1, sampled / EASY_SHARE))
 
 
@@ -113,6 +124,18 @@ def places_of(pairs: Pairs, scores: Floats) -> Integers:
     return places
 
 
+def calibrate(pairs: Pairs, scores: Floats) -> Calibration:
+    """Platt scaling on the held-out score of each bug's best candidate, which is the one that people act on."""
+    seen = places_of(pairs, scores) == 0
+
+    def log_loss(line: Floats) -> float:
+        log_odds = line[0] * scores[seen] + line[1]
+        return float(np.mean(np.logaddexp(0, log_odds) - pairs.same[seen] * log_odds))
+
+    slope, offset = minimize(log_loss, np.array([1.0, 0.0])).x
+    return Calibration(float(slope), float(offset))
+
+
 def report(pairs: Pairs, scores: Floats) -> None:
     places = places_of(pairs, scores)
     for mode, name in enumerate(pairs.modes):
@@ -136,19 +159,20 @@ def report(pairs: Pairs, scores: Floats) -> None:
                 )
 
 
-def compact(node: dict[str, Any]) -> object:
+def compact(node: dict[str, Any], scale: float) -> object:
     """A tree in the form that lib/similarity/trees.ts reads."""
     if "leaf_value" in node:
-        return round(node["leaf_value"], 4)
+        return round(node["leaf_value"] * scale, 4)
     threshold = float(f"{min(node['threshold'], 1e30):.5g}")
     # Where training saw no missing value, LightGBM reads one as zero.
     missing_is_high = not node["default_left"] if node["missing_type"] == "NaN" else threshold < 0
-    children = [compact(node["left_child"]), compact(node["right_child"])]
+    children = [compact(node["left_child"], scale), compact(node["right_child"], scale)]
     return [node["split_feature"], threshold, int(missing_is_high), *children]
 
 
-def model_of(booster: lightgbm.Booster, names: list[str]) -> dict[str, object]:
-    trees = [compact(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
+def model_of(booster: lightgbm.Booster, names: list[str], calibration: Calibration) -> dict[str, object]:
+    trees = [compact(tree["tree_structure"], calibration.slope) for tree in booster.dump_model()["tree_info"]]
+    trees.append(round(calibration.offset, 4))
     version = hashlib.sha256(json.dumps(trees).encode()).hexdigest()[:12]
     return {"version": version, "features": names, "trees": trees}
 
@@ -161,17 +185,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="what ranker.ts exported")
     parser.add_argument("model", type=Path, help="where to write the model")
-    parser.add_argument("--quick", action="store_true", help="skip cross-validation")
     parser.add_argument("--held-out", type=Path, help="also write each fold's model here, to fit a later stage on")
     arguments = parser.parse_args()
     pairs = load(arguments.folder)
-    write_json(arguments.model, model_of(fit(pairs, np.ones(len(pairs.same), dtype=bool)), pairs.names))
-    if arguments.quick and not arguments.held_out:
-        return
     scores, boosters = cross_validate(pairs)
-    report(pairs, scores)
+    calibration = calibrate(pairs, scores)
+    report(pairs, calibration.slope * scores + calibration.offset)
+    final = fit(pairs, np.ones(len(pairs.same), dtype=bool))
+    write_json(arguments.model, model_of(final, pairs.names, calibration))
     if arguments.held_out:
-        write_json(arguments.held_out, [model_of(booster, pairs.names) for booster in boosters])
+        write_json(arguments.held_out, [model_of(booster, pairs.names, calibration) for booster in boosters])
 
 
 if __name__ == "__main__":

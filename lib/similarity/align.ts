@@ -3,13 +3,11 @@ import type { Frame, Stack, StackKind } from "@/lib/crash/crash";
 import { frameRarity } from "./profile";
 import type { CrashFacts } from "./specimen";
 
-/** One line of two stacks side by side. Both sides are filled when they name the same function. */
-export type AlignedRow = {
-  left: Frame | null;
-  right: Frame | null;
-  /** A rare function that the other report also holds, on this row or in any of its stacks. */
-  rare: boolean;
-};
+/** `rare` marks a rare function that the other report also holds, on this row or in any of its stacks. */
+export type AlignedFrame = Frame & { rare: boolean };
+
+/** One line of two stacks side by side. */
+export type AlignedRow = { left: AlignedFrame | null; right: AlignedFrame | null; same: boolean };
 
 export type AlignedStacks = { kind: StackKind; label: string; rows: AlignedRow[] };
 
@@ -17,6 +15,8 @@ export type AlignedStacks = { kind: StackKind; label: string; rows: AlignedRow[]
 const RARE = -Math.log(0.01);
 const MAX_FRAMES = 120;
 const MAX_STACKS_OF_A_KIND = 3;
+/** A report's own label may name a task, which holds for one side only. */
+const COMMON_LABELS: Partial<Record<StackKind, string>> = { crash: "Crash", free: "Freed", allocation: "Allocated" };
 const KIND_ORDER: StackKind[] = ["crash", "free", "allocation", "origin", "race", "lock", "related"];
 
 function functionsOf(crash: CrashFacts | null): Set<string> {
@@ -30,19 +30,38 @@ export function sharedRareFunctions(left: CrashFacts | null, right: CrashFacts |
   return [...functionsOf(left)].filter((name) => theirs.has(name) && frameRarity(name) > RARE);
 }
 
-function alignFrames(left: Frame[], right: Frame[], rare: Set<string>): AlignedRow[] {
-  const names = (frames: Frame[]): string[] => frames.slice(0, MAX_FRAMES).map((frame) => frame.function);
+/** From the first frame that is more than the machinery that printed the report. */
+function shownFrames(stack: Stack | undefined, rare: Set<string>): AlignedFrame[] {
+  const frames = stack?.frames ?? [];
+  const start = Math.max(
+    0,
+    frames.findIndex((frame) => !frame.noise || frame.blamed),
+  );
+  return frames.slice(start, start + MAX_FRAMES).map((frame) => ({ ...frame, rare: rare.has(frame.function) }));
+}
+
+function alignFrames(left: AlignedFrame[], right: AlignedFrame[]): AlignedRow[] {
   const rows: AlignedRow[] = [];
-  let [i, j] = [0, 0];
-  for (const { added, removed, value } of diffArrays(names(left), names(right))) {
-    for (const name of value) {
-      rows.push({
-        left: added ? null : (left[i++] as Frame),
-        right: removed ? null : (right[j++] as Frame),
-        rare: rare.has(name),
-      });
+  const waiting = { left: [...left], right: [...right] };
+  // Between two matches, each side's own frames stand next to the other's.
+  const own = { left: 0, right: 0 };
+  const take = (leftCount: number, rightCount: number, same: boolean): void => {
+    const [ours, theirs] = [waiting.left.splice(0, leftCount), waiting.right.splice(0, rightCount)];
+    for (let at = 0; at < Math.max(leftCount, rightCount); at++) {
+      rows.push({ left: ours[at] ?? null, right: theirs[at] ?? null, same });
+    }
+    own.left = own.right = 0;
+  };
+  for (const { added, removed, count } of diffArrays(left, right, {
+    comparator: (a, b) => a.function === b.function,
+  })) {
+    if (added || removed) own[added ? "right" : "left"] += count;
+    else {
+      take(own.left, own.right, false);
+      take(count, count, true);
     }
   }
+  take(own.left, own.right, false);
   return rows;
 }
 
@@ -55,8 +74,8 @@ export function alignCrashes(left: CrashFacts | null, right: CrashFacts | null):
     const [ours, theirs] = [ofKind(left), ofKind(right)];
     return (ours.length >= theirs.length ? ours : theirs).map(({ label }, at) => ({
       kind,
-      label,
-      rows: alignFrames(ours[at]?.frames ?? [], theirs[at]?.frames ?? [], rare),
+      label: COMMON_LABELS[kind] ?? label,
+      rows: alignFrames(shownFrames(ours[at], rare), shownFrames(theirs[at], rare)),
     }));
   });
 }

@@ -1,5 +1,5 @@
 import { MEMORY_FAMILIES } from "./crash-family";
-import { alignPaths, compareFields, firstSharedDepth, type Query, shared } from "./overlap";
+import { alignPaths, Overlap, type Query } from "./overlap";
 import { FIELD, type Profile, termCount } from "./profile";
 import { FIELDS, type Field } from "./terms";
 
@@ -22,7 +22,14 @@ const CROSSINGS: [Field, Field][] = [
   ["topics", "nameParts"],
 ];
 
-const CROSSING_NUMBERS = CROSSINGS.map(([one, other]) => [FIELD[one], FIELD[other]] as const);
+/** Each field against itself, then each crossing both ways. */
+const FIELD_PAIRS: [number, number][] = [
+  ...[...BAG_FIELDS, ...SINGLE_FIELDS].map((field): [number, number] => [FIELD[field], FIELD[field]]),
+  ...CROSSINGS.flatMap(([one, other]): [number, number][] => [
+    [FIELD[one], FIELD[other]],
+    [FIELD[other], FIELD[one]],
+  ]),
+];
 
 const PAIR_FEATURES = [
   ...BAG_FIELDS.flatMap((field) => [`${field}.cosine`, `${field}.covered`, `${field}.rarest`]),
@@ -31,6 +38,7 @@ const PAIR_FEATURES = [
   "alignment",
   "alignment.firstDepth",
   "daysApart",
+  "candidateIsLater",
   "releasesApart",
   ...["family", "sequence", "frames", "blamedRarity"].flatMap((name) => [`${name}.query`, `${name}.candidate`]),
   "family.same",
@@ -67,31 +75,38 @@ const BLENDED = ["stack", "topFrames", "functions", "files", "directories", "nam
 );
 const DAYS_PER_RELEASE = 65;
 
-function writePair(query: Query, totals: number[], b: Profile, rows: FeatureRows, start: number): void {
-  const a = query.profile;
+/** Writes the columns that compare terms, and returns where the next one goes. */
+function writeOverlap({ cosine, rarity, rarest }: Overlap, totals: number[], rows: FeatureRows, start: number): number {
   let at = start;
-  for (let field = 0; field < FIRST_SINGLE_TERM_FIELD; field++) {
-    const known = compareFields(query, field, b, field);
-    rows[at++] = known ? shared.cosine : Number.NaN;
-    rows[at++] = known ? shared.rarity / (totals[field] as number) : Number.NaN;
-    rows[at++] = known ? shared.rarest : Number.NaN;
+  let pair = 0;
+  for (; pair < BAG_FIELDS.length; pair++) {
+    rows[at++] = cosine[pair] as number;
+    rows[at++] = (rarity[pair] as number) / (totals[pair] as number);
+    rows[at++] = rarest[pair] as number;
   }
-  for (let field = FIRST_SINGLE_TERM_FIELD; field < FIELD.period; field++) {
-    rows[at++] = compareFields(query, field, b, field) ? shared.rarest : Number.NaN;
-  }
-  for (const [one, other] of CROSSING_NUMBERS) {
-    const forward = compareFields(query, one, b, other) ? shared.cosine : -1;
-    const backward = compareFields(query, other, b, one) ? shared.cosine : -1;
+  for (; pair < BAG_FIELDS.length + SINGLE_FIELDS.length; pair++) rows[at++] = rarest[pair] as number;
+  for (; pair < FIELD_PAIRS.length; pair += 2) {
+    const forward = Number.isNaN(cosine[pair]) ? -1 : (cosine[pair] as number);
+    const backward = Number.isNaN(cosine[pair + 1]) ? -1 : (cosine[pair + 1] as number);
     rows[at++] = Math.max(forward, backward);
     rows[at++] = Math.min(forward, backward);
   }
-  rows[at++] = alignPaths(a, b);
-  rows[at++] = firstSharedDepth(a, b);
+  return at;
+}
 
-  const [x, y] = [a.facts, b.facts];
+/** Writes the rest of a pair's columns, from `from`, into the row that begins at `start`. */
+function writeFacts(a: Profile, b: Profile, rows: FeatureRows, start: number, from: number): void {
+  let at = from;
+  const { share, depth } = alignPaths(a, b);
+  rows[at++] = share;
+  rows[at++] = depth;
+
+  const x = a.facts;
+  const y = b.facts;
   const daysApart = Math.abs(x.day - y.day);
   const releasesApart = Math.abs(x.release - y.release);
   rows[at++] = daysApart;
+  rows[at++] = +(y.day - x.day > 1);
   rows[at++] = releasesApart;
   rows[at++] = x.family;
   rows[at++] = y.family;
@@ -132,11 +147,10 @@ function writeLeads(rows: FeatureRows, count: number): void {
   });
   for (const name of ["blend", "blend.timed"]) {
     const [column, target] = [FEATURE_NAMES.indexOf(name), FEATURE_NAMES.indexOf(`${name}.rank`)];
-    const value = (row: number): number => rows[row * width + column] as number;
-    const order = Array.from({ length: count }, (_, row) => row).sort((a, b) => value(b) - value(a));
-    order.forEach((row, rank) => {
-      rows[row * width + target] = rank;
-    });
+    const ascending = new Float32Array(count).map((_, row) => rows[row * width + column] as number).sort();
+    for (let row = 0; row < count; row++) {
+      rows[row * width + target] = count - 1 - ascending.lastIndexOf(rows[row * width + column] as number);
+    }
   }
 }
 
@@ -161,9 +175,12 @@ export function featuresOf(query: Query, candidates: Profile[]): FeatureRows {
     const start = profile.starts[field] as number;
     return rarity.subarray(start, start + termCount(profile, field)).reduce((sum, value) => sum + value * value, 0);
   });
+  const overlap = new Overlap(query, FIELD_PAIRS);
   const rows = new Float32Array(candidates.length * FEATURE_NAMES.length);
   candidates.forEach((candidate, row) => {
-    writePair(query, totals, candidate, rows, row * FEATURE_NAMES.length);
+    const start = row * FEATURE_NAMES.length;
+    overlap.measure(candidate);
+    writeFacts(profile, candidate, rows, start, writeOverlap(overlap, totals, rows, start));
   });
   writeLeads(rows, candidates.length);
   writeCompany(rows, candidates);

@@ -1,64 +1,98 @@
 import { PATH_FRAMES, type Profile } from "./profile";
+import { FIELDS } from "./terms";
 
 /** A crash to find duplicates of, with `TokenIndex.localRarity` for its terms. */
 export type Query = { profile: Profile; rarity: Float32Array };
 
-/** The last comparison's results. Reused, because a replay makes millions of comparisons. */
-export const shared = { cosine: 0, rarity: 0, rarest: 0 };
+const BUCKETS = 8192;
 
-/** Fills `shared`. Returns false when either side has nothing in its field. */
-export function compareFields({ profile: a, rarity }: Query, fieldA: number, b: Profile, fieldB: number): boolean {
-  let i = a.starts[fieldA] as number;
-  let j = b.starts[fieldB] as number;
-  const endA = a.starts[fieldA + 1] as number;
-  const endB = b.starts[fieldB + 1] as number;
-  if (i === endA || j === endB) return false;
-  const [termsA, termsB] = [a.terms, b.terms];
-  let cosine = 0;
-  let total = 0;
-  let rarest = 0;
-  while (i < endA && j < endB) {
-    const termA = termsA[i] as number;
-    const termB = termsB[j] as number;
-    if (termA === termB) {
-      const termRarity = rarity[i] as number;
-      cosine += (a.weights[i] as number) * (b.weights[j] as number);
-      total += termRarity * termRarity;
-      if (termRarity > rarest) rarest = termRarity;
-    }
-    i += +(termA <= termB);
-    j += +(termB <= termA);
+/** Measures what a query shares with one candidate after another, for many pairs of fields in one pass. */
+export class Overlap {
+  /** The results of the last `measure`, one for each pair of fields. The cosine is NaN when a side is empty. */
+  readonly cosine: Float64Array;
+  /** The sum of the squared rarities of the shared terms. */
+  readonly rarity: Float64Array;
+  readonly rarest: Float64Array;
+
+  // The query's terms as a chained hash table. Places count from 1, so that 0 ends a chain.
+  private readonly firstInBucket = new Uint16Array(BUCKETS);
+  private readonly nextInBucket: Uint16Array;
+  private readonly fieldOfTerm: Uint8Array;
+  private readonly pairOfFields = new Int8Array(FIELDS.length ** 2).fill(-1);
+
+  constructor(
+    private readonly query: Query,
+    private readonly pairs: [queryField: number, candidateField: number][],
+  ) {
+    this.cosine = new Float64Array(pairs.length);
+    this.rarity = new Float64Array(pairs.length);
+    this.rarest = new Float64Array(pairs.length);
+    pairs.forEach(([ours, theirs], pair) => {
+      this.pairOfFields[theirs * FIELDS.length + ours] = pair;
+    });
+    const { terms, starts } = query.profile;
+    this.fieldOfTerm = new Uint8Array(terms.length);
+    for (let field = 0; field < FIELDS.length; field++) this.fieldOfTerm.fill(field, starts[field], starts[field + 1]);
+    this.nextInBucket = new Uint16Array(terms.length);
+    terms.forEach((term, at) => {
+      this.nextInBucket[at] = this.firstInBucket[term % BUCKETS] as number;
+      this.firstInBucket[term % BUCKETS] = at + 1;
+    });
   }
-  shared.cosine = cosine;
-  shared.rarity = total;
-  shared.rarest = rarest;
-  return true;
+
+  measure({ terms, weights, starts }: Profile): void {
+    const { cosine, rarity, rarest, firstInBucket, nextInBucket, fieldOfTerm, pairOfFields } = this;
+    const { terms: ourTerms, weights: ourWeights, starts: ourStarts } = this.query.profile;
+    const ourRarity = this.query.rarity;
+    for (let pair = 0; pair < cosine.length; pair++) {
+      const fields = this.pairs[pair] as [number, number];
+      const isEmpty = ourStarts[fields[0]] === ourStarts[fields[0] + 1] || starts[fields[1]] === starts[fields[1] + 1];
+      cosine[pair] = rarity[pair] = rarest[pair] = isEmpty ? Number.NaN : 0;
+    }
+    for (let field = 0, theirs = 0; field < FIELDS.length; field++) {
+      const pairsStart = field * FIELDS.length;
+      for (const end = starts[field + 1] as number; theirs < end; theirs++) {
+        const term = terms[theirs] as number;
+        let ours = (firstInBucket[term & (BUCKETS - 1)] as number) - 1;
+        for (; ours >= 0; ours = (nextInBucket[ours] as number) - 1) {
+          const pair = pairOfFields[pairsStart + (fieldOfTerm[ours] as number)] as number;
+          if (pair < 0 || ourTerms[ours] !== term) continue;
+          const termRarity = ourRarity[ours] as number;
+          cosine[pair] = (cosine[pair] as number) + (ourWeights[ours] as number) * (weights[theirs] as number);
+          rarity[pair] = (rarity[pair] as number) + termRarity * termRarity;
+          if (termRarity > (rarest[pair] as number)) rarest[pair] = termRarity;
+        }
+      }
+    }
+  }
 }
 
-const alignmentRow = new Float32Array(PATH_FRAMES + 1);
+/** Reused, because a replay aligns millions of stacks. */
+const bestUpTo = new Float64Array(PATH_FRAMES + 1);
 
-/** The heaviest run of frames that both stacks hold in the same order, as a share of both stacks' weight. */
-export function alignPaths(a: Profile, b: Profile): number {
-  if (a.path.length === 0 || b.path.length === 0) return Number.NaN;
-  alignmentRow.fill(0, 0, b.path.length + 1);
-  let total = 0;
-  for (const weight of b.pathWeights) total += weight;
-  for (let i = 0; i < a.path.length; i++) {
+/**
+ * `share` is the heaviest run of frames that both stacks hold in the same order, as a share of both stacks' weight.
+ * `depth` is how far down they first meet.
+ */
+export function alignPaths(a: Profile, b: Profile): { share: number; depth: number } {
+  const ours = a.path;
+  const theirs = b.path;
+  let total = ours.length && theirs.length ? 0 : Number.NaN;
+  let depth = Number.NaN;
+  for (let j = 0; j < theirs.length; j++) {
+    total += b.pathWeights[j] as number;
+    bestUpTo[j + 1] = 0;
+  }
+  for (let i = 0; i < ours.length; i++) {
     total += a.pathWeights[i] as number;
     // A path names each function once, so a frame has one match at most.
-    const j = b.path.indexOf(a.path[i] as number);
-    if (j < 0) continue;
-    const matched = (alignmentRow[j] as number) + (a.pathWeights[i] as number) + (b.pathWeights[j] as number);
-    for (let k = j + 1; k <= b.path.length && (alignmentRow[k] as number) < matched; k++) alignmentRow[k] = matched;
+    const frame = ours[i];
+    let j = 0;
+    while (j < theirs.length && theirs[j] !== frame) j++;
+    if (j === theirs.length) continue;
+    if (Number.isNaN(depth)) depth = i + j;
+    const matched = (bestUpTo[j] as number) + (a.pathWeights[i] as number) + (b.pathWeights[j] as number);
+    for (let k = j + 1; k <= theirs.length && (bestUpTo[k] as number) < matched; k++) bestUpTo[k] = matched;
   }
-  return (alignmentRow[b.path.length] as number) / total;
-}
-
-/** How far down the two stacks first meet. */
-export function firstSharedDepth(a: Profile, b: Profile): number {
-  for (let i = 0; i < a.path.length; i++) {
-    const j = b.path.indexOf(a.path[i] as number);
-    if (j >= 0) return i + j;
-  }
-  return Number.NaN;
+  return { share: (bestUpTo[theirs.length] as number) / total, depth };
 }

@@ -12,7 +12,7 @@ export type Facts = Record<(typeof FACTS)[number], number>;
 /** A bug reduced to numbers: all that ranking needs, in a few kilobytes. */
 export type Profile = {
   facts: Facts;
-  /** Field n's terms run from `starts[n]` to `starts[n + 1]`, sorted by hash. */
+  /** Field n's terms run from `starts[n]` to `starts[n + 1]`. */
   starts: Int32Array;
   terms: Int32Array;
   /** Emphasis times rarity, scaled so that each field has length 1. */
@@ -58,15 +58,16 @@ export function profileOf(specimen: Specimen, rarity: Rarity = trainedRarity()):
   const terms: number[] = [];
   const weights: number[] = [];
   FIELDS.forEach((field, number) => {
-    const weighted = new Map<number, number>();
+    let squares = 0;
     for (const [term, emphasis] of bags[field]) {
       const hash = hashTerm(term);
-      weighted.set(hash, emphasis * -Math.log(rarity.share(tokenOf(hash, number))));
-    }
-    const length = Math.hypot(...weighted.values());
-    for (const hash of Int32Array.from(weighted.keys()).sort()) {
+      const weight = emphasis * -Math.log(rarity.share(tokenOf(hash, number)));
       terms.push(hash);
-      weights.push((weighted.get(hash) as number) / length);
+      weights.push(weight);
+      squares += weight * weight;
+    }
+    for (let at = starts[number] as number; at < terms.length; at++) {
+      weights[at] = (weights[at] as number) / Math.sqrt(squares);
     }
     starts.push(terms.length);
   });
@@ -81,8 +82,8 @@ export function profileOf(specimen: Specimen, rarity: Rarity = trainedRarity()):
       accessSize: crash?.access?.size ?? Number.NaN,
     },
     starts: Int32Array.from(starts),
-    terms: Int32Array.from(terms),
-    weights: Float32Array.from(weights),
+    terms: new Int32Array(terms),
+    weights: new Float32Array(weights),
     ...pathOf(signalFrames(crash, "crash"), rarity),
   };
 }

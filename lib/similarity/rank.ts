@@ -12,7 +12,7 @@ export type Candidate = { bug: number; profile: Profile; proposed?: boolean };
 export type Ranked = { bug: number; probability: number };
 
 /** A few trees are enough to see that most of a shortlist is hopeless. */
-const SCREENING_TREES = 40;
+const SCREENING_TREES = 60;
 const FINALISTS = 30;
 
 const model = committed as unknown as RankerModel;
@@ -36,14 +36,18 @@ export function rank(query: Query, candidates: Candidate[], trees: Forest = trai
     query,
     candidates.map(({ profile }) => profile),
   );
+  const startsOf = (some: { row: number }[]): Int32Array => new Int32Array(some.map(({ row }) => row * width));
   const screening = Math.min(SCREENING_TREES, trees.size);
-  return candidates
-    .map((candidate, row) => ({ candidate, row, screened: trees.score(rows, row * width, 0, screening) }))
-    .sort((a, b) => b.screened - a.screened)
-    .filter(({ candidate }, place) => place < FINALISTS || candidate.proposed)
-    .map(({ candidate, row, screened }) => ({
+  const all = candidates.map((candidate, row) => ({ candidate, row }));
+  const screened = trees.scoreRows(rows, startsOf(all), 0, screening);
+  const finalists = all
+    .sort((a, b) => (screened[b.row] as number) - (screened[a.row] as number))
+    .filter(({ candidate }, place) => place < FINALISTS || candidate.proposed);
+  const rest = trees.scoreRows(rows, startsOf(finalists), screening);
+  return finalists
+    .map(({ candidate, row }, place) => ({
       bug: candidate.bug,
-      probability: logistic(screened + trees.score(rows, row * width, screening)),
+      probability: logistic((screened[row] as number) + (rest[place] as number)),
     }))
     .sort((a, b) => b.probability - a.probability || b.bug - a.bug);
 }

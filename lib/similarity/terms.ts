@@ -18,7 +18,10 @@ export const FIELDS = [
   "titleWords",
   "messages",
   "locks",
+  "values",
+  "areas",
   "title",
+  "headline",
   "type",
   "blamed",
   "guiltyFile",
@@ -42,8 +45,21 @@ const DAY_MS = 86_400_000;
 const SYMBOL = /(?<![\w.])([A-Za-z_]\w*)(?:\.\w+)*(?:\+0x[\da-f]+\/0x([\da-f]+)| \S+:\d+ \[inline\])/g;
 const MACHINE_STATE =
   /^\s*(?:[A-Za-z]{1,3}\d{0,2} ?: +[\da-f]{4}|Code: |Hardware name: |CPU: |[> ]?[\da-f]{16}: |[\da-f]{1,4}:\s+[\da-f]{2}\s)|\+0x[\da-f]+\/0x|\[inline\]/;
+const HELD_LOCK = /^\s*#\d+: .* at: /;
 const WORD = /(?<!\w)[A-Za-z_][A-Za-z_\d]{2,40}(?!\w)/g;
 const HEXADECIMAL = /^[\da-f]+$/;
+/** As coarse as a maintainer's field: "net", "sound", "drivers/usb", "fs/ext4". */
+const AREA = /^(?:(?:drivers|fs|kernel|arch)\/[\w-]+(?=\/)|(?!include|lib)\w+(?=\/))/;
+const USER_REGISTERS = /^RSP: 002b:.* ORIG_RAX: 0*(\w+)\n((?:R.*\n){1,4})/m;
+const ARGUMENT = /(RDI|RSI|RDX|R10|R08): 0*(\w+)/g;
+const MEASURES = [
+  /located (\d+ bytes \w+(?: the \w+)?)/,
+  /cache \S+ (of size \d+)/,
+  /(?:in range \[0x|dereference(?:, address:| at(?: virtual address)?) +)0*(\w+)/,
+  /^RIP: 0033:0x\w*(\w{3})$/m,
+  /Comm: ([A-Za-z_-]+)/,
+  /^Hardware name: (.*)/m,
+];
 const TITLE_SEQUENCE = / \((\d+)\)$/;
 const TITLE_TREE = /^\S+ (?:boot|test|build) error: /;
 
@@ -89,6 +105,7 @@ function addFrames(bags: Record<Field, Bag>, field: Field, frames: Frame[], shar
     if (!frame.file) return;
     add(bags.files, frame.file, emphasis * share);
     add(bags.directories, directoryOf(frame.file), emphasis * share);
+    add(bags.areas, AREA.exec(frame.file)?.[0], emphasis * share);
     if (frame.line) add(bags.lines, `${frame.file}:${frame.line}`, emphasis * share);
   });
 }
@@ -101,6 +118,8 @@ function addContext(bags: Record<Field, Bag>, context: string): void {
       if (/(?:^|\s)\? /.test(line)) continue;
       for (const [, name, size] of line.matchAll(SYMBOL)) {
         add(bags.functions, name, 0.6);
+        // In a hang, whoever holds the lock matters more than whoever waits for it.
+        if (HELD_LOCK.test(line)) add(bags.otherStacks, name, 0.7);
         if (size) add(bags.functionSizes, `${name}/${size}`);
       }
     } else {
@@ -111,15 +130,26 @@ function addContext(bags: Record<Field, Bag>, context: string): void {
   }
 }
 
-/** Spans of time, so that the index can find crashes that began together but share no frame. */
-function addPeriods(bag: Bag, { date, crash }: Specimen): void {
+/** Numbers that one reproducer, or one object, gives again: system call arguments, offsets, sizes, the machine. */
+function addValues(bag: Bag, context: string): void {
+  const [, syscall, registers = ""] = USER_REGISTERS.exec(context) ?? [];
+  for (const [, register, value] of registers.matchAll(ARGUMENT)) add(bag, `${syscall} ${register} ${value}`);
+  MEASURES.forEach((pattern, number) => {
+    const value = pattern.exec(context)?.[1];
+    if (value) add(bag, `${number} ${value}`);
+  });
+}
+
+/** Spans of time, so that the index can find crashes that began together but share no frame. Long ones are per area. */
+function addPeriods(bag: Bag, { date, crash }: Specimen, area: string | undefined): void {
   add(bag, crash?.kernelVersion?.match(/^\d+\.\d+(?:\.\d+)?(?:-rc\d+)?/)?.[0]);
   if (!date) return;
   const day = date.getTime() / DAY_MS;
-  for (const days of [2, 8, 32]) {
+  for (const span of [2, 8, 32, 90]) {
+    const place = span > 8 ? area : "";
     // Two grids, so that neighbours on either side of one's boundary still meet in the other.
-    add(bag, `${days}:${Math.floor(day / days)}`);
-    add(bag, `${days}+${Math.floor(day / days + 0.5)}`);
+    add(bag, `${place} ${span}:${Math.floor(day / span)}`);
+    add(bag, `${place} ${span}+${Math.floor(day / span + 0.5)}`);
   }
 }
 
@@ -138,10 +168,12 @@ export function termsOf(specimen: Specimen): Record<Field, Bag> {
     addFrames(bags, "otherStacks", frames, other.kind === "related" ? 0.5 : 0.8);
   }
   addContext(bags, specimen.context);
-  addPeriods(bags.period, specimen);
+  addValues(bags.values, specimen.context);
+  addPeriods(bags.period, specimen, AREA.exec(crash?.guiltyFile ?? "")?.[0]);
 
   const title = baseTitle(specimen.title);
   add(bags.title, title);
+  add(bags.headline, title.replace(/ (?:in|at) \S+(?: \/ \S+)?$/, ""));
   for (const word of title.match(WORD) ?? []) {
     add(bags.titleWords, word);
     if (word.includes("_")) add(bags.functions, word);

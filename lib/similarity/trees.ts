@@ -4,42 +4,64 @@
  */
 export type Tree = number | [column: number, threshold: number, missingIsHigh: number, low: Tree, high: Tree];
 
-/** Boosted trees as flat arrays. A node's children are neighbours, and a leaf has column -1. */
+const depthOf = (tree: Tree): number =>
+  typeof tree === "number" ? 0 : 1 + Math.max(depthOf(tree[3]), depthOf(tree[4]));
+
+/**
+ * Boosted trees as flat arrays. A node's children are neighbours, and a leaf is its own low child. So every row takes
+ * the same number of steps, and many rows can walk a tree together with no branch to mispredict.
+ */
 export class Forest {
   readonly size: number;
+  private readonly depths: number[];
   private readonly columns: Int32Array;
-  private readonly values: Float64Array;
+  private readonly thresholds: Float32Array;
   private readonly missingIsHigh: Uint8Array;
   private readonly lowChild: Int32Array;
+  private readonly leaves: Float64Array;
 
   constructor(trees: Tree[]) {
     this.size = trees.length;
+    this.depths = trees.map(depthOf);
     const nodes = [...trees];
     const lowChild: number[] = [];
     for (const node of nodes) {
-      lowChild.push(nodes.length);
+      lowChild.push(typeof node === "number" ? lowChild.length : nodes.length);
       if (typeof node !== "number") nodes.push(node[3], node[4]);
     }
     this.lowChild = Int32Array.from(lowChild);
-    this.columns = Int32Array.from(nodes, (node) => (typeof node === "number" ? -1 : node[0]));
-    this.values = Float64Array.from(nodes, (node) => (typeof node === "number" ? node : node[1]));
+    this.columns = Int32Array.from(nodes, (node) => (typeof node === "number" ? 0 : node[0]));
+    this.thresholds = Float32Array.from(nodes, (node) => (typeof node === "number" ? Infinity : node[1]));
     this.missingIsHigh = Uint8Array.from(nodes, (node) => (typeof node === "number" ? 0 : node[2]));
+    this.leaves = Float64Array.from(nodes, (node) => (typeof node === "number" ? node : 0));
   }
 
-  /** The sum of trees `from` to `to` for the row that begins at `start`. */
-  score(rows: Float32Array, start = 0, from = 0, to = this.size): number {
-    const { columns, values, missingIsHigh, lowChild } = this;
-    let sum = 0;
+  /** For each row, given by where it starts in `values`, the sum of trees `from` to `to`. */
+  scoreRows(values: Float32Array, starts: Int32Array, from = 0, to = this.size): Float64Array {
+    const { columns, thresholds, missingIsHigh, lowChild, leaves } = this;
+    const sums = new Float64Array(starts.length);
+    const places = new Int32Array(starts.length);
     for (let tree = from; tree < to; tree++) {
-      let node = tree;
-      for (let column = columns[node] as number; column >= 0; column = columns[node] as number) {
-        const value = rows[start + column] as number;
-        const high = +(value > (values[node] as number)) | (+Number.isNaN(value) & (missingIsHigh[node] as number));
-        node = (lowChild[node] as number) + high;
+      for (let row = 0; row < places.length; row++) places[row] = tree;
+      for (let step = this.depths[tree] as number; step > 0; step--) {
+        for (let row = 0; row < places.length; row++) {
+          const node = places[row] as number;
+          const value = values[(starts[row] as number) + (columns[node] as number)] as number;
+          const isAbove = +(value > (thresholds[node] as number));
+          places[row] =
+            (lowChild[node] as number) + (isAbove | (+Number.isNaN(value) & (missingIsHigh[node] as number)));
+        }
       }
-      sum += values[node] as number;
+      for (let row = 0; row < places.length; row++) {
+        sums[row] = (sums[row] as number) + (leaves[places[row] as number] as number);
+      }
     }
-    return sum;
+    return sums;
+  }
+
+  /** The sum of all trees for one row. */
+  score(values: Float32Array, start = 0): number {
+    return this.scoreRows(values, Int32Array.of(start))[0] as number;
   }
 }
 
