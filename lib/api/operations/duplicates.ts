@@ -5,7 +5,7 @@ import { dupMailsFor } from "@/lib/services/duplicates/dup-mails";
 import { listSuggestions, queueFields, suggestionsForCluster } from "@/lib/services/duplicates/list-suggestions";
 import { dismissMixedStacks, mixedStacksIn } from "@/lib/services/duplicates/mixed-stacks";
 import { nearestBugs } from "@/lib/services/duplicates/nearest-bugs";
-import { rankerRecord } from "@/lib/services/duplicates/ranker-record";
+import { answeredSuggestions, answerFields, rankerRecord } from "@/lib/services/duplicates/ranker-record";
 import { SKIP_DAYS, skipPair } from "@/lib/services/duplicates/skip-pair";
 import { flagField, idField } from "@/lib/services/fields";
 import { pagingFields } from "@/lib/services/paging";
@@ -30,6 +30,15 @@ export const getRankerRecord = operation({
   access: "viewer",
   input: z.object({}),
   run: async (_, { db }) => ({ bands: await rankerRecord(db) }),
+});
+
+export const getAnsweredSuggestions = operation({
+  method: "GET",
+  path: "/suggestions/answered",
+  summary: "List the decisions that answered a suggestion",
+  access: "viewer",
+  input: z.object({ ...answerFields, ...pagingFields }),
+  run: (input, { db }) => answeredSuggestions(db, input),
 });
 
 export const postNearest = operation({

@@ -76,16 +76,42 @@ export async function dropUnanswered(db: Queryable, ids: number[]): Promise<void
     DELETE FROM "Suggestion" s WHERE s.id = ANY(${ids}::int[]) AND NOT EXISTS (SELECT FROM ${ANSWERING})`;
 }
 
+/** Each decision once, with the likeliest suggestion that it answered, and that one's band, counted from 1. */
+function answers(bandStarts: number[]): Prisma.Sql {
+  return Prisma.sql`(
+    SELECT DISTINCT ON (decision.id) decision.id AS "decisionId", decision."decidedAt", decision.kind = 'same' AS accepted,
+      s."bugId", s."otherBugId", s.probability, width_bucket(s.probability, ${bandStarts}::float8[]) AS band
+    FROM "Suggestion" s JOIN "Bug" bug ON bug.id = s."bugId" AND s.basis = 'ranker' AND NOT bug."isSample", ${ANSWERING}
+    ORDER BY decision.id, s.probability DESC
+  ) AS answer`;
+}
+
 export type AnswerCount = { band: number; accepted: boolean; count: number; probabilitySum: number };
 
-/** Each decision counts once, in the band (from 1) of the likeliest suggestion that it answered. */
 export function countAnswers(db: Queryable, bandStarts: number[]): Promise<AnswerCount[]> {
   return db.$queryRaw`
-    SELECT width_bucket(probability, ${bandStarts}::float8[]) AS band, accepted,
-      count(*)::int AS count, sum(probability) AS "probabilitySum"
-    FROM (
-      SELECT decision.kind = 'same' AS accepted, max(s.probability) AS probability
-      FROM "Suggestion" s JOIN "Bug" bug ON bug.id = s."bugId" AND s.basis = 'ranker' AND NOT bug."isSample", ${ANSWERING}
-      GROUP BY decision.id
-    ) AS answers GROUP BY 1, 2`;
+    SELECT band, accepted, count(*)::int AS count, sum(probability) AS "probabilitySum"
+    FROM ${answers(bandStarts)} GROUP BY 1, 2`;
+}
+
+export type AnsweredSuggestion = Pick<Suggestion, "bugId" | "otherBugId" | "probability"> & {
+  decisionId: number;
+  decidedAt: Date;
+  accepted: boolean;
+  band: number;
+  title: string;
+  otherTitle: string;
+};
+
+/** The newest first. */
+export function listAnswers(
+  db: Queryable,
+  bandStarts: number[],
+  { band, skip, take }: { band?: number; skip: number; take: number },
+): Promise<AnsweredSuggestion[]> {
+  return db.$queryRaw`
+    SELECT answer.*, a.title, b.title AS "otherTitle"
+    FROM ${answers(bandStarts)} JOIN "Bug" a ON a.id = answer."bugId" JOIN "Bug" b ON b.id = answer."otherBugId"
+    WHERE answer.band = coalesce(${band ?? null}::int, answer.band)
+    ORDER BY answer."decisionId" DESC OFFSET ${skip} LIMIT ${take}`;
 }

@@ -8,7 +8,7 @@ export const MOST_REPORTS_COMPARED = 200;
 
 const groupsSchema = z.array(z.object({ reportIds: z.array(z.number()), distinctive: z.array(z.string()) }));
 
-export type MixedStacksWarning = {
+export type MixedBug = {
   bug: { id: number; title: string; reportCount: number };
   /** The largest first. Each of the others is a proposed split. */
   groups: z.infer<typeof groupsSchema>;
@@ -31,13 +31,13 @@ export async function checkStacks(db: Queryable, bugId: number): Promise<void> {
   else await db.mixedStacks.upsert({ where: { bugId }, create: { bugId, groups }, update: { groups } });
 }
 
-export async function mixedStacksIn(db: Queryable, bugIds: number[]): Promise<MixedStacksWarning[]> {
+export async function mixedStacksIn(db: Queryable, bugIds: number[]): Promise<MixedBug[]> {
   const rows = await db.mixedStacks.findMany({
     where: { bugId: { in: bugIds } },
     include: { bug: { select: { id: true, title: true, reportCount: true } } },
     orderBy: { bugId: "asc" },
   });
-  const warnings: MixedStacksWarning[] = [];
+  const warnings: MixedBug[] = [];
   for (const { bug, groups: stored, dismissedGroups } of rows) {
     const proposed = groupsSchema.parse(stored);
     // A split shows at once, without waiting for the job to look again.

@@ -1,7 +1,11 @@
+import { z } from "zod";
 import type { Queryable } from "@/lib/db/client";
-import { countAnswers } from "@/lib/db/queries/suggestions";
+import { type AnsweredSuggestion, countAnswers, listAnswers } from "@/lib/db/queries/suggestions";
+import { type Page, type Paging, pageOf, sliceOf } from "@/lib/services/paging";
 
 export type RecordBand = {
+  /** From 1, the least likely. */
+  band: number;
   from: number;
   to: number;
   accepted: number;
@@ -13,6 +17,8 @@ export type RecordBand = {
 
 const BAND_STARTS = [0, 0.2, 0.4, 0.6, 0.8];
 
+export const answerFields = { band: z.coerce.number().int().min(1).max(BAND_STARTS.length).optional() };
+
 /** How often people here accepted the ranker's suggestions. Undone decisions and sample data do not count. */
 export async function rankerRecord(db: Queryable): Promise<RecordBand[]> {
   const counts = await countAnswers(db, BAND_STARTS);
@@ -23,6 +29,7 @@ export async function rankerRecord(db: Queryable): Promise<RecordBand[]> {
     const [accepted, rejected] = [yes?.count ?? 0, no?.count ?? 0];
     const shareOf = (amount: number): number | null => (accepted + rejected ? amount / (accepted + rejected) : null);
     return {
+      band: at + 1,
       from,
       to: BAND_STARTS[at + 1] ?? 1,
       accepted,
@@ -31,4 +38,14 @@ export async function rankerRecord(db: Queryable): Promise<RecordBand[]> {
       acceptedShare: shareOf(accepted),
     };
   });
+}
+
+/** The decisions behind the record. */
+export async function answeredSuggestions(
+  db: Queryable,
+  { band, ...paging }: { band?: number } & Paging,
+): Promise<Page<AnsweredSuggestion>> {
+  const counts = (await countAnswers(db, BAND_STARTS)).filter((row) => row.band === (band ?? row.band));
+  const total = counts.reduce((sum, { count }) => sum + count, 0);
+  return pageOf(await listAnswers(db, BAND_STARTS, { band, ...sliceOf(paging) }), total, paging);
 }

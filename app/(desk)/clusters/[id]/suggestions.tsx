@@ -1,6 +1,74 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
+import { ApiButton } from "@/components/api/api-form";
+import { StatusBadge } from "@/components/cluster-badges";
+import { DupMailsButton } from "@/components/duplicates/dup-mails-button";
+import { Likelihood } from "@/components/duplicates/likelihood";
+import { ReasonSummary } from "@/components/duplicates/reason-list";
+import { ButtonLink } from "@/components/ui/button";
+import { Panel } from "@/components/ui/page";
+import { can } from "@/lib/services/actor";
+import type { SuggestionView } from "@/lib/services/duplicates/describe-suggestions";
+import { dupMailsFor } from "@/lib/services/duplicates/dup-mails";
+import { suggestionsForCluster } from "@/lib/services/duplicates/list-suggestions";
 import type { SectionProps } from "./section";
 
-export async function Suggestions(_: SectionProps): Promise<ReactNode> {
-  return null;
+function SuggestionRow({ suggestion, canDecide }: { suggestion: SuggestionView; canDecide: boolean }): ReactNode {
+  const { cluster, other, probability, basis, reasons, fixNote } = suggestion;
+  return (
+    <li className="flex flex-wrap items-start justify-between gap-x-4 gap-y-2 px-3 py-2">
+      <div className="flex min-w-0 grow basis-80 flex-col gap-1">
+        <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+          <Likelihood probability={probability} basis={basis} />
+          <Link prefetch={false} className="wrap-anywhere font-medium hover:underline" href={`/clusters/${other.id}`}>
+            <span className="font-normal text-muted">#{other.id}</span> {other.title}
+          </Link>
+          <StatusBadge status={other.status} />
+        </div>
+        <ReasonSummary reasons={reasons} />
+        {fixNote && <p className="wrap-anywhere text-good text-xs">{fixNote}</p>}
+      </div>
+      <div className="flex gap-2 print:hidden">
+        <ButtonLink small aria-label={`Compare with #${other.id}`} href={`/compare?a=${cluster.id}&b=${other.id}`}>
+          Compare
+        </ButtonLink>
+        {canDecide && (
+          <ApiButton
+            small
+            variant="quiet"
+            path={`/clusters/${cluster.id}/different`}
+            body={{ otherId: other.id }}
+            done={`#${other.id} is different.`}
+            aria-label={`Different from #${other.id}`}
+          >
+            Different
+          </ApiButton>
+        )}
+      </div>
+    </li>
+  );
+}
+
+export async function Suggestions({ viewer: { db, actor }, cluster }: SectionProps): Promise<ReactNode> {
+  const { items, isWaiting } = await suggestionsForCluster(db, cluster);
+  const nothing = isWaiting
+    ? "This crash is waiting to be compared with the others."
+    : "No other cluster looks like this one.";
+  return (
+    <Panel
+      id="suggestions"
+      flush
+      title="Likely duplicates"
+      description={items.length === 0 && nothing}
+      actions={<DupMailsButton mails={await dupMailsFor(db, cluster)} />}
+    >
+      {items.length > 0 && (
+        <ul className="divide-y">
+          {items.map((suggestion) => (
+            <SuggestionRow key={suggestion.id} suggestion={suggestion} canDecide={can(actor, "maintainer")} />
+          ))}
+        </ul>
+      )}
+    </Panel>
+  );
 }

@@ -1,0 +1,96 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { z } from "zod";
+import { type RouteProps, readQuery } from "@/app/page-input";
+import { BarChart } from "@/components/charts/bar-chart";
+import { formatProbability } from "@/components/duplicates/likelihood";
+import { ButtonLink } from "@/components/ui/button";
+import { Page, Panel } from "@/components/ui/page";
+import { Pagination } from "@/components/ui/pagination";
+import { Table, Td, Th } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { requireAccess } from "@/lib/auth/session";
+import {
+  answeredSuggestions,
+  answerFields,
+  type RecordBand,
+  rankerRecord,
+} from "@/lib/services/duplicates/ranker-record";
+import { pagingFields } from "@/lib/services/paging";
+import { countOf } from "@/lib/text/count";
+
+export const metadata: Metadata = { title: "The ranker's record" };
+
+const querySchema = z.object({ ...answerFields, ...pagingFields });
+
+const labelOf = ({ from, to }: RecordBand): string => `${Math.round(from * 100)}–${Math.round(to * 100)}%`;
+const percent = (share: number | null): number | null => (share === null ? null : Math.round(share * 100));
+
+export default async function RecordPage(props: RouteProps): Promise<ReactNode> {
+  const { db } = await requireAccess("viewer");
+  const query = await readQuery(querySchema, props);
+  const bands = await rankerRecord(db);
+  const answers = await answeredSuggestions(db, query);
+  const chosen = bands.find(({ band }) => band === query.band);
+  const total = bands.reduce((sum, band) => sum + band.accepted + band.rejected, 0);
+  return (
+    <Page
+      title="The ranker's record"
+      description="How often people here agreed with a suggestion. Undone decisions and sample data do not count."
+      actions={<ButtonLink href="/compare">Compare</ButtonLink>}
+    >
+      <BarChart
+        title="Suggestions accepted, by probability"
+        description="When the two bars of a band are alike, the probabilities can be taken at their word here. People choose which pairs to answer, so this is no random sample."
+        unit="%"
+        category="Probability"
+        sample={countOf(total, "decision")}
+        series={[
+          { key: "accepted", label: "Accepted" },
+          { key: "expected", label: "Expected by the ranker", estimated: true },
+        ]}
+        rows={bands.toReversed().map((band) => ({
+          label: labelOf(band),
+          values: { accepted: percent(band.acceptedShare), expected: percent(band.expectedShare) },
+          count: band.accepted + band.rejected,
+          href: `/compare/record?band=${band.band}#answers`,
+        }))}
+        rowsHref="/compare/record#answers"
+        empty="Answer some suggestions with Same or Different, and the record appears here."
+      />
+      {total > 0 && (
+        <Panel id="answers" flush title={chosen ? `Answers at ${labelOf(chosen)}` : "Answers"}>
+          <Table
+            label="Answered suggestions"
+            head={
+              <>
+                <Th>Pair</Th>
+                <Th numeric>Probability</Th>
+                <Th>Answer</Th>
+                <Th>Decided</Th>
+              </>
+            }
+          >
+            {answers.items.map(({ decisionId, bugId, otherBugId, title, otherTitle, ...answer }) => (
+              <tr key={decisionId}>
+                <Td className="min-w-64">
+                  <Link prefetch={false} className="hover:underline" href={`/compare?a=${bugId}&b=${otherBugId}`}>
+                    <div className="wrap-anywhere">{title}</div>
+                    <div className="wrap-anywhere">{otherTitle}</div>
+                  </Link>
+                </Td>
+                <Td numeric>{formatProbability(answer.probability)}</Td>
+                <Td>{answer.accepted ? "Same" : "Different"}</Td>
+                <Td>
+                  <Time at={answer.decidedAt} />
+                </Td>
+              </tr>
+            ))}
+          </Table>
+          <Pagination page={answers.page} perPage={answers.perPage} total={answers.total} />
+        </Panel>
+      )}
+    </Page>
+  );
+}
