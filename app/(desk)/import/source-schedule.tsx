@@ -1,7 +1,6 @@
 "use client";
 
-import { useRouter } from "next/navigation";
-import { type ComponentProps, type ReactNode, useEffect } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { Select } from "@/components/ui/field";
@@ -37,14 +36,4 @@ export function SourceSchedule({ id, name, minutes }: { id: number; name: string
       onChange={(event) => save(event.target.value)}
     />
   );
-}
-
-/** Keeps the progress on the page up to date for as long as it is rendered. */
-export function LiveProgress(): ReactNode {
-  const router = useRouter();
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || router.refresh(), 2000);
-    return () => clearInterval(timer);
-  }, [router]);
-  return null;
 }

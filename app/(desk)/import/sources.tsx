@@ -2,6 +2,7 @@ import { headers } from "next/headers";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { DialogButton } from "@/components/ui/dialog";
+import { LiveProgress } from "@/components/ui/live-progress";
 import { EmptyState, Notice, Panel, Preformatted } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
@@ -13,7 +14,6 @@ import { PUBLIC_PATCHWORK } from "@/lib/sources/source-config";
 import { PUBLIC_DASHBOARD } from "@/lib/sources/syzbot-json";
 import { SourceForm } from "./source-form";
 import { SourceRow } from "./source-row";
-import { LiveProgress } from "./source-schedule";
 
 async function ManagerSetup(): Promise<ReactNode> {
   const request = await headers();
