@@ -2,6 +2,7 @@ import { syzbotUrl } from "@/lib/identity/outside-urls";
 import type { MailAddress } from "@/lib/mail/address";
 import { draftAsEml } from "@/lib/mail/compose";
 import { readTrailers, type Trailer } from "@/lib/series/trailers";
+import { fixingPatches } from "./fixing-patches";
 
 export type PatchToSend = { title: string; author: MailAddress; date: Date; commitMessage: string; diffText: string };
 
@@ -111,13 +112,12 @@ function asMail(patch: PatchToSend, prefix: string, notes: string[]): string {
 
 /** A mailbox that `git am` takes. In a series the trailers go on the patch that already names a bug, else on the last. */
 export function formatPatchFile(patches: PatchToSend[], facts: KnownFacts): string {
-  const naming = patches.findIndex(({ commitMessage }) => facts.syzbotIds.some((id) => commitMessage.includes(id)));
-  const fixing = naming >= 0 ? naming : patches.length - 1;
+  const fixing = fixingPatches(patches, facts.syzbotIds).at(-1);
   const disclosed = patches.some(({ commitMessage }) => /^Assisted-by:/im.test(commitMessage));
   const assisted = facts.assisted && !disclosed;
   return patches
     .map((patch, index) => {
-      const own = index === fixing ? { ...facts, assisted } : { syzbotIds: [], cause: null, assisted };
+      const own = patch === fixing ? { ...facts, assisted } : { syzbotIds: [], cause: null, assisted };
       const prefix = patches.length > 1 ? `PATCH ${index + 1}/${patches.length}` : "PATCH";
       const notes = own.cause?.bisected && !/^Fixes:/im.test(patch.commitMessage) ? [BISECTION_NOTE] : [];
       return asMail({ ...patch, commitMessage: withTrailers(patch.commitMessage, own) }, prefix, notes);

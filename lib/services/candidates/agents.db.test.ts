@@ -124,3 +124,17 @@ test.each([
   expect([reply.status, await db.posting.count()]).toEqual([400, 0]);
   expect(await reply.text()).toContain(expected);
 });
+
+test("an agent can neither make a fix pending nor bring back a patch that a maintainer detached", async () => {
+  const id = await demoCluster(db);
+  const agent = await apiAs(db, "agent");
+  const body = {
+    ...attempt(1),
+    commitMessage: `See https://syzkaller.appspot.com/bug?extid=${syzbotIdOf("demo_poll")} for the crash.`,
+  };
+  const path = await submitted(agent, id, body);
+  expect((await db.cluster.findUnique({ where: { id } }))?.status).toBe("open");
+  await (await apiAs(db, "maintainer"))("DELETE", path);
+  expect((await agent("POST", `/clusters/${id}/candidates`, body)).status).toBe(409);
+  expect(await db.candidate.count()).toBe(0);
+});

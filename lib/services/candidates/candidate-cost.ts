@@ -1,8 +1,8 @@
+import { disclosureOf } from "@/lib/candidate/fixing-patches";
 import { unique } from "@/lib/collections";
 import { type Basis, effortOf, peoplesMinutes, type Rates, type Side, totalMoney } from "@/lib/cost/ledger";
 import { sumKnown } from "@/lib/cost/statistics";
 import type { CostEntry } from "@/lib/db/client";
-import { readAssistant } from "@/lib/series/disclosure";
 import { ledgerEntry } from "@/lib/services/costs/load-history";
 
 /** One side of the ledger for a candidate or a model. Null is unknown. */
@@ -28,14 +28,15 @@ export function summariseCost(rows: CostEntry[], side: Side, rates: Rates): Cost
   };
 }
 
-type Disclosing = { submission: { model: string | null } | null; aiDisclosures: string[]; costEntries: CostEntry[] };
+type Disclosing = { submission: { model: string | null } | null; costEntries: CostEntry[] };
 
-/** The model that a posting's sender, trailers or generation cost name. It is never guessed. */
-export function disclosedModel({ submission, aiDisclosures, costEntries }: Disclosing): string | null {
-  const named = [
-    submission?.model,
-    ...aiDisclosures.map((value) => readAssistant(value).model),
-    ...costEntries.filter(({ side }) => side === "generation").map(({ model }) => model),
-  ];
-  return named.find(Boolean) ?? null;
+/** What a posting's sender, its fixing patches' trailers or its generation cost say of AI use. Nothing is guessed. */
+export function disclosedUse(
+  { submission, costEntries }: Disclosing,
+  patches: { commitMessage: string }[],
+): { aiDisclosed: boolean; model: string | null } {
+  const inTrailers = disclosureOf(patches);
+  const paidFor = costEntries.find(({ side, model }) => side === "generation" && model)?.model;
+  const model = submission?.model || inTrailers.model || paidFor || null;
+  return { aiDisclosed: inTrailers.disclosed || model !== null, model };
 }

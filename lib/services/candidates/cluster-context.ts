@@ -1,5 +1,5 @@
 import type { Stack } from "@/lib/crash/crash";
-import type { Finding, Queryable, Reproducer, Review } from "@/lib/db/client";
+import type { Database, Finding, Queryable, Reproducer, Review } from "@/lib/db/client";
 import type { Actor } from "@/lib/services/actor";
 import { type ClusterRef, requireCluster } from "@/lib/services/clusters/find-cluster";
 import { storedCrash } from "@/lib/services/import/parsed-columns";
@@ -113,7 +113,7 @@ export async function loadGuidance(db: Queryable, subsystems: string[]): Promise
 }
 
 /** Everything that an agent needs to work on a cluster, in one answer. */
-export async function loadClusterContext(db: Queryable, actor: Actor, clusterId: number): Promise<ClusterContext> {
+export async function loadClusterContext(db: Database, actor: Actor, clusterId: number): Promise<ClusterContext> {
   const cluster = await requireCluster(db, clusterId);
   const { id, title, type, status, statusReason, subsystems, reportCount, bugIds } = cluster;
   const { candidates, testRuns, fix } = await listCandidates(db, cluster);

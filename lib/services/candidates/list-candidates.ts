@@ -1,18 +1,21 @@
+import { fixingPatches } from "@/lib/candidate/fixing-patches";
 import { type CrashShape, type HidingWarning, hidingWarnings } from "@/lib/candidate/hiding";
 import { diffIdentity, type Likeness, likenessOf } from "@/lib/candidate/likeness";
 import { type StackContact, stackContacts } from "@/lib/candidate/stack-contact";
 import { readTestRuns, type TestReading } from "@/lib/candidate/test-run";
 import type { Verdict } from "@/lib/candidate/verdict";
 import { isPresent } from "@/lib/collections";
-import type { Prisma, Queryable } from "@/lib/db/client";
+import type { Database, Prisma, Queryable } from "@/lib/db/client";
 import { readTarget } from "@/lib/drafting/target";
+import type { Verdict as DeskVerdict } from "@/lib/gates/thresholds";
 import { isMadeUpId } from "@/lib/mail/message";
 import { parseDiff } from "@/lib/series/diff";
 import type { SeriesState } from "@/lib/series/state";
 import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
 import { loadRates } from "@/lib/services/costs/cost-settings";
+import { deskVerdicts } from "@/lib/services/desk-check/verdicts";
 import { storedCrash } from "@/lib/services/import/parsed-columns";
-import { type CostSummary, disclosedModel, summariseCost } from "./candidate-cost";
+import { type CostSummary, disclosedUse, summariseCost } from "./candidate-cost";
 import { hasMerged, type KnownFix, loadKnownFix } from "./known-fix";
 import { type LoadedTestRun, loadTestRuns } from "./load-test-runs";
 
@@ -43,6 +46,8 @@ export type CandidateEvidence = {
   commitMessage: string;
   diff: string;
   patchCount: number;
+  /** The patches that the message, diff and warnings are of: those that name the bug, else all. */
+  shownPatches: number[];
   insertions: number;
   deletions: number;
   /** The postings of rivals that make the same change. */
@@ -50,7 +55,7 @@ export type CandidateEvidence = {
   contacts: StackContact[];
   warnings: HidingWarning[];
   likeness: Likeness | null;
-  deskCheck: string | null;
+  deskCheck: DeskVerdict | null;
   test: TestReading;
   /** Newest first; the first stands. */
   verdicts: StandingVerdict[];
@@ -71,9 +76,8 @@ const WITH_EVIDENCE = {
   postings: {
     orderBy: { position: "desc" },
     include: {
-      patches: { orderBy: { number: "asc" }, select: { title: true, commitMessage: true, diff: true } },
+      patches: { orderBy: { number: "asc" }, select: { number: true, title: true, commitMessage: true, diff: true } },
       submission: true,
-      deskCheck: { select: { verdict: true } },
       draftRuns: { select: { id: true } },
       costEntries: true,
       verdicts: {
@@ -115,7 +119,7 @@ function standing({ merged, verdicts }: CandidateEvidence): number {
 }
 
 /** Every rival fix of a cluster, with all that is known for and against it. */
-export async function listCandidates(db: Queryable, cluster: ClusterRef): Promise<ClusterCandidates> {
+export async function listCandidates(db: Database, cluster: ClusterRef): Promise<ClusterCandidates> {
   const { bugIds } = cluster;
   const [allSeries, testRuns, fix, rates] = await Promise.all([
     db.series.findMany({
@@ -127,16 +131,26 @@ export async function listCandidates(db: Queryable, cluster: ClusterRef): Promis
     loadKnownFix(db, cluster),
     loadRates(db),
   ]);
-  const crashes = allSeries.length > 0 ? await loadCrashes(db, bugIds) : [];
+  if (allSeries.length === 0) return { candidates: [], testRuns, fix, currency: rates.currency };
+  const [crashes, outsideIds, deskChecks] = await Promise.all([
+    loadCrashes(db, bugIds),
+    db.outsideId.findMany({ where: { bugId: { in: bugIds }, source: "syzbot" } }),
+    deskVerdicts(
+      db,
+      allSeries.flatMap(({ postings }) => postings[0]?.id ?? []),
+    ),
+  ]);
+  const syzbotIds = outsideIds.map(({ id }) => id);
   const fixFiles = fix?.merged && fix.diff ? parseDiff(fix.diff) : null;
   const rivals = allSeries.flatMap(({ postings: [latest, ...earlier], ...series }) => {
     if (!latest) return [];
-    const files = latest.patches.flatMap(({ diff }) => parseDiff(diff));
-    return [{ series, latest, earlier, files, identity: diffIdentity(files) }];
+    const patches = fixingPatches(latest.patches, syzbotIds);
+    const files = patches.flatMap(({ diff }) => parseDiff(diff));
+    return [{ series, latest, earlier, patches, files, identity: diffIdentity(files) }];
   });
 
-  const candidates = rivals.map(({ series, latest, earlier, files, identity }): CandidateEvidence => {
-    const { id: postingId, title, version, postedAt, patchCount, insertions, deletions, patches } = latest;
+  const candidates = rivals.map(({ series, latest, earlier, patches, files, identity }): CandidateEvidence => {
+    const { id: postingId, title, version, postedAt, patchCount, insertions, deletions } = latest;
     const costs = [latest, ...earlier].flatMap(({ costEntries }) => costEntries);
     return {
       ...{ seriesId: series.id, postingId, title, version, postedAt, patchCount, insertions, deletions },
@@ -146,8 +160,8 @@ export async function listCandidates(db: Queryable, cluster: ClusterRef): Promis
       state: series.state,
       merged: hasMerged(series.state, latest, cluster),
       hypothesis: latest.submission?.hypothesis ?? null,
-      model: disclosedModel(latest),
-      aiDisclosed: latest.aiDisclosed || disclosedModel(latest) !== null,
+      ...disclosedUse(latest, patches),
+      shownPatches: patches.map(({ number }) => number),
       commitMessage: patches.map(({ commitMessage }) => commitMessage).join("\n\n"),
       diff: patches.map(({ diff }) => diff).join(""),
       identicalTo: rivals
@@ -159,7 +173,7 @@ export async function listCandidates(db: Queryable, cluster: ClusterRef): Promis
       ),
       warnings: hidingWarnings(files, crashes),
       likeness: fixFiles && likenessOf(files, fixFiles),
-      deskCheck: latest.deskCheck?.verdict ?? null,
+      deskCheck: deskChecks.get(postingId) ?? null,
       test: readTestRuns(testRuns.filter(({ postingIds }) => postingIds.includes(postingId))),
       verdicts: verdictsOf(latest),
       cost: { generation: summariseCost(costs, "generation", rates), review: summariseCost(costs, "review", rates) },

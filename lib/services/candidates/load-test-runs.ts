@@ -42,12 +42,18 @@ async function postingsByDiff(db: Queryable, bugIds: number[]): Promise<Map<stri
   const inCluster = { bug: { cluster: { bugs: { some: { id: { in: bugIds } } } } } };
   const patches = await db.patch.findMany({
     where: { posting: { series: { candidates: { some: inCluster } } } },
-    select: { postingId: true, diff: true },
+    select: { postingId: true, diff: true, commitMessage: true },
     orderBy: { number: "asc" },
   });
-  const postings = [...groupBy(patches, ({ postingId }) => postingId)];
-  const alike = groupBy(postings, ([, own]) => diffIdentity(own.flatMap(({ diff }) => parseDiff(diff))));
-  return new Map([...alike].map(([identity, same]) => [identity, same.map(([id]) => id)]));
+  // What was tested may be a whole series, or only the patch of it that names the bug.
+  const testable = [
+    ...groupBy(patches, ({ postingId }) => postingId).values(),
+    ...patches.filter(({ commitMessage }) => commitMessage.includes("syzbot+")).map((patch) => [patch]),
+  ];
+  const alike = groupBy(testable, (own) => diffIdentity(own.flatMap(({ diff }) => parseDiff(diff))));
+  return new Map(
+    [...alike].map(([identity, same]) => [identity, unique(same.flat().map(({ postingId }) => postingId))]),
+  );
 }
 
 /** Every run on these bugs, newest first, each read against its control. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { fixingPatches } from "@/lib/candidate/fixing-patches";
 import { type CandidateOutcome, type ModelRecord, modelRecordOf } from "@/lib/candidate/model-record";
 import { readTestRuns } from "@/lib/candidate/test-run";
 import { groupBy, unique } from "@/lib/collections";
@@ -7,12 +8,12 @@ import { divideRounded } from "@/lib/cost/money";
 import type { CostEntry, Prisma, Queryable } from "@/lib/db/client";
 import { loadRates } from "@/lib/services/costs/cost-settings";
 import { type Page, pageFrom, pagingFields } from "@/lib/services/paging";
-import { type CostSummary, disclosedModel, summariseCost } from "./candidate-cost";
+import { type CostSummary, disclosedUse, summariseCost } from "./candidate-cost";
 import { hasMerged } from "./known-fix";
 import { loadTestRuns } from "./load-test-runs";
 
 /** Stands for candidates that disclose AI use without naming a model, as the kernel's Assisted-by tag does. */
-export const UNNAMED_MODEL = "unnamed model";
+export const UNNAMED_MODEL = "unnamed";
 
 export const modelQuerySchema = z.object({
   model: z.string().max(200).optional().describe("Lists only this model's candidates."),
@@ -71,6 +72,7 @@ async function loadCandidates(
         select: {
           bug: {
             select: {
+              outsideIds: { select: { id: true } },
               cluster: {
                 select: { id: true, status: true, fixTitle: true, closedAt: true, bugs: { select: { id: true } } },
               },
@@ -81,9 +83,9 @@ async function loadCandidates(
       postings: {
         orderBy: { position: "desc" },
         select: {
-          ...{ id: true, postedAt: true, aiDisclosures: true, costEntries: true },
+          ...{ id: true, postedAt: true, costEntries: true },
           submission: { select: { model: true } },
-          patches: { select: { title: true } },
+          patches: { select: { title: true, commitMessage: true } },
           verdicts: { where: { withdrawnAt: null }, orderBy: { id: "desc" }, select: { verdict: true } },
         },
       },
@@ -99,10 +101,12 @@ async function loadCandidates(
   return allSeries.flatMap(({ id, title, state, candidates, postings }) => {
     const [latest] = postings;
     const clusters = candidates.map(({ bug }) => bug.cluster);
-    if (!latest || !clusters[0]) return [];
+    const syzbotIds = candidates.flatMap(({ bug }) => bug.outsideIds.map((one) => one.id));
+    const uses = postings.map((posting) => disclosedUse(posting, fixingPatches(posting.patches, syzbotIds)));
+    if (!latest || !clusters[0] || !uses.some(({ aiDisclosed }) => aiDisclosed)) return [];
     const row: ModelCandidate = {
       ...{ seriesId: id, postingId: latest.id, clusterId: clusters[0].id, title, postedAt: latest.postedAt },
-      model: modelKey(postings.map(disclosedModel).find(Boolean) ?? "") || UNNAMED_MODEL,
+      model: modelKey(uses.find(({ model }) => model)?.model ?? "") || UNNAMED_MODEL,
       test: readTestRuns(runs.get(latest.id)?.map(({ run }) => run) ?? []).result,
       verdict: latest.verdicts[0]?.verdict ?? null,
       merged: clusters.some((cluster) => hasMerged(state, latest, cluster)),

@@ -3,6 +3,7 @@ import type { DraftRequest } from "@/lib/drafting/draft-loop";
 import { orNotFound } from "@/lib/errors";
 import type { Actor } from "@/lib/services/actor";
 import { storeRecords } from "@/lib/services/import/store-records";
+import { decodeText } from "@/lib/text/decode";
 import { type RecordedDraft, recordDraft } from "./record-draft";
 
 /** Imports a log, which may join a known bug, and drafts a fix for its first crash. */
@@ -14,7 +15,12 @@ export async function draftFromLog(
 ): Promise<RecordedDraft> {
   // The kernel's parser finds no title in a user-space sanitizer's report.
   const title = /^(?:Address|Leak)Sanitizer: /.test(request.target.title) ? request.target.title : undefined;
-  const [stored] = await storeRecords(db, [{ title, logs: [{ bytes }] }], { source: "draft" });
+  const { reproducer, config } = request;
+  const textOf = (content: string | Uint8Array): string => decodeText(Buffer.from(content));
+  const reproducers = reproducer
+    ? [{ language: reproducer.language, text: textOf(reproducer.content), configText: config && textOf(config) }]
+    : [];
+  const [stored] = await storeRecords(db, [{ title, logs: [{ bytes }], reproducers }], { source: "draft" });
   const bugId = orNotFound(stored?.bugIds[0], "The report's bug");
   const run = await db.draftRun.create({
     data: { bugId, model: request.settings.model.model, status: "running", actorName: actor.name },

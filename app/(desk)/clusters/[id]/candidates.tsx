@@ -1,8 +1,10 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { OutsideLink } from "@/components/ui/outside-link";
 import { Notice, Panel } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { describeCommit } from "@/lib/identity/commit";
+import { mainlineCommitUrl } from "@/lib/identity/outside-urls";
 import { SERIES_STATES } from "@/lib/series/state";
 import { can } from "@/lib/services/actor";
 import { listClusterBugs } from "@/lib/services/candidates/export-candidate";
@@ -19,7 +21,16 @@ import type { SectionProps } from "./section";
 /** Says that someone got there first, before anyone spends time or tokens on another fix. */
 function earlierFixNotice({ candidates, fix }: ClusterCandidates): ReactNode {
   const commit = fix && describeCommit({ commitHash: fix.hash, commitTitle: fix.title });
-  if (fix?.merged) return <Notice tone="good">A fix has already merged: {commit}.</Notice>;
+  if (fix?.merged) {
+    const hint =
+      !fix.diff && " To compare its diff, import its mail, or set OOPSDESK_KERNEL_TREE to a tree that has it.";
+    return (
+      <Notice tone="good">
+        The real fix has merged: <OutsideLink href={fix.hash && mainlineCommitUrl(fix.hash)}>{commit}</OutsideLink>.
+        {hint}
+      </Notice>
+    );
+  }
   const posted = candidates.find(({ origin }) => origin === "mail");
   if (!posted) return fix && <Notice tone="warn">Someone has already posted a fix: {commit}.</Notice>;
   return (
@@ -59,7 +70,7 @@ export async function Candidates({ viewer: { db, actor }, cluster }: SectionProp
     >
       {(hasEvidence || runs.length > 0) && (
         <div className="divide-y">
-          {caution && !found.fix?.merged && <div className="p-3">{caution}</div>}
+          {caution && <div className="p-3">{caution}</div>}
           {candidates.length > 0 && <RivalColumns {...rivals} />}
           {hasEvidence && (
             <div>

@@ -3,7 +3,8 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { TestBadge } from "@/components/candidates/badges";
 import { CostText } from "@/components/candidates/cost-text";
-import { Badge, type Tone } from "@/components/ui/badge";
+import { DeskVerdictBadge } from "@/components/desk-verdict-badge";
+import { Badge } from "@/components/ui/badge";
 import { Facts, Notice } from "@/components/ui/page";
 import type { StackContact } from "@/lib/candidate/stack-contact";
 import type { StackKind } from "@/lib/crash/crash";
@@ -20,12 +21,6 @@ const STACK_NAMES: Record<StackKind, string> = {
   race: "Racing",
   lock: "Lock",
   related: "Related",
-};
-
-const DESK_CHECKS: Record<string, { tone: Tone; label: string }> = {
-  pass: { tone: "good", label: "Passes" },
-  warn: { tone: "warn", label: "Has warnings" },
-  return: { tone: "bad", label: "Return to author" },
 };
 
 export function seriesHref({ seriesId, postingId }: Pick<CandidateEvidence, "seriesId" | "postingId">): string {
@@ -66,7 +61,6 @@ export function Reasoning({ candidate: { hypothesis, commitMessage, warnings } }
 
 export function EvidenceFacts({ candidate, currency }: Props & { currency: string }): ReactNode {
   const { test, contacts, model, aiDisclosed, cost } = candidate;
-  const deskCheck = DESK_CHECKS[candidate.deskCheck ?? ""];
   const tested = (
     <>
       <TestBadge result={test.result} />
@@ -74,8 +68,8 @@ export function EvidenceFacts({ candidate, currency }: Props & { currency: strin
     </>
   );
   const checked = (
-    <Link prefetch={false} href={seriesHref(candidate)}>
-      <Badge tone={deskCheck?.tone}>{deskCheck?.label ?? "Not checked yet"}</Badge>
+    <Link prefetch={false} href={`${seriesHref(candidate)}#desk-check`}>
+      {candidate.deskCheck ? <DeskVerdictBadge verdict={candidate.deskCheck} /> : <Badge>Not checked yet</Badge>}
     </Link>
   );
   const shown = contacts.filter(({ kind, level }) => kind !== "related" || level === "function");

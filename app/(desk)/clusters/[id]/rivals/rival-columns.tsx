@@ -26,7 +26,7 @@ export type RivalsProps = ClusterCandidates & { clusterId: number; bugs: Cluster
 
 type ColumnProps = { candidate: CandidateEvidence; rivals: RivalsProps };
 
-const ORIGINS = { mail: "Posted by", attached: "From", submitted: "Submitted by", drafted: "Drafted for" };
+const ORIGINS = { mail: "Posted by", attached: "From", submitted: "Submitted by", drafted: "Drafting run:" };
 /** Every column has the same five parts, and a subgrid keeps each level with its rivals'. */
 const COLUMN =
   "row-span-5 grid min-w-0 snap-start grid-cols-1 grid-rows-subgrid border-r last:border-r-0 *:flex *:min-w-0 *:flex-col *:gap-2 *:px-3 *:py-2";
@@ -37,7 +37,20 @@ export function nameOf({ seriesId }: Pick<CandidateEvidence, "seriesId">): strin
 }
 
 function Heading({ candidate, rivals }: ColumnProps): ReactNode {
-  const { title, version, author, postedAt, origin, state, merged, likeness, insertions, deletions } = candidate;
+  const {
+    title,
+    version,
+    author,
+    postedAt,
+    origin,
+    state,
+    merged,
+    likeness,
+    insertions,
+    deletions,
+    patchCount,
+    shownPatches,
+  } = candidate;
   const twins = rivals.candidates.filter(({ postingId }) => candidate.identicalTo.includes(postingId));
   return (
     <header>
@@ -49,7 +62,8 @@ function Heading({ candidate, rivals }: ColumnProps): ReactNode {
       </h3>
       <p className="wrap-anywhere -mt-1.5 text-muted text-xs">
         {ORIGINS[origin]} {author}, <Time at={postedAt} /> · v{version}
-        {candidate.patchCount > 1 && ` · ${candidate.patchCount} patches`} · +{insertions} −{deletions}
+        {patchCount > 1 && ` · ${patchCount} patches`} · +{insertions} −{deletions}
+        {shownPatches.length < patchCount && ` · only patch ${shownPatches.join(", ")} is shown`}
       </p>
       <div className="flex flex-wrap gap-1 empty:hidden">
         {merged ? (
@@ -163,7 +177,6 @@ function RealFix({ fix: { hash, title, reason, diff, diffSource } }: { fix: Know
       <div className="text-muted">{reason}</div>
       <div className="text-muted text-xs">
         {diffSource === "mail" && "This is the diff as it was last mailed; the commit may differ."}
-        {!diff && "To compare its diff, import its mail or set OOPSDESK_KERNEL_TREE to a tree that has it."}
       </div>
       <div>{diff && <CompactDiff diff={diff} />}</div>
     </article>
@@ -175,7 +188,7 @@ export function RivalColumns(rivals: RivalsProps): ReactNode {
   const fixIsCandidate = fix?.diffSource === "mail" && candidates.some(({ postingId }) => postingId === fix.postingId);
   return (
     <div className="grid snap-x auto-cols-[minmax(min(21rem,92%),1fr)] grid-flow-col grid-rows-[repeat(5,auto)] overflow-x-auto">
-      {fix?.merged && !fixIsCandidate && <RealFix fix={fix} />}
+      {fix?.merged && fix.diff && !fixIsCandidate && <RealFix fix={fix} />}
       {candidates.map((candidate) => (
         <article
           key={candidate.seriesId}
