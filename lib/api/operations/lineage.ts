@@ -1,1 +1,43 @@
-export {};
+import { z } from "zod";
+import { requireCluster } from "@/lib/services/clusters/find-cluster";
+import { idField } from "@/lib/services/fields";
+import { clusterLineage } from "@/lib/services/lineage/cluster-lineage";
+import { lifetimeQuerySchema, lifetimeReport } from "@/lib/services/lineage/lifetimes";
+import { clearReveal, revealSchema, setReveal } from "@/lib/services/lineage/reveals";
+import { operation } from "../operation";
+
+export const getLineage = operation({
+  method: "GET",
+  path: "/clusters/{id}/lineage",
+  summary: "Read a cluster's lineage",
+  access: "viewer",
+  input: z.object({ id: idField }),
+  run: async ({ id }, { db }) => clusterLineage(db, await requireCluster(db, id)),
+});
+
+export const putReveal = operation({
+  method: "PUT",
+  path: "/clusters/{id}/reveal",
+  summary: "Give a cluster's revealing date and factor",
+  access: "maintainer",
+  input: revealSchema,
+  run: async (input, { db, actor }) => ({ changed: await setReveal(db, actor, input, "cluster") }),
+});
+
+export const deleteReveal = operation({
+  method: "DELETE",
+  path: "/clusters/{id}/reveal",
+  summary: "Remove a cluster's revealing date",
+  access: "maintainer",
+  input: z.object({ id: idField }),
+  run: ({ id }, { db }) => clearReveal(db, id),
+});
+
+export const getLifetimes = operation({
+  method: "GET",
+  path: "/lifetimes",
+  summary: "Read the time to find, time to fix, D1 and D2 by subsystem",
+  access: "viewer",
+  input: lifetimeQuerySchema,
+  run: (query, { db }) => lifetimeReport(db, query),
+});

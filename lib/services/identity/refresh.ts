@@ -8,6 +8,7 @@ import { queueForMatching } from "@/lib/db/queries/pending-matches";
 import { relatedBugIds } from "@/lib/db/queries/related-bugs";
 import { deriveClusters } from "@/lib/identity/derive";
 import { titleKeys } from "@/lib/identity/match-keys";
+import { routeFunction } from "@/lib/subsystem/route";
 
 const SEARCHED_FRAMES = 80;
 
@@ -20,6 +21,7 @@ function derivedColumns(bug: BugWithReportTotals): { id: number } & Record<strin
   const { primary } = bug;
   const byTitle = classifyTitle(bug.baseTitle);
   const kind = primary && (!primary.corrupted || byTitle.type === "other") ? primary : byTitle;
+  const routed = primary?.subsystem ? { name: primary.subsystem, rule: primary.subsystemRule } : routeFunction(byTitle.function ?? "");
   const dates = [bug.statedFirstSeenAt, bug.statedLastSeenAt, bug.firstReportAt, bug.lastReportAt];
   // A local bug's title came from its reports, whose keys already say how far that title can be trusted.
   const ownKeys =
@@ -34,8 +36,8 @@ function derivedColumns(bug: BugWithReportTotals): { id: number } & Record<strin
     function: kind.function ?? primary?.function ?? null,
     frames: unique(primary?.frames ?? []).slice(0, SEARCHED_FRAMES),
     guiltyFile: primary?.guiltyFile ?? null,
-    subsystem: primary?.subsystem ?? null,
-    subsystemRule: primary?.subsystemRule ?? null,
+    subsystem: routed?.name ?? null,
+    subsystemRule: routed?.rule ?? null,
     reportCount: bug.reportCount,
     firstSeenAt: earliest(dates) ?? bug.createdAt,
     lastSeenAt: latest(dates) ?? bug.createdAt,

@@ -50,6 +50,7 @@ export class ImportSink {
   private pending: Pending[] = [];
   private pendingBytes = 0;
   private storing: Promise<void> = Promise.resolve();
+  private readonly lastSteps: (() => Promise<void>)[] = [];
   private analyseAt = 5 * BATCH_ENTRIES;
 
   constructor(
@@ -93,6 +94,16 @@ export class ImportSink {
   async flush(): Promise<void> {
     await this.startBatch();
     await this.storing;
+  }
+
+  /** For a file that points at things which later files may bring. */
+  atEnd(step: () => Promise<void>): void {
+    this.lastSteps.push(step);
+  }
+
+  async close(): Promise<void> {
+    await this.flush();
+    for (const step of this.lastSteps.splice(0)) await step();
   }
 
   /** The database stores one batch while the next is parsed. */

@@ -9,7 +9,7 @@ import { storable } from "@/lib/text/decode";
 import type { FileFormat, FolderFormat } from "./format";
 import { COST_FORMATS } from "./formats/costs";
 import { consoleLog, jsonLines, unreadable } from "./formats/crashes";
-import { LINEAGE_FORMATS } from "./formats/lineage";
+import { revealSheet } from "./formats/lineage";
 import { MAIL_FORMATS } from "./formats/mail";
 import { MAINTAINERS_FORMATS } from "./formats/maintainers";
 import { SOURCE_FOLDER_FORMATS, SOURCE_FORMATS } from "./formats/sources";
@@ -30,9 +30,9 @@ const FILE_FORMATS: FileFormat[] = [
   unreadable,
   ...SOURCE_FORMATS,
   ...MAIL_FORMATS,
+  revealSheet,
   ...COST_FORMATS,
   ...MAINTAINERS_FORMATS,
-  ...LINEAGE_FORMATS,
   jsonLines,
   consoleLog,
 ];
@@ -67,7 +67,7 @@ export async function withSink(
     noiseFrames,
   });
   await fill(sink);
-  await sink.flush();
+  await sink.close();
   if (sink.summary.added >= WORTH_ANALYSING) await refreshStatistics(db);
   return sink.summary;
 }

@@ -113,6 +113,7 @@ type SampleBug = {
   daysAgo: number[];
   title?: string;
   fix?: { title: string; hash: string; daysAgo: number };
+  cause?: { title: string; hash: string; daysAgo: number };
   reproducer?: string;
 };
 
@@ -125,6 +126,7 @@ const BUGS: Record<SampleBugName, SampleBug> = {
     subsystem: "net",
     log: kasan("slab-use-after-free", "Write", ["lantern_peer_touch net/lantern/peer.c:152", ...BEACON], peerLife),
     daysAgo: [12, 11, 9, 6, 2],
+    cause: { title: "lantern: send beacons from a workqueue", hash: "5a3b1e000003", daysAgo: 140 },
     reproducer: "r0 = socket$lantern(0x2e, 0x2, 0x0)\nconnect$lantern(r0, &(0x7f0000000000), 0x10)\nclose(r0)\n",
   },
   send: {
@@ -139,6 +141,7 @@ const BUGS: Record<SampleBugName, SampleBug> = {
       allocated: MOUNT,
     }),
     daysAgo: [48, 44, 37],
+    cause: { title: "cairn: keep extents in the superblock", hash: "5a3b1e000004", daysAgo: 95 },
     fix: extentFix,
   },
   walk: {
@@ -167,10 +170,11 @@ const BUGS: Record<SampleBugName, SampleBug> = {
 };
 
 export function sampleCrashes(dateOf: (daysAgo: number) => Date): Map<SampleBugName, BugRecord> {
-  const records = Object.entries(BUGS).map(([name, { subsystem, log, daysAgo, title, fix, reproducer }], index) => {
+  const records = Object.entries(BUGS).map(([name, { subsystem, log, daysAgo, title, fix, cause, reproducer }], index) => {
     const evidence: EvidenceRecord[] = [{ kind: "subsystems", subsystems: [subsystem], source: SOURCE }];
     if (fix)
       evidence.push({ kind: "fix", basis: "merged", commit: { ...fix, date: dateOf(fix.daysAgo) }, source: SOURCE });
+    if (cause) evidence.push({ kind: "cause", basis: "bisection", commit: { ...cause, date: dateOf(cause.daysAgo) }, source: SOURCE });
     const record: BugRecord = {
       outsideIds: [{ source: "other", id: `oopsdesk-sample-${index + 1}` }],
       title,

@@ -18,7 +18,7 @@ import { ClusterActions } from "./cluster-actions";
 import { Conflicts } from "./conflicts";
 import { Details, Summary } from "./details";
 import { History } from "./history";
-import { Lineage } from "./lineage";
+import { Lineage } from "./lineage/lineage";
 import { Maintainers } from "./maintainers";
 import { Members } from "./members";
 import { MixedStacksWarning } from "./mixed-stacks";

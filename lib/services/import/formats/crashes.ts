@@ -1,3 +1,4 @@
+import { isJsonLog } from "@/lib/console/escapes";
 import { Refusal } from "@/lib/errors";
 import { isJsonLines, JSON_LINES_SOURCE, readJsonLines } from "@/lib/sources/json-lines";
 import { decodeText, looksBinary } from "@/lib/text/decode";
@@ -12,7 +13,7 @@ const OTHER_ARCHIVES: [signature: RegExp, name: string][] = [
 ];
 
 export const jsonLines: FileFormat = {
-  recognises: isJsonLines,
+  recognises: (file) => isJsonLines(file) && !isJsonLog(file.headText),
   async import(file, sink): Promise<void> {
     for await (const item of readJsonLines(file)) {
       const place = { file: file.name, line: item.line };

@@ -1,6 +1,0 @@
-import type { ReactNode } from "react";
-import type { SectionProps } from "./section";
-
-export async function Lineage(_: SectionProps): Promise<ReactNode> {
-  return null;
-}

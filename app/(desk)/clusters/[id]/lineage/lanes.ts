@@ -1,0 +1,93 @@
+import { describeCommit } from "@/lib/identity/commit";
+import { STATUS_LABELS } from "@/lib/identity/cluster-status";
+import { RECURRENCE_VERDICTS } from "@/lib/lineage/kernel-revision";
+import { REVEAL_FACTORS } from "@/lib/lineage/reveal";
+import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
+import type { Lineage, LineageBug, LineageCandidate } from "@/lib/services/lineage/cluster-lineage";
+import type { LineageCommit } from "@/lib/services/lineage/commits";
+import type { Recurrence } from "@/lib/services/lineage/recurrences";
+import { countOf } from "@/lib/text/count";
+import { formatDay } from "@/lib/text/dates";
+
+export type MarkKind = "cause" | "reveal" | "report" | "merge" | "version" | "fix" | "recurrence";
+
+export type Mark = { kind: MarkKind; at: Date; label: string; href: string | null; text?: string };
+
+/** One row of the picture. Its words say all that its marks show. */
+export type Lane = { kind: string; title: string; href: string | null; note: string; marks: Mark[]; isAlarming?: boolean };
+
+const BASES: Record<string, string> = {
+  "fixes-tag": "a Fixes: tag",
+  reported: "its source",
+  bisection: "bisection (right about half the time)",
+  candidate: "a candidate's Fixes: tag (unreviewed)",
+  decision: "a decision here",
+  merged: "its source",
+  dashboard: "syzbot's dashboard",
+  command: "#syz fix",
+};
+
+const sentence = (parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(" · ");
+
+function commitLane(kind: "cause" | "fix", commit: LineageCommit, fallbackDate: Date | null = null): Lane {
+  const name = kind === "cause" ? "Cause" : "Fix";
+  const at = commit.date ?? fallbackDate;
+  const note = sentence([
+    `Known from ${[...new Set(commit.bases.map((basis) => BASES[basis] ?? basis))].join(" and ")}`,
+    commit.date ? formatDay(commit.date) : `commit date unknown${at ? `, learned ${formatDay(at)}` : ""}`,
+    commit.firstRelease && `first in ${commit.firstRelease}`,
+  ]);
+  return { kind: name, title: describeCommit(commit), href: commit.url, note, marks: at ? [{ kind, at, label: name, href: commit.url }] : [] };
+}
+
+function bugLane(clusterId: number, { id, title, firstSeenAt, reports, merged }: LineageBug): Lane {
+  const href = `/clusters/${clusterId}?bug=${id}#stack`;
+  const marks = reports.map(({ reportId, at, count }): Mark => {
+    return { kind: "report", at, label: countOf(count, "report"), href: `/clusters/${clusterId}?report=${reportId}#stack` };
+  });
+  if (firstSeenAt && !(marks[0] && marks[0].at <= firstSeenAt)) marks.unshift({ kind: "report", at: firstSeenAt, label: "First seen", href });
+  if (merged?.at) marks.push({ kind: "merge", at: merged.at, label: `Merged: ${merged.reason}`, href: merged.url ?? `/clusters/${clusterId}#bugs` });
+  const note = sentence([
+    firstSeenAt ? `First seen ${formatDay(firstSeenAt)}` : "Date unknown",
+    merged && `merged${merged.at ? ` ${formatDay(merged.at)}` : ""}`,
+  ]);
+  return { kind: merged ? "Duplicate" : "Found", title, href, note, marks };
+}
+
+function candidateLane({ seriesId, title, state, versions }: LineageCandidate): Lane {
+  const marks = versions.map(({ postingId, version, postedAt }): Mark => {
+    return { kind: "version", at: postedAt, label: `Version ${version}`, text: `v${version}`, href: `/series/${seriesId}?posting=${postingId}` };
+  });
+  return { kind: "Candidate", title, href: `/series/${seriesId}`, note: sentence([countOf(versions.length, "version"), state.replaceAll("_", " ")]), marks };
+}
+
+function recurrenceLane({ relation, bugId, title, status, firstSeenAt, closedAt, verdict }: Recurrence): Lane {
+  const href = `/clusters/${bugId}`;
+  const isEarlier = relation === "predecessor";
+  const marks: Mark[] = [{ kind: isEarlier ? "report" : "recurrence", at: firstSeenAt, label: isEarlier ? "First seen" : "Came back", href }];
+  if (isEarlier && closedAt && status === "fixed") marks.push({ kind: "fix", at: closedAt, label: "Fixed", href });
+  const when = isEarlier ? `${STATUS_LABELS[status]}${closedAt ? ` ${formatDay(closedAt)}` : ""}` : formatDay(firstSeenAt);
+  const note = sentence([when, RECURRENCE_VERDICTS[verdict]]);
+  return { kind: isEarlier ? "Earlier" : "Came back", title, href, note, marks, isAlarming: verdict === "regression" };
+}
+
+function revealLane({ reveal }: Lineage): Lane[] {
+  if (!reveal) return [];
+  const marks: Mark[] = [{ kind: "reveal", at: reveal.revealedAt, label: "Revealed", href: null }];
+  if (reveal.introducedAt) marks.unshift({ kind: "cause", at: reveal.introducedAt, label: "Introduced", href: null });
+  const note = sentence([formatDay(reveal.revealedAt), `given by ${reveal.actorName}`, reveal.note]);
+  return [{ kind: "Revealed", title: REVEAL_FACTORS[reveal.factor], href: null, note, marks }];
+}
+
+export function lanesOf(cluster: ClusterRef, lineage: Lineage): Lane[] {
+  const related = (relation: Recurrence["relation"]): Lane[] => lineage.recurrences.filter((one) => one.relation === relation).map(recurrenceLane);
+  return [
+    ...related("predecessor"),
+    ...lineage.causes.map((cause) => commitLane("cause", cause)),
+    ...revealLane(lineage),
+    ...lineage.bugs.map((bug) => bugLane(cluster.id, bug)),
+    ...lineage.candidates.map(candidateLane),
+    ...lineage.fixes.map((fix) => commitLane("fix", fix, cluster.closedAt)),
+    ...related("successor"),
+  ];
+}

@@ -1,0 +1,68 @@
+import { unique } from "@/lib/collections";
+import type { ClusterStatus, Queryable } from "@/lib/db/client";
+import { crashesAfterFixes } from "@/lib/db/queries/lineage";
+import { kernelRevision, type RecurrenceVerdict, recurrenceVerdict } from "@/lib/lineage/kernel-revision";
+import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
+
+export type Recurrence = {
+  /** Whether the other bug came before this cluster's, or after. */
+  relation: "predecessor" | "successor";
+  bugId: number;
+  title: string;
+  status: ClusterStatus;
+  firstSeenAt: Date;
+  closedAt: Date | null;
+  /** About the later of the two. */
+  verdict: RecurrenceVerdict;
+};
+
+export type Recurrences = {
+  recurrences: Recurrence[];
+  /** About this cluster's own crashes since its fix; null when the tree knows of none. */
+  sinceFix: RecurrenceVerdict | null;
+};
+
+type Presence = (fixedClusterId: number, bugIds: number[]) => (boolean | null)[];
+
+async function loadPresence(db: Queryable, clusterIds: number[]): Promise<Presence> {
+  const crashes = await crashesAfterFixes(db, clusterIds);
+  const answers = await db.fixPresence.findMany({ where: { fixHash: { in: unique(crashes.map((crash) => crash.fixHash)) } } });
+  return (clusterId, bugIds) =>
+    crashes
+      .filter((crash) => crash.clusterId === clusterId && bugIds.includes(crash.bugId))
+      .map((crash) => answers.find(({ fixHash, kernel }) => fixHash === crash.fixHash && kernel === kernelRevision(crash))?.holds ?? null);
+}
+
+/** The bugs that had one of this cluster's titles just before it, and just after. */
+export async function recurrencesOf(db: Queryable, cluster: ClusterRef): Promise<Recurrences> {
+  const own = await db.bug.findMany({
+    where: { id: { in: cluster.bugIds }, absorbedById: null, splitFromId: null },
+    select: { id: true, baseTitle: true, sequence: true },
+  });
+  const namesakes = await db.bug.findMany({
+    where: { baseTitle: { in: own.map((bug) => bug.baseTitle) }, absorbedById: null, splitFromId: null, isSample: cluster.isSample },
+    select: { id: true, title: true, baseTitle: true, sequence: true, firstSeenAt: true, cluster: true },
+    orderBy: { sequence: "asc" },
+  });
+  const pairs = own.flatMap((bug) => {
+    const line = namesakes.filter((other) => other.baseTitle === bug.baseTitle);
+    const neighbours = [line.findLast((other) => other.sequence < bug.sequence), line.find((other) => other.sequence > bug.sequence)];
+    return neighbours.flatMap((other) => (other && other.cluster.id !== cluster.id ? [{ bug, other }] : []));
+  });
+  const presence = await loadPresence(db, [cluster.id, ...pairs.map(({ other }) => other.cluster.id)]);
+  const recurrences = pairs.map(({ bug, other }): Recurrence => {
+    const cameAfter = other.sequence > bug.sequence;
+    const [earlier, laterBugId] = cameAfter ? [cluster, other.id] : [other.cluster, bug.id];
+    return {
+      relation: cameAfter ? "successor" : "predecessor",
+      bugId: other.id,
+      title: other.title,
+      status: other.cluster.status,
+      firstSeenAt: other.firstSeenAt,
+      closedAt: other.cluster.closedAt,
+      verdict: earlier.status === "fixed" ? recurrenceVerdict(presence(earlier.id, [laterBugId])) : "never_fixed",
+    };
+  });
+  const sinceFix = presence(cluster.id, cluster.bugIds);
+  return { recurrences, sinceFix: sinceFix.length > 0 ? recurrenceVerdict(sinceFix) : null };
+}

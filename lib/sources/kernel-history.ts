@@ -1,0 +1,81 @@
+import { createHash } from "node:crypto";
+import { groupBy } from "@/lib/collections";
+import { COMMIT_HASH } from "@/lib/identity/commit";
+import { fixedCommits, readTrailers } from "@/lib/series/trailers";
+import { storable } from "@/lib/text/decode";
+import type { KernelTree } from "./kernel-tree";
+
+export type TreeCommit = { hash: string; title: string; committedAt: Date; firstRelease: string | null; fixes: string[] };
+
+const LOG_FORMAT = ["log", "-z", "--no-show-signature", "--format=%H%n%ct%n%s%n%b"];
+const WHOLE_HISTORY_MS = 600_000;
+
+function readLog(text: string): TreeCommit[] {
+  return text
+    .split("\0")
+    .filter(Boolean)
+    .map((record) => {
+      const [hash = "", seconds, title = "", ...body] = storable(record).split("\n");
+      const fixes = fixedCommits(readTrailers(body.join("\n"))).map((commit) => commit.hash);
+      return { hash, title, committedAt: new Date(Number(seconds) * 1000), firstRelease: null, fixes };
+    });
+}
+
+/** Changes whenever a fetch or a commit may have brought something new. */
+export async function treeState(tree: KernelTree): Promise<string> {
+  const { bytes } = await tree.git({ command: ["show-ref", "--head"], answers: [1] });
+  return createHash("sha256").update(bytes).digest("hex").slice(0, 16);
+}
+
+async function byHash(tree: KernelTree, hashes: string[]): Promise<[string, TreeCommit][]> {
+  if (hashes.length === 0) return [];
+  const asked = await tree.git({ command: ["cat-file", "--batch-check"], input: hashes.map((hash) => `${hash}^{commit}\n`).join("") });
+  const found = [...asked.text.matchAll(/^([0-9a-f]+) commit /gm)].map((match) => match[1] as string);
+  if (found.length === 0) return [];
+  const commits = readLog((await tree.git({ command: [...LOG_FORMAT, "--no-walk"], revisions: found })).text);
+  return hashes.flatMap((hash) => commits.filter((commit) => commit.hash.startsWith(hash)).map((commit): [string, TreeCommit] => [hash, commit]));
+}
+
+/** In one pass over the history. Each title is glued to its option, so git cannot read it as another. */
+async function titled(tree: KernelTree, titles: string[], revision: string, since?: Date): Promise<TreeCommit[]> {
+  if (titles.length === 0) return [];
+  const filters = [...titles.map((title) => `--grep=${title}`), ...(since ? [`--since=${since.toISOString()}`] : [])];
+  const command = [...LOG_FORMAT, "--no-merges", "--fixed-strings", ...filters];
+  const { text } = await tree.git({ command, revisions: [revision], answers: [128], timeoutMs: WHOLE_HISTORY_MS });
+  return readLog(text).filter((commit) => titles.includes(commit.title));
+}
+
+async function addFirstReleases(tree: KernelTree, commits: TreeCommit[]): Promise<void> {
+  if (commits.length === 0) return;
+  const command = ["name-rev", "--name-only", "--tags", "--refs=v[0-9]*"];
+  const { text } = await tree.git({ command, revisions: commits.map(({ hash }) => hash), timeoutMs: WHOLE_HISTORY_MS });
+  const names = text.split("\n");
+  for (const [index, commit] of commits.entries()) commit.firstRelease = /^(?:tags\/)?(v\d[^~^]*)/.exec(names[index] ?? "")?.[1] ?? null;
+}
+
+/** Finds commits by hash or by title. A title that several commits have names none of them. */
+export async function lookUpCommits(tree: KernelTree, mentions: string[]): Promise<Map<string, TreeCommit>> {
+  const found = new Map(await byHash(tree, mentions.filter((mention) => COMMIT_HASH.test(mention))));
+  const titles = mentions.filter((mention) => !COMMIT_HASH.test(mention));
+  for (const [title, [commit, another]] of groupBy(await titled(tree, titles, "HEAD"), ({ title }) => title)) {
+    if (commit && !another) found.set(title, commit);
+  }
+  await addFirstReleases(tree, [...found.values()]);
+  return found;
+}
+
+/** Null when the tree lacks that kernel, or knows only a release before it. A backport counts, by its title. */
+export async function kernelHoldsFix(
+  tree: KernelTree,
+  kernel: string,
+  fix: Pick<TreeCommit, "hash" | "title" | "committedAt">,
+): Promise<boolean | null> {
+  const revision = await tree.resolveCommit(kernel);
+  if (!revision) return null;
+  const { status } = await tree.git({ command: ["merge-base", "--is-ancestor"], revisions: [fix.hash, revision], answers: [1, 128] });
+  if (status === 0) return true;
+  // The same patch may have been applied in another tree some weeks earlier.
+  const since = new Date(+fix.committedAt - 90 * 86_400_000);
+  if ((await titled(tree, [fix.title], revision, since)).length > 0) return true;
+  return status === 1 && COMMIT_HASH.test(kernel) ? false : null;
+}
