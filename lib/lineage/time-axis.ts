@@ -16,7 +16,10 @@ export function timeAxis(dates: Date[]): TimeAxis {
   const times = [...new Set(dates.map(Number))].sort((a, b) => a - b);
   const [first = 0, last = first] = [times[0], times.at(-1)];
   const steps = times.slice(1).map((time, index) => ({ from: times[index] as number, to: time }));
-  const widest = steps.reduce((found, step) => (step.to - step.from > found.to - found.from ? step : found), { from: first, to: first });
+  const widest = steps.reduce((found, step) => (step.to - step.from > found.to - found.from ? step : found), {
+    from: first,
+    to: first,
+  });
   const skipped = widest.to - widest.from;
   const drawn = last - first - skipped;
   const hasGap = drawn > 0 && skipped > 3 * drawn && skipped > 60 * DAY_MS;
@@ -34,6 +37,8 @@ export function timeAxis(dates: Date[]): TimeAxis {
   return {
     positionOf,
     ticks: [...new Set(ticks)].map((time) => new Date(time)),
-    gap: hasGap ? { position: positionOf(new Date(widest.from)) + GAP_WIDTH / 2, days: Math.round(skipped / DAY_MS) } : null,
+    gap: hasGap
+      ? { position: positionOf(new Date(widest.from)) + GAP_WIDTH / 2, days: Math.round(skipped / DAY_MS) }
+      : null,
   };
 }

@@ -5,7 +5,13 @@ import { fixedCommits, readTrailers } from "@/lib/series/trailers";
 import { storable } from "@/lib/text/decode";
 import type { KernelTree } from "./kernel-tree";
 
-export type TreeCommit = { hash: string; title: string; committedAt: Date; firstRelease: string | null; fixes: string[] };
+export type TreeCommit = {
+  hash: string;
+  title: string;
+  committedAt: Date;
+  firstRelease: string | null;
+  fixes: string[];
+};
 
 const LOG_FORMAT = ["log", "-z", "--no-show-signature", "--format=%H%n%ct%n%s%n%b"];
 const WHOLE_HISTORY_MS = 600_000;
@@ -29,11 +35,16 @@ export async function treeState(tree: KernelTree): Promise<string> {
 
 async function byHash(tree: KernelTree, hashes: string[]): Promise<[string, TreeCommit][]> {
   if (hashes.length === 0) return [];
-  const asked = await tree.git({ command: ["cat-file", "--batch-check"], input: hashes.map((hash) => `${hash}^{commit}\n`).join("") });
+  const asked = await tree.git({
+    command: ["cat-file", "--batch-check"],
+    input: hashes.map((hash) => `${hash}^{commit}\n`).join(""),
+  });
   const found = [...asked.text.matchAll(/^([0-9a-f]+) commit /gm)].map((match) => match[1] as string);
   if (found.length === 0) return [];
   const commits = readLog((await tree.git({ command: [...LOG_FORMAT, "--no-walk"], revisions: found })).text);
-  return hashes.flatMap((hash) => commits.filter((commit) => commit.hash.startsWith(hash)).map((commit): [string, TreeCommit] => [hash, commit]));
+  return hashes.flatMap((hash) =>
+    commits.filter((commit) => commit.hash.startsWith(hash)).map((commit): [string, TreeCommit] => [hash, commit]),
+  );
 }
 
 /** In one pass over the history. Each title is glued to its option, so git cannot read it as another. */
@@ -50,12 +61,18 @@ async function addFirstReleases(tree: KernelTree, commits: TreeCommit[]): Promis
   const command = ["name-rev", "--name-only", "--tags", "--refs=v[0-9]*"];
   const { text } = await tree.git({ command, revisions: commits.map(({ hash }) => hash), timeoutMs: WHOLE_HISTORY_MS });
   const names = text.split("\n");
-  for (const [index, commit] of commits.entries()) commit.firstRelease = /^(?:tags\/)?(v\d[^~^]*)/.exec(names[index] ?? "")?.[1] ?? null;
+  for (const [index, commit] of commits.entries())
+    commit.firstRelease = /^(?:tags\/)?(v\d[^~^]*)/.exec(names[index] ?? "")?.[1] ?? null;
 }
 
 /** Finds commits by hash or by title. A title that several commits have names none of them. */
 export async function lookUpCommits(tree: KernelTree, mentions: string[]): Promise<Map<string, TreeCommit>> {
-  const found = new Map(await byHash(tree, mentions.filter((mention) => COMMIT_HASH.test(mention))));
+  const found = new Map(
+    await byHash(
+      tree,
+      mentions.filter((mention) => COMMIT_HASH.test(mention)),
+    ),
+  );
   const titles = mentions.filter((mention) => !COMMIT_HASH.test(mention));
   for (const [title, [commit, another]] of groupBy(await titled(tree, titles, "HEAD"), ({ title }) => title)) {
     if (commit && !another) found.set(title, commit);
@@ -72,7 +89,11 @@ export async function kernelHoldsFix(
 ): Promise<boolean | null> {
   const revision = await tree.resolveCommit(kernel);
   if (!revision) return null;
-  const { status } = await tree.git({ command: ["merge-base", "--is-ancestor"], revisions: [fix.hash, revision], answers: [1, 128] });
+  const { status } = await tree.git({
+    command: ["merge-base", "--is-ancestor"],
+    revisions: [fix.hash, revision],
+    answers: [1, 128],
+  });
   if (status === 0) return true;
   // The same patch may have been applied in another tree some weeks earlier.
   const since = new Date(+fix.committedAt - 90 * 86_400_000);

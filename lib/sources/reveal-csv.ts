@@ -15,7 +15,14 @@ const LAYOUT = {
   required: [["bug", "title"], ["revealed"], ["factor"]],
 } as const;
 
-export type RevealRow = { line: number; bug: string; revealedAt: Date; factor: RevealFactor; introducedAt?: Date; note: string };
+export type RevealRow = {
+  line: number;
+  bug: string;
+  revealedAt: Date;
+  factor: RevealFactor;
+  introducedAt?: Date;
+  note: string;
+};
 
 export function isRevealCsv(head: Uint8Array): boolean {
   return hasSheetHeader(head, LAYOUT);
@@ -29,9 +36,13 @@ export function readRevealCsv(bytes: Uint8Array): { rows: RevealRow[]; problems:
     try {
       const bug = cells.bug || cells.title;
       const factor = readFactor(cells.factor);
-      if (!bug || !cells.revealed) throw new Refusal("invalid_input", `The row has no ${bug ? "revealing date" : "bug"}.`);
+      if (!bug || !cells.revealed)
+        throw new Refusal("invalid_input", `The row has no ${bug ? "revealing date" : "bug"}.`);
       if (!factor) {
-        throw new Refusal("invalid_input", `"${cells.factor.slice(0, 60)}" is not a factor. Use one of: ${Object.values(REVEAL_FACTORS).join(", ")}.`);
+        throw new Refusal(
+          "invalid_input",
+          `"${cells.factor.slice(0, 60)}" is not a factor. Use one of: ${Object.values(REVEAL_FACTORS).join(", ")}.`,
+        );
       }
       const introducedAt = cells.introduced ? readDate(cells.introduced, order) : undefined;
       rows.push({ line, bug, revealedAt: readDate(cells.revealed, order), factor, introducedAt, note: cells.note });

@@ -8,8 +8,16 @@ import { countOf } from "@/lib/text/count";
 const NEEDS_REVEAL = "Give revealing dates on a cluster's page, or import them as CSV.";
 
 export const SPAN_WORDS: Record<Span, { name: string; meaning: string; empty: string }> = {
-  toFind: { name: "Time to find", meaning: "From the cause to the first crash.", empty: "No cause has a date yet. Bisections and a kernel tree supply them." },
-  toFix: { name: "Time to fix", meaning: "From the first crash to the fix. Bugs that only went quiet do not count.", empty: "No fix has a date yet." },
+  toFind: {
+    name: "Time to find",
+    meaning: "From the cause to the first crash.",
+    empty: "No cause has a date yet. Bisections and a kernel tree supply them.",
+  },
+  toFix: {
+    name: "Time to fix",
+    meaning: "From the first crash to the fix. Bugs that only went quiet do not count.",
+    empty: "No fix has a date yet.",
+  },
   d1: { name: "D1, hidden", meaning: "From the cause until the fuzzer could trigger it.", empty: NEEDS_REVEAL },
   d2: { name: "D2, reachable but unfound", meaning: "From then until it did.", empty: NEEDS_REVEAL },
 };
@@ -22,7 +30,9 @@ export function SpanChart({ span, report, hrefOf }: { span: Span; report: Lifeti
   const { name, meaning, empty } = SPAN_WORDS[span];
   const summaries = report.medians.filter((summary) => summary.span === span).sort((a, b) => b.count - a.count);
   const rows = summaries.flatMap(({ subsystem, median, count }) =>
-    subsystem ? [{ label: `${subsystem} (${count})`, values: { median }, count, href: hrefOf({ subsystem, span }) }] : [],
+    subsystem
+      ? [{ label: `${subsystem} (${count})`, values: { median }, count, href: hrefOf({ subsystem, span }) }]
+      : [],
   );
   return (
     <BarChart
@@ -42,10 +52,16 @@ export function SpanChart({ span, report, hrefOf }: { span: Span; report: Lifeti
 
 export function FactorChart({ report, hrefOf }: { report: LifetimeReport; hrefOf: HrefOf }): ReactNode {
   const rows = [...groupBy(report.factors, ({ subsystem }) => subsystem)].map(([subsystem, counts]) => {
-    const countOfFactors = (...factors: string[]): number => counts.filter(({ factor }) => factors.includes(factor)).reduce((sum, { count }) => sum + count, 0);
+    const countOfFactors = (...factors: string[]): number =>
+      counts.filter(({ factor }) => factors.includes(factor)).reduce((sum, { count }) => sum + count, 0);
     const values = Object.fromEntries(Object.keys(REVEAL_FACTORS).map((factor) => [factor, countOfFactors(factor)]));
     const count = countOfFactors(...Object.keys(REVEAL_FACTORS));
-    return { label: subsystem ?? "All", values, count, href: hrefOf({ subsystem: subsystem ?? undefined, span: "d2" }) };
+    return {
+      label: subsystem ?? "All",
+      values,
+      count,
+      href: hrefOf({ subsystem: subsystem ?? undefined, span: "d2" }),
+    };
   });
   return (
     <BarChart

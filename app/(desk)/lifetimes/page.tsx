@@ -12,7 +12,13 @@ import { Pagination } from "@/components/ui/pagination";
 import { Table, Td, Th } from "@/components/ui/table";
 import { requireAccess } from "@/lib/auth/session";
 import { REVEAL_FACTORS } from "@/lib/lineage/reveal";
-import { type LifetimeReport, lifetimeQuerySchema, lifetimeReport, SPANS, type Span } from "@/lib/services/lineage/lifetimes";
+import {
+  type LifetimeReport,
+  lifetimeQuerySchema,
+  lifetimeReport,
+  SPANS,
+  type Span,
+} from "@/lib/services/lineage/lifetimes";
 import { countOf, formatCount } from "@/lib/text/count";
 import { formatDay } from "@/lib/text/dates";
 import { FactorChart, type HrefOf, SPAN_WORDS, SpanChart } from "./charts";
@@ -32,14 +38,23 @@ function Rows({ clusters: { items, ...paging }, span }: Pick<LifetimeReport, "cl
     </>
   );
   return (
-    <Panel id="rows" title={`Clusters by ${SPAN_WORDS[span].name.replace("Time", "time")}`} description="In days, the longest first. A dash is unknown." flush>
+    <Panel
+      id="rows"
+      title={`Clusters by ${SPAN_WORDS[span].name.replace("Time", "time")}`}
+      description="In days, the longest first. A dash is unknown."
+      flush
+    >
       {items.length === 0 && <EmptyState title="No cluster has this figure" description={SPAN_WORDS[span].empty} />}
       {items.length > 0 && (
         <Table label="Lifetimes" head={head}>
           {items.map((cluster) => (
             <tr key={cluster.id}>
               <Td>
-                <Link href={`/clusters/${cluster.id}#lineage`} prefetch={false} className="wrap-anywhere hover:text-accent">
+                <Link
+                  href={`/clusters/${cluster.id}#lineage`}
+                  prefetch={false}
+                  className="wrap-anywhere hover:text-accent"
+                >
                   {cluster.title}
                 </Link>{" "}
                 {cluster.isSample && <InventedBadge />}
@@ -69,13 +84,28 @@ export default async function LifetimesPage(props: RouteProps): Promise<ReactNod
   const figures = SPANS.map((span) => {
     const total = report.medians.find((summary) => summary.span === span && summary.subsystem === null);
     const value = total ? countOf(Math.round(total.median), "day") : "unknown";
-    return { label: SPAN_WORDS[span].name, value, note: `median of ${countOf(total?.count ?? 0, "cluster")}`, href: hrefOf({ span }) };
+    return {
+      label: SPAN_WORDS[span].name,
+      value,
+      note: `median of ${countOf(total?.count ?? 0, "cluster")}`,
+      href: hrefOf({ span }),
+    };
   });
   const title = <>Bug lifetimes {report.clusters.items[0]?.isSample && <InventedBadge />}</>;
   return (
-    <Page title={title} description="How long bugs hide, and how long their fixes take. A cluster counts only where both of a span's dates are known.">
+    <Page
+      title={title}
+      description="How long bugs hide, and how long their fixes take. A cluster counts only where both of a span's dates are known."
+    >
       <FilterBar>
-        <Input name="subsystem" aria-label="Subsystem" placeholder="Subsystem" list="subsystems" defaultValue={query.subsystem} className="w-36" />
+        <Input
+          name="subsystem"
+          aria-label="Subsystem"
+          placeholder="Subsystem"
+          list="subsystems"
+          defaultValue={query.subsystem}
+          className="w-36"
+        />
         <SubsystemOptions id="subsystems" />
         <span className="text-muted">First seen since</span>
         <Input name="since" type="date" aria-label="First seen since" defaultValue={since} />

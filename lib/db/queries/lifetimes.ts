@@ -5,13 +5,20 @@ export type Span = (typeof SPANS)[number];
 
 export type LifetimeFilter = { subsystem?: string; since?: Date };
 
-export type Lifetime = Record<Span, number | null> & { id: number; title: string; isSample: boolean; factor: RevealFactor | null };
+export type Lifetime = Record<Span, number | null> & {
+  id: number;
+  title: string;
+  isSample: boolean;
+  factor: RevealFactor | null;
+};
 
 export type SpanSummary = { subsystem: string | null; span: Span; median: number; count: number };
 
 /** As `daysBetween` in lib/lineage/reveal.ts. */
 const days = (from: string, to: string): Prisma.Sql =>
-  Prisma.raw(`CASE WHEN ${to} > ${from} - interval '1 day' THEN greatest(0, extract(epoch FROM ${to} - ${from})::float8 / 86400) END`);
+  Prisma.raw(
+    `CASE WHEN ${to} > ${from} - interval '1 day' THEN greatest(0, extract(epoch FROM ${to} - ${from})::float8 / 86400) END`,
+  );
 
 /** One row for each cluster. A bug that came without any date has its arrival as its first sighting, which is no date. */
 function lifetimes({ subsystem, since }: LifetimeFilter): Prisma.Sql {
@@ -53,7 +60,10 @@ export function spanSummaries(db: Queryable, filter: LifetimeFilter): Promise<Sp
     WHERE days IS NOT NULL GROUP BY 1, 2`;
 }
 
-export function factorCounts(db: Queryable, filter: LifetimeFilter): Promise<{ subsystem: string | null; factor: RevealFactor; count: number }[]> {
+export function factorCounts(
+  db: Queryable,
+  filter: LifetimeFilter,
+): Promise<{ subsystem: string | null; factor: RevealFactor; count: number }[]> {
   return db.$queryRaw`
     SELECT subsystem, factor, count(*)::int AS count
     FROM (${lifetimes(filter)}) AS life, unnest(array_append(subsystems, NULL)) AS subsystem
@@ -61,7 +71,12 @@ export function factorCounts(db: Queryable, filter: LifetimeFilter): Promise<{ s
 }
 
 /** The clusters for which one span is known, the longest first. */
-export function lifetimeRows(db: Queryable, filter: LifetimeFilter, span: Span, slice: { skip: number; take: number }): Promise<Lifetime[]> {
+export function lifetimeRows(
+  db: Queryable,
+  filter: LifetimeFilter,
+  span: Span,
+  slice: { skip: number; take: number },
+): Promise<Lifetime[]> {
   const column = Prisma.raw(`"${SPANS.find((name) => name === span)}"`);
   return db.$queryRaw`
     SELECT id, title, "isSample", factor, "toFind", "toFix", d1, d2 FROM (${lifetimes(filter)}) AS life

@@ -7,7 +7,7 @@ import { splitReports } from "@/lib/services/decisions/split-reports";
 import { undoDecision } from "@/lib/services/decisions/undo";
 import { readSetting, writeSetting } from "@/lib/services/settings";
 import { apiAs } from "@/lib/testing/api";
-import { bugLines, syzbotIdOf, useAfterFreeLog as kasanLog } from "@/lib/testing/crash-logs";
+import { bugLines, useAfterFreeLog as kasanLog, syzbotIdOf } from "@/lib/testing/crash-logs";
 import { drainJob, importFiles, testDatabase, testUser } from "@/lib/testing/database";
 import { runCli } from "@/lib/testing/run-cli";
 import { driverBug, UNRELATED_BUGS } from "@/lib/testing/similar-crashes";

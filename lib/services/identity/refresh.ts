@@ -21,7 +21,9 @@ function derivedColumns(bug: BugWithReportTotals): { id: number } & Record<strin
   const { primary } = bug;
   const byTitle = classifyTitle(bug.baseTitle);
   const kind = primary && (!primary.corrupted || byTitle.type === "other") ? primary : byTitle;
-  const routed = primary?.subsystem ? { name: primary.subsystem, rule: primary.subsystemRule } : routeFunction(byTitle.function ?? "");
+  const routed = primary?.subsystem
+    ? { name: primary.subsystem, rule: primary.subsystemRule }
+    : routeFunction(byTitle.function ?? "")[0];
   const dates = [bug.statedFirstSeenAt, bug.statedLastSeenAt, bug.firstReportAt, bug.lastReportAt];
   // A local bug's title came from its reports, whose keys already say how far that title can be trusted.
   const ownKeys =

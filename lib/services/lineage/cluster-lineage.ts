@@ -63,7 +63,9 @@ async function lineageBugs(db: Database, cluster: ClusterRef, evidence: Evidence
   return members.map(({ id, title, firstSeenAt, isLead, joinedBy }) => {
     const decidedAt = merges.find(({ bugId }) => bugId === id)?.decision.decidedAt;
     const own = evidence.filter((fact) => fact.bugId === id);
-    const fact = decidedAt ? undefined : (own.find(({ kind }) => kind === "dup") ?? own.find(({ kind }) => kind === "fix"));
+    const fact = decidedAt
+      ? undefined
+      : (own.find(({ kind }) => kind === "dup") ?? own.find(({ kind }) => kind === "fix"));
     const at = decidedAt ?? fact?.statedAt ?? fact?.commitDate ?? null;
     const isUndated = arrivals.some((bug) => bug.id === id && +bug.createdAt === +firstSeenAt);
     return {
@@ -76,7 +78,10 @@ async function lineageBugs(db: Database, cluster: ClusterRef, evidence: Evidence
   });
 }
 
-async function candidatesWithCauses(db: Database, cluster: ClusterRef): Promise<{ candidates: LineageCandidate[]; causes: CommitClaim[] }> {
+async function candidatesWithCauses(
+  db: Database,
+  cluster: ClusterRef,
+): Promise<{ candidates: LineageCandidate[]; causes: CommitClaim[] }> {
   const series = await db.series.findMany({
     where: { candidates: { some: { bugId: { in: cluster.bugIds } } } },
     include: { postings: { select: { id: true, version: true, postedAt: true }, orderBy: { position: "asc" } } },
@@ -100,31 +105,47 @@ async function mayAlsoClose(db: Database, cluster: ClusterRef): Promise<Lineage[
   if (cluster.status !== "fixed") return [];
   const likely = onePerPair(await openSuggestionsFor(db, cluster.bugIds))
     .filter(({ probability, basis }) => probability >= QUEUE_PROBABILITY || basis === "posted_fix")
-    .map(({ clusterId, otherClusterId, probability }) => ({ id: clusterId === cluster.id ? otherClusterId : clusterId, probability }));
-  const open = await db.cluster.findMany({ where: { id: { in: likely.map(({ id }) => id) }, status: { in: ["open", "fix_pending"] } } });
-  return likely.flatMap(({ id, probability }) => open.filter((other) => other.id === id).map(({ title }) => ({ id, title, probability })));
+    .map(({ clusterId, otherClusterId, probability }) => ({
+      id: clusterId === cluster.id ? otherClusterId : clusterId,
+      probability,
+    }));
+  const open = await db.cluster.findMany({
+    where: { id: { in: likely.map(({ id }) => id) }, status: { in: ["open", "fix_pending"] } },
+  });
+  return likely.flatMap(({ id, probability }) =>
+    open.filter((other) => other.id === id).map(({ title }) => ({ id, title, probability })),
+  );
 }
 
 function fixClaims(cluster: ClusterRef, evidence: Evidence[]): CommitClaim[] {
   if (cluster.status !== "fixed") return [];
-  const stated = evidence.filter(({ kind, basis }) => kind === "fix" && basis !== "posted").map((fact) => ({ ...fact, basis: fact.basis ?? "" }));
-  const isStated = stated.some(({ commitHash, commitTitle }) => (cluster.fixHash ? commitHash === cluster.fixHash : commitTitle === cluster.fixTitle));
-  return isStated ? stated : [{ commitHash: cluster.fixHash, commitTitle: cluster.fixTitle, basis: "decision" }, ...stated];
+  const stated = evidence
+    .filter(({ kind, basis }) => kind === "fix" && basis !== "posted")
+    .map((fact) => ({ ...fact, basis: fact.basis ?? "" }));
+  const isStated = stated.some(({ commitHash, commitTitle }) =>
+    cluster.fixHash ? commitHash === cluster.fixHash : commitTitle === cluster.fixTitle,
+  );
+  return isStated
+    ? stated
+    : [{ commitHash: cluster.fixHash, commitTitle: cluster.fixTitle, basis: "decision" }, ...stated];
 }
 
 /** Where a cluster came from and what became of it. Whatever is not known is null, never guessed. */
 export async function clusterLineage(db: Database, cluster: ClusterRef): Promise<Lineage> {
   const inCluster = { bugId: { in: cluster.bugIds } };
-  const evidence = [...groupBy(await db.evidence.findMany({ where: inCluster }), (fact) => fact.bugId).values()].flatMap(evidenceInForce);
-  const [bugs, { candidates, causes: proposed }, fixes, reveal, recurrences, alsoClosed, consultation] = await Promise.all([
-    lineageBugs(db, cluster, evidence),
-    candidatesWithCauses(db, cluster),
-    describeCommits(db, fixClaims(cluster, evidence), cluster.isSample),
-    db.reveal.findFirst({ where: inCluster, orderBy: { revealedAt: "asc" } }),
-    recurrencesOf(db, cluster),
-    mayAlsoClose(db, cluster),
-    readSetting(db, TREE_CONSULTATION),
-  ]);
+  const evidence = [
+    ...groupBy(await db.evidence.findMany({ where: inCluster }), (fact) => fact.bugId).values(),
+  ].flatMap(evidenceInForce);
+  const [bugs, { candidates, causes: proposed }, fixes, reveal, recurrences, alsoClosed, consultation] =
+    await Promise.all([
+      lineageBugs(db, cluster, evidence),
+      candidatesWithCauses(db, cluster),
+      describeCommits(db, fixClaims(cluster, evidence), cluster.isSample),
+      db.reveal.findFirst({ where: inCluster, orderBy: { revealedAt: "asc" } }),
+      recurrencesOf(db, cluster),
+      mayAlsoClose(db, cluster),
+      readSetting(db, TREE_CONSULTATION),
+    ]);
   const stated = evidence.filter(({ kind }) => kind === "cause").map((fact) => ({ ...fact, basis: fact.basis ?? "" }));
   const causes = await describeCommits(db, [...stated, ...proposed], cluster.isSample);
 

@@ -14,19 +14,40 @@ export type LineageCommit = CommitMention & {
 };
 
 /** A bisection is right only about half the time, and a candidate's own Fixes: line has not been reviewed. */
-const RELIABILITY = ["decision", "merged", "dashboard", "command", "fixes-tag", "reported", "bisection", "candidate", "posted"];
+const RELIABILITY = [
+  "decision",
+  "merged",
+  "dashboard",
+  "command",
+  "fixes-tag",
+  "reported",
+  "bisection",
+  "candidate",
+  "posted",
+];
 
 const rankOf = (basis: string | undefined): number => RELIABILITY.indexOf(basis ?? "");
 
 /** One entry for each commit, the best attested first, with what the kernel tree knows about it. */
-export async function describeCommits(db: Queryable, claims: CommitClaim[], isSample: boolean): Promise<LineageCommit[]> {
+export async function describeCommits(
+  db: Queryable,
+  claims: CommitClaim[],
+  isSample: boolean,
+): Promise<LineageCommit[]> {
   const mentionOf = (claim: CommitMention): string | null => claim.commitHash ?? claim.commitTitle;
   const named = claims.filter(mentionOf).sort((a, b) => rankOf(a.basis) - rankOf(b.basis));
   if (named.length === 0) return [];
-  const known = await db.knownCommit.findMany({ where: { mention: { in: named.map(mentionOf).filter(isPresent) }, hash: { not: null } } });
+  const known = await db.knownCommit.findMany({
+    where: { mention: { in: named.map(mentionOf).filter(isPresent) }, hash: { not: null } },
+  });
   const filled = named.map((claim) => {
     const inTree = known.find(({ mention }) => mention === mentionOf(claim));
-    return { ...claim, inTree, commitHash: inTree?.hash ?? claim.commitHash, commitTitle: claim.commitTitle ?? inTree?.title ?? null };
+    return {
+      ...claim,
+      inTree,
+      commitHash: inTree?.hash ?? claim.commitHash,
+      commitTitle: claim.commitTitle ?? inTree?.title ?? null,
+    };
   });
   return groupByCommit(filled).map((alike) => {
     const mention = mergeMentions(alike);

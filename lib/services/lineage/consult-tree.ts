@@ -39,25 +39,38 @@ async function learnCommits(db: Database, tree: KernelTree, state: string, signa
     const found = await lookUpCommits(tree, mentions);
     await db.$transaction([
       db.knownCommit.deleteMany({ where: { mention: { in: mentions } } }),
-      db.knownCommit.createMany({ data: mentions.map((mention) => ({ mention, treeState: state, ...found.get(mention) })) }),
+      db.knownCommit.createMany({
+        data: mentions.map((mention) => ({ mention, treeState: state, ...found.get(mention) })),
+      }),
     ]);
   }
 }
 
 /** A fix's Fixes: line names the cause. These rows are derived, so they go again when the fix is withdrawn. */
 async function deriveCauses(db: Database): Promise<void> {
-  const commits = new Map((await db.knownCommit.findMany({ where: { hash: { not: null } } })).map((commit) => [commit.mention, commit]));
-  const fixed = await db.cluster.findMany({ where: { status: "fixed" }, select: { leadBugId: true, fixHash: true, fixTitle: true } });
+  const commits = new Map(
+    (await db.knownCommit.findMany({ where: { hash: { not: null } } })).map((commit) => [commit.mention, commit]),
+  );
+  const fixed = await db.cluster.findMany({
+    where: { status: "fixed" },
+    select: { leadBugId: true, fixHash: true, fixTitle: true },
+  });
   const wanted = new Map(
     fixed.flatMap(({ leadBugId: bugId, fixHash, fixTitle }) =>
       (commits.get(fixHash ?? fixTitle ?? "")?.fixes ?? []).map((commitHash) => {
         const mention = { commitHash, commitTitle: commits.get(commitHash)?.title ?? null };
         const row = { bugId, kind: "cause", basis: "fixes-tag", ...mention, commitKeys: commitKeysOf(mention) };
-        return [`${bugId} ${commitHash}`, { ...row, source: TREE_SOURCE, contentHash: `${TREE_SOURCE}:${commitHash}` }] as const;
+        return [
+          `${bugId} ${commitHash}`,
+          { ...row, source: TREE_SOURCE, contentHash: `${TREE_SOURCE}:${commitHash}` },
+        ] as const;
       }),
     ),
   );
-  const stored = await db.evidence.findMany({ where: { source: TREE_SOURCE }, select: { id: true, bugId: true, commitHash: true } });
+  const stored = await db.evidence.findMany({
+    where: { source: TREE_SOURCE },
+    select: { id: true, bugId: true, commitHash: true },
+  });
   const stale = stored.filter(({ bugId, commitHash }) => !wanted.delete(`${bugId} ${commitHash}`));
   if (stale.length + wanted.size === 0) return;
   await changingIdentity(db, async (tx) => {
@@ -75,9 +88,17 @@ async function checkKernels(db: Database, tree: KernelTree, state: string, signa
     if (signal.aborted || !kernel || done.has(`${fixHash} ${kernel}`)) continue;
     done.add(`${fixHash} ${kernel}`);
     const { title, committedAt } = await db.knownCommit.findFirstOrThrow({ where: { hash: fixHash } });
-    const holds = await kernelHoldsFix(tree, kernel, { hash: fixHash, title: title ?? "", committedAt: committedAt ?? new Date(0) });
+    const holds = await kernelHoldsFix(tree, kernel, {
+      hash: fixHash,
+      title: title ?? "",
+      committedAt: committedAt ?? new Date(0),
+    });
     const answer = { holds, treeState: state };
-    await db.fixPresence.upsert({ where: { fixHash_kernel: { fixHash, kernel } }, create: { fixHash, kernel, ...answer }, update: answer });
+    await db.fixPresence.upsert({
+      where: { fixHash_kernel: { fixHash, kernel } },
+      create: { fixHash, kernel, ...answer },
+      update: answer,
+    });
   }
 }
 

@@ -1,10 +1,17 @@
 import { z } from "zod";
 import type { Database } from "@/lib/db/client";
-import { factorCounts, type Lifetime, lifetimeRows, SPANS, type SpanSummary, spanSummaries } from "@/lib/db/queries/lifetimes";
+import {
+  factorCounts,
+  type Lifetime,
+  lifetimeRows,
+  SPANS,
+  type SpanSummary,
+  spanSummaries,
+} from "@/lib/db/queries/lifetimes";
 import { dateField, subsystemField } from "@/lib/services/fields";
 import { type Page, pageOf, pagingFields, sliceOf } from "@/lib/services/paging";
 
-export { type Span, SPANS } from "@/lib/db/queries/lifetimes";
+export { SPANS, type Span } from "@/lib/db/queries/lifetimes";
 
 export const lifetimeQuerySchema = z.object({
   subsystem: subsystemField.optional(),
@@ -22,7 +29,10 @@ export type LifetimeReport = {
   clusters: Page<Lifetime>;
 };
 
-export async function lifetimeReport(db: Database, { span, page, perPage, ...filter }: LifetimeQuery): Promise<LifetimeReport> {
+export async function lifetimeReport(
+  db: Database,
+  { span, page, perPage, ...filter }: LifetimeQuery,
+): Promise<LifetimeReport> {
   const [medians, factors, rows] = await Promise.all([
     spanSummaries(db, filter),
     factorCounts(db, filter),

@@ -51,7 +51,10 @@ test("without a tree, what only a tree could tell stays unknown", async () => {
     quietDays: null,
     tree: { isConfigured: false },
   });
-  expect(await lineageOf("alpha (2)")).toMatchObject({ recurrences: [{ relation: "predecessor" }], quietDays: expect.any(Number) });
+  expect(await lineageOf("alpha (2)")).toMatchObject({
+    recurrences: [{ relation: "predecessor" }],
+    quietDays: expect.any(Number),
+  });
 });
 
 test("a tree gives dates, releases and the cause, which goes again when the fix is withdrawn", async () => {
@@ -63,7 +66,12 @@ test("a tree gives dates, releases and the cause, which goes again when the fix 
     fixes: [{ commitHash: fix, firstRelease: "v6.14-rc7" }],
     spans: { toFind: 59, toFix: 10 },
   });
-  await changeClusters(db, OPERATOR, { ids: [await bugIdOf(db, "alpha")], action: "status", status: "open", preview: false });
+  await changeClusters(db, OPERATOR, {
+    ids: [await bugIdOf(db, "alpha")],
+    action: "status",
+    status: "open",
+    preview: false,
+  });
   await consult(folder);
   expect((await lineageOf("alpha")).causes).toEqual([]);
 });
@@ -78,7 +86,9 @@ test("a return is a regression only when its kernel is known to hold the fix", a
     patched: ["6.13.0+", "unknown"],
     foreign: ["6.15.0-g0123456789ab", "unknown"],
   };
-  await importFiles(db, { "a.jsonl": bugLines(Object.entries(kernels).flatMap(([name, [version]]) => fixedThenBack(name, version!))) });
+  await importFiles(db, {
+    "a.jsonl": bugLines(Object.entries(kernels).flatMap(([name, [version]]) => fixedThenBack(name, version!))),
+  });
   await consult(folder);
   for (const [name, [, verdict]] of Object.entries(kernels)) {
     expect([name, (await lineageOf(`${name} (2)`)).recurrences[0]!.verdict]).toEqual([name, verdict]);

@@ -26,11 +26,17 @@ type Presence = (fixedClusterId: number, bugIds: number[]) => (boolean | null)[]
 
 async function loadPresence(db: Queryable, clusterIds: number[]): Promise<Presence> {
   const crashes = await crashesAfterFixes(db, clusterIds);
-  const answers = await db.fixPresence.findMany({ where: { fixHash: { in: unique(crashes.map((crash) => crash.fixHash)) } } });
+  const answers = await db.fixPresence.findMany({
+    where: { fixHash: { in: unique(crashes.map((crash) => crash.fixHash)) } },
+  });
   return (clusterId, bugIds) =>
     crashes
       .filter((crash) => crash.clusterId === clusterId && bugIds.includes(crash.bugId))
-      .map((crash) => answers.find(({ fixHash, kernel }) => fixHash === crash.fixHash && kernel === kernelRevision(crash))?.holds ?? null);
+      .map(
+        (crash) =>
+          answers.find(({ fixHash, kernel }) => fixHash === crash.fixHash && kernel === kernelRevision(crash))?.holds ??
+          null,
+      );
 }
 
 /** The bugs that had one of this cluster's titles just before it, and just after. */
@@ -40,13 +46,21 @@ export async function recurrencesOf(db: Queryable, cluster: ClusterRef): Promise
     select: { id: true, baseTitle: true, sequence: true },
   });
   const namesakes = await db.bug.findMany({
-    where: { baseTitle: { in: own.map((bug) => bug.baseTitle) }, absorbedById: null, splitFromId: null, isSample: cluster.isSample },
+    where: {
+      baseTitle: { in: own.map((bug) => bug.baseTitle) },
+      absorbedById: null,
+      splitFromId: null,
+      isSample: cluster.isSample,
+    },
     select: { id: true, title: true, baseTitle: true, sequence: true, firstSeenAt: true, cluster: true },
     orderBy: { sequence: "asc" },
   });
   const pairs = own.flatMap((bug) => {
     const line = namesakes.filter((other) => other.baseTitle === bug.baseTitle);
-    const neighbours = [line.findLast((other) => other.sequence < bug.sequence), line.find((other) => other.sequence > bug.sequence)];
+    const neighbours = [
+      line.findLast((other) => other.sequence < bug.sequence),
+      line.find((other) => other.sequence > bug.sequence),
+    ];
     return neighbours.flatMap((other) => (other && other.cluster.id !== cluster.id ? [{ bug, other }] : []));
   });
   const presence = await loadPresence(db, [cluster.id, ...pairs.map(({ other }) => other.cluster.id)]);

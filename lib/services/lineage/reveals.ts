@@ -18,13 +18,21 @@ export const revealSchema = z.object({
 });
 
 /** `scope` says what it replaces: the whole cluster's dates, as the form does, or one bug's. Returns whether anything changed. */
-export function setReveal(db: Database, actor: Actor, input: z.output<typeof revealSchema>, scope: "cluster" | "bug"): Promise<boolean> {
+export function setReveal(
+  db: Database,
+  actor: Actor,
+  input: z.output<typeof revealSchema>,
+  scope: "cluster" | "bug",
+): Promise<boolean> {
   const { id: bugId, revealedAt, factor, introducedAt = null } = input;
   return exclusively(db, "reveals", async (tx) => {
     const cluster = await requireCluster(tx, bugId);
     const { firstSeenAt } = scope === "cluster" ? cluster : await tx.bug.findUniqueOrThrow({ where: { id: bugId } });
     if (daysBetween(revealedAt, firstSeenAt) === null) {
-      throw new Refusal("invalid_input", `It cannot be revealed on ${formatDay(revealedAt)}: it was already found on ${formatDay(firstSeenAt)}.`);
+      throw new Refusal(
+        "invalid_input",
+        `It cannot be revealed on ${formatDay(revealedAt)}: it was already found on ${formatDay(firstSeenAt)}.`,
+      );
     }
     if (introducedAt && daysBetween(introducedAt, revealedAt) === null) {
       throw new Refusal("invalid_input", "It cannot be revealed before it was introduced.");
@@ -45,7 +53,14 @@ export async function clearReveal(db: Database, id: number): Promise<void> {
 /** The one bug that a sheet's cell names, by exact title, number, syzbot id or link. */
 export async function bugNamedBy(db: Database, text: string): Promise<number> {
   const { named } = await bugsMatching(db, text);
-  const [bug, another] = await db.bug.findMany({ where: { OR: [named, { title: text, absorbedById: null }] }, select: { id: true }, take: 2 });
+  const [bug, another] = await db.bug.findMany({
+    where: { OR: [named, { title: text, absorbedById: null }] },
+    select: { id: true },
+    take: 2,
+  });
   if (bug && !another) return bug.id;
-  throw new Refusal("not_found", `"${text.slice(0, 80)}" names ${bug ? "several bugs. Give its syzbot id." : "no bug here. Import the bug first."}`);
+  throw new Refusal(
+    "not_found",
+    `"${text.slice(0, 80)}" names ${bug ? "several bugs. Give its syzbot id." : "no bug here. Import the bug first."}`,
+  );
 }

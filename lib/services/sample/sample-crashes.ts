@@ -170,19 +170,27 @@ const BUGS: Record<SampleBugName, SampleBug> = {
 };
 
 export function sampleCrashes(dateOf: (daysAgo: number) => Date): Map<SampleBugName, BugRecord> {
-  const records = Object.entries(BUGS).map(([name, { subsystem, log, daysAgo, title, fix, cause, reproducer }], index) => {
-    const evidence: EvidenceRecord[] = [{ kind: "subsystems", subsystems: [subsystem], source: SOURCE }];
-    if (fix)
-      evidence.push({ kind: "fix", basis: "merged", commit: { ...fix, date: dateOf(fix.daysAgo) }, source: SOURCE });
-    if (cause) evidence.push({ kind: "cause", basis: "bisection", commit: { ...cause, date: dateOf(cause.daysAgo) }, source: SOURCE });
-    const record: BugRecord = {
-      outsideIds: [{ source: "other", id: `oopsdesk-sample-${index + 1}` }],
-      title,
-      logs: daysAgo.map((days) => ({ bytes: Buffer.from(log(5000 + 100 * index + days)), date: dateOf(days) })),
-      evidence,
-      reproducers: reproducer ? [{ language: "syz", text: reproducer }] : [],
-    };
-    return [name as SampleBugName, record] as const;
-  });
+  const records = Object.entries(BUGS).map(
+    ([name, { subsystem, log, daysAgo, title, fix, cause, reproducer }], index) => {
+      const evidence: EvidenceRecord[] = [{ kind: "subsystems", subsystems: [subsystem], source: SOURCE }];
+      if (fix)
+        evidence.push({ kind: "fix", basis: "merged", commit: { ...fix, date: dateOf(fix.daysAgo) }, source: SOURCE });
+      if (cause)
+        evidence.push({
+          kind: "cause",
+          basis: "bisection",
+          commit: { ...cause, date: dateOf(cause.daysAgo) },
+          source: SOURCE,
+        });
+      const record: BugRecord = {
+        outsideIds: [{ source: "other", id: `oopsdesk-sample-${index + 1}` }],
+        title,
+        logs: daysAgo.map((days) => ({ bytes: Buffer.from(log(5000 + 100 * index + days)), date: dateOf(days) })),
+        evidence,
+        reproducers: reproducer ? [{ language: "syz", text: reproducer }] : [],
+      };
+      return [name as SampleBugName, record] as const;
+    },
+  );
   return new Map(records);
 }

@@ -1,5 +1,5 @@
-import { describeCommit } from "@/lib/identity/commit";
 import { STATUS_LABELS } from "@/lib/identity/cluster-status";
+import { describeCommit } from "@/lib/identity/commit";
 import { RECURRENCE_VERDICTS } from "@/lib/lineage/kernel-revision";
 import { REVEAL_FACTORS } from "@/lib/lineage/reveal";
 import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
@@ -14,7 +14,14 @@ export type MarkKind = "cause" | "reveal" | "report" | "merge" | "version" | "fi
 export type Mark = { kind: MarkKind; at: Date; label: string; href: string | null; text?: string };
 
 /** One row of the picture. Its words say all that its marks show. */
-export type Lane = { kind: string; title: string; href: string | null; note: string; marks: Mark[]; isAlarming?: boolean };
+export type Lane = {
+  kind: string;
+  title: string;
+  href: string | null;
+  note: string;
+  marks: Mark[];
+  isAlarming?: boolean;
+};
 
 const BASES: Record<string, string> = {
   "fixes-tag": "a Fixes: tag",
@@ -37,16 +44,34 @@ function commitLane(kind: "cause" | "fix", commit: LineageCommit, fallbackDate: 
     commit.date ? formatDay(commit.date) : `commit date unknown${at ? `, learned ${formatDay(at)}` : ""}`,
     commit.firstRelease && `first in ${commit.firstRelease}`,
   ]);
-  return { kind: name, title: describeCommit(commit), href: commit.url, note, marks: at ? [{ kind, at, label: name, href: commit.url }] : [] };
+  return {
+    kind: name,
+    title: describeCommit(commit),
+    href: commit.url,
+    note,
+    marks: at ? [{ kind, at, label: name, href: commit.url }] : [],
+  };
 }
 
 function bugLane(clusterId: number, { id, title, firstSeenAt, reports, merged }: LineageBug): Lane {
   const href = `/clusters/${clusterId}?bug=${id}#stack`;
   const marks = reports.map(({ reportId, at, count }): Mark => {
-    return { kind: "report", at, label: countOf(count, "report"), href: `/clusters/${clusterId}?report=${reportId}#stack` };
+    return {
+      kind: "report",
+      at,
+      label: countOf(count, "report"),
+      href: `/clusters/${clusterId}?report=${reportId}#stack`,
+    };
   });
-  if (firstSeenAt && !(marks[0] && marks[0].at <= firstSeenAt)) marks.unshift({ kind: "report", at: firstSeenAt, label: "First seen", href });
-  if (merged?.at) marks.push({ kind: "merge", at: merged.at, label: `Merged: ${merged.reason}`, href: merged.url ?? `/clusters/${clusterId}#bugs` });
+  if (firstSeenAt && !(marks[0] && marks[0].at <= firstSeenAt))
+    marks.unshift({ kind: "report", at: firstSeenAt, label: "First seen", href });
+  if (merged?.at)
+    marks.push({
+      kind: "merge",
+      at: merged.at,
+      label: `Merged: ${merged.reason}`,
+      href: merged.url ?? `/clusters/${clusterId}#bugs`,
+    });
   const note = sentence([
     firstSeenAt ? `First seen ${formatDay(firstSeenAt)}` : "Date unknown",
     merged && `merged${merged.at ? ` ${formatDay(merged.at)}` : ""}`,
@@ -56,17 +81,33 @@ function bugLane(clusterId: number, { id, title, firstSeenAt, reports, merged }:
 
 function candidateLane({ seriesId, title, state, versions }: LineageCandidate): Lane {
   const marks = versions.map(({ postingId, version, postedAt }): Mark => {
-    return { kind: "version", at: postedAt, label: `Version ${version}`, text: `v${version}`, href: `/series/${seriesId}?posting=${postingId}` };
+    return {
+      kind: "version",
+      at: postedAt,
+      label: `Version ${version}`,
+      text: `v${version}`,
+      href: `/series/${seriesId}?posting=${postingId}`,
+    };
   });
-  return { kind: "Candidate", title, href: `/series/${seriesId}`, note: sentence([countOf(versions.length, "version"), state.replaceAll("_", " ")]), marks };
+  return {
+    kind: "Candidate",
+    title,
+    href: `/series/${seriesId}`,
+    note: sentence([countOf(versions.length, "version"), state.replaceAll("_", " ")]),
+    marks,
+  };
 }
 
 function recurrenceLane({ relation, bugId, title, status, firstSeenAt, closedAt, verdict }: Recurrence): Lane {
   const href = `/clusters/${bugId}`;
   const isEarlier = relation === "predecessor";
-  const marks: Mark[] = [{ kind: isEarlier ? "report" : "recurrence", at: firstSeenAt, label: isEarlier ? "First seen" : "Came back", href }];
+  const marks: Mark[] = [
+    { kind: isEarlier ? "report" : "recurrence", at: firstSeenAt, label: isEarlier ? "First seen" : "Came back", href },
+  ];
   if (isEarlier && closedAt && status === "fixed") marks.push({ kind: "fix", at: closedAt, label: "Fixed", href });
-  const when = isEarlier ? `${STATUS_LABELS[status]}${closedAt ? ` ${formatDay(closedAt)}` : ""}` : formatDay(firstSeenAt);
+  const when = isEarlier
+    ? `${STATUS_LABELS[status]}${closedAt ? ` ${formatDay(closedAt)}` : ""}`
+    : formatDay(firstSeenAt);
   const note = sentence([when, RECURRENCE_VERDICTS[verdict]]);
   return { kind: isEarlier ? "Earlier" : "Came back", title, href, note, marks, isAlarming: verdict === "regression" };
 }
@@ -80,7 +121,8 @@ function revealLane({ reveal }: Lineage): Lane[] {
 }
 
 export function lanesOf(cluster: ClusterRef, lineage: Lineage): Lane[] {
-  const related = (relation: Recurrence["relation"]): Lane[] => lineage.recurrences.filter((one) => one.relation === relation).map(recurrenceLane);
+  const related = (relation: Recurrence["relation"]): Lane[] =>
+    lineage.recurrences.filter((one) => one.relation === relation).map(recurrenceLane);
   return [
     ...related("predecessor"),
     ...lineage.causes.map((cause) => commitLane("cause", cause)),

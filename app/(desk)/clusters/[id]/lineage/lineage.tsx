@@ -11,7 +11,8 @@ import { RevealForm } from "./reveal-form";
 import { Timeline } from "./timeline";
 
 function describeSpans({ spans, reveal }: ClusterLineage, isFixed: boolean): string {
-  const span = (name: string, days: number | null): string => `${name}: ${days === null ? "unknown" : countOf(Math.round(days), "day")}`;
+  const span = (name: string, days: number | null): string =>
+    `${name}: ${days === null ? "unknown" : countOf(Math.round(days), "day")}`;
   return [
     span("Time to find", spans.toFind),
     ...(reveal ? [span("hidden (D1)", spans.d1), span("reachable but unfound (D2)", spans.d2)] : []),
@@ -23,7 +24,8 @@ function describeUnknowns({ causes, fixes, recurrences, tree }: ClusterLineage):
   const treeWouldHelp = causes.length + fixes.length + recurrences.length > 0 && !tree.isConfigured;
   return [
     causes.length === 0 && "The commit that introduced it is unknown.",
-    treeWouldHelp && "First releases, and which kernels hold a fix, are unknown without a kernel tree (OOPSDESK_KERNEL_TREE).",
+    treeWouldHelp &&
+      "First releases, and which kernels hold a fix, are unknown without a kernel tree (OOPSDESK_KERNEL_TREE).",
     tree.error && "The kernel tree could not be read; the server's operator can check OOPSDESK_KERNEL_TREE.",
   ]
     .filter(Boolean)
@@ -65,7 +67,9 @@ export async function Lineage({ viewer: { db, actor }, cluster }: SectionProps):
       <div className="flex flex-col gap-2 border-t p-3 empty:hidden">
         {sinceFix === "regression" && <Notice tone="bad">It has crashed on a kernel that holds this fix.</Notice>}
         {sinceFix === "lacks_fix" && <Notice>It has crashed since the fix, but only on kernels that lack it.</Notice>}
-        {quietDays && <Notice>Quiet, not fixed: no report has arrived for {countOf(quietDays, "day")}, and no fix is known.</Notice>}
+        {quietDays && (
+          <Notice>Quiet, not fixed: no report has arrived for {countOf(quietDays, "day")}, and no fix is known.</Notice>
+        )}
         <MayAlsoClose clusterId={cluster.id} others={lineage.mayAlsoClose} />
         {unknowns && <p className="text-muted text-xs">{unknowns}</p>}
       </div>

@@ -11,11 +11,18 @@ export function RevealForm({ clusterId, reveal }: { clusterId: number; reveal: L
   return (
     <>
       <DialogButton small label="Revealing date" title="When could the fuzzer first trigger it?">
-        <p className="text-muted">Finding this out takes re-fuzzing old kernels, as SyzRetrospector does, so Oopsdesk never guesses it.</p>
+        <p className="text-muted">
+          Finding this out takes re-fuzzing old kernels, as SyzRetrospector does, so Oopsdesk never guesses it.
+        </p>
         <ApiForm method="PUT" path={path} submit="Save" done="Revealing date saved.">
           <div className="grid gap-3 sm:grid-cols-2">
             <Field label="Revealed on">
-              <Input name="revealedAt" type="date" required defaultValue={reveal ? formatDay(reveal.revealedAt) : undefined} />
+              <Input
+                name="revealedAt"
+                type="date"
+                required
+                defaultValue={reveal ? formatDay(reveal.revealedAt) : undefined}
+              />
             </Field>
             <Field label="Factor">
               <Select name="factor" defaultValue={reveal?.factor}>
@@ -27,7 +34,11 @@ export function RevealForm({ clusterId, reveal }: { clusterId: number; reveal: L
               </Select>
             </Field>
             <Field label="Introduced on (optional)" hint="By default, the cause commit's date.">
-              <Input name="introducedAt" type="date" defaultValue={reveal?.introducedAt ? formatDay(reveal.introducedAt) : undefined} />
+              <Input
+                name="introducedAt"
+                type="date"
+                defaultValue={reveal?.introducedAt ? formatDay(reveal.introducedAt) : undefined}
+              />
             </Field>
             <Field label="Note (optional)">
               <Input name="note" defaultValue={reveal?.note ?? undefined} />

@@ -12,7 +12,10 @@ const SHAPES: Record<MarkKind, { name: string; look: string }> = {
   reveal: { name: "Revealed", look: "size-2.5 rotate-45 border-2 border-warn bg-surface" },
   report: { name: "Reports", look: "h-3.5 w-1 rounded-full bg-accent" },
   merge: { name: "Merged", look: "size-3 rounded-full border-2 border-accent bg-surface" },
-  version: { name: "Candidate version", look: "min-h-3 min-w-3 rounded border border-muted bg-raised px-0.5 font-medium text-[10px] leading-3.5" },
+  version: {
+    name: "Candidate version",
+    look: "min-h-3 min-w-3 rounded border border-muted bg-raised px-0.5 font-medium text-[10px] leading-3.5",
+  },
   fix: { name: "Fix", look: "size-3 rounded-full bg-good" },
   recurrence: { name: "Came back", look: "size-3 bg-warn [clip-path:polygon(50%_0,100%_100%,0_100%)]" },
 };
@@ -20,7 +23,10 @@ const SHAPES: Record<MarkKind, { name: string; look: string }> = {
 const COLUMNS = "grid items-center gap-x-4 px-3 md:grid-cols-[minmax(0,5fr)_minmax(0,4fr)]";
 
 /** Addresses from imported data are followed only when they are http or https. */
-function SourceLink({ href, ...props }: { href: string | null } & Omit<ComponentProps<"a">, "href" | "ref">): ReactNode {
+function SourceLink({
+  href,
+  ...props
+}: { href: string | null } & Omit<ComponentProps<"a">, "href" | "ref">): ReactNode {
   if (href && /^\/(?:clusters|series)\//.test(href)) return <Link href={href} prefetch={false} {...props} />;
   if (href && /^https?:\/\//i.test(href)) return <a href={href} target="_blank" rel="noreferrer" {...props} />;
   return <span {...props} />;
@@ -29,7 +35,12 @@ function SourceLink({ href, ...props }: { href: string | null } & Omit<Component
 function Marker({ mark, axis }: { mark: Mark; axis: TimeAxis }): ReactNode {
   const label = `${mark.label}, ${formatDay(mark.at)}`;
   return (
-    <SourceLink href={mark.href} title={label} style={{ left: `${axis.positionOf(mark.at)}%` }} className="absolute top-1/2 -translate-1/2 p-1 hover:z-10 hover:scale-125">
+    <SourceLink
+      href={mark.href}
+      title={label}
+      style={{ left: `${axis.positionOf(mark.at)}%` }}
+      className="absolute top-1/2 -translate-1/2 p-1 hover:z-10 hover:scale-125"
+    >
       <span role="img" aria-label={label} className={clsx("block", SHAPES[mark.kind].look)}>
         {mark.text}
       </span>
@@ -43,8 +54,18 @@ function Track({ marks, axis }: { marks: Mark[]; axis: TimeAxis }): ReactNode {
   return (
     <div className="relative min-h-7 self-stretch">
       <div className="absolute inset-x-0 top-1/2 border-t" />
-      {axis.gap && <div style={{ left: `${axis.gap.position}%` }} className="absolute inset-y-0 w-2 -translate-x-1/2 border-muted/50 border-x border-dashed bg-surface" />}
-      {marks.length > 1 && <div style={{ left: `${from}%`, width: `${to - from}%` }} className="absolute top-1/2 h-0.5 -translate-y-1/2 bg-muted/60" />}
+      {axis.gap && (
+        <div
+          style={{ left: `${axis.gap.position}%` }}
+          className="absolute inset-y-0 w-2 -translate-x-1/2 border-muted/50 border-x border-dashed bg-surface"
+        />
+      )}
+      {marks.length > 1 && (
+        <div
+          style={{ left: `${from}%`, width: `${to - from}%` }}
+          className="absolute top-1/2 h-0.5 -translate-y-1/2 bg-muted/60"
+        />
+      )}
       {marks.map((mark, index) => (
         <Marker key={index} mark={mark} axis={axis} />
       ))}
@@ -59,7 +80,11 @@ function Axis({ axis }: { axis: TimeAxis }): ReactNode {
         const position = axis.positionOf(tick);
         const anchor = position < 10 ? "left-0" : position > 90 ? "right-0" : "-translate-x-1/2";
         return (
-          <span key={+tick} style={position < 10 || position > 90 ? undefined : { left: `${position}%` }} className={`absolute whitespace-nowrap ${anchor}`}>
+          <span
+            key={+tick}
+            style={position < 10 || position > 90 ? undefined : { left: `${position}%` }}
+            className={`absolute whitespace-nowrap ${anchor}`}
+          >
             {formatDay(tick)}
           </span>
         );
@@ -82,7 +107,14 @@ export function Timeline({ lanes }: { lanes: Lane[] }): ReactNode {
               <SourceLink href={lane.href} title={lane.title} className="truncate font-medium [a&]:hover:text-accent">
                 {lane.title}
               </SourceLink>
-              <p className={clsx("wrap-anywhere col-start-2 text-xs", lane.isAlarming ? "font-medium text-bad" : "text-muted")}>{lane.note}</p>
+              <p
+                className={clsx(
+                  "wrap-anywhere col-start-2 text-xs",
+                  lane.isAlarming ? "font-medium text-bad" : "text-muted",
+                )}
+              >
+                {lane.note}
+              </p>
             </div>
             <Track marks={lane.marks} axis={axis} />
           </li>
