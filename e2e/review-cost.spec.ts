@@ -52,7 +52,7 @@ test("a maintainer checks an AI's claims, logs a review and reads what it cost",
     await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();
     await visit(page, `${series}?tab=cost`);
     await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();
-    await expect(figure("Generation : review, in time")).toContainText("no ratio");
+    await expect(figure("Ratio in time")).toContainText("no ratio");
     await page.getByLabel("Outcome").selectOption("start_over");
     await page.getByLabel("Time spent").fill("a while");
     await page.getByRole("button", { name: "Record review" }).click();
@@ -66,7 +66,7 @@ test("a maintainer checks an AI's claims, logs a review and reads what it cost",
     await page.getByRole("button", { name: "Add a cost" }).click();
     await page.getByRole("dialog").getByLabel("Time", { exact: true }).fill("12");
     await page.getByRole("button", { name: "Add cost" }).click();
-    await expect(figure("Generation : review, in time")).toContainText("1 : 10");
+    await expect(figure("Ratio in time")).toContainText("1 : 10");
   });
 
   await test.step("the AI reviewer's record and its debunked finding", async () => {

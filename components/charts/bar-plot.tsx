@@ -3,7 +3,7 @@
 import { type ReactNode, useId } from "react";
 import { Bar, BarChart, type BarShapeProps, CartesianGrid, XAxis, YAxis } from "recharts";
 import { sumKnown } from "@/lib/cost/statistics";
-import { type ChartData, type ChartRow, formatTick, formatValue, toneOf } from "./chart-data";
+import { type ChartData, type ChartRow, formatTick, formatValue, toneOf, valueTicks } from "./chart-data";
 import { AXIS_STYLE, LABEL_STYLE, RowTooltip, useRowClicks } from "./plot-parts";
 import { colourOf, Texture } from "./textures";
 
@@ -26,13 +26,13 @@ export function BarPlot({ stacked, upright, height, ...chart }: BarPlotProps): R
   const labelWidth = Math.max(...rows.map((row) => shortened(row.label).length)) * CHARACTER_WIDTH + 14;
   const categoryAxis = { ...AXIS_STYLE, type: "category", dataKey: "position" } as const;
   const nameOf = (position: number): string => shortened(rows[position]?.label ?? "");
+  const ticks = valueTicks(chart, stacked);
   const valueAxis = {
     ...AXIS_STYLE,
     type: "number",
     axisLine: false,
-    niceTicks: unit === "%" ? "auto" : "snap125",
-    allowDecimals: rows.some((row) => series.some(({ key }) => !Number.isInteger(row.values[key] ?? 0))),
-    domain: unit === "%" ? [0, 100] : undefined,
+    ticks,
+    domain: [0, ticks.at(-1) ?? 1],
     tickFormatter: (value: number): string => formatTick(value, unit),
   } as const;
 

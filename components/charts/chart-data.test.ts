@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { chartCsv, formatValue, hasValues } from "./chart-data";
+import { chartCsv, formatValue, hasValues, valueTicks } from "./chart-data";
 
 const chart = {
   title: "Review time",
@@ -26,4 +26,13 @@ test("a chart of unknowns is empty, and a small value does not round to zero", (
     "1,235",
     "unknown",
   ]);
+});
+
+test.each([
+  [{ logged: 5, guess: 260 }, [0, 100, 200, 300]],
+  [{ logged: 1, guess: null }, [0, 1]],
+  [{ logged: 0.1, guess: 0.15 }, [0, 0.05, 0.1, 0.15, 0.2, 0.25]],
+  [{ logged: 0, guess: 0 }, [0, 1]],
+])("the axis of a stack of %j ends just above it", (values, ticks) => {
+  expect(valueTicks({ ...chart, rows: [{ label: "a", values }] }, true)).toEqual(ticks);
 });

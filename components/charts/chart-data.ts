@@ -1,3 +1,4 @@
+import { sum } from "@/lib/cost/statistics";
 import { writeCsv } from "@/lib/csv/write";
 
 /** A theme colour. Each comes with its own texture and marker, so that colour never carries meaning alone. */
@@ -49,6 +50,8 @@ export type ChartProps = ChartData & {
   className?: string;
 };
 
+const MAX_STEPS = 5;
+
 export function toneOf(series: ChartSeries, position: number): Tone {
   return series.tone ?? (((position % 5) + 1) as Tone);
 }
@@ -73,6 +76,17 @@ export function formatTick(value: number, unit: string): string {
   return (
     value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 3 }) + (unit === "%" ? "%" : "")
   );
+}
+
+/** Round steps from 0 that end just above the largest value. */
+export function valueTicks({ rows, series, unit }: ChartData, stacked: boolean): number[] {
+  if (unit === "%") return [0, 25, 50, 75, 100];
+  const cells = rows.map((row) => series.map(({ key }) => row.values[key] ?? 0));
+  const largest = Math.max(0, ...(stacked ? cells.map(sum) : cells.flat())) || 1;
+  const rough = Math.max(largest / MAX_STEPS, cells.flat().every(Number.isInteger) ? 1 : 0);
+  const magnitude = 10 ** Math.floor(Math.log10(rough));
+  const step = magnitude * ([1, 2, 5].find((factor) => factor * magnitude >= rough) ?? 10);
+  return Array.from({ length: Math.ceil(largest / step) + 1 }, (_, index) => Number((index * step).toPrecision(12)));
 }
 
 export function chartCsv({ category, series, rows, unit }: ChartData): string {

@@ -2,13 +2,14 @@
 
 import type { ReactNode } from "react";
 import { CartesianGrid, Line, LineChart, XAxis, YAxis } from "recharts";
-import { type ChartData, type ChartRow, formatTick, toneOf } from "./chart-data";
+import { type ChartData, type ChartRow, formatTick, toneOf, valueTicks } from "./chart-data";
 import { AXIS_STYLE, RowTooltip, useRowClicks } from "./plot-parts";
 import { colourOf, MARKERS } from "./textures";
 
 export function LinePlot({ height = 200, ...chart }: ChartData & { height?: number }): ReactNode {
   const { rows, series, unit, title } = chart;
   const clicks = useRowClicks(rows);
+  const ticks = valueTicks(chart, false);
   return (
     <LineChart
       responsive
@@ -24,8 +25,8 @@ export function LinePlot({ height = 200, ...chart }: ChartData & { height?: numb
         {...AXIS_STYLE}
         width={40}
         axisLine={false}
-        niceTicks={unit === "%" ? "auto" : "snap125"}
-        domain={unit === "%" ? [0, 100] : undefined}
+        ticks={ticks}
+        domain={[0, ticks.at(-1) ?? 1]}
         tickFormatter={(value: number) => formatTick(value, unit)}
       />
       <RowTooltip {...chart} mark="line" />

@@ -60,6 +60,13 @@ export function formatMoney(micros: Micros | null, currency = "USD"): string {
   return format.format(moneyToDecimal(micros) as Intl.StringNumericLiteral);
 }
 
+/** "≈ $55,738": cents would claim a precision that an estimate lacks. */
+export function formatEstimatedMoney(micros: Micros, currency: string): string {
+  if (micros < 10n * MILLION) return `≈ ${formatMoney(micros, currency)}`;
+  const format = new Intl.NumberFormat("en-US", { style: "currency", currency, maximumFractionDigits: 0 });
+  return `≈ ${format.format(divideRounded(micros, MILLION))}`;
+}
+
 /** For drawing only: a float is not exact. */
 export function moneyToNumber(micros: Micros): number {
   return Number(micros) / 1e6;

@@ -5,6 +5,8 @@ export type Period = { label: string; from: Date; until: Date };
 
 export type Periods = { unit: "week" | "month" | "quarter" | "year"; periods: Period[] };
 
+export const EARLIER = "Earlier";
+
 const STRAY_SHARE = 0.1;
 const MIN_STRAY_DAYS = 60;
 const MONTHS_IN = { month: 1, quarter: 3, year: 12 } as const;
@@ -23,7 +25,7 @@ export function periodsCovering(dates: Date[]): Periods {
   const days = daysBetween(first, last);
   const unit = days <= 100 ? "week" : days <= 800 ? "month" : days <= 2400 ? "quarter" : "year";
   const start = startOf(first, unit, 0);
-  const periods: Period[] = oldest < start ? [{ label: "Earlier", from: oldest, until: start }] : [];
+  const periods: Period[] = oldest < start ? [{ label: EARLIER, from: oldest, until: start }] : [];
   for (let from = start; from <= last; from = startOf(from, unit, 1)) {
     periods.push({ label: labelOf(from, unit), from, until: startOf(from, unit, 1) });
   }

@@ -41,7 +41,7 @@ export default async function AiReviewPage(props: RouteProps): Promise<ReactNode
     .filter((row) => row.findings + row.humanFindings + row.costedPostings > 0)
     .map(({ reviewer, subsystem, ...row }) => ({
       ...row,
-      name: reviewers.length > 1 ? `${subsystem}, ${reviewer}` : subsystem,
+      name: `${reviewer} in ${subsystem}`,
       href: findingsHref({ reviewer, subsystem }),
     }));
   const actions = (
@@ -121,7 +121,7 @@ function headlineFigures(
     {
       label: "Unique",
       value: formatShare(total.uniqueShare),
-      note: checked > 0 ? `No person made ${unique} of ${checked} checked` : NEEDS_VERDICTS,
+      note: checked > 0 ? `${unique} of ${checked} checked repeat no person` : NEEDS_VERDICTS,
     },
     {
       label: "Unique findings wrong",

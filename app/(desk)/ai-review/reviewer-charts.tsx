@@ -74,7 +74,7 @@ export function ReviewerCharts({ report: { total, classes }, reviewers, subsyste
         stacked
         series={[
           { key: "classified", label: "Set by a person", tone: 1 },
-          { key: "suggested", label: "From the wording", tone: 1, estimated: true },
+          { key: "suggested", label: "Not set; estimated from the wording", tone: 1, estimated: true },
         ]}
         rows={classes.map((row) => ({
           label: className(row),

@@ -30,9 +30,9 @@ export function headlineFigures({ total, asOf }: BurdenReport, filter: BurdenFil
       href: rows({}),
     },
     {
-      label: "On series that never merged",
+      label: "Never merged",
       value: fromReviewTime(total, formatShare(total.neverMergedShare)),
-      note: `Turned down: ${hoursOrNone(minutesByFate.turned_down)}; went quiet: ${hoursOrNone(minutesByFate.quiet)}`,
+      note: `Of that time: ${hoursOrNone(minutesByFate.turned_down)} turned down, ${hoursOrNone(minutesByFate.quiet)} gone quiet`,
     },
     {
       label: "Time to first review",

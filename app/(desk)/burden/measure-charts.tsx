@@ -5,6 +5,7 @@ import { LineChart } from "@/components/charts/line-chart";
 import { hrefWithQuery, type RowsQuery } from "@/components/charts/rows-href";
 import { earliest, latest } from "@/lib/collections";
 import type { Burden } from "@/lib/cost/burden";
+import { EARLIER } from "@/lib/cost/periods";
 import type { BurdenReport } from "@/lib/services/costs/burden-report";
 import type { BurdenFilter } from "@/lib/services/costs/burden-rows";
 import { countOf } from "@/lib/text/count";
@@ -46,7 +47,9 @@ export function SubsystemChart(props: Props): ReactNode {
 
 export function PeriodChart(props: Props): ReactNode {
   const { measure, report, filter, brief } = props;
-  const rows = report.periods.map((period) => {
+  // A line needs even steps.
+  const periods = report.periods.filter(({ label }) => measure.stacked || label !== EARLIER);
+  const rows = periods.map((period) => {
     const to = earliest([filter.to, new Date(+period.until - 1)]);
     // A queue holds what was posted in any earlier period too.
     const posted = measure.rows.queued ? { to, queued: null } : { from: latest([filter.from, period.from]), to };

@@ -26,7 +26,7 @@ export async function postingFacts(db: Queryable, scope: PostingScope): Promise<
       : "postingIds" in scope
         ? Prisma.sql`p.id = ANY(${scope.postingIds}::int[])`
         : Prisma.sql`p."seriesId" IN (SELECT id FROM "Series" WHERE "isSample" = ${scope.isSample})`;
-  const query = Prisma.sql`
+  const [row] = await db.$queryRaw<{ facts: string | null }[]>`
     WITH chosen AS (SELECT id, "seriesId", position, version, "postedAt", "appliedAt", insertions + deletions AS lines
       FROM "Posting" p WHERE ${chosen}),
     sizes AS (
@@ -44,6 +44,5 @@ export async function postingFacts(db: Queryable, scope: PostingScope): Promise<
       'id', id, 'seriesId', "seriesId", 'version', version, 'lines', lines, 'replies', replies, 'reviews', reviews,
       'postedAt', ${millis('"postedAt"')}, 'appliedAt', ${millis('"appliedAt"')}) ORDER BY position)::text AS facts
     FROM chosen LEFT JOIN replies ON replies."postingId" = id LEFT JOIN reviews ON reviews."postingId" = id`;
-  const [row] = await db.$queryRawUnsafe<{ facts: string | null }[]>(query.text, ...query.values);
   return JSON.parse(row?.facts ?? "[]");
 }

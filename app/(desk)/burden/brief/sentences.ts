@@ -1,7 +1,7 @@
 import { FATES, QUIET_DAYS } from "@/lib/cost/burden";
 import { formatHours, formatMinutes } from "@/lib/cost/duration";
 import { formatEffort, totalMinutes } from "@/lib/cost/ledger";
-import { formatMoney, sumMoney } from "@/lib/cost/money";
+import { formatEstimatedMoney, formatMoney, sumMoney } from "@/lib/cost/money";
 import { formatShare, sumKnown } from "@/lib/cost/statistics";
 import type { BurdenReport } from "@/lib/services/costs/burden-report";
 import type { BurdenFilter } from "@/lib/services/costs/burden-rows";
@@ -36,7 +36,7 @@ export function briefSentences({ total, disclosed, undisclosed, currency }: Burd
   const sentences = [
     `${countOf(total.series, "patch series", "patch series")} came in, as ${countOf(total.postings, "version")} with ${countOf(total.lines, "changed line")}. Known to be merged: ${total.mergedSeries}.`,
     hasTime &&
-      `Reviewing took ${formatEffort(review, formatHours)}${labour === null ? "" : `, worth ${about(formatMoney(labour, currency))}`}; the typical reviewed series took ${about(formatMinutes(total.minutesPerSeries.median))}.`,
+      `Reviewing took ${formatEffort(review, formatHours)}${labour === null ? "" : `, worth ${(review.estimatedMoney === null ? formatMoney : formatEstimatedMoney)(labour, currency)}`}; the typical reviewed series took ${about(formatMinutes(total.minutesPerSeries.median))}.`,
     total.neverMergedShare !== null &&
       `${about(formatShare(total.neverMergedShare))} of that time went to series that were turned down, or silent for ${QUIET_DAYS} days with no word of a merge.`,
     besidesReview !== null && `${formatHours(besidesReview)} of it was follow-up work, or checking of findings.`,

@@ -91,7 +91,7 @@ export function CostCharts({ cost }: { cost: SeriesCostView }): ReactNode {
         {...shared}
         title="Elapsed time"
         unit="days"
-        description={`Measured from the mail, which cannot show how long the first version took to write.${stillWaiting}`}
+        description={`Measured from the mail, which cannot show how long the first version took. With no reply, the wait ends at the outcome recorded here.${stillWaiting}`}
         series={[
           { key: "turnaround", label: "Author's turnaround", tone: TONES.generation },
           { key: "waiting", label: "Waiting for review", tone: 3 },

@@ -4,7 +4,7 @@ import { EstimateNote } from "@/components/estimate-note";
 import { Notice } from "@/components/ui/page";
 import { formatMinutes } from "@/lib/cost/duration";
 import { BASES, type Effort, formatEffort, totalMinutes, totalMoney } from "@/lib/cost/ledger";
-import { formatMoney } from "@/lib/cost/money";
+import { formatEstimatedMoney, formatMoney } from "@/lib/cost/money";
 import { formatRatio, type Ratio } from "@/lib/cost/series-cost";
 import { seriesCost } from "@/lib/services/costs/series-cost";
 import { countOf } from "@/lib/text/count";
@@ -19,8 +19,8 @@ export async function CostPanel({ viewer: { db, actor }, seriesId, postingId }: 
   const figures = [
     sideFigure("Generation", generation, currency, "Nobody has said what writing it took"),
     sideFigure("Review", review, currency, "No minutes logged, and no reviewer has replied"),
-    ratioFigure("Generation : review, in time", timeRatio, "Needs the time of both sides"),
-    ratioFigure("Generation : review, in money", moneyRatio, "Needs both sides, with all time and tokens priced"),
+    ratioFigure("Ratio in time", timeRatio, "Needs the time of both sides"),
+    ratioFigure("Ratio in money", moneyRatio, "Needs both sides, with all time and tokens priced"),
   ];
   return (
     <section id="cost" aria-label="Cost" className="@container flex flex-col gap-3">
@@ -40,7 +40,8 @@ export async function CostPanel({ viewer: { db, actor }, seriesId, postingId }: 
 
 function sideFigure(label: string, effort: Effort, currency: string, whyUnknown: string): KeyFigure {
   const money = totalMoney(effort);
-  const priced = money === null ? null : (effort.estimatedMoney === null ? "" : "≈ ") + formatMoney(money, currency);
+  const priced =
+    money === null ? null : (effort.estimatedMoney === null ? formatMoney : formatEstimatedMoney)(money, currency);
   const tokens = effort.tokens === null ? null : countOf(effort.tokens, "token");
   const times = BASES.flatMap((basis) => {
     const minutes = effort.minutes[basis];
@@ -54,8 +55,8 @@ function sideFigure(label: string, effort: Effort, currency: string, whyUnknown:
 function ratioFigure(label: string, ratio: Ratio | null, whyNone: string): KeyFigure {
   if (!ratio) return { label, value: "no ratio", note: whyNone };
   const notes = [
-    ratio.estimated ? "Rests on an estimate" : "From logged figures",
-    ratio.atMost && "some version's generation cost is unknown",
+    `Generation : review, ${ratio.estimated ? "partly estimated" : "as logged"}`,
+    ratio.atMost && "a version's generation is unknown",
   ];
   return { label, value: formatRatio(ratio), note: notes.filter(Boolean).join("; ") };
 }
