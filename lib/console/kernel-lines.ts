@@ -23,11 +23,12 @@ export type KernelLine = {
 /** The kernel's own limit for one message is 1,024 bytes. */
 export const LONGEST_LINE = 1024;
 
-type OpenLine = KernelLine & StrippedLine & { rawLength: number };
+type OpenLine = KernelLine & StrippedLine & { rawLength: number; isBanner: boolean };
 
 /** Holds one line back, since the next may be the rest of it. */
 class LineAssembler {
   private open: OpenLine | null = null;
+  private expectsBanner = false;
   private isOpenPristine = false;
   private readonly repeats = new RepeatFilter();
 
@@ -39,7 +40,16 @@ class LineAssembler {
   addRaw(raw: string, number: number): void {
     if (isPristine(raw) && (this.isOpenPristine || !endsMidSentence(this.open?.text ?? ""))) {
       this.finish();
-      this.open = { text: raw, number, caller: null, cut: false, prefixed: false, uptime: null, rawLength: raw.length };
+      this.open = {
+        text: raw,
+        number,
+        caller: null,
+        cut: false,
+        prefixed: false,
+        uptime: null,
+        rawLength: raw.length,
+        isBanner: false,
+      };
       this.isOpenPristine = true;
       return;
     }
@@ -61,6 +71,10 @@ class LineAssembler {
 
   private addLine(raw: string, number: number): void {
     const unquoted = stripQuote(raw);
+    if (unquoted.includes("Message from syslogd@")) {
+      this.expectsBanner = true;
+      if (!unquoted.includes("kernel:")) return;
+    }
     const pieces = splitAtStamps(unquoted);
     if (!pieces) {
       this.addPiece(unquoted, number, raw.length, false);
@@ -97,16 +111,22 @@ class LineAssembler {
     }
     this.finish();
     const uncut = withoutPagerMark(text, rawLength);
+    const isBanner = this.expectsBanner;
+    this.expectsBanner &&= text === "";
     const kept = (uncut ?? text).slice(0, LONGEST_LINE);
-    this.open = { text: kept, number, caller, cut: uncut !== null, prefixed, uptime, rawLength };
+    this.open = { text: kept, number, caller, cut: uncut !== null, prefixed, uptime, rawLength, isBanner };
   }
 }
 
+function quoteOf(line: string): string {
+  return line.slice(0, line.length - stripQuote(line).length);
+}
+
 /** If `row` was broken off in mid-line and `next` is its rest, `row` as it is to be joined. `first` began the line. */
-function brokenOff(first: string, row: string, next: string, layout: Layout): string | null {
+function brokenOff(first: string, row: string, width: number, next: string, layout: Layout): string | null {
   if (layout.quotedPrintable) return row.endsWith("=") ? row.slice(0, -1) : null;
-  if (layout.reflowed) return row !== "" && next !== "" ? `${stripQuote(row)} ` : null;
-  return row.length === layout.foldWidth && isFoldedRest(first, next) ? row : null;
+  if (layout.reflowed) return row !== "" && next !== "" ? `${row} ` : null;
+  return width === layout.foldWidth && !row.endsWith("  ") && isFoldedRest(first, next) ? row : null;
 }
 
 /** Visits the kernel's lines in any pasted text, in one pass and without keeping them. */
@@ -114,11 +134,13 @@ export function readKernelLines(pasted: string, visit: (line: KernelLine) => voi
   const text = plainText(pasted);
   const layout = surveyLayout(text);
   const assembler = new LineAssembler(layout, visit);
-  const line = { first: "", start: "", number: 0 };
+  const line = { first: "", quote: "", start: "", number: 0 };
   let row = "";
+  let rowWidth = 0;
   forEachLine(text, (next, number) => {
-    const piece = line.number > 0 ? brokenOff(line.first, row, next, layout) : null;
+    const piece = line.number > 0 ? brokenOff(line.first, row, rowWidth, next, layout) : null;
     if (piece !== null) {
+      if (line.start === "") line.quote = quoteOf(line.first);
       line.start += piece;
     } else {
       if (line.number > 0) assembler.addRaw(line.start + row, line.number);
@@ -126,7 +148,9 @@ export function readKernelLines(pasted: string, visit: (line: KernelLine) => voi
       line.start = "";
       line.number = number;
     }
-    row = next;
+    // Each row of a quoted line has the quote marks again.
+    row = piece !== null && next.startsWith(line.quote) ? next.slice(line.quote.length) : next;
+    rowWidth = next.length;
   });
   if (line.number > 0) assembler.addRaw(line.start + row, line.number);
   assembler.finish();

@@ -23,9 +23,10 @@ function hasPrefix(raw: string): boolean {
 
 /** Whether the raw line `next` reads as the rest of a line that a terminal folded, whose first row is `first`. */
 export function isFoldedRest(first: string, next: string): boolean {
-  if (next === "" || next === first || hasPrefix(next)) return false;
+  const rest = stripQuote(next);
+  if (rest === "" || next === first || hasPrefix(rest)) return false;
   // Frames are indented, so one that is not has lost the start of its name.
-  return hasPrefix(first) || !canStartLine(next) || (!isHeading(next) && /^[\w.]+[+ ]/.test(next));
+  return hasPrefix(first) || !canStartLine(rest) || (!isHeading(rest) && /^[\w.]+[+ ]/.test(rest));
 }
 
 const UPTIME = /\d\.\d{6}\]/;
@@ -42,8 +43,10 @@ function isReflowed(lines: string[]): boolean {
 
 function findFoldWidth(lines: string[]): number | null {
   const counts = new Array<number>(FOLD.widest + 2).fill(0);
-  for (const { length } of lines) {
-    const width = Math.min(length, FOLD.widest + 1);
+  for (const line of lines) {
+    // The prose around a log is not folded with it.
+    if (line.length > REFLOW.widest && !/\d\d/.test(line)) continue;
+    const width = Math.min(line.length, FOLD.widest + 1);
     counts[width] = (counts[width] ?? 0) + 1;
   }
   const brokenBetween = (from: number, to: number): number =>

@@ -26,33 +26,36 @@ const PLAIN_PREFIXES = [
   // dmesg -x
   /^\s{0,16}(?:kern|user|daemon|syslog|auth) {0,4}:[a-z]{3,6} {0,4}: ?/,
   // dmesg -e, -H and -d -t
-  /^\s{0,16}\[ {0,8}(?:[+-]\d{1,10}[.,]\d{6}|< {0,8}\d{1,10}\.\d{6}>)\] ?/,
+  /^\s{0,16}\[ {0,8}(?:[+-]?\d{1,10}[.,]\d{6}|< {0,8}\d{1,10}\.\d{6}>)\] ?/,
   // dmesg -T in any locale, the minute marks of dmesg -H, terminal programs' stamps
   /^\s{0,16}\[[^[\]:]{0,32}\d:\d\d(?::\d\d[^[\]:]{0,32}(?::\d\d)?)?\] ?/,
   // /dev/kmsg and extended netconsole, which may put the release first
   /^\s{0,16}(?:\d[\w.+-]{1,64},)?\d{1,3},\d{1,12},\d{1,18},[-c+](?:,[^;\s]{1,80})?;/,
   // journalctl -o short-unix, -o short-monotonic; the text of a syslogd banner
   /^\s{0,16}(?:\d{9,10}\.\d{6} )?(?:[\w.-]{1,64} )?kernel(?:\[\d\])?:(?: |$|(?=\S))/,
+  // Markup that opens a block on the log's first line
+  /^(?:`{1,3}|<pre>|<code>|\[code\])/,
   // journalctl -o export and -o verbose
   /^\s{0,16}MESSAGE=/,
   // Android vendors' CPU and task columns
   /^ ?(?:[ I-]?\(\d{1,2}\)\[\d{1,7}:[^\]]{1,16}\]|[ I]?\[\d{1,2}: {0,15}[^\]]{1,16}: {0,6}\d{1,7}\] ?)/,
 ];
-const MAY_HAVE_PREFIX = /^\s{0,16}(?:[[<(\d]|kern|user ?|daemon|syslog|auth|MESSAGE=|[\w.-]{1,64} kernel[:[])/;
+const MAY_HAVE_PREFIX = /^\s{0,16}(?:[[<(`\d]|kern|user ?|daemon|syslog|auth|MESSAGE=|[\w.-]{1,64} kernel[:[])/;
 
 const HAS_CLOCK = /\d[:.]\d\d[:.]\d\d/;
 /** Up to five words of date in any language, then the time of day and its zone. */
 const WALL_CLOCK =
-  /^\s{0,16}(?:[\p{L}\p{M}\d.,/-]{1,16} {1,3}){0,5}?(?:\d{4}-\d\d-\d\d[T_])?\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?:?(?:\s|$)/u;
+  /^\s{0,16}(?:[\p{L}\p{M}\d.,/'’-]{1,16} {1,3}){0,5}?(?:\d{4}-\d\d-\d\d[T_])?\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?:?(?:\s|$)/u;
 const KERNEL_TAG = /^(?:[^\s:]{1,64} {1,3}){0,4}?(?:kernel|vmunix|klogd)(?:(?:\[\d{1,7}\])?: ?| - - - )/;
-const PROGRAM_TAG = /^(?:[^\s:]{1,64} ){0,4}[^\s[]{1,64}\[\d{1,7}\]: /;
+const PROGRAM_TAG =
+  /^(?:[^\s:]{1,64} ){0,4}(?:[^\s[]{1,64}\[\d{1,7}\]|(?:daemon|user|auth\w*|cron|local\d)\.[a-z]{3,7} [^\s:]{1,64}): /;
 const ADDRESS_AS_HOST = /^(?:\d{1,3}\.){3}\d{1,3}(?::\d{1,5})?:? /;
 /** logcat takes what stands before a line's first colon as its tag, and pads it. */
 const LOGCAT = /^(?: {0,6}(\d{1,7}) {1,6}\d{1,7} [VDIWEF] ([^:]{0,64}):|[VDIWEF]\/([^(]{0,64})\( {0,6}(\d{1,7})\):) ?/;
 
 /** Lines that loggers add of their own. */
 const LOGGER_LINE =
-  /^\s{0,16}(?:_{0,2}[A-Z][A-Z_]{3,40}=\S|Message from syslogd@|Broadcast message from |dmesg-[\w-]{1,60}:$|lines \d+-\d+|-- (?:Boot|Reboot|Logs begin|Journal begins)|-{9} (?:beginning of|switch to) |\[s=[\da-f]{32};|`{3}|~{3})/;
+  /^\s{0,16}(?:_{0,2}[A-Z][A-Z_]{3,40}=\S|Message from syslogd@|Broadcast message from |dmesg-[\w-]{1,60}:$|lines \d+-\d+|-- (?:Boot|Reboot|Logs begin|Journal begins)|-{9} (?:beginning of|switch to) |\[s=[\da-f]{32};|[`~]{3}\w{0,20}$)/;
 
 function withoutLogcatColumns(text: string): string | null {
   const match = LOGCAT.exec(text);

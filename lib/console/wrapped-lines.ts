@@ -8,7 +8,7 @@ const DANGLING_WORDS = new Set(
   "in at from address / in: at: ? Not Comm: blocked for more (discriminator RIP: NIP LR hint:".split(" "),
 );
 const DANGLING_LINE =
-  /^\s{0,8}(?:(?:pc|lr|epc) :|caller is)$|\[<?[\da-f]{8,16}>?\]$|\(\d{1,12}\):$|(?:Comm: .{1,40} |^\s{0,8})(?:Not tainted|Tainted:[A-Z ]{0,24})$/;
+  /^\s{0,8}(?:(?:pc|lr|epc) :|caller is|RIP: [\da-f]{4}:)$|\[<?[\da-f]{8,16}>?\]$|\(\d{1,12}\):$|(?:Comm: .{1,40} |^\s{0,8})(?:Not tainted|Tainted:[A-Z ]{0,24})$/;
 /** A whole frame, from a kernel without symbols. */
 const BARE_ADDRESS = /^\s*\[<\w+>\]$/;
 const LONGEST_DANGLING_WORD = 16;
@@ -38,7 +38,8 @@ export function continuesLine(line: WrappedLine, next: string): boolean {
   if (endsMidSentence(line.text))
     return !isHeading(next) && !(BARE_ADDRESS.test(line.text) && next.trimStart().startsWith("[<"));
   if (!line.prefixed && !line.text.startsWith("Kernel panic")) return false;
-  const firstWord = next.search(/\s|$/);
+  // A break at two spaces leaves one of them.
+  const firstWord = next.replace(/^ /, "").search(/\s|$/);
   return firstWord > 0 && line.rawLength + 1 + firstWord > NARROWEST_WRAP && !canStartLine(next);
 }
 

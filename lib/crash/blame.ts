@@ -1,5 +1,5 @@
 import type { Frame, Stack } from "./crash";
-import type { BlameRule } from "./kinds";
+import type { BlameRule } from "./kind";
 import { namePatterns } from "./name-patterns";
 import type { NoiseTest } from "./noise";
 import { DISPATCHERS } from "./noise-table";

@@ -24,7 +24,7 @@ const TYPE_BY_TITLE: [RegExp, CrashType][] = [
   [/unable to handle|^Unhandled fault/i, "page-fault"],
   [/^general protection fault|^stack segment fault/, "protection-fault"],
   [/^divide error|^invalid opcode|^Internal error|^int3|^Oops|^CFI/, "trap"],
-  [/^kernel BUG/, "kernel-bug"],
+  [/^kernel BUG|^ZFS assertion/, "kernel-bug"],
   [/^possible deadlock|^inconsistent lock state|locking dependency|recursive locking/, "deadlock"],
   [/sleeping function called|scheduling while atomic|Invalid wait context/, "atomic-sleep"],
   [/suspicious RCU usage/, "rcu-usage"],

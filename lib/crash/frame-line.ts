@@ -73,6 +73,10 @@ function decodedFrame(symbol: string, chain: string, module: string | undefined)
 export function readSymbol(text: string): Frame | null {
   const symbol = SYMBOL.exec(text);
   if (symbol?.[1]) {
+    const chain = text.startsWith(" (", symbol[0].length)
+      ? DECODED.exec(symbol[1] + text.slice(symbol[0].length))
+      : null;
+    if (chain?.[2]) return decodedFrame(symbol[1], chain[2], chain[3]);
     const after = AFTER_SYMBOL.exec(text.slice(symbol[0].length));
     return newFrame(symbol[1], false, after?.[2], after?.[3], after?.[1] ?? after?.[4]);
   }

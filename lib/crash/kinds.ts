@@ -1,30 +1,8 @@
-import type { KindNoise } from "./noise";
-
-/** Where the function to blame is looked for. blame.ts explains each. */
-export type BlameRule = "trace" | "stall" | "lock-site" | "first-stack" | "headline" | "none";
-
-export type Kind = {
-  /** Matched against a line without its indentation. */
-  headline: RegExp;
-  /** $1 to $9 are the headline's groups; {function}, {access} and {message} come from the rest of the report. */
-  title: string;
-  /** Defaults to "trace". */
-  blame?: BlameRule;
-  noise?: KindNoise;
-  /** Later headlines that the kernel prints for the same event. */
-  sequel?: RegExp;
-  /** "optional": whole without a trace. "proof": a common message that is a crash only with a trace. */
-  trace?: "optional" | "proof";
-  /** Other titles, chosen by the headline and the function at the program counter. */
-  variants?: [RegExp, string, KindNoise?][];
-};
-
-/** The line with which each architecture's die() opens the register dump. */
-export const DIE_LINE = /^(?:Oops|Internal error|[A-Za-z][^[]{0,120})[^[]{0,60}\[#\d+\]/;
+import { DIE_LINE, type Kind } from "./kind";
+import { HANGS, LOCKING } from "./kinds-of-locking";
 
 const NULL_DEREFERENCE = "BUG: unable to handle kernel NULL pointer dereference in {function}";
 const BAD_PAGING = "BUG: unable to handle kernel paging request in {function}";
-const LOCKDEP = "^(?:\\[ )?(?:WARNING|BUG|INFO): ";
 
 const SANITIZERS: Kind[] = [
   {
@@ -127,6 +105,7 @@ const ASSERTIONS: Kind[] = [
     sequel: /fs\/dcache\.c/,
   },
   { headline: /^BUG: Bad page (state|map|cache)/, title: "BUG: Bad page $1 in {function}", blame: "first-stack" },
+  { headline: /^PANIC at \S+:\d+:/, title: "ZFS assertion in {function}" },
   { headline: /^BUG: Bad rss-counter state/, title: "BUG: Bad rss-counter state", trace: "optional" },
   {
     headline: /^BUG \S+ \([^)]{1,40}\): (?!kasan)([A-Za-z -]{3,60})/,
@@ -149,97 +128,6 @@ const ASSERTIONS: Kind[] = [
     headline: /^WARNING: kernel stack (regs|frame pointer) at .{0,200} has (bad (?:'bp' )?value)/,
     title: "WARNING: kernel stack $1 has $2",
     blame: "none",
-    trace: "optional",
-  },
-];
-
-const LOCKING: Kind[] = [
-  {
-    headline: new RegExp(`${LOCKDEP}possible (?:circular|recursive) locking`),
-    title: "possible deadlock in {function}",
-    blame: "lock-site",
-    noise: "the workqueue's own lock",
-  },
-  {
-    headline: new RegExp(`${LOCKDEP}possible irq lock inversion`),
-    title: "possible deadlock in {function}",
-    blame: "lock-site",
-  },
-  {
-    headline: new RegExp(`${LOCKDEP}\\w+-safe -> \\S+ lock order`),
-    title: "possible deadlock in {function}",
-    blame: "first-stack",
-  },
-  { headline: new RegExp(`${LOCKDEP}inconsistent lock state`), title: "inconsistent lock state in {function}" },
-  { headline: new RegExp(`${LOCKDEP}Invalid wait context`), title: "WARNING: locking bug in {function}" },
-  {
-    headline: new RegExp(`${LOCKDEP}Nested lock was not taken`),
-    title: "WARNING: nested lock was not taken in {function}",
-    blame: "lock-site",
-    trace: "optional",
-  },
-  {
-    headline: /^(?:\[ )?(WARNING|BUG): (bad unlock balance|held lock freed|lock held when returning to user space)/,
-    title: "$1: $2 in {function}",
-    blame: "lock-site",
-  },
-  {
-    headline: /^(?:\[ )?(WARNING|BUG): .{1,40} (still has locks held)/,
-    title: "$1: $2 in {function}",
-    blame: "lock-site",
-  },
-  {
-    headline: /^(?:\[ )?(WARNING|INFO): suspicious RCU usage(?! in )/,
-    title: "$1: suspicious RCU usage in {function}",
-  },
-  {
-    headline: /^INFO: trying to register non-static key\./,
-    title: "INFO: trying to register non-static key in {function}",
-  },
-  { headline: /^BUG: (sleeping function called from invalid context) at/, title: "BUG: $1 in {function}" },
-  { headline: /^BUG: (scheduling while atomic):/, title: "BUG: $1 in {function}" },
-  { headline: /^BUG: (using \S+ in preemptible) \[/, title: "BUG: $1 code in {function}" },
-  {
-    headline: /^BUG: ((?:spinlock|rwlock) [a-zA-Z ]+?) on CPU/,
-    title: "BUG: $1 in {function}",
-    noise: "a lock's wrapper",
-  },
-  {
-    headline: /^BUG: (workqueue leaked lock or atomic):/,
-    title: "BUG: $1 in {function}",
-    blame: "headline",
-    trace: "optional",
-  },
-];
-
-const HANGS: Kind[] = [
-  {
-    headline: /^INFO: task .{0,80}blocked (?:for|in I\/O wait)|^INFO: task \S{0,16}$/,
-    title: "INFO: task hung in {function}",
-    noise: "a generic wait",
-  },
-  {
-    headline: /^INFO: task .{0,80}can't die for/,
-    title: "INFO: task can't die in {function}",
-    noise: "a generic wait",
-  },
-  {
-    headline: /^(?:rcu: )?INFO: rcu_\w+ (?:self-)?detected (?:expedited )?stall/,
-    title: "INFO: rcu detected stall in {function}",
-    blame: "stall",
-    sequel: /INFO: rcu_\w+ (?:self-)?detected|^WARNING: CPU/,
-  },
-  { headline: /^(?:(?:NMI )?watchdog: )?BUG: soft lockup -/, title: "BUG: soft lockup in {function}", blame: "stall" },
-  {
-    headline: /^(?:(?:NMI )?watchdog: )?(?:CPU ?\d+:? )?(?:Watchdog detected|self-detected) hard LOCKUP/,
-    title: "BUG: hard lockup in {function}",
-    blame: "stall",
-  },
-  { headline: /^BUG: workqueue lockup -/, title: "BUG: workqueue lockup", blame: "none", trace: "optional" },
-  {
-    headline: /^unregister_netdevice: waiting for \S+ to become free\./,
-    title: "unregister_netdevice: waiting for DEV to become free",
-    blame: "first-stack",
     trace: "optional",
   },
 ];
@@ -305,7 +193,7 @@ const UNKNOWN: Kind[] = [
 ];
 
 /** The first row that matches wins. */
-const KINDS = [
+export const KINDS = [
   ...SANITIZERS,
   ...ASSERTIONS,
   ...LOCKING,
@@ -317,21 +205,3 @@ const KINDS = [
   ...UNKNOWN,
   ...FRAGMENTS,
 ];
-
-/** Spares most lines the walk through the table. */
-const MAY_BE_HEADLINE =
-  /^(?:\[ )?(?:BUG|WARN|INFO|UBSAN|Oops|Internal e|Insuff|Un[ah]|unre|kmemleak|[Kk]ernel [BNp]|general|stack seg|divide|rcu: I|(?:NMI )?[Ww]atchdog|rust_k|panicked|traps: P|PANIC|CFI|CPU \d|VFS|trusty|SYZF|fatal|Booting the|Decompr|RIP: 0010|e?pc : |PC is|NIP )|\[#\d/;
-
-export type Headline = { kind: Kind; match: RegExpExecArray };
-
-/** Somebody quoting a bug's title, as syzbot's replies do. The kernel adds an offset or a place. */
-const QUOTED_TITLE = /^(?!BUG: K|Kernel panic).*(?: in \w+(?: \(\d+\))?|:LINE!?)$/;
-
-export function readHeadline(text: string, isCut: boolean): Headline | null {
-  if (!MAY_BE_HEADLINE.test(text) || (!isCut && QUOTED_TITLE.test(text))) return null;
-  for (const kind of KINDS) {
-    const match = kind.headline.exec(text);
-    if (match) return { kind, match };
-  }
-  return null;
-}

@@ -10,7 +10,7 @@ export const NOISE_TABLE = {
     *stack_trace* save_stack* arch_stack_walk stack_depot_* depot_*_stack unwind_next_frame unwind_start
     *sched_show_task dump_cpu_task nmi_cpu_backtrace *trigger_cpumask_backtrace stack_chk_fail schedule_bug
     fortify_panic fortify_report usercopy_abort usercopy_warn check_object_size check_heap_object skb_panic
-    skb_over_panic skb_under_panic assertfail *_assertfail assfail reiserfs_panic warn_alloc* warn_bogus_irq_restore
+    skb_over_panic skb_under_panic assertfail *_assertfail assfail reiserfs_panic spl_panic spl_dumpstack warn_alloc* warn_bogus_irq_restore
     should_fail* fail_dump seqprop_assert phys_addr virt_to_phys`,
   "a sanitizer": `
     *kasan* asan_* hwasan_* *kmsan* msan_* *kcsan* tsan_* *ubsan* kfence_* kmemleak_* sanitizer_cov_* write_comp_data

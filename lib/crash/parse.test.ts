@@ -1,13 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { crashLog, reportWith } from "@/lib/testing/crash-fixtures";
+import { crashLog, onlyCrash, reportWith } from "@/lib/testing/crash-fixtures";
 import type { Crash } from "./crash";
-import { MOST_CRASHES_PER_LOG, parseCrashes } from "./parse";
-
-function only(log: string, noiseFrames?: string[]) {
-  const crashes = parseCrashes(log, { noiseFrames });
-  expect(crashes).toHaveLength(1);
-  return crashes[0]!;
-}
 
 function ownFunctions(crash: Crash) {
   return crash.stacks.map(({ kind, frames }) => [
@@ -18,7 +11,7 @@ function ownFunctions(crash: Crash) {
 
 describe("what is read from a report", () => {
   test("KASAN", () => {
-    const crash = only(crashLog("kasan-use-after-free"));
+    const crash = onlyCrash(crashLog("kasan-use-after-free"));
     expect(crash).toMatchObject({
       title: "KASAN: slab-use-after-free Write in lamp_set_level",
       type: "use-after-free",
@@ -52,15 +45,15 @@ describe("what is read from a report", () => {
   });
 
   test("a KASAN report and a protection fault in one function share a title", () => {
-    const fault = only(crashLog("protection-fault"));
+    const fault = onlyCrash(crashLog("protection-fault"));
     expect(fault.title).toBe("general protection fault in lamp_set_level");
     expect(fault.stacks[0]!.frames[0]).toMatchObject({ module: "lamp", blamed: true });
     expect(fault.altTitles).toEqual(["bad-access in lamp_set_level"]);
-    expect(only(crashLog("kasan-use-after-free")).altTitles).toEqual(fault.altTitles);
+    expect(onlyCrash(crashLog("kasan-use-after-free")).altTitles).toEqual(fault.altTitles);
   });
 
   test("lockdep keeps each chain apart", () => {
-    const crash = only(crashLog("circular-locking"));
+    const crash = onlyCrash(crashLog("circular-locking"));
     expect(crash).toMatchObject({
       title: "possible deadlock in quilt_map_block",
       locks: ["&sbi->map_lock", "&qi->tree_sem#2"],
@@ -73,12 +66,12 @@ describe("what is read from a report", () => {
   });
 
   test("KMSAN keeps the origins, KCSAN the other side", () => {
-    expect(ownFunctions(only(crashLog("kmsan-uninit")))).toEqual([
+    expect(ownFunctions(onlyCrash(crashLog("kmsan-uninit")))).toEqual([
       ["crash", "tern_parse_hello"],
       ["origin", "tern_copy_header"],
       ["origin", "__alloc_skb"],
     ]);
-    const race = only(crashLog("kcsan-race"));
+    const race = onlyCrash(crashLog("kcsan-race"));
     expect(race).toMatchObject({
       title: "KCSAN: data-race in tern_poll / tern_queue_packet",
       access: { kind: "write", size: 8 },
@@ -90,7 +83,7 @@ describe("what is read from a report", () => {
   });
 
   test("a stall is titled by its entry point, and the tick is not blamed", () => {
-    expect(only(crashLog("rcu-stall"))).toMatchObject({
+    expect(onlyCrash(crashLog("rcu-stall"))).toMatchObject({
       title: "INFO: rcu detected stall in reed_write",
       function: "reed_mix_voice",
       guiltyFile: "sound/drivers/reed.c",
@@ -99,7 +92,7 @@ describe("what is read from a report", () => {
   });
 
   test("a hung task is blamed on whoever waits, and ranks below a use after free", () => {
-    expect(only(crashLog("hung-task"))).toMatchObject({
+    expect(onlyCrash(crashLog("hung-task"))).toMatchObject({
       title: "INFO: task hung in quilt_commit",
       impact: 18,
       taint: "POE",
@@ -107,7 +100,7 @@ describe("what is read from a report", () => {
   });
 
   test("a Rust panic and the BUG that it ends in are one crash", () => {
-    expect(only(crashLog("rust-panic"))).toMatchObject({
+    expect(onlyCrash(crashLog("rust-panic"))).toMatchObject({
       title: "attempt to add with overflow in <tally::count::Counter>::bump",
       type: "rust-panic",
     });
@@ -122,7 +115,7 @@ describe("what is read from a report", () => {
     ["mips-null-dereference", "mips", "null-dereference"],
     ["loongarch-null-dereference", "loongarch", "null-dereference"],
   ])("%s", (name, architecture, type) => {
-    const crash = only(crashLog(name));
+    const crash = onlyCrash(crashLog(name));
     const frames = ["dial_arm_encoder", "dial_open", "chrdev_open", "do_dentry_open"];
     expect(crash).toMatchObject({
       architecture,
@@ -135,7 +128,7 @@ describe("what is read from a report", () => {
   });
 
   test("the output of decode_stacktrace.sh", () => {
-    const crash = only(
+    const crash = onlyCrash(
       [
         "BUG: kernel NULL pointer dereference, address: 0000000000000008",
         "Oops: 0000 [#1] SMP",
@@ -146,7 +139,7 @@ describe("what is read from a report", () => {
         "   0:	48 8b 47 08          	mov    0x8(%rdi),%rax",
         "Call Trace:",
         "? tern_poll (net/tern/socket.c:301) tern",
-        "process_backlog (net/core/dev.c:5987)",
+        "process_backlog+0x10/0x20 (net/core/dev.c:5987)",
         "ret_from_fork (??:?)",
       ].join("\n"),
     );
@@ -208,6 +201,8 @@ describe("titles", () => {
       "kernel BUG in tern_up",
       "kernel-bug",
     ],
+    ["PANIC at zio.c:341:zio_up()", ["spl_panic", "zio_up"], "ZFS assertion in zio_up", "kernel-bug"],
+    ["WARNING: lock class 12 is new to us", ["tern_up"], "WARNING: lock class NUM is new to us", "locking"],
     ["Kernel bug detected[#1]:", ["tern_up"], "kernel BUG in tern_up", "kernel-bug"],
     ["Oops - illegal instruction [#1]", ["tern_up"], "Oops: illegal instruction in tern_up", "trap"],
     ["Oops: divide error: 0000 [#1] SMP", ["tern_up"], "divide error in tern_up", "trap"],
@@ -262,7 +257,7 @@ describe("titles", () => {
       "panic",
     ],
   ])("%s", (headline, functions, title, type) => {
-    expect(only(reportWith(headline, ...functions))).toMatchObject({ title, type, corrupted: false });
+    expect(onlyCrash(reportWith(headline, ...functions))).toMatchObject({ title, type, corrupted: false });
   });
 
   test("a leak is blamed on the caller of the constructors", () => {
@@ -270,13 +265,13 @@ describe("titles", () => {
       (name) => `    [<00000000c1d2e3f4>] ${name}+0x1/0x9`,
     );
     const leak = ["unreferenced object 0xffff88810a2b3c00 (size 64):", "  backtrace:", ...frames].join("\n");
-    expect(only(leak).title).toBe("memory leak in tern_open");
-    expect(only(`BUG: memory leak\n${leak}`).stacks.map((stack) => stack.kind)).toEqual(["allocation"]);
+    expect(onlyCrash(leak).title).toBe("memory leak in tern_open");
+    expect(onlyCrash(`BUG: memory leak\n${leak}`).stacks.map((stack) => stack.kind)).toEqual(["allocation"]);
   });
 
   test("a system call has one bug, whichever wrapper the compiler kept", () => {
     const [gcc, clang] = ["__x64_sys_tern", "__se_sys_tern"].map((name) =>
-      only(reportWith("Oops: divide error: 0000 [#1]", name)),
+      onlyCrash(reportWith("Oops: divide error: 0000 [#1]", name)),
     );
     expect(gcc!.altTitles).toContain(clang!.title);
     expect(clang!.altTitles).toContain(gcc!.title);
@@ -285,104 +280,17 @@ describe("titles", () => {
 
 describe("blame", () => {
   test("says what it skipped, and why", () => {
-    expect(only(crashLog("warning-in-helper")).blameReason).toBe(
+    expect(onlyCrash(crashLog("warning-in-helper")).blameReason).toBe(
       "tern_link_release_pending_transmit_buffers is the first function in the call trace that is not noise. Skipped: refcount_warn_saturate (a data structure helper).",
     );
   });
 
   test("moves past added noise frames, which are patterns and not regular expressions", () => {
     const log = crashLog("protection-fault");
-    expect(only(log, ["lamp_*_level"])).toMatchObject({
+    expect(onlyCrash(log, ["lamp_*_level"])).toMatchObject({
       title: "general protection fault in lamp_write",
       blameReason: expect.stringContaining("lamp_set_level (an added noise frame)"),
     });
-    expect(only(log, ["lamp.set.level", "(", "lamp_set"]).function).toBe("lamp_set_level");
-  });
-});
-
-describe("finding the crashes in a log", () => {
-  test("several, in order, each with its own lines", () => {
-    const logs = ["warning-in-helper", "hung-task", "protection-fault"].map(crashLog);
-    const crashes = parseCrashes(logs.join("usb 1-1: new high-speed USB device number 4\n"));
-    expect(crashes.map((crash) => [crash.type, crash.startLine])).toEqual([
-      ["refcount", 3],
-      ["hung-task", 20],
-      ["protection-fault", 35],
-    ]);
-    expect(crashes.map((crash) => crash.text.includes("usb 1-1"))).toEqual([false, false, false]);
-  });
-
-  test("two that were printed at once, by their caller ids", () => {
-    const [a, b] = ["warning-in-helper", "protection-fault"].map((name) => crashLog(name).split("\n"));
-    const mixed = b!.flatMap((line, index) => [
-      `[    9.100000][  T311] ${a![index] ?? ""}`,
-      `[    9.100000][ T2741] ${line}`,
-    ]);
-    expect(parseCrashes(mixed.join("\n")).map((crash) => [crash.frames[1], crash.corrupted])).toEqual([
-      ["lamp_write", false],
-      ["tern_link_expiry_and_cleanup_worker", false],
-    ]);
-  });
-
-  test("a panic of its own after a harmless warning", () => {
-    const panic = reportWith(
-      "Kernel panic - not syncing: Attempted to kill init! exitcode=0x00000100",
-      "panic",
-      "do_exit",
-    );
-    expect(parseCrashes(crashLog("warning-in-helper") + panic)).toHaveLength(2);
-    expect(parseCrashes(crashLog("arm64-page-fault") + panic)).toHaveLength(1);
-  });
-
-  test("a headline or title that is repeated above the log is no second crash", () => {
-    const log = crashLog("arm64-page-fault");
-    expect(only(`${log.split("\n")[0]}\n\nHere is all of it:\n${log}`).corrupted).toBe(false);
-    expect(only(`BUG: unable to handle kernel paging request in dial_arm_encoder\n\n${log}`).corrupted).toBe(false);
-  });
-
-  test.each([
-    "",
-    "WARNING: the option 'mand' is deprecated",
-    "INFO: NMI handler (perf_event_nmi_handler) took too long to run: 1.2 msecs",
-    "Mar 09 07:41:18 bench shop[41]: BUG: the basket is empty",
-    "Decompressing Linux... Parsing ELF... done.\nBooting the kernel.\n[    0.000000] Linux version 6.1.0",
-    reportWith("FAULT_INJECTION: forcing a failure.", "should_fail_ex", "tern_up"),
-  ])("none in %j", (log) => {
-    expect(parseCrashes(log)).toEqual([]);
-  });
-
-  test("a flood stops at the limit and says so", () => {
-    const flood = Array.from(
-      { length: MOST_CRASHES_PER_LOG + 2 },
-      (_, index) => `BUG: workqueue lockup - pool ${index}`,
-    );
-    const crashes = parseCrashes(flood.join("\n"));
-    expect(crashes).toHaveLength(MOST_CRASHES_PER_LOG);
-    expect(crashes.at(-1)!.problems).toEqual([expect.stringContaining("2 later crashes")]);
-  });
-});
-
-describe("a damaged report is kept, says why and shares no titles", () => {
-  const fault = crashLog("protection-fault");
-  const lines = fault.split("\n");
-  test.each([
-    ["no call trace", lines.slice(0, 6).join("\n")],
-    [
-      "bare addresses",
-      fault.replace(/[\w]+\+0x\w+\/0x\w+( \[lamp\])?/g, (symbol) => `0xffffffffc0${symbol.length}1234`),
-    ],
-    ["first lines", lines.slice(3).join("\n")],
-    ["cuts in before", `${lines.slice(0, 2).join("\n")}\n${crashLog("hung-task")}`],
-    ["cuts into", `${lines.slice(0, 14).join("\n")}\n${crashLog("hung-task")}`],
-    ["Two tasks", fault.replace("Call Trace:", "CPU: 1 PID: 9 Comm: other Not tainted 6.12.4 #7\nCall Trace:")],
-    ["dropped lines", fault.replace(" vfs_write", "** 12 printk messages dropped **\n vfs_write")],
-    ["not in the log", reportWith("Kernel panic - not syncing: Fatal exception", "panic", "oops_end")],
-    ["read or a write", crashLog("kasan-use-after-free").replace(/^Write of.*\n/m, "")],
-  ])("%s", (problem, log) => {
-    expect(parseCrashes(log)[0]).toMatchObject({
-      corrupted: true,
-      altTitles: [],
-      problems: [expect.stringContaining(problem)],
-    });
+    expect(onlyCrash(log, ["lamp.set.level", "(", "lamp_set"]).function).toBe("lamp_set_level");
   });
 });

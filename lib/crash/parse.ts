@@ -73,19 +73,37 @@ function readCrash(report: RawReport, noiseFrames: string[]): Crash {
   };
 }
 
+const HEADLINE_LINES = 12;
+
+type Found = { crash: Crash; head: string[]; hasCode: boolean };
+
+/**
+ * People put a headline above its log, and syslogd prints it on every terminal. Such an echo has no frame, and its
+ * first line is among the first lines of a crash that has.
+ */
+function withoutEchoes(found: Found[]): Crash[] {
+  if (found.every(({ hasCode }) => hasCode)) return found.map(({ crash }) => crash);
+  const headlines = new Set(found.flatMap(({ head, hasCode }) => (hasCode ? head : [])));
+  return found.filter(({ head, hasCode }) => hasCode || !headlines.has(head[0] ?? "")).map(({ crash }) => crash);
+}
+
 /** Every crash in a log, in order. Never throws. */
-export function parseCrashes(text: string, options: ParseOptions = {}): Crash[] {
-  const crashes: Crash[] = [];
-  const fragments: Crash[] = [];
+export function parseCrashes(text: string, { noiseFrames = [] }: ParseOptions = {}): Crash[] {
+  const found: Found[] = [];
+  let fragment: RawReport | undefined;
   let unread = 0;
   splitReports(text, (report) => {
-    const [list, most] = FRAGMENTS.includes(report.kind) ? [fragments, 1] : [crashes, MOST_CRASHES_PER_LOG];
-    if (list.length < most) list.push(readCrash(report, options.noiseFrames ?? []));
-    else if (list === crashes) unread++;
+    if (FRAGMENTS.includes(report.kind)) fragment ??= report;
+    else if (found.length === MOST_CRASHES_PER_LOG) unread++;
+    else {
+      const head = report.lines.slice(0, HEADLINE_LINES).map((line) => line.body);
+      found.push({ crash: readCrash(report, noiseFrames), head, hasCode: report.lines.some((line) => line.code) });
+    }
   });
-  if (crashes.length === 0) return fragments;
-  crashes.sort((a, b) => a.startLine - b.startLine);
-  if (unread > 0)
+  if (found.length === 0) return fragment ? [readCrash(fragment, noiseFrames)] : [];
+  const crashes = withoutEchoes(found).sort((a, b) => a.startLine - b.startLine);
+  if (unread > 0) {
     crashes.at(-1)?.problems.push(`${unread} later crashes in this log were not read. Split the log to read them.`);
+  }
   return crashes;
 }

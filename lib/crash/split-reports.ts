@@ -1,6 +1,7 @@
 import { type KernelLine, readKernelLines } from "@/lib/console/kernel-lines";
 import { type FrameLine, readFrameLine } from "./frame-line";
-import { FRAGMENTS, type Headline, readHeadline, UNEXPECTED_REBOOT } from "./kinds";
+import { type Headline, readHeadline } from "./headline";
+import { FRAGMENTS, UNEXPECTED_REBOOT } from "./kinds";
 
 export type ReportLine = Omit<KernelLine, "caller" | "uptime"> & {
   /** The text without its indentation. */
@@ -31,7 +32,7 @@ const HEX_DUMP =
   /^(?!RIP)(?:[RCDFG][A-Z\d]{1,2}|[xr]\d\d? ?|Code|raw|>?[\da-f]{4,16}): {1,2}[\da-f]{2}(?:[\da-f]{6}|[ :]|\d\d[ :])/;
 const CUT_HERE = /cut here/;
 const END = /^(?:---\[ end |Kernel Offset: |Rebooting in )/;
-const RULER = /^={40,}$/;
+const RULER = /^={50,}$/;
 const SANITIZER = /^(?:BUG: K[A-Z]+|UBSAN)/;
 /** Lines that surely belong to a report, though they name no code. The text ends at the last of these. */
 const STRUCTURE =
@@ -65,6 +66,11 @@ function withCutSuffixClosed(body: string): string {
 
 function endsReport(report: OpenReport, body: string): boolean {
   return END.test(body) || (report.traceLines > 0 && RULER.test(body) && SANITIZER.test(report.match.input));
+}
+
+/** A check that dumps the stack names the kernel right after its message. A trace that comes later is another's. */
+function isProven({ kind, lines, traceLines }: OpenReport): boolean {
+  return traceLines > 0 && (FRAGMENTS.includes(kind) || lines.slice(1, 3).some(({ body }) => /[Tt]ainted/.test(body)));
 }
 
 /** How many lines in a row may look unrelated. A message that needs no trace does not wait long for one. */
@@ -154,8 +160,7 @@ class ReportSplitter {
       this.close(report);
       return;
     }
-    // People put the headline above the log, and syslogd prints it on every terminal.
-    if (previous && !(previous.traceLines === 0 && previous.match.input === body)) {
+    if (previous) {
       previous.interrupted = true;
       this.close(previous);
     }
@@ -186,7 +191,7 @@ class ReportSplitter {
     for (const [caller, open] of this.open) if (open === report) this.open.delete(caller);
     report.lines.length = report.keptLines;
     this.oopsed = report.hadSequel;
-    if (report.kind.trace !== "proof" || report.traceLines > 0) this.visit(report);
+    if (report.kind.trace !== "proof" || isProven(report)) this.visit(report);
   }
 }
 

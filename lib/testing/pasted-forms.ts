@@ -94,6 +94,7 @@ export const PREFIX_FORMS: Record<string, Form> = {
   "a CI log": prefixed((index) => `2026-03-09T07:41:18.2040091Z ${uptime(index)} `),
   "grep -rn": prefixed((index) => `logs/kern.log:${900 + index}:Mar  9 07:41:18 bench kernel: ${uptime(index)} `),
   "cat -n": prefixed((index) => `${String(900 + index).padStart(6)}\t${uptime(index)} `),
+  "a markup tag on the first line": (lines) => `<pre>${bare(lines)}`,
   "quoted mail": quoted,
   "twice quoted mail": then(then(dmesg, quoted), quoted),
   "quoted with bars": prefixed(() => "| "),
@@ -115,6 +116,16 @@ export const RESHAPED_FORMS: Record<string, Form> = {
   "quoted, then wrapped": then(then(dmesg, quoted), wrapAtSpaces(76)),
   "folded by a terminal": then(journal, foldAt(80)),
   "dmesg folded by a terminal": then(dmesg, foldAt(80)),
+  "folded, then quoted": then(then(dmesg, foldAt(72)), quoted),
+  "folded, among prose": (lines) =>
+    `${"It happens now and then. ".repeat(6)}\n\n`.repeat(3) + then(journal, foldAt(80))(lines),
+  "padded to the terminal's width": eachLine((line) => line.padEnd(140)),
+  "quoted-printable, then quoted": then(then(dmesg, quotedPrintable), quoted),
+  "banners among the lines": (lines) => {
+    const rows = journal(lines).split("\n");
+    const banner = ["", "Message from syslogd@bench at Mar  9 07:41:18 ...", ` kernel:${lines[1]}`, ""];
+    return [...rows.slice(0, -3), ...banner, ...rows.slice(-3)].join("\n");
+  },
   "quoted-printable": then(dmesg, quotedPrintable),
   "quoted-printable without stamps": quotedPrintable,
   "quoted and quoted-printable": then(then(journal, quoted), quotedPrintable),
