@@ -25,7 +25,8 @@ const SOCKET_NAME = ".s.PGSQL.5432";
 const MAX_SOCKET_PATH = 100;
 
 function urlOf(socketPath: string): string {
-  return `postgresql://postgres@localhost/postgres?host=${encodeURIComponent(dirname(socketPath))}`;
+  // Everything is spelled out, so that PGPORT and its kin cannot change it.
+  return `postgresql://postgres@localhost:5432/postgres?sslmode=disable&host=${encodeURIComponent(dirname(socketPath))}`;
 }
 
 /** The gateway has no authentication, so its socket lives in a folder that only this user can enter. */
