@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { Crash, Frame, Stack, StackKind } from "@/lib/crash/crash";
 import { parseCrashes } from "@/lib/crash/parse";
 
@@ -18,7 +19,7 @@ function stackKindAfter(heading: string): StackKind {
 function readSanitizerReport(text: string): Target | null {
   const error = SANITIZER_ERROR.exec(text);
   if (!error) return null;
-  const all = text.slice(error.index).split(/\r?\n/, MAX_SANITIZER_LINES);
+  const all = text.slice(error.index).split(/\r*\n|\r/, MAX_SANITIZER_LINES);
   const lines = all.slice(0, all.findIndex((line) => line.includes("SUMMARY: ")) + 1 || undefined);
   const stacks: Stack[] = [];
   for (const [index, line] of lines.entries()) {
@@ -45,7 +46,7 @@ function readSanitizerReport(text: string): Target | null {
 
 /** The first crash in a kernel log or in AddressSanitizer's output. Later ones are usually its consequences. */
 export function readTarget(text: string): Target | null {
-  return readSanitizerReport(text) ?? parseCrashes(text)[0] ?? null;
+  return readSanitizerReport(stripVTControlCharacters(text)) ?? parseCrashes(text)[0] ?? null;
 }
 
 export function isSameCrash(a: Target, b: Target): boolean {

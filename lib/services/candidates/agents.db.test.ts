@@ -54,6 +54,7 @@ test("the context holds reports, stacks, reproducers, guidance and what reviewer
     reproducers: [{ text: "int main;", kernelCommit: "abc1234", configText: "CONFIG_KASAN=y" }],
     guidance: [{ markdown: "Rule 2" }],
     candidates: [{ verdicts: [{ verdict: "helpful", note: "Look at the free." }] }],
+    lineage: expect.any(Object),
     submissionsLeft: 3,
   });
 });

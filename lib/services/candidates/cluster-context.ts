@@ -3,6 +3,7 @@ import type { Database, Finding, Queryable, Reproducer, Review } from "@/lib/db/
 import type { Actor } from "@/lib/services/actor";
 import { type ClusterRef, requireCluster } from "@/lib/services/clusters/find-cluster";
 import { storedCrash } from "@/lib/services/import/parsed-columns";
+import { clusterLineage, type Lineage } from "@/lib/services/lineage/cluster-lineage";
 import { readSetting } from "@/lib/services/settings";
 import { AGENT_LIMIT, countUnreviewed } from "./agent-limit";
 import { type ClusterBug, listClusterBugs } from "./export-candidate";
@@ -40,7 +41,7 @@ export type ClusterContext = {
   /** Each bug's main report, then the latest others. */
   reports: ContextReport[];
   reproducers: Omit<Reproducer, "contentHash">[];
-  lineage: unknown;
+  lineage: Omit<Lineage, "tree">;
   fix: KnownFix | null;
   candidates: (CandidateEvidence & { feedback: Feedback })[];
   testRuns: LoadedTestRun[];
@@ -117,6 +118,7 @@ export async function loadClusterContext(db: Database, actor: Actor, clusterId: 
   const cluster = await requireCluster(db, clusterId);
   const { id, title, type, status, statusReason, subsystems, reportCount, bugIds } = cluster;
   const { candidates, testRuns, fix } = await listCandidates(db, cluster);
+  const { tree, ...lineage } = await clusterLineage(db, cluster);
   const used = actor.role === "agent" && actor.tokenId ? await countUnreviewed(db, actor.tokenId, id) : null;
   return {
     cluster: { id, title, type, status, statusReason, subsystems, reportCount },
@@ -128,7 +130,7 @@ export async function loadClusterContext(db: Database, actor: Actor, clusterId: 
       orderBy: [{ obsolete: "asc" }, { id: "desc" }],
       take: MAX_REPRODUCERS,
     }),
-    lineage: null,
+    lineage,
     fix,
     candidates: await Promise.all(
       candidates.map(async (one) => ({ ...one, feedback: await loadFeedback(db, one.seriesId) })),
