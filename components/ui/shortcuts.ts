@@ -47,11 +47,11 @@ export function useShortcuts(shortcuts: Shortcut[]): void {
       event.preventDefault();
       latest.current.find((shortcut) => shortcut.keys === keys)?.run();
     };
-    // A symbol needs Shift on some keyboards and not on others.
+    // A symbol or digit needs Shift on some keyboards and not on others.
     const bindings = bound
       .split("\n")
       .filter(Boolean)
-      .map((keys) => [/^\W$/.test(keys) ? `[Shift]+${keys}` : keys, handlerOf(keys)]);
+      .flatMap((keys) => (/^[^a-z]$/i.test(keys) ? [keys, `Shift+${keys}`] : [keys]).map((bound) => [bound, handlerOf(keys)]));
     window.addEventListener("keydown", trackSequence, { capture: true });
     const unbind = tinykeys(window, Object.fromEntries(bindings));
     mounted.add(latest);
