@@ -1,3 +1,5 @@
+import { storable } from "@/lib/text/decode";
+
 export type Subject = {
   /** Without "Re:" and the bracketed prefixes. */
   title: string;
@@ -22,7 +24,7 @@ const PART = /(?<![\d.])(\d{1,4})\s*(?:\/|\sof\s)\s*(\d{1,4})(?![\d.])/;
 const VERSION = /(?<=^|[\s,_/(-]|patch|rfc)v\.?\s?(\d{1,3})(?!\.?\d|l2?\b)/i;
 
 export function parseSubject(subject: string): Subject {
-  let title = subject.slice(0, 1000).trim();
+  let title = storable(subject.slice(0, 1000)).trim();
   let isReply = false;
   let prefix = "";
   for (let found = true; found; ) {

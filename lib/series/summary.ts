@@ -2,6 +2,7 @@ import { type MailAddress, readAddress } from "@/lib/mail/address";
 import { isBot } from "@/lib/mail/bots";
 import type { MailMessage } from "@/lib/mail/message";
 import { countWords, unquotedText } from "@/lib/mail/quotes";
+import { storable } from "@/lib/text/decode";
 import { type AppliedNotice, readAppliedNotice } from "./applied";
 import { aiDisclosures } from "./disclosure";
 import { readPatch } from "./patch";
@@ -72,12 +73,19 @@ function readPartFacts(message: MailMessage, subject: Subject): PartFacts | null
   };
 }
 
+/**
+ * A copy lets go of the body, which V8 keeps alive for as long as any substring of it. It also mends text that was
+ * cut in the middle of a character, which Postgres would refuse.
+ */
+function detached(summary: MailSummary): MailSummary {
+  return JSON.parse(JSON.stringify(summary, (_, value) => (typeof value === "string" ? storable(value) : value)));
+}
+
 export function summarise(message: MailMessage): MailSummary {
   const subject = parseSubject(message.subject);
   const part = readPartFacts(message, subject);
   const written = part && subject.part !== 0 ? "" : unquotedText(message.body);
-  // The copy lets go of the body, which V8 keeps alive for as long as any substring of it.
-  return structuredClone({
+  return detached({
     messageId: message.messageId,
     references: message.references,
     from: message.from,

@@ -4,6 +4,7 @@ import type { InputFile } from "@/lib/input/input-file";
 import type { Rejection } from "@/lib/input/open-paths";
 import { type MailMessage, PLACEHOLDER_HEADER, parseMessage, readMessageIds } from "@/lib/mail/message";
 import type { PatchworkCheck, PatchworkStatus } from "@/lib/series/patchwork";
+import { parseIsoDate } from "@/lib/text/dates";
 import { storable } from "@/lib/text/decode";
 
 /** What one object of Patchwork's REST API says. Its mail is rebuilt, so that it is stored like any other. */
@@ -14,11 +15,7 @@ export type PatchworkRecord = {
 };
 
 const text = z.string().transform(storable);
-/** Patchwork's times are UTC, and say nothing of it. */
-const time = z
-  .string()
-  .transform((value) => new Date(/(?:Z|[+-]\d\d:?\d\d)$/.test(value) ? value : `${value.replace(" ", "T")}Z`))
-  .refine((date) => !Number.isNaN(date.getTime()), "not a date");
+const time = z.string().transform(parseIsoDate).pipe(z.date("not a date"));
 const link = text.nullish().transform((url) => (url && /^https?:\/\//.test(url) ? url : null));
 const messageId = z
   .string()

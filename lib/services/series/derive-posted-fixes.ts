@@ -8,6 +8,8 @@ import { TURNED_DOWN_STATES } from "@/lib/series/state";
 import { refreshClusters } from "@/lib/services/identity/refresh";
 
 const SOURCE = "series";
+/** Titles are indexed, and an index entry has a limited size. */
+const MAX_TITLE_LENGTH = 300;
 
 type LiveCandidate = { bugId: number; state: string; rootMessageId: string; postedAt: Date; commitTitle: string };
 
@@ -18,10 +20,10 @@ type LiveCandidate = { bugId: number; state: string; rootMessageId: string; post
 export async function derivePostedFixes(tx: Queryable, bugIds: number[]): Promise<void> {
   if (bugIds.length === 0) return;
   const candidates = await tx.$queryRaw<LiveCandidate[]>`
-    SELECT c."bugId", s.state::text, p."rootMessageId", p."postedAt", COALESCE(
+    SELECT c."bugId", s.state::text, p."rootMessageId", p."postedAt", left(COALESCE(
       (SELECT title FROM "Patch" WHERE "postingId" = p.id AND (p."patchCount" = 1 OR EXISTS (
         SELECT FROM "OutsideId" o WHERE o."bugId" = c."bugId" AND strpos("commitMessage", o.id) > 0)) ORDER BY number LIMIT 1),
-      p.title) AS "commitTitle"
+      p.title), ${MAX_TITLE_LENGTH}::int) AS "commitTitle"
     FROM "Candidate" c JOIN "Series" s ON s.id = c."seriesId" JOIN "Posting" p ON p.id = s."latestPostingId"
     WHERE c."bugId" = ANY(${bugIds}::int[]) AND s.state::text <> ALL(${TURNED_DOWN_STATES}::text[])`;
   const rows = candidates

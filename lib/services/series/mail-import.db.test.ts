@@ -115,6 +115,16 @@ describe("importing mail", () => {
     expect(await db.report.findMany()).toMatchObject([{ source: "mail", seenAt: new Date("2026-03-02Z") }]);
   });
 
+  it("stores a subject and a reply that are cut in the middle of an emoji", async () => {
+    const emoji = "🎉".repeat(600);
+    const mails = [
+      { id: "p", subject: `[PATCH] x${emoji}` },
+      { id: "r", subject: "Re: x", under: ["p"], body: `Applied, ${emoji}` },
+    ];
+    expect(await importMail(...mails)).toMatchObject({ added: 2, rejected: 0 });
+    expect(await db.series.findMany()).toMatchObject([{ state: "accepted" }]);
+  });
+
   it("finishes an interrupted import in the background, and reads mail again when the rules change", async () => {
     const bytes = Buffer.from(mailText({ id: "p", subject: "[PATCH] one" }));
     await storeMail(db, [{ bytes, message: await parseMessage(bytes) }]);
