@@ -31,9 +31,10 @@ const AFTER_SYMBOL = new RegExp(
   `^(?: \\[([\\w-]+)(?:[ @][^\\s\\]]+)?\\])?(?: {1,2}${PLACE})?(?: \\[([\\w-]+)(?:[ @][^\\s\\]]+)?\\])?`,
 );
 const INLINE = new RegExp(`^(${C_NAME}|${RUST_NAME}) ${PLACE}(?: \\[[\\w-]+\\])? \\[inline\\]`);
+const DECODED_PLACE = "[^\\s:()]+:[\\d?]+(?: \\(discriminator \\d+\\))?";
 /** scripts/decode_stacktrace.sh replaces the offset with every place of the inline chain, innermost first. */
 const DECODED = new RegExp(
-  `^(${C_NAME}|${RUST_NAME}) \\(((?:[^\\s:()]+:[\\d?]+(?: \\(discriminator \\d+\\))? ?)+)(?:\\)(?: \\[?([\\w-]+))?|\\S*$)`,
+  `^(${C_NAME}|${RUST_NAME}) \\((${DECODED_PLACE}(?: ${DECODED_PLACE})*)(?:\\)(?: \\[?([\\w-]+))?| ?\\S*$)`,
 );
 const ARM_CALL =
   /^\(?([A-Za-z_][\w.$]*)(?:\+0x[\da-f]+\/0x[\da-f]+)?(?: \[([\w-]+)\])?\)? from (?:\[<[\da-f]{8}>\] \()?/;

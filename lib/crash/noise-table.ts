@@ -42,14 +42,14 @@ export const NOISE_TABLE = {
     complete complete_all wait_for_completion* wait_for_common* do_wait_for_common prepare_to_wait*
     finish_wait kthread_stop`,
   "a work or timer helper": `
-    *queue_work* queue_delayed_work* queue_rcu_work mod_delayed_work* cleanup_srcu_struct insert_work flush_work* drain_workqueue destroy_workqueue cancel_work*
+    *queue_work* queue_delayed_work* queue_rcu_work cleanup_srcu_struct insert_work flush_work* drain_workqueue destroy_workqueue cancel_work_*
     cancel_delayed_work* try_to_grab_pending work_grab_pending start_flush_work *_is_static_object
     del_timer* timer_delete* try_to_del_timer_sync mod_timer add_timer* lock_timer_base call_rcu*`,
   "object debugging": "debug_object* debug_print_object debug_check_no_obj_freed ref_tracker_*",
   "the memory allocator": `
     kmalloc* kzalloc* kcalloc* krealloc* kvmalloc* kvzalloc* kvrealloc* *kmem_cache_* do_kmalloc* slab_* kfree
     kfree_sensitive kfree_const kvfree* vfree vunmap vmalloc* vzalloc* free_large_kmalloc *alloc_pages* alloc_frozen_pages*
-    get_free_pages* *alloc_folio* folio_alloc* *_malloc_nofs kfree_skb* free_pages* free_unref_page* free_frozen_pages post_alloc_hook prep_new_page
+    *alloc_folio* folio_alloc* *_malloc_nofs kfree_skb* free_pages* free_unref_page* free_frozen_pages post_alloc_hook prep_new_page
     get_page_from_freelist  kmemdup* kstrdup* kstrndup memdup_user*
     vmemdup_user`,
   "a string or copy helper": `
@@ -64,7 +64,7 @@ export const NOISE_TABLE = {
     dev_info dev_err dev_warn dev_notice hex_dump_to_buffer print_hex_dump`,
   "a data structure helper": `
     *list_add* *list_del* list_move* list_replace* hlist_* klist_* rb_erase* rb_insert* rb_next rb_prev rb_first rb_last
-    xas_* xa_* radix_tree_* idr_* ida_* rhashtable_* rht_* jhash* refcount_* atomic_read atomic_*_test atomic_inc
+    xas_* ida_* rhashtable_* rht_* jhash* refcount_* atomic_read atomic_*_test atomic_inc
     atomic_dec atomic64_* atomic_long_* test_and_*_bit test_bit set_bit clear_bit find_lock_entries
     truncate_inode_pages* folio_unlock *drop_nlink iput dput fast_dput`,
   "the driver core": `

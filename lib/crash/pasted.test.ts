@@ -74,6 +74,11 @@ describe("properties", () => {
     fc.assert(holds, { seed: SEED, numRuns: 300 });
   });
 
+  test("a long list of places that never closes does not hang", () => {
+    const log = crashLog("hung-task").replace(" kthread", ` worker (${"a.c:11".repeat(150)} x y\n kthread`);
+    expect(parseCrashes(log)[0]?.frames).toEqual(["quilt_commit", "kthread", "ret_from_fork"]);
+  });
+
   test("no input throws or hangs, and every crash is well formed", () => {
     const realLine = fc.constantFrom(...LOGS.flatMap(({ lines }) => lines));
     const piece = fc.oneof(

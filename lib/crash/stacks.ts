@@ -31,6 +31,11 @@ const IDLE = namePatterns("*_idle *_idle_* *safe_halt cpuidle_*");
 /** An IRQ lock report prints every use of every lock involved. */
 const MOST_STACKS = 24;
 
+/** Sanitizers and the slab allocator inline many small helpers, which are easier to know by their file. */
+function isInlinedMachinery({ inline, file }: Frame): boolean {
+  return inline && file !== undefined && /^mm\/(?:kasan\/|kmsan\/|kfence\/|sl[au]b\.)/.test(file);
+}
+
 function isTimerInterrupt(frame: Frame): boolean {
   return TIMER_INTERRUPT.test(withoutUnderscores(frame.function));
 }
@@ -92,6 +97,7 @@ export function readStacks(report: RawReport, noise: NoiseTest): ReportStacks {
   const stacks = [{ kind: "crash" as const, label: dump?.label ?? "", frames }, ...others]
     .filter((stack) => stack.frames.length > 0)
     .slice(0, MOST_STACKS);
-  for (const stack of stacks) for (const frame of stack.frames) frame.noise ||= noise(frame.function) !== null;
+  for (const stack of stacks)
+    for (const frame of stack.frames) frame.noise ||= noise(frame.function) !== null || isInlinedMachinery(frame);
   return { report, noise, stacks, dump, named, task, ownFrames: frames.slice(tickFrames) };
 }

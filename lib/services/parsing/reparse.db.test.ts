@@ -32,7 +32,8 @@ async function skipHelper() {
 
 test("the same crash in every pasted form lands in one bug, and so does a protection fault in its function", async () => {
   const lines = crashLog("kasan-use-after-free").split("\n");
-  const forms = Object.entries({ ...PREFIX_FORMS, ...RESHAPED_FORMS }).filter(([name]) => !/json|escaped$/.test(name));
+  // A JSON document of an unknown shape is refused by the import, since it may be a file of records.
+  const forms = Object.entries({ ...PREFIX_FORMS, ...RESHAPED_FORMS }).filter(([name]) => name !== "newlines escaped");
   const files = Object.fromEntries(forms.map(([name, form]) => [`${name.replace(/\W+/g, "_")}.txt`, form(lines)]));
   const summary = await importFiles(db, { ...files, "z.log": crashLog("protection-fault") });
   expect(summary.rejections).toEqual([]);
