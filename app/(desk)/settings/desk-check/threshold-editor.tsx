@@ -61,7 +61,7 @@ export function ThresholdEditor({ subsystem, saved }: { subsystem: string; saved
                   <Td>{label}</Td>
                   {LEVELS.map((level) => (
                     <Td key={level} className="whitespace-nowrap">
-                      <span className="mr-2 inline-block w-8 text-muted text-xs max-sm:block">{bound}</span>
+                      <span className="mr-2 inline-block w-9 text-muted text-xs max-sm:block">{bound}</span>
                       <Input
                         type="number"
                         min={1}

@@ -6,7 +6,7 @@ import type { ClonePair, CodeCopy } from "@/lib/gates/measurement";
 import { type CopyLine, sideBySide } from "@/lib/gates/side-by-side";
 
 const RENAMED = "underline decoration-dotted underline-offset-2";
-const DIFFERS = "rounded-sm bg-warn-soft font-bold text-warn outline outline-warn";
+const DIFFERS = "border-warn border-y bg-warn-soft font-bold text-warn";
 
 function LineCells({ line }: { line: CopyLine | null }): ReactNode {
   return (

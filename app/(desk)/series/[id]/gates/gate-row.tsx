@@ -75,7 +75,7 @@ function Overruling({ gate: { name, overrule }, section: { viewer, postingId } }
   if (overrule) {
     return (
       <>
-        <p className="wrap-anywhere grow basis-60 text-ink">
+        <p className="wrap-anywhere grow basis-60">
           Overruled by {overrule.actorName} on <Time at={overrule.createdAt} />: {overrule.reason}
         </p>
         {isMaintainer && (
@@ -106,8 +106,8 @@ export function GateRow({ gate, section }: Props): ReactNode {
         <>
           <EvidenceList gate={gate} section={section} />
           {status !== "pass" && (
-            <div className="flex flex-wrap items-center justify-between gap-x-3 gap-y-1 text-muted text-xs">
-              <p className={gate.overrule ? "basis-full" : undefined}>{reasons.join(". ")}.</p>
+            <div className="flex flex-wrap items-center justify-between gap-x-3 gap-y-1 text-xs">
+              <p className={`grow text-muted ${gate.overrule ? "basis-full" : "basis-60"}`}>{reasons.join(". ")}.</p>
               <Overruling gate={gate} section={section} />
             </div>
           )}

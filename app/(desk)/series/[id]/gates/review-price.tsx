@@ -58,8 +58,9 @@ export function ReviewPriceRow({ price }: { price: ReviewPrice }): ReactNode {
   const estimated = precedents.filter((precedent) => precedent.estimated).length;
   const summary = (
     <>
-      <strong className="font-semibold italic">{formatHours(minutes.likely)}</strong> of review, as for half of{" "}
-      {countOf(precedents.length, "similar series", "similar series")}; four in five took {formatHours(minutes.wide)}.
+      Likely <strong className="font-semibold italic">{formatHours(minutes.likely)}</strong> of review: the middle half
+      of {countOf(precedents.length, "similar series", "similar series")}. Four in five took {formatHours(minutes.wide)}
+      .
     </>
   );
   return (

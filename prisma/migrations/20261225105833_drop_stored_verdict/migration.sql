@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "DeskCheck" DROP COLUMN "verdict";
