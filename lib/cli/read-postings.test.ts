@@ -25,6 +25,9 @@ describe("readPostings", () => {
     ["gzip", { box: gzipSync(mbox) }],
     ["CRLF and a byte order mark", { box: `\uFEFF${mbox.replaceAll("\n", "\r\n")}` }],
     ["UTF-16", { box: Buffer.from(`\uFEFF${mbox}`, "utf16le") }],
+    ["bare CR line ends", { box: mbox.replaceAll("\n", "\r") }],
+    ["no-break spaces in its first line", { box: mbox.replace(/.*/, (line) => line.replaceAll(" ", "\u00a0")) }],
+    ["colour codes on its first line", { box: mbox.replace(/.*/, "\x1b[33m$&\x1b[m") }],
     ["two copies", { one: mbox, two: mbox }],
     ["a maildir", Object.fromEntries(SERIES.map((mail, n) => [`cur/${9 - n}:2,S`, mailText(mail)]))],
   ])("reads %s", async (_name, files) => {
@@ -48,6 +51,7 @@ describe("readPostings", () => {
 
   it.each([
     ["a bare diff", sampleDiff(), "Change net/widget/core.c", ""],
+    ["git diff --color", sampleDiff().replace(/^[-+].*/gm, "\x1b[32m$&\x1b[m"), "Change net/widget/core.c", ""],
     ["a diff under a message", `widget: fix\n\nWhy.\n\n${sampleDiff()}`, "widget: fix", "Why."],
     ["a diff in a code fence", `\`\`\`diff\n${sampleDiff()}\`\`\`\n`, "Change net/widget/core.c", ""],
     [

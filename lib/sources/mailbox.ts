@@ -1,5 +1,6 @@
+import { stripVTControlCharacters } from "node:util";
 import { isRefusal } from "@/lib/errors";
-import type { InputFile } from "@/lib/input/input-file";
+import type { InputFile, InputLine } from "@/lib/input/input-file";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
 import type { Rejection } from "@/lib/input/open-paths";
 import { type MailMessage, parseMessage } from "@/lib/mail/message";
@@ -18,13 +19,31 @@ const HEADER = /^[!-9;-~]+:/;
 const NEWLINE = Buffer.from("\n");
 const [CR, GREATER_THAN, CAPITAL_F] = [0x0d, 0x3e, 0x46];
 
+/** Text that was copied from a terminal or a web page brings colour codes and no-break spaces. */
+function plain(text: string): string {
+  return stripVTControlCharacters(text).replaceAll("\u00a0", " ");
+}
+
+/** The lines of a file, also of one that ends them with a bare CR. The first is made plain, since it tells the format. */
+async function* linesOf(file: InputFile): AsyncGenerator<InputLine> {
+  if (file.head.includes(CR) && !file.head.includes(NEWLINE)) {
+    const lines = (await file.bytes()).toString("latin1").replace(/\r$/, "").split("\r");
+    yield* lines.map((line, index) => ({ number: index + 1, bytes: Buffer.from(line, "latin1"), tooLong: false }));
+    return;
+  }
+  for await (const line of file.lines()) {
+    const text = line.number === 1 ? line.bytes.toString() : "";
+    yield text && plain(text) !== text ? { ...line, bytes: Buffer.from(plain(text)) } : line;
+  }
+}
+
 function isSeparator(line: string): boolean {
   return SEPARATOR.test(line.slice(0, 200)) || /^From -?\s*$/.test(line);
 }
 
 /** Null when the file is neither mail nor a patch. Reads only its head. */
 export function mailboxFormat(file: InputFile): MailboxFormat | null {
-  const head = file.headText.replaceAll("\r", "").trimStart();
+  const head = plain(file.headText).replace(/\r\n?/g, "\n").trimStart();
   const [first = "", second = ""] = head.split("\n", 2);
   if (isSeparator(first) || (first.startsWith("From ") && HEADER.test(second))) return "mbox";
   const headers = head.split("\n\n", 1)[0] ?? "";
@@ -44,7 +63,7 @@ async function* splitMessages(file: InputFile, isMbox: boolean): AsyncGenerator<
     to.size += bytes.length + 1;
     if (to.size <= LIMITS.itemBytes) to.parts.push(bytes, NEWLINE);
   };
-  for await (const line of file.lines()) {
+  for await (const line of linesOf(file)) {
     let bytes = line.bytes.at(-1) === CR ? line.bytes.subarray(0, -1) : line.bytes;
     if (!message && bytes.toString("latin1").trim() === "" && !line.tooLong) continue;
     if (separator && message) {
@@ -80,7 +99,7 @@ export async function* readMailbox(file: InputFile): AsyncGenerator<MailboxItem>
     const reason = file.size === 0 ? "The file is empty." : "This is not a mailbox, a mail message or a diff.";
     yield { rejection: { file: file.name, reason } };
   } else if (format === "diff") {
-    const bytes = messageFromDiff(await file.text());
+    const bytes = messageFromDiff(stripVTControlCharacters(await file.text()));
     yield { message: await parseMessage(bytes), bytes, line: 1 };
   } else {
     for await (const raw of splitMessages(file, format === "mbox")) yield await readItem(file, raw);

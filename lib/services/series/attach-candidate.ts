@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { Queryable } from "@/lib/db/client";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { LIMITS } from "@/lib/input/limits";
@@ -46,7 +47,7 @@ async function* readPatchFile(
     }
     return;
   }
-  const text = decodeText(await file.bytes());
+  const text = stripVTControlCharacters(decodeText(await file.bytes())).replace(/\r\n?/g, "\n");
   if (parseDiff(text).length === 0) throw new Refusal("invalid_input", `${name} ${NO_DIFF}`);
   const mail = messageFromDiff(text, details);
   yield { message: await parseMessage(mail), bytes: mail };
