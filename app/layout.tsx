@@ -1,6 +1,5 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { ReadyMark } from "@/components/shell/ready-mark";
 import { Toasts } from "@/components/ui/toast";
 import "./globals.css";
 
@@ -18,7 +17,6 @@ export default function RootLayout({ children }: { children: ReactNode }): React
       <body>
         {children}
         <Toasts />
-        <ReadyMark />
       </body>
     </html>
   );

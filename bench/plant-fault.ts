@@ -3,16 +3,13 @@ import type { Evidence } from "@/lib/gates/measurement";
 import { isTestPath } from "@/lib/gates/tests";
 import { type DiffLine, type FileDiff, type Hunk, parseDiff } from "@/lib/series/diff";
 import type { Dice, Fault } from "./fault-kinds";
+import { seededNumbers } from "./seeded-random";
 
 export type Planted = { posting: CheckablePosting; pointsAtFault: (evidence: Evidence) => boolean };
 
-/** A multiplicative congruential generator: the same seed plants the same faults. */
+/** The same seed plants the same faults. */
 export function seededDice(seed: number): Dice {
-  let state = (seed * 7919 + 1) % 2147483647;
-  const next = (): number => {
-    state = (state * 48271) % 2147483647;
-    return state;
-  };
+  const next = seededNumbers(seed);
   const pick = <T>(choices: readonly T[]): T => choices[next() % choices.length] as T;
   const words = ["rx", "flow", "hdr", "slot", "map", "state", "len", "check", "build", "max"];
   return { pick, name: () => `${pick(words)}_${pick(words)}_${next().toString(36)}` };

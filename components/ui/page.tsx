@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { TONE_CLASSES, type Tone } from "./badge";
+import { ReadyMark } from "./ready-mark";
 
 type Headed = { title: ReactNode; description?: ReactNode; actions?: ReactNode };
 
@@ -16,6 +17,7 @@ export function Page({ title, description, actions, children }: Headed & { child
         {actions && <div className="flex flex-wrap items-center gap-2 print:hidden">{actions}</div>}
       </header>
       {children}
+      <ReadyMark />
     </div>
   );
 }
