@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { groupBy } from "@/lib/collections";
 import { packageRoot } from "@/lib/installation";
 import { FEATURE_NAMES, featuresOf } from "@/lib/similarity/features";
 import { profileOf, tokensOf } from "@/lib/similarity/profile";
@@ -13,7 +14,7 @@ import { specimenOf } from "@/lib/similarity/specimen";
 import { TokenIndex } from "@/lib/similarity/token-index";
 import { type Arrival, arrivals, draw, type LabelledBug, MODES, readLabelledBugs } from "./ranker-replays";
 
-const SMALL_DESKS = 80;
+const DESK_GROUPS = [4, 8, 16, 32, 64];
 
 const modelPath = (name: string): string => join(packageRoot(), "lib/similarity", `${name}.model.json`);
 
@@ -37,12 +38,28 @@ function exportReplay(bugs: Arrival[], rarity: Rarity, path: string): object[] {
   });
 }
 
-/** The same bugs dealt out to many small desks, whole groups at a time, so that probabilities hold on one too. */
+/** As if one fuzzer had found them all, on one kernel and one kind of machine. */
+function onOneKernel(arrival: Arrival): Arrival {
+  const log = arrival.log
+    .replace(/\b\d+\.\d+\.\d+[\w.+-]* #\d+/g, "6.30.0-local #1")
+    .replace(/^Hardware name: .*/gm, "Hardware name: Local test machine");
+  return { ...arrival, log };
+}
+
+/**
+ * The same bugs dealt out to many small desks, each with the groups that began in a few weeks. On a young desk all
+ * crashes are close in time and in kernel, and the trees must learn that this then says little.
+ */
 function smallDesks(bugs: LabelledBug[]): Arrival[][] {
-  const desks: LabelledBug[][] = Array.from({ length: SMALL_DESKS }, () => []);
-  // Squaring makes the desks unequal, from a dozen bugs to a few hundred.
-  for (const bug of bugs) desks[Math.floor(draw(`desk:${bug.group}`) ** 2 * SMALL_DESKS)]?.push(bug);
-  return desks.map((desk, number) => arrivals(desk, number % 3 === 2 ? "text" : "dated"));
+  const groups = [...groupBy(arrivals(bugs, "dated"), ({ bug }) => bug.group).values()];
+  const desks: Arrival[][] = [];
+  while (groups.length > 0) {
+    const size = DESK_GROUPS[desks.length % DESK_GROUPS.length];
+    const own = groups.splice(0, size).flatMap((group) => group.map(({ bug }) => bug));
+    const desk = arrivals(own, draw(`dates:${desks.length}`) < 0.7 ? "dated" : "text");
+    desks.push(draw(`kernel:${desks.length}`) < 0.6 ? desk.map(onOneKernel) : desk);
+  }
+  return desks;
 }
 
 const [dataPath, ...fitOptions] = process.argv.slice(2);

@@ -10,7 +10,17 @@ export function driverBug(driver: string, faulting: string, date = "2025-03-01")
   return { name, title: `KASAN: slab-use-after-free Read in ${name}`, date, report };
 }
 
-/** Bugs with nothing in common but their type, a month apart. */
-export const UNRELATED_BUGS = ["quokka", "lantern", "gribble", "sprocket", "tundra", "mizzen"].map((driver, month) =>
-  driverBug(driver, `${driver}work`, `2024-0${month + 1}-10`),
-);
+/** Each in another part of the kernel, with names of its own, and a month after the last. */
+export const UNRELATED_BUGS: InventedBug[] = [
+  ["fs/quokka/inode.c", "quokka_lookup", "quokka_walk", "quokka_mount"],
+  ["net/lantern/route.c", "lantern_xmit", "lantern_output", "lantern_sendmsg"],
+  ["sound/gribble/pcm.c", "gribble_drain", "gribble_prepare", "gribble_trigger"],
+  ["mm/sprocket.c", "sprocket_fault", "sprocket_populate", "sprocket_madvise"],
+  ["crypto/tundra.c", "tundra_digest", "tundra_update", "tundra_setkey"],
+  ["block/mizzen.c", "mizzen_dispatch", "mizzen_plug", "mizzen_merge"],
+].map(([file, name = "", ...callers], month) => ({
+  name,
+  title: `KASAN: slab-use-after-free Read in ${name}`,
+  date: `2024-0${month + 1}-10`,
+  report: kasanLog(name, { file, callers }),
+}));

@@ -1,32 +1,33 @@
 import type { Command } from "commander";
+import { configuredFolder } from "@/lib/encoder/model-folder";
 import { replayOpinions } from "@/lib/encoder/replay-opinions";
-import { describeRejection, openPaths, type Rejection } from "@/lib/input/open-paths";
-import { profileOf } from "@/lib/similarity/profile";
+import { describeRejection, openPaths } from "@/lib/input/open-paths";
 import { rank } from "@/lib/similarity/rank";
 import { Replay } from "@/lib/similarity/replay";
 import { specimenOf } from "@/lib/similarity/specimen";
 import { type ReportLine, readReportLines } from "@/lib/sources/report-lines";
 import { EXIT, printJson, printNotice } from "../output";
+import { withProfiles } from "../with-profiles";
 
 const CANDIDATES_SHOWN = 10;
 
+async function* usableLines(paths: string[]): AsyncGenerator<ReportLine> {
+  for await (const item of readReportLines(openPaths(paths))) {
+    if ("line" in item) yield item.line;
+    else {
+      printNotice(describeRejection(item.rejection));
+      process.exitCode = EXIT.rejected;
+    }
+  }
+}
+
 async function dedup(paths: string[]): Promise<void> {
   const replay = new Replay();
-  const askEncoder = replayOpinions(printNotice);
+  const askEncoder = configuredFolder() ? replayOpinions(printNotice) : null;
   const ids: ReportLine["id"][] = [];
-  const reject = (rejection: Rejection): void => {
-    printNotice(describeRejection(rejection));
-    process.exitCode = EXIT.rejected;
-  };
-  for await (const item of readReportLines(openPaths(paths))) {
-    if ("rejection" in item) {
-      reject(item.rejection);
-      continue;
-    }
-    const { id, title, date, report } = item.line;
-    const specimen = specimenOf({ title, date, log: report });
-    const profile = profileOf(specimen);
-    const opinion = await askEncoder(ids.length, specimen);
+  for await (const { line, profile } of withProfiles(usableLines(paths))) {
+    const { id, title, date, report } = line;
+    const opinion = await askEncoder?.(ids.length, specimenOf({ title, date, log: report }));
     const { query, candidates } = replay.lookUp(profile, opinion?.proposed);
     const ranked = rank(query, candidates);
     const likeliest = (opinion?.rescore(ranked) ?? ranked).slice(0, CANDIDATES_SHOWN);

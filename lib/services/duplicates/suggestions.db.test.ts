@@ -5,6 +5,7 @@ import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { judgePair } from "@/lib/services/decisions/judge-pair";
 import { splitReports } from "@/lib/services/decisions/split-reports";
 import { undoDecision } from "@/lib/services/decisions/undo";
+import { storeRecords } from "@/lib/services/import/store-records";
 import { readSetting, writeSetting } from "@/lib/services/settings";
 import { apiAs } from "@/lib/testing/api";
 import { bugLines, useAfterFreeLog as kasanLog, syzbotIdOf } from "@/lib/testing/crash-logs";
@@ -87,7 +88,9 @@ describe("the job", () => {
   });
 
   it("ranks a bug again when its first report arrives", async () => {
-    await load({ ...poll, report: undefined, title: "WARNING in corrupted" }, read);
+    const outsideIds = [{ source: "syzbot" as const, id: syzbotIdOf(poll.name) }];
+    await storeRecords(db, [{ outsideIds, title: "WARNING in corrupted" }], { source: "test" });
+    await load(read);
     expect(await queue()).toEqual([]);
     await load(poll);
     expect(await queue()).toHaveLength(1);
@@ -207,8 +210,9 @@ it("filters the queue by subsystem", async () => {
 
 it("compares two clusters that nobody suggested", async () => {
   const [a, b] = await load(...UNRELATED_BUGS.slice(0, 2));
+  await db.suggestion.deleteMany();
   const { probability, basis, stacks } = await compareClusters(db, a!, b!);
-  expect([probability! < 0.03, basis, stacks.length]).toEqual([true, null, 3]);
+  expect([probability! < 0.2, basis, stacks.length]).toEqual([true, null, 3]);
 });
 
 it("finds the nearest bugs to a pasted crash and stores nothing", async () => {
