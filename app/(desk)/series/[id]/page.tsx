@@ -26,6 +26,7 @@ import { Patches } from "./patches";
 import { CostPanel } from "./review/cost-panel";
 import { FindingsPanel } from "./review/findings-panel";
 import { ReviewPanel } from "./review/review-panel";
+import { ScrollToAnchor } from "./scroll-to-anchor";
 import { Versions } from "./versions";
 
 const querySchema = z.object({
@@ -108,6 +109,7 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
         </>
       }
     >
+      <ScrollToAnchor />
       <LinkKeys
         links={[
           ...tabs.map(({ name, href }, index) => ({ keys: String(index + 1), label: `Show the ${name}`, href })),

@@ -14,7 +14,7 @@ import { PatchPanel, TagCounts } from "./patch-panel";
 import type { SectionProps } from "./section";
 
 /** About what a browser lays out without a pause. The files beyond are a click away. */
-const LINES_PER_PAGE = 2500;
+const LINES_PER_PAGE = 1500;
 
 type Props = { section: SectionProps; posting: SeriesVersion; patch?: number; file?: string };
 
