@@ -1,2 +1,0 @@
--- CreateIndex
-CREATE INDEX "Report_outsideId_idx" ON "Report"("outsideId");

@@ -1,2 +1,0 @@
--- AlterTable
-ALTER TABLE "Posting" ADD COLUMN     "stateReason" TEXT NOT NULL DEFAULT '';

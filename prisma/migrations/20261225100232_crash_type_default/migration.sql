@@ -1,2 +1,0 @@
--- AlterTable
-ALTER TABLE "Bug" ALTER COLUMN "type" SET DEFAULT 'other';

@@ -1,2 +1,0 @@
--- AlterTable
-ALTER TABLE "DeskCheck" DROP COLUMN "verdict";
