@@ -58,6 +58,11 @@ describe("rank", () => {
     expect(ranked(known, { ...duplicate, report })).toEqual(ranked(known, duplicate));
   });
 
+  it("reads a title with no-break spaces as the same title", () => {
+    const title = duplicate.title.replaceAll(" ", "\u00a0");
+    expect(ranked(known, { ...duplicate, title })).toEqual(ranked(known, duplicate));
+  });
+
   it("is less sure of a look-alike from years ago", () => {
     const [old] = ranked([{ ...original, date: "2019-03-01" }, ...UNRELATED_BUGS], duplicate);
     expect(old?.probability).toBeLessThan(ranked(known, duplicate)[0]!.probability);

@@ -1,6 +1,7 @@
 import { readKernelLines } from "@/lib/console/kernel-lines";
 import type { Crash, Frame, StackKind } from "@/lib/crash/crash";
 import { parseCrashes } from "@/lib/crash/parse";
+import { cleanTitle } from "@/lib/identity/title";
 
 /** What the ranker may know about a bug. Fixes and `#syz dup` replies are left out: they give the answer away. */
 export type Specimen = {
@@ -25,7 +26,12 @@ const CONTEXT_LINES_BEFORE = 30;
 const CONTEXT_CHARACTERS = 32_000;
 
 export function specimenOf({ title, date, log, crash = parseCrashes(log)[0] ?? null }: Known): Specimen {
-  return { title: title?.trim() || crash?.title || "", date: date ?? null, crash, context: contextOf(log, crash) };
+  return {
+    title: cleanTitle(title ?? "") || crash?.title || "",
+    date: date ?? null,
+    crash,
+    context: contextOf(log, crash),
+  };
 }
 
 /** Without time stamps, mail quotes and the like, so that a crash is the same however it was pasted. */

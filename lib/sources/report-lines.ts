@@ -44,9 +44,9 @@ function readLine<Line>({ bytes, tooLong }: InputLine, schema: z.ZodType<Line>):
 
 function wrongFormat(file: InputFile): string | null {
   const head = file.headText.trimStart();
-  if (head.includes('{"') || /^\{.*\}/m.test(head) || !head) {
-    return /^\[\s*\{/.test(head) ? "This is one JSON array. Give one object a line: jq -c '.[]' converts it." : null;
-  }
+  if (/^\[\s*\{/.test(head)) return "This is one JSON array. Give one object a line: jq -c '.[]' converts it.";
+  if (/\}\r\{/.test(head)) return "Its lines end in a carriage return alone. Convert them with: tr '\\r' '\\n'";
+  if (head.includes('{"') || /^\{.*\}/m.test(head) || !head) return null;
   return 'This is not JSON Lines. Give one object a line, with "id" and "report".';
 }
 

@@ -61,7 +61,7 @@ function PairView({ comparison, answer, canDecide, counter }: PairProps): ReactN
 
   return (
     <section aria-label="Pair" className="min-w-0 rounded-lg border bg-surface">
-      <div className="z-10 flex flex-wrap items-center gap-2 rounded-t-lg border-b bg-surface px-3 py-2 md:sticky md:top-0">
+      <div className="z-10 flex flex-wrap items-center gap-2 rounded-t-lg border-b bg-surface px-3 py-2 md:sticky md:top-0 lg:top-12">
         {actions.map(({ keys, label, icon, run }) => (
           <Button
             key={keys}

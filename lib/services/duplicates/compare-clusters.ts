@@ -15,7 +15,7 @@ export type ComparedSide = {
 };
 
 export type Comparison = {
-  /** The newer or unresolved one. */
+  /** The one that would become the duplicate. */
   left: ComparedSide;
   /** The one that would keep its title in a merge. */
   right: ComparedSide;
@@ -58,9 +58,12 @@ async function bestMatch(db: Queryable, left: ClusterRef, right: ClusterRef): Pr
   return { bugIds, probability: best?.probability ?? null, rankerProbability: null, basis: null, sharedFix: null };
 }
 
+/** The one further along leads. A closed one never does, or its closing could end a bug that still crashes. */
+const LEADING_STATUSES: Cluster["status"][] = ["fixed", "fix_pending", "open", "closed"];
+
 function keepsItsTitle(one: Cluster, other: Cluster): boolean {
-  if ((one.status === "fixed") !== (other.status === "fixed")) return one.status === "fixed";
-  return (+one.firstSeenAt - +other.firstSeenAt || one.id - other.id) < 0;
+  const byStatus = LEADING_STATUSES.indexOf(one.status) - LEADING_STATUSES.indexOf(other.status);
+  return (byStatus || +one.firstSeenAt - +other.firstSeenAt || one.id - other.id) < 0;
 }
 
 function sideOf({ bugIds: _, ...cluster }: ClusterRef, { id, title, reportId, crash }: BugSighting): ComparedSide {

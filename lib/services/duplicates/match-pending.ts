@@ -30,8 +30,8 @@ function adoptModel(db: Database): Promise<void> {
 
 /** Computes suggestions for some of the bugs that are waiting, the oldest first. */
 export async function matchPending(db: Database, signal?: AbortSignal): Promise<void> {
-  await adoptModel(db);
-  const index = await StoredIndex.open(db);
+  let index = await StoredIndex.open(db);
+  if (!index.isCurrent) index = await adoptModel(db).then(() => StoredIndex.open(db));
   for (let batch = 0; batch < BATCHES_PER_RUN && !signal?.aborted; batch++) {
     const pending = await db.pendingMatch.findMany({
       orderBy: [{ firstSeenAt: "asc" }, { bugId: "asc" }],
@@ -40,5 +40,6 @@ export async function matchPending(db: Database, signal?: AbortSignal): Promise<
     const sizeBefore = index.size;
     if (pending.length === 0 || !(await matchBatch(db, index, pending))) return;
     if (Math.floor(index.size / TIDY_AFTER_BUGS) > Math.floor(sizeBefore / TIDY_AFTER_BUGS)) await tidyIndex(db);
+    if (pending.length < BATCH_BUGS) return;
   }
 }

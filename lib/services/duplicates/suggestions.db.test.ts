@@ -202,6 +202,12 @@ describe("fixes", () => {
   });
 });
 
+it("lets the open cluster keep its title over an older, closed one", async () => {
+  const [closed = 0, open = 0] = await load(read, poll);
+  await db.cluster.update({ where: { id: closed }, data: { status: "closed" } });
+  expect((await compareClusters(db, closed, open)).right.cluster.id).toBe(open);
+});
+
 it("filters the queue by subsystem", async () => {
   await load({ ...read, subsystems: ["usb"] }, poll);
   expect(await queue(OPERATOR, { subsystems: ["ext4", "usb"] })).toHaveLength(1);
