@@ -16,6 +16,7 @@ export type MemberBug = {
   outsideIds: { source: string; id: string }[];
   url: string | null;
   primaryReportId: number | null;
+  hasIntactReport: boolean;
   reportCount: number;
   firstSeenAt: Date;
   lastSeenAt: Date;
@@ -27,7 +28,7 @@ export async function clusterMembers(db: Database, cluster: ClusterRef): Promise
   const bugs = await db.bug.findMany({
     where: { id: { in: cluster.bugIds }, absorbedById: null },
     omit: { frames: true, matchKeys: true },
-    include: { outsideIds: { select: { source: true, id: true }, orderBy: { rank: "asc" } }, evidence: true },
+    include: { outsideIds: { select: { source: true, id: true }, orderBy: { rank: "asc" } }, evidence: true, primaryReport: { select: { corrupted: true } } },
     orderBy: [{ firstSeenAt: "asc" }, { id: "asc" }],
   });
   const members = bugs.map((bug): MemberBug => {
@@ -42,6 +43,7 @@ export async function clusterMembers(db: Database, cluster: ClusterRef): Promise
     return {
       ...{ id, title, altTitles, type, impact, joinedBy, splitFromId, outsideIds },
       ...{ primaryReportId, reportCount, firstSeenAt, lastSeenAt, fixes },
+      hasIntactReport: bug.primaryReport?.corrupted === false,
       isLead: id === cluster.leadBugId,
       url: outsideIds[0] ? syzbotUrl(outsideIds[0]) : null,
     };

@@ -2,7 +2,7 @@ import { groupBy } from "@/lib/collections";
 import type { Database, Evidence, Outcome, Reveal } from "@/lib/db/client";
 import { type ReportBunch, reportBunches } from "@/lib/db/queries/lineage";
 import { openSuggestionsFor } from "@/lib/db/queries/suggestions";
-import { evidenceInForce } from "@/lib/identity/evidence";
+import { evidenceInForce, isLandedFix } from "@/lib/identity/evidence";
 import { DAY_MS, daysBetween } from "@/lib/lineage/reveal";
 import { fixedCommits, readTrailers } from "@/lib/series/trailers";
 import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
@@ -65,7 +65,7 @@ async function lineageBugs(db: Database, cluster: ClusterRef, evidence: Evidence
     const own = evidence.filter((fact) => fact.bugId === id);
     const fact = decidedAt
       ? undefined
-      : (own.find(({ kind }) => kind === "dup") ?? own.find(({ kind }) => kind === "fix"));
+      : (own.find(({ kind }) => kind === "dup") ?? own.find(isLandedFix));
     const at = decidedAt ?? fact?.statedAt ?? fact?.commitDate ?? null;
     const isUndated = arrivals.some((bug) => bug.id === id && +bug.createdAt === +firstSeenAt);
     return {

@@ -56,6 +56,7 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
   const asked = query.report ? await findReport(db, query.report) : null;
   const bug =
     members.find((member) => member.id === (asked?.bugId ?? query.bug)) ??
+    members.find((member) => member.hasIntactReport) ??
     members.find((member) => member.reportCount > 0);
   const shown =
     asked && asked.bugId === bug?.id ? asked : bug?.primaryReportId ? await findReport(db, bug.primaryReportId) : null;
@@ -79,8 +80,6 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
           )}
           <Members clusterId={cluster.id} members={members} shownId={bug?.id} canSplit={can(actor, "maintainer")} />
           {isMember && <Suggestions {...section} />}
-          {isMember && <Candidates {...section} />}
-          {isMember && <Lineage {...section} />}
         </div>
         <div className="flex min-w-0 flex-col gap-4">
           <Details cluster={cluster} members={members} report={report} />
@@ -89,6 +88,8 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
           {isMember && <History {...section} page={query.historyPage} />}
         </div>
       </div>
+      {isMember && <Candidates {...section} />}
+      {isMember && <Lineage {...section} />}
     </Page>
   );
 }
