@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { isRefusal } from "@/lib/errors";
-import type { InputFile, InputLine } from "@/lib/input/input-file";
+import type { InputFile } from "@/lib/input/input-file";
+import type { InputLine } from "@/lib/input/split-lines";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
 import type { Rejection } from "@/lib/input/open-paths";
 import { type MailMessage, parseMessage } from "@/lib/mail/message";
