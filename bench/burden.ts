@@ -8,9 +8,11 @@ import { migrate } from "@/lib/db/migrate";
 import { openPaths } from "@/lib/input/open-paths";
 import { OPERATOR } from "@/lib/services/actor";
 import { burdenReport } from "@/lib/services/costs/burden-report";
+import { COST_SETTINGS } from "@/lib/services/costs/cost-settings";
 import { seriesCost } from "@/lib/services/costs/series-cost";
 import { aiReviewReport } from "@/lib/services/findings/ai-review-report";
 import { runImport } from "@/lib/services/import/run-import";
+import { writeSetting } from "@/lib/services/settings";
 import { createEmptyDatabase } from "@/lib/testing/empty-database";
 
 const LARGE_POSTINGS = 6000;
@@ -30,7 +32,7 @@ async function copySeries(db: Database, copies: number): Promise<void> {
   for (const [table, { ids, texts }] of Object.entries(COPIED)) {
     const changes = [
       ...ids.map((column) => `'${column}', t."${column}" + n * ${ID_STEP}`),
-      ...texts.map((column) => `'${column}', n || t."${column}"`),
+      ...texts.map((column) => `'${column}', n || ':' || t."${column}"`),
     ];
     await db.$executeRawUnsafe(`
       INSERT INTO "${table}" SELECT copy.* FROM "${table}" t, generate_series(1, ${copies}) n,
@@ -43,7 +45,11 @@ async function timeReports(db: Database): Promise<(string | number)[][]> {
   const postings = await db.posting.count();
   const longest = await db.series.findFirstOrThrow({ orderBy: { replyCount: "desc" } });
   const reports = {
-    burden: () => burdenReport(db, {}),
+    "burden, after a change": async () => {
+      await writeSetting(db, COST_SETTINGS, COST_SETTINGS.fallback);
+      await burdenReport(db, {});
+    },
+    "burden, again": () => burdenReport(db, {}),
     "AI reviewers": () => aiReviewReport(db, {}),
     "the series with most replies": () => seriesCost(db, longest.id),
   };

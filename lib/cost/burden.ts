@@ -54,7 +54,12 @@ export function burdenRow(history: SeriesHistory, costing: Costing): BurdenRow {
   const latest = versions.at(-1);
   const queued = latest && (latest.elapsed.stillWaiting || standing === "with_reviewers");
   return {
-    ...{ id, title, aiDisclosed, versions, timeRatio, fate },
+    id,
+    title,
+    aiDisclosed,
+    versions,
+    timeRatio,
+    fate,
     subsystems: subsystems.length > 0 ? subsystems : [NO_SUBSYSTEM],
     queueAge: queued ? Math.max(0, daysBetween(latest.postedAt, costing.asOf)) : null,
   };
@@ -62,22 +67,27 @@ export function burdenRow(history: SeriesHistory, costing: Costing): BurdenRow {
 
 /** Keeps the versions posted from `from` up to, but not at, `until`, and the series that have any. */
 export function postedWithin(rows: BurdenRow[], from: Date | null, until: Date | null): BurdenRow[] {
-  return rows.flatMap((row) => {
-    const versions = row.versions.filter(({ postedAt }) => (!from || postedAt >= from) && (!until || postedAt < until));
-    if (versions.length === row.versions.length) return [row];
-    const queueAge = versions.at(-1) === row.versions.at(-1) ? row.queueAge : null;
-    return versions.length > 0 ? [{ ...row, versions, queueAge, timeRatio: null }] : [];
-  });
+  const [start, end] = [from?.getTime() ?? -Infinity, until?.getTime() ?? Infinity];
+  const isWithin = ({ postedAt }: VersionCost): boolean => postedAt.getTime() >= start && postedAt.getTime() < end;
+  return rows
+    .filter((row) => row.versions.some(isWithin))
+    .map((row) => {
+      if (row.versions.every(isWithin)) return row;
+      const versions = row.versions.filter(isWithin);
+      const queueAge = versions.at(-1) === row.versions.at(-1) ? row.queueAge : null;
+      return { ...row, versions, queueAge, timeRatio: null };
+    });
 }
 
 /** The ages, at a past moment, of the versions that then waited for their first review. */
 export function queueAgeAt(rows: BurdenRow[], moment: Date): Spread {
-  const ages = rows.flatMap((row) =>
-    row.versions.map(({ postedAt, elapsed }) => {
+  const ages: number[] = [];
+  for (const row of rows) {
+    for (const { postedAt, elapsed } of row.versions) {
       const age = daysBetween(postedAt, moment);
-      return age >= 0 && elapsed.waiting !== null && age <= elapsed.waiting ? age : null;
-    }),
-  );
+      if (age >= 0 && elapsed.waiting !== null && age <= elapsed.waiting) ages.push(age);
+    }
+  }
   return spread(ages);
 }
 
@@ -86,11 +96,11 @@ export function reviewMinutes(versions: VersionCost[]): number | null {
 }
 
 export function burdenOf(rows: BurdenRow[], rates: Rates): Burden {
-  const versions = rows.flatMap((row) => row.versions);
-  const entries = versions.flatMap((version) => version.entries);
+  const versions = gather(rows, (row) => row.versions);
+  const entries = gather(versions, (version) => version.entries);
   const reviewing = entries.filter((entry) => entry.side === "review");
   const minutesOn = (fate: Fate): number =>
-    reviewMinutes(rows.filter((row) => row.fate === fate).flatMap((row) => row.versions)) ?? 0;
+    reviewMinutes(gather(rows, (row) => (row.fate === fate ? row.versions : []))) ?? 0;
   const [turnedDown, quiet] = [minutesOn("turned_down"), minutesOn("quiet")];
   return {
     series: rows.length,
@@ -124,6 +134,13 @@ export function burdenBySubsystem(rows: BurdenRow[], rates: Rates): (Burden & { 
     return { subsystem, ...burdenOf(own, rates) };
   });
   return groups.sort((a, b) => (totalMinutes(b.review) ?? -1) - (totalMinutes(a.review) ?? -1));
+}
+
+/** `flatMap`, which V8 runs several times slower than this. */
+function gather<Item, Part>(items: Item[], partsOf: (item: Item) => Part[]): Part[] {
+  const parts: Part[] = [];
+  for (const item of items) for (const part of partsOf(item)) parts.push(part);
+  return parts;
 }
 
 function totals<Key>(amounts: [Key | null, number | null][]): Map<Key, number> {

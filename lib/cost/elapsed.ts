@@ -51,12 +51,14 @@ function reviewTimes(posting: PostingHistory): Date[] {
 }
 
 function replyTimes({ replies }: PostingHistory, from?: "reviewer" | "bot"): Date[] {
-  return replies.flatMap((reply) => (!from || reply.from === from ? [reply.sentAt] : []));
+  return replies.filter((reply) => !from || reply.from === from).map((reply) => reply.sentAt);
 }
 
 /** A sender's clock can be wrong, so no answer counts as earlier than the posting. */
 function inOrder(times: Date[], { postedAt }: PostingHistory): Date[] {
-  return times.map((time) => (time < postedAt ? postedAt : time)).sort((a, b) => a.getTime() - b.getTime());
+  return times
+    .map((time) => (time.getTime() < postedAt.getTime() ? postedAt : time))
+    .sort((a, b) => a.getTime() - b.getTime());
 }
 
 function days(from: Date | undefined, to: Date | undefined): number | null {

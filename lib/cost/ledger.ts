@@ -1,6 +1,6 @@
 import { formatMinutes } from "./duration";
 import { type Micros, priceMinutes, priceTokens, sumMoney, type TokenCounts, type TokenPrice } from "./money";
-import { sumKnown } from "./statistics";
+import { addKnown } from "./statistics";
 
 export const SIDES = ["generation", "review"] as const;
 export type Side = (typeof SIDES)[number];
@@ -62,36 +62,48 @@ export function modelKey(model: string): string {
 }
 
 export function spendOf(entry: LedgerEntry, { prices }: Rates): Micros | null {
-  const price = prices.get(modelKey(entry.model ?? ""));
+  const price = entry.model && prices.get(modelKey(entry.model));
   return entry.money ?? (price ? priceTokens(entry.tokens, price) : null);
 }
 
-export function tokensOf({ tokens }: LedgerEntry): number | null {
-  return sumKnown([tokens.input ?? tokens.cached, tokens.output]);
+/** In one pass, because a report adds up every entry many times over. */
+export function effortOf(entries: LedgerEntry[], rates: Rates): Effort {
+  const minutes: Effort["minutes"] = { measured: null, reported: null, estimated: null };
+  const logged: Worth = { worked: null, spend: null };
+  const estimated: Worth = { worked: null, spend: null };
+  const unpricedModels: string[] = [];
+  let tokens: number | null = null;
+  for (const entry of entries) {
+    const worth = entry.basis === "estimated" ? estimated : logged;
+    const spend = spendOf(entry, rates);
+    const used = addKnown(entry.tokens.input ?? entry.tokens.cached, entry.tokens.output);
+    const model = entry.model ?? "an unnamed model";
+    minutes[entry.basis] = addKnown(minutes[entry.basis], countedMinutes(entry));
+    tokens = addKnown(tokens, used);
+    worth.worked = addKnown(worth.worked, peoplesMinutes(entry));
+    if (spend !== null) worth.spend = (worth.spend ?? 0n) + spend;
+    else if (used && !unpricedModels.includes(model)) unpricedModels.push(model);
+  }
+  return {
+    minutes,
+    tokens,
+    spend: logged.spend,
+    labour: labourOf(logged, rates),
+    estimatedMoney: sumMoney([labourOf(estimated, rates), estimated.spend]),
+    unpricedModels,
+    fullyPriced: unpricedModels.length === 0 && (rates.hourlyRate !== null || !(logged.worked || estimated.worked)),
+  };
 }
 
-export function effortOf(entries: LedgerEntry[], rates: Rates): Effort {
-  const [estimates, logged] = [entries.filter(isEstimate), entries.filter((entry) => !isEstimate(entry))];
-  const minutesBy = (basis: Basis): number | null =>
-    sumKnown(entries.filter((entry) => entry.basis === basis).map(countedMinutes));
-  const labourOf = (some: LedgerEntry[]): Micros | null => {
-    const minutes = sumKnown(some.map(peoplesMinutes));
-    return minutes === null || rates.hourlyRate === null ? null : priceMinutes(minutes, rates.hourlyRate);
-  };
-  const unpriced = entries.filter((entry) => tokensOf(entry) && spendOf(entry, rates) === null);
-  return {
-    minutes: { measured: minutesBy("measured"), reported: minutesBy("reported"), estimated: minutesBy("estimated") },
-    tokens: sumKnown(entries.map(tokensOf)),
-    spend: sumMoney(logged.map((entry) => spendOf(entry, rates))),
-    labour: labourOf(logged),
-    estimatedMoney: sumMoney([labourOf(estimates), ...estimates.map((entry) => spendOf(entry, rates))]),
-    unpricedModels: [...new Set(unpriced.map((entry) => entry.model ?? "an unnamed model"))],
-    fullyPriced: unpriced.length === 0 && (rates.hourlyRate !== null || !entries.some(peoplesMinutes)),
-  };
+/** People's minutes, and money paid. */
+type Worth = { worked: number | null; spend: Micros | null };
+
+function labourOf({ worked }: Worth, { hourlyRate }: Rates): Micros | null {
+  return worked === null || hourlyRate === null ? null : priceMinutes(worked, hourlyRate);
 }
 
 export function loggedMinutes({ minutes }: Effort): number | null {
-  return sumKnown([minutes.measured, minutes.reported]);
+  return addKnown(minutes.measured, minutes.reported);
 }
 
 /** "≈ 1 h 30 min" when any of it is an estimate. */
@@ -99,8 +111,8 @@ export function formatEffort(effort: Effort, format: (minutes: number | null) =>
   return (effort.minutes.estimated === null ? "" : "≈ ") + format(totalMinutes(effort));
 }
 
-export function totalMinutes({ minutes }: Effort): number | null {
-  return sumKnown(Object.values(minutes));
+export function totalMinutes(effort: Effort): number | null {
+  return addKnown(loggedMinutes(effort), effort.minutes.estimated);
 }
 
 export function totalMoney({ spend, labour, estimatedMoney }: Effort): Micros | null {
@@ -114,8 +126,4 @@ export function peoplesMinutes(entry: LedgerEntry): number | null {
 
 function countedMinutes(entry: LedgerEntry): number | null {
   return entry.activity === "ai_review" ? null : entry.minutes;
-}
-
-function isEstimate(entry: LedgerEntry): boolean {
-  return entry.basis === "estimated";
 }

@@ -109,7 +109,8 @@ function workByReviewer({ replies, lines }: PostingHistory): Map<string, ReviewW
 
 /** A reviewer reads each patch that they answer once. An answer to the cover letter alone stands for the posting. */
 function linesRead(mails: Reply[], postingLines: number): number {
-  const patches = new Map(mails.flatMap(({ patch }) => (patch ? [[patch.index, patch.lines]] : [])));
+  const patches = new Map<number, number>();
+  for (const { patch } of mails) if (patch) patches.set(patch.index, patch.lines);
   const sizes = patches.size > 0 ? [...patches.values()] : [postingLines];
   return sum(sizes.map((size) => Math.min(size, MAX_LINES_READ_PER_MAIL)));
 }

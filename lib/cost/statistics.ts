@@ -8,7 +8,10 @@ export type Spread = {
 
 /** Interpolates between neighbours, as spreadsheets and Postgres's percentile_cont do. Null for no values. */
 export function quantile(values: readonly number[], fraction: number): number | null {
-  const sorted = values.toSorted((a, b) => a - b);
+  return quantileOfSorted(Float64Array.from(values).sort(), fraction);
+}
+
+function quantileOfSorted(sorted: Float64Array, fraction: number): number | null {
   const position = (sorted.length - 1) * fraction;
   const [below, above] = [sorted[Math.floor(position)], sorted[Math.ceil(position)]];
   if (below === undefined || above === undefined) return null;
@@ -21,12 +24,12 @@ export function median(values: readonly number[]): number | null {
 
 /** Unknown values are left out, and are not counted in the sample size. */
 export function spread(values: readonly (number | null)[]): Spread {
-  const known = values.filter((value) => value !== null);
+  const known = new Float64Array(values.filter((value) => value !== null)).sort();
   return {
     count: known.length,
-    median: median(known),
-    lowerQuartile: quantile(known, 0.25),
-    upperQuartile: quantile(known, 0.75),
+    median: quantileOfSorted(known, 0.5),
+    lowerQuartile: quantileOfSorted(known, 0.25),
+    upperQuartile: quantileOfSorted(known, 0.75),
   };
 }
 
@@ -36,8 +39,11 @@ export function sum(values: readonly number[]): number {
 
 /** The sum of what is known; null when nothing is. */
 export function sumKnown(values: readonly (number | null)[]): number | null {
-  const known = values.filter((value) => value !== null);
-  return known.length > 0 ? sum(known) : null;
+  return values.reduce(addKnown, null);
+}
+
+export function addKnown(a: number | null, b: number | null): number | null {
+  return a === null ? b : a + (b ?? 0);
 }
 
 /** Null when either side is unknown or there is nothing to divide by. */

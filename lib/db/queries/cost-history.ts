@@ -46,3 +46,18 @@ export async function postingFacts(db: Queryable, scope: PostingScope): Promise<
     FROM chosen LEFT JOIN replies ON replies."postingId" = id LEFT JOIN reviews ON reviews."postingId" = id`;
   return JSON.parse(row?.facts ?? "[]");
 }
+
+/** Changes whenever a row that costs depend on is added, changed or removed: `xmin` is the transaction that wrote it. */
+export async function costDataVersion(db: Queryable): Promise<string> {
+  const [row] = await db.$queryRaw<{ version: string }[]>`
+    SELECT concat(count(*), ' ', sum(written::text::bigint)) AS version FROM (
+      SELECT xmin AS written FROM "Series"
+      UNION ALL SELECT xmin FROM "Posting"
+      UNION ALL SELECT xmin FROM "Patch"
+      UNION ALL SELECT xmin FROM "Message"
+      UNION ALL SELECT xmin FROM "Review"
+      UNION ALL SELECT xmin FROM "CostEntry"
+      UNION ALL SELECT xmin FROM "ModelPrice"
+      UNION ALL SELECT xmin FROM "Setting" WHERE key = 'costs') AS every_row`;
+  return row?.version ?? "";
+}

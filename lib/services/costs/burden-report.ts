@@ -1,9 +1,10 @@
-import { type Burden, burdenBySubsystem, burdenOf, postedWithin, queueAgeAt } from "@/lib/cost/burden";
+import { type Burden, burdenBySubsystem, burdenOf, postedWithin, queueAgeAt, reviewMinutes } from "@/lib/cost/burden";
 import type { FormulaInUse } from "@/lib/cost/estimate";
 import { type Period, type Periods, periodsCovering } from "@/lib/cost/periods";
-import type { Queryable } from "@/lib/db/client";
+import type { Database } from "@/lib/db/client";
 import { type BurdenFilter, loadBurdenRows } from "./burden-rows";
 import { type SeriesBurden, summariseSeries } from "./burden-series";
+import { reportCache } from "./report-cache";
 
 const COSTLIEST_SERIES = 8;
 
@@ -27,9 +28,17 @@ export type BurdenReport = {
   isSample: boolean;
 };
 
-export async function burdenReport(db: Queryable, filter: BurdenFilter): Promise<BurdenReport> {
+const cached = reportCache<BurdenReport>();
+
+export function burdenReport(db: Database, filter: BurdenFilter): Promise<BurdenReport> {
+  return cached(db, JSON.stringify(filter), () => computeReport(db, filter));
+}
+
+async function computeReport(db: Database, filter: BurdenFilter): Promise<BurdenReport> {
   const { rows, costing, ...context } = await loadBurdenRows(db, filter);
-  const dates = rows.flatMap((row) => row.versions.map((version) => version.postedAt)).sort((a, b) => +a - +b);
+  const dates = rows
+    .flatMap((row) => row.versions.map((version) => version.postedAt))
+    .sort((a, b) => a.getTime() - b.getTime());
   const { unit, periods } = periodsCovering(dates);
   const [disclosed, undisclosed] = [rows.filter((row) => row.aiDisclosed), rows.filter((row) => !row.aiDisclosed)];
   return {
@@ -45,9 +54,10 @@ export async function burdenReport(db: Queryable, filter: BurdenFilter): Promise
       queueAge: queueAgeAt(rows, new Date(Math.min(+period.until, +costing.asOf))),
     })),
     costliest: rows
-      .map((row) => summariseSeries(row, context.isSample))
-      .sort((a, b) => (b.reviewMinutes ?? 0) - (a.reviewMinutes ?? 0) || a.id - b.id)
-      .slice(0, COSTLIEST_SERIES),
+      .map((row) => ({ row, minutes: reviewMinutes(row.versions) ?? 0 }))
+      .sort((a, b) => b.minutes - a.minutes || a.row.id - b.row.id)
+      .slice(0, COSTLIEST_SERIES)
+      .map(({ row }) => summariseSeries(row, context.isSample)),
     disclosed: burdenOf(disclosed, costing),
     undisclosed: burdenOf(undisclosed, costing),
     firstPostedAt: dates[0] ?? null,

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { type BurdenRow, burdenRow, FATES, type Fate, postedWithin } from "@/lib/cost/burden";
-import type { Queryable } from "@/lib/db/client";
+import type { Database } from "@/lib/db/client";
 import { dateField, flagField } from "@/lib/services/fields";
 import { type LoadedCosting, loadCosting, loadHistories, showsSample } from "./load-history";
+import { reportCache } from "./report-cache";
 
 export const burdenFilterSchema = z.object({
   subsystem: z.string().trim().toLowerCase().max(60).optional(),
@@ -18,16 +19,23 @@ type Loaded = { rows: BurdenRow[]; allSubsystems: string[]; costing: LoadedCosti
 
 const DAY_MS = 86_400_000;
 
-export async function loadBurdenRows(db: Queryable, filter: BurdenFilter): Promise<Loaded> {
+const cached = reportCache<Loaded>();
+
+async function loadAllRows(db: Database): Promise<Loaded> {
   const isSample = await showsSample(db);
   const [costing, histories] = await Promise.all([loadCosting(db), loadHistories(db, { isSample })]);
-  const all = histories.map((history) => burdenRow(history, costing));
-  const rows = postedWithin(all, filter.from ?? null, filter.to ? new Date(+filter.to + DAY_MS) : null).filter(
+  const rows = histories.map((history) => burdenRow(history, costing));
+  return { rows, allSubsystems: [...new Set(rows.flatMap((row) => row.subsystems))].sort(), costing, isSample };
+}
+
+export async function loadBurdenRows(db: Database, filter: BurdenFilter): Promise<Loaded> {
+  const all = await cached(db, "all", () => loadAllRows(db));
+  const rows = postedWithin(all.rows, filter.from ?? null, filter.to ? new Date(+filter.to + DAY_MS) : null).filter(
     (row) =>
       (!filter.subsystem || row.subsystems.includes(filter.subsystem)) &&
       (!filter.fate || row.fate === filter.fate) &&
       (filter.aiDisclosed === undefined || row.aiDisclosed === filter.aiDisclosed) &&
       (!filter.queued || row.queueAge !== null),
   );
-  return { rows, allSubsystems: [...new Set(all.flatMap((row) => row.subsystems))].sort(), costing, isSample };
+  return { ...all, rows };
 }

@@ -4,7 +4,7 @@ import { loggedMinutes, totalMinutes } from "@/lib/cost/ledger";
 import type { Ratio } from "@/lib/cost/series-cost";
 import { median, sum, sumKnown } from "@/lib/cost/statistics";
 import { writeCsv } from "@/lib/csv/write";
-import type { Queryable } from "@/lib/db/client";
+import type { Database } from "@/lib/db/client";
 import { burdenFilterSchema, loadBurdenRows } from "./burden-rows";
 
 const SORTS = ["reviewMinutes", "generationMinutes", "lines", "reviewMails", "daysToFirstReview", "queueAge"] as const;
@@ -32,7 +32,7 @@ export type SeriesBurden = Record<(typeof SORTS)[number], number | null> & {
 
 /** The rows behind every chart of the burden report. Unknown values sort last, in either order. */
 export async function burdenSeries(
-  db: Queryable,
+  db: Database,
   query: z.output<typeof burdenSeriesSchema>,
 ): Promise<{ rows: SeriesBurden[]; allSubsystems: string[] }> {
   const { rows, isSample, allSubsystems } = await loadBurdenRows(db, query);

@@ -51,6 +51,18 @@ test("a series in two subsystems is counted once in the total", async () => {
   expect((await burdenReport(db, { to: new Date("2026-03-02") })).total.postings).toBe(1);
 });
 
+test("the burden report is reused, but never after something behind it was added, changed or removed", async () => {
+  const id = await firstVersion();
+  const minutes = async () => (await burdenReport(db, {})).total.review.minutes;
+  expect(await burdenReport(db, {})).toBe(await burdenReport(db, {}));
+  await db.message.updateMany({ where: { sender: "reviewer" }, data: { unquotedWords: 200 } });
+  expect((await minutes()).estimated).toBe(13.48);
+  await recordReview(db, OPERATOR, { id, outcome: "rejected", minutes: 60 });
+  expect((await minutes()).reported).toBe(60);
+  await db.costEntry.deleteMany();
+  expect((await minutes()).reported).toBeNull();
+});
+
 test("a review is priced by the hour, and only its author or an admin withdraws it, minutes and all", async () => {
   const id = await firstVersion();
   const [admin, ada, bo] = [await apiAs(db, "admin"), await testUser(db), await testUser(db, "maintainer", "Bo")];

@@ -109,16 +109,20 @@ export async function loadPostingHistories(db: Queryable, scope: PostingScope): 
   return facts.map((one) => postingHistory(one, (byPosting.get(one.id) ?? []).map(ledgerEntry)));
 }
 
-function postingHistory({ replies, reviews, ...facts }: PostingFacts, entries: LedgerEntry[]): LoadedPosting {
+function postingHistory(facts: PostingFacts, entries: LedgerEntry[]): LoadedPosting {
+  const { id, seriesId, version, lines, replies, reviews } = facts;
   return {
-    ...facts,
+    id,
+    seriesId,
+    version,
+    lines,
     entries,
     postedAt: new Date(facts.postedAt),
     appliedAt: facts.appliedAt === null ? null : new Date(facts.appliedAt),
     decidedAt: (reviews ?? []).map(([at]) => new Date(at)),
     outcome: reviews?.at(-1)?.[1],
-    replies: (replies ?? []).map(([at, from, person, words, index, lines]) => {
-      return { sentAt: new Date(at), from, person, words, patch: index === null ? null : { index, lines: lines ?? 0 } };
+    replies: (replies ?? []).map(([at, from, person, words, index, size]) => {
+      return { sentAt: new Date(at), from, person, words, patch: index === null ? null : { index, lines: size ?? 0 } };
     }),
   };
 }

@@ -40,6 +40,7 @@ export function NewFinding({ postingId, patches }: Props): ReactNode {
   const [draft, setDraft] = useState<Quote | null>(null);
   useEffect(() => {
     const follow = (): void => setSelected(selectedInReply());
+    follow();
     document.addEventListener("selectionchange", follow);
     document.addEventListener("scroll", follow, { passive: true });
     return () => {
