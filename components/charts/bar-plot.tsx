@@ -46,7 +46,7 @@ export function BarPlot({ stacked, upright, height, ...chart }: BarPlotProps): R
   return (
     <BarChart
       responsive
-      {...clicks}
+      {...clicks.plot}
       aria-label={title}
       data={rows.map((row, position) => ({ ...row, position }))}
       layout={upright ? "horizontal" : "vertical"}
@@ -94,6 +94,11 @@ export function BarPlot({ stacked, upright, height, ...chart }: BarPlotProps): R
           stackId={stacked ? "stack" : undefined}
           barSize={upright ? undefined : BAR_THICKNESS}
           maxBarSize={40}
+          // The plot knows the row only after a hover, which a tap or a quick click never gives.
+          onClick={(bar, _, event) => {
+            event.stopPropagation();
+            clicks.openRow(bar.payload);
+          }}
           isAnimationActive={false}
           shape={(bar: BarShapeProps) => (
             <LabelledBar

@@ -13,7 +13,7 @@ export function LinePlot({ height = 200, ...chart }: ChartData & { height?: numb
   return (
     <LineChart
       responsive
-      {...clicks}
+      {...clicks.plot}
       aria-label={title}
       data={rows}
       margin={{ top: 8, right: 8 }}

@@ -9,17 +9,20 @@ import { Swatch } from "./textures";
 export const LABEL_STYLE = { fill: "var(--color-muted)", fontSize: 11 } as const;
 export const AXIS_STYLE = { tick: LABEL_STYLE, tickLine: false, stroke: "var(--color-line)" } as const;
 
-type RowClicks = { onClick: (state: MouseHandlerDataParam) => void; cursor: string | undefined };
+type RowClicks = {
+  openRow: (row: ChartRow | undefined) => void;
+  /** For the whole plot: a click opens the row under the pointer. */
+  plot: { onClick: (state: MouseHandlerDataParam) => void; cursor: string | undefined };
+};
 
 export function useRowClicks(rows: ChartRow[]): RowClicks {
   const router = useRouter();
-  return {
-    cursor: rows.some((row) => row.href) ? "pointer" : undefined,
-    onClick: ({ activeTooltipIndex }) => {
-      const href = rows[Number(activeTooltipIndex ?? Number.NaN)]?.href;
-      if (href) router.push(href);
-    },
+  const openRow = (row: ChartRow | undefined): void => {
+    if (row?.href) router.push(row.href);
   };
+  const onClick = ({ activeTooltipIndex }: MouseHandlerDataParam): void =>
+    openRow(rows[Number(activeTooltipIndex ?? Number.NaN)]);
+  return { openRow, plot: { onClick, cursor: rows.some((row) => row.href) ? "pointer" : undefined } };
 }
 
 export function RowTooltip({ series, rows, unit, mark }: ChartData & { mark: "bar" | "line" }): ReactNode {
