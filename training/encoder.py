@@ -30,7 +30,7 @@ def parse_arguments() -> argparse.Namespace:
     option("--base", default="sentence-transformers/all-MiniLM-L6-v2", help="a Hugging Face name or a folder")
     option("--masked-epochs", type=int, default=0, help="of masked-language pre-training on all traces")
     option("--half-epochs", type=int, default=3, help="of matching each trace's halves, which needs no labels")
-    option("--epochs", type=int, default=3, help="on the labelled duplicates")
+    option("--epochs", type=int, default=2, help="on the labelled duplicates")
     option("--folds", type=int, default=2, help="models trained on part of the groups, to fit the combination")
     option("--rate", type=float, default=1e-4, help="the learning rate")
     option("--max-tokens", type=int, default=64, help="longer traces are cut")
@@ -72,15 +72,14 @@ def run_stage(arguments: argparse.Namespace, name: str, encoder: Encoder, traces
     return history
 
 
-def embed_once(encoder: Encoder, traces: list[Trace], history: str, folder: Path) -> Tensor:
-    texts = [trace.text for trace in traces]
-    path = folder / f"checkpoints/vectors-{fingerprint(history, texts)}.pt"
-    if not path.exists():
+def embed_once(encoder: Encoder, traces: list[Trace], cache: Path) -> Tensor:
+    known: dict[str, Tensor] = torch.load(cache) if cache.exists() else {}
+    if texts := sorted({trace.text for trace in traces} - known.keys()):
         print(f"Embedding {len(texts)} traces", flush=True)
         with torch.no_grad():
-            save_whole(encoder.embed(texts).cpu(), path)
-    vectors: Tensor = torch.load(path)
-    return vectors
+            known.update(zip(texts, encoder.embed(texts).cpu(), strict=True))
+        save_whole(known, cache)
+    return torch.stack([known[trace.text] for trace in traces])
 
 
 def combine_on_folds(
@@ -92,7 +91,7 @@ def combine_on_folds(
         model = copy.deepcopy(encoder)
         seen = [trace for trace in traces if data.fold_of(trace, arguments.folds) != fold]
         history = run_stage(arguments, f"fold-{fold + 1}", model, seen, past)
-        vectors.append(embed_once(model, labelled, history, arguments.folder))
+        vectors.append(embed_once(model, labelled, arguments.folder / f"checkpoints/vectors-{history}.pt"))
     place = {trace.id: at for at, trace in enumerate(labelled)}
 
     def similarities(trace: Trace) -> Tensor:

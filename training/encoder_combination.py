@@ -14,8 +14,7 @@ from encoder_data import Trace
 TERMS = ["bias", "ranker", "similarity", "shortfall"]
 RANKER_ALONE = torch.tensor([0.0, 1.0, 0.0, 0.0])
 LEAST_PROBABILITY = 1e-6
-# Keeps a small export from moving far from the ranker.
-PULL_TO_RANKER = 0.5
+PULL_TO_PRIOR = 0.5
 
 
 @dataclass
@@ -47,23 +46,32 @@ def rankings_of(traces: list[Trace], similarities: Callable[[Trace], Tensor]) ->
     return rankings
 
 
-def fit_combination(rankings: list[Ranking]) -> Tensor:
-    """A logistic regression over all pairs. As in the ranker, a large group's duplicates count for less."""
-    terms = torch.cat([ranking.terms for ranking in rankings])
-    same = torch.cat([ranking.same for ranking in rankings]).float()
-    emphasis = torch.cat([torch.where(ranking.same, ranking.same.sum().rsqrt(), 1) for ranking in rankings])
-    weights = RANKER_ALONE.clone().requires_grad_()
+def regress(terms: Tensor, same: Tensor, emphasis: Tensor | None, prior: Tensor) -> Tensor:
+    """A logistic regression that stays near `prior` where there is little data."""
+    weights = prior.clone().requires_grad_()
     optimiser = torch.optim.LBFGS([weights], max_iter=200, line_search_fn="strong_wolfe")
 
     def loss() -> Tensor:
         optimiser.zero_grad()
-        misfit = functional.binary_cross_entropy_with_logits(terms @ weights, same, emphasis, reduction="sum")
-        total = misfit + PULL_TO_RANKER * (weights - RANKER_ALONE).square().sum()
+        misfit = functional.binary_cross_entropy_with_logits(terms @ weights, same.float(), emphasis, reduction="sum")
+        total = misfit + PULL_TO_PRIOR * (weights - prior).square().sum()
         torch.autograd.backward(total)
         return total
 
     optimiser.step(loss)
     return weights.detach()
+
+
+def fit_combination(rankings: list[Ranking]) -> Tensor:
+    """As in the ranker, a large group's pairs count for less, and each bug's best candidate sets the calibration."""
+    terms, same = torch.cat([one.terms for one in rankings]), torch.cat([one.same for one in rankings])
+    emphasis = torch.cat([torch.where(one.same, one.same.sum().rsqrt(), 1) for one in rankings])
+    weights = regress(terms, same, emphasis, RANKER_ALONE)
+    best = [(one.terms @ weights).max(0) for one in rankings]
+    line = torch.tensor([[1, float(score)] for score, _ in best])
+    right = torch.stack([one.same[place] for one, (_, place) in zip(rankings, best, strict=True)])
+    offset, slope = regress(line, right, None, torch.tensor([0.0, 1.0]))
+    return slope * weights + offset * torch.eye(len(TERMS))[TERMS.index("bias")]
 
 
 def report_gain(traces: list[Trace], rankings: list[Ranking], weights: Tensor) -> None:
