@@ -1,9 +1,10 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base, expect, type Page } from "@playwright/test";
 import { API_ROOT, FROM_PAGE_HEADER } from "@/lib/api/address";
 import { createServerDatabase } from "@/lib/testing/empty-database";
+import { runCli } from "@/lib/testing/run-cli";
 import { type RunningServer, startServer } from "@/lib/testing/server";
 
 export { expect };
@@ -44,12 +45,24 @@ export async function createFirstAccount(page: Page, server: RunningServer) {
   await ready(page);
 }
 
-export const test = base.extend<Fixtures>({
+export const test = base.extend<Fixtures, { blankFolder: string }>({
+  // Making a new embedded database takes several times as long as copying one.
+  blankFolder: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const folder = mkdtempSync(join(tmpdir(), "oopsdesk-e2e-"));
+      if (!process.env.TEST_DATABASE_URL) await runCli(["worker", "--until-idle", "--data", folder]);
+      await use(folder);
+      rmSync(folder, { recursive: true });
+    },
+    { scope: "worker" },
+  ],
   serverEnv: [{}, { option: true }],
-  server: async ({ serverEnv }, use, testInfo) => {
+  server: async ({ serverEnv, blankFolder }, use, testInfo) => {
     const folder = mkdtempSync(join(tmpdir(), "oopsdesk-e2e-"));
+    cpSync(blankFolder, folder, { recursive: true });
     const database = process.env.TEST_DATABASE_URL ? await createServerDatabase(process.env.TEST_DATABASE_URL) : null;
-    const args = [...(database ? [] : ["--data", folder]), ...(process.env.E2E_DEV ? ["--dev"] : [])];
+    const args = database ? [] : ["--data", folder];
     const server = await startServer(args, { DATABASE_URL: database?.url ?? "", ...serverEnv });
     await use(server);
     await server.stop();
