@@ -19,7 +19,11 @@ export default async function DeskLayout({ children }: { children: ReactNode }):
       </a>
       <header className="border-b bg-surface lg:border-r lg:border-b-0 print:hidden">
         <div className="top-0 max-lg:flex max-lg:items-center lg:sticky">
-          <Link href="/" prefetch={false} className="flex h-12 shrink-0 items-center pl-4 max-sm:w-10 max-sm:overflow-hidden">
+          <Link
+            href="/"
+            prefetch={false}
+            className="flex h-12 shrink-0 items-center pl-4 max-sm:w-10 max-sm:overflow-hidden"
+          >
             <Logo />
           </Link>
           <Navigation actor={{ role: actor.role }} />

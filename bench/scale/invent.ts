@@ -12,7 +12,13 @@ export type InventedBug = { name: string; subsystem: string; callers: string[]; 
 
 const NOUNS = "sock skb inode page queue port ring dev map table route buf ctx work timer req".split(" ");
 const VERBS = "read write put get free alloc init flush send recv walk lock update find submit release".split(" ");
-const DIRECTORIES: Record<string, string> = { net: "net/core", ext4: "fs/ext4", usb: "drivers/usb/core", mm: "mm", bluetooth: "net/bluetooth" };
+const DIRECTORIES: Record<string, string> = {
+  net: "net/core",
+  ext4: "fs/ext4",
+  usb: "drivers/usb/core",
+  mm: "mm",
+  bluetooth: "net/bluetooth",
+};
 const START = Date.UTC(2017, 6);
 const SPAN = Date.UTC(2026, 5) - START;
 const DAY = 86_400_000;
@@ -28,7 +34,9 @@ export class Inventor {
       this.bugs.push({
         name: `${this.functionName()}_${index.toString(36)}`,
         subsystem: original?.subsystem ?? (SUBSYSTEM_NAMES[this.skewed(SUBSYSTEM_NAMES.length)] as string),
-        callers: original ? original.callers.map((name, depth) => (this.random() < 0.7 ? name : (own[depth] ?? name))) : own,
+        callers: original
+          ? original.callers.map((name, depth) => (this.random() < 0.7 ? name : (own[depth] ?? name)))
+          : own,
         date: new Date(START + (SPAN * index) / size.bugs),
         fix: original?.fix ?? (this.random() < 0.6 ? syzbotIdOf(`fix ${index}`) : null),
       });
@@ -38,9 +46,18 @@ export class Inventor {
   /** About 5 kB, as syzbot's reports are. */
   report(bug: InventedBug): string {
     const file = `${DIRECTORIES[bug.subsystem] ?? `drivers/${bug.subsystem}`}/${bug.name.split("_")[0]}.c`;
-    const hex = (): string => this.below(2 ** 32).toString(16).padStart(8, "0");
-    const registers = Array.from({ length: 34 }, (_, row) => `R${row % 16}: ffff8880${hex()} RBX: 00000000${hex()} RCX: ffffc900${hex()}\n`);
-    return useAfterFreeLog(bug.name, { file, callers: bug.callers, pid: 1000 + this.below(30_000) }).replace(" </TASK>", `${registers.join("")} </TASK>`);
+    const hex = (): string =>
+      this.below(2 ** 32)
+        .toString(16)
+        .padStart(8, "0");
+    const registers = Array.from(
+      { length: 34 },
+      (_, row) => `R${row % 16}: ffff8880${hex()} RBX: 00000000${hex()} RCX: ffffc900${hex()}\n`,
+    );
+    return useAfterFreeLog(bug.name, { file, callers: bug.callers, pid: 1000 + this.below(30_000) }).replace(
+      " </TASK>",
+      `${registers.join("")} </TASK>`,
+    );
   }
 
   pickBug(): InventedBug {
@@ -51,9 +68,16 @@ export class Inventor {
     for (let index = 0; index < this.size.reports; index++) {
       const bug = this.bugs[index] ?? this.pickBug();
       const isFirst = index < this.bugs.length;
-      const fixCommits = isFirst && bug.fix ? [{ hash: bug.fix, date: new Date(+bug.date + (5 + this.below(60)) * DAY) }] : [];
+      const fixCommits =
+        isFirst && bug.fix ? [{ hash: bug.fix, date: new Date(+bug.date + (5 + this.below(60)) * DAY) }] : [];
       const date = new Date(+bug.date + (isFirst ? 0 : this.random() * 5 * DAY));
-      const line = { id: syzbotIdOf(bug.name), date, subsystems: [bug.subsystem], fixCommits, report: this.report(bug) };
+      const line = {
+        id: syzbotIdOf(bug.name),
+        date,
+        subsystems: [bug.subsystem],
+        fixCommits,
+        report: this.report(bug),
+      };
       yield `${JSON.stringify(line)}\n`;
     }
   }
@@ -65,15 +89,33 @@ export class Inventor {
       const bug = this.pickBug();
       const tag = index % 5 === 0 ? `\n\nReported-by: syzbot+${syzbotIdOf(bug.name)}@syzkaller.appspotmail.com` : "";
       const patches = Array.from({ length: count }, (_, part): TestMail => {
-        const code = Array.from({ length: 3 + this.skewed(80) }, () => `\t${this.functionName()}(${NOUNS[this.below(16)]});`);
-        const diff = newFile(`${Object.values(DIRECTORIES)[index % 5]}/file${index}_${part}.c`, `void ${bug.name}(void)\n{\n${code.join("\n")}\n}`);
+        const code = Array.from(
+          { length: 3 + this.skewed(80) },
+          () => `\t${this.functionName()}(${NOUNS[this.below(16)]});`,
+        );
+        const diff = newFile(
+          `${Object.values(DIRECTORIES)[index % 5]}/file${index}_${part}.c`,
+          `void ${bug.name}(void)\n{\n${code.join("\n")}\n}`,
+        );
         const subject = `[PATCH ${part + 1}/${count}] ${bug.subsystem}: change ${this.functionName()} ${index}`;
-        return { id: `p${index}-${part}`, from, hour, subject, under: part ? [`p${index}-0`] : [], body: patchBody(`Change it.${tag}`, diff) };
+        return {
+          id: `p${index}-${part}`,
+          from,
+          hour,
+          subject,
+          under: part ? [`p${index}-0`] : [],
+          body: patchBody(`Change it.${tag}`, diff),
+        };
       });
       const replies = Array.from({ length: this.below(7) }, (_, reply): TestMail => {
         const words = Array.from({ length: 10 + this.skewed(300) }, () => NOUNS[this.below(16)]);
         const mail = { id: `r${index}-${reply}`, subject: `Re: ${patches[0]?.subject}`, under: [`p${index}-0`] };
-        return { ...mail, from: reply % 2 ? from : REVIEWER, hour: hour + 9 * (reply + 1), body: `${words.join(" ")}\n` };
+        return {
+          ...mail,
+          from: reply % 2 ? from : REVIEWER,
+          hour: hour + 9 * (reply + 1),
+          body: `${words.join(" ")}\n`,
+        };
       });
       yield mboxText([...patches, ...replies]);
     }

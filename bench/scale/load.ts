@@ -1,5 +1,5 @@
-import { InputFile } from "@/lib/input/input-file";
 import type { Database } from "@/lib/db/client";
+import { InputFile } from "@/lib/input/input-file";
 import { openPaths } from "@/lib/input/open-paths";
 import { Spool } from "@/lib/input/spool";
 import { OPERATOR } from "@/lib/services/actor";
@@ -44,10 +44,14 @@ export async function loadInvented(db: Database, url: string, inventor: Inventor
     const bare = inventor.size.reports / (await seconds(() => insertBare(db, reports)));
     await db.$executeRaw`DROP TABLE bare`;
     const full = inventor.size.reports / (await seconds(() => importing(reports)));
-    console.log(`reports a second: ${full.toFixed(0)} parsed and stored, ${bare.toFixed(0)} bare; ratio ${(full / bare).toFixed(2)}`);
+    console.log(
+      `reports a second: ${full.toFixed(0)} parsed and stored, ${bare.toFixed(0)} bare; ratio ${(full / bare).toFixed(2)}`,
+    );
 
     const mail = await spool.save(asBytes(inventor.mail()));
-    console.log(`mail: ${(await seconds(() => importing(mail))).toFixed(1)} s for ${await db.posting.count()} postings`);
+    console.log(
+      `mail: ${(await seconds(() => importing(mail))).toFixed(1)} s for ${await db.posting.count()} postings`,
+    );
     const jobs = await seconds(async () => {
       const { status, stderr } = await runCli(["worker", "--until-idle"], { env: { DATABASE_URL: url } });
       if (status !== 0) throw new Error(stderr);

@@ -25,7 +25,10 @@ const [READERS, WRITERS] = [50, 5];
 /** Resolves to the milliseconds until the whole answer was read. */
 async function signedInCaller(db: Database, url: string): Promise<Call> {
   const { id } = await db.user.create({ data: { email: "bench@example.org", name: "Bench", role: "admin" } });
-  const session = await encode({ token: { claim: { userId: id, sessionVersion: 1 } }, secret: await sessionSecret(db) });
+  const session = await encode({
+    token: { claim: { userId: id, sessionVersion: 1 } },
+    secret: await sessionSecret(db),
+  });
   const headers = { Cookie: `next-auth.session-token=${session}`, [FROM_PAGE_HEADER]: "1" };
   return async (path, body) => {
     const startedAt = performance.now();
@@ -44,18 +47,33 @@ async function readsOf(db: Database, inventor: Inventor): Promise<Reads> {
   };
   const cluster = anyOf(await db.cluster.findMany({ select: { id: true } }));
   const series = anyOf(await db.series.findMany({ select: { id: true } }));
-  const fixed = ["/", "/?tab=duplicates", "/clusters", "/clusters?status=all&sort=reports&page=20", "/compare", "/series", "/burden", "/ai-review", "/models", "/lifetimes"];
+  const fixed = [
+    "/",
+    "/?tab=duplicates",
+    "/clusters",
+    "/clusters?status=all&sort=reports&page=20",
+    "/compare",
+    "/series",
+    "/burden",
+    "/ai-review",
+    "/models",
+    "/lifetimes",
+  ];
   return {
     ...Object.fromEntries(fixed.map((path) => [path, () => [path]])),
     "/clusters?subsystem=": () => [`/clusters?subsystem=${inventor.pickBug().subsystem}`],
     "/clusters/ID": () => [`/clusters/${cluster()}`],
     "/series/ID": () => [`/series/${series()}`],
     search: () => [`/api/v1/search?q=${inventor.pickBug().callers[0]}`],
-    "suggestions for a crash": () => ["/api/v1/duplicates/nearest", JSON.stringify({ text: inventor.report(inventor.pickBug()) })],
+    "suggestions for a crash": () => [
+      "/api/v1/duplicates/nearest",
+      JSON.stringify({ text: inventor.report(inventor.pickBug()) }),
+    ],
   };
 }
 
-const describe = (times: number[]): string => [0.5, 0.95].map((share) => quantile(times, share)?.toFixed(0).padStart(7)).join("");
+const describe = (times: number[]): string =>
+  [0.5, 0.95].map((share) => quantile(times, share)?.toFixed(0).padStart(7)).join("");
 
 async function timeEach(call: Call, reads: Reads): Promise<void> {
   console.log(`${"milliseconds".padEnd(44)} median    p95`);
@@ -72,22 +90,33 @@ async function underLoad(call: Call, reads: Reads, inventor: Inventor, seconds: 
   const client = async (next: (turn: number) => [string, string?]): Promise<number[]> => {
     const times: number[] = [];
     for (let turn = 0; performance.now() < endAt; turn++) {
-      await call(...next(turn)).then((time) => times.push(time), (error) => errors.push(error.message));
+      await call(...next(turn)).then(
+        (time) => times.push(time),
+        (error) => errors.push(error.message),
+      );
     }
     return times;
   };
   const all = Object.values(reads);
-  const readers = Array.from({ length: READERS }, (_, reader) => client((turn) => all[(reader + turn) % all.length]?.() ?? ["/"]));
-  const writers = Array.from({ length: WRITERS }, () => client(() => ["/api/v1/reports", inventor.report(inventor.pickBug())]));
+  const readers = Array.from({ length: READERS }, (_, reader) =>
+    client((turn) => all[(reader + turn) % all.length]?.() ?? ["/"]),
+  );
+  const writers = Array.from({ length: WRITERS }, () =>
+    client(() => ["/api/v1/reports", inventor.report(inventor.pickBug())]),
+  );
   for (const [name, clients] of Object.entries({ readers, writers })) {
     const times = (await Promise.all(clients)).flat();
-    console.log(`${`${clients.length} ${name}, ${times.length} requests in ${seconds} s`.padEnd(44)}${describe(times)}`);
+    console.log(
+      `${`${clients.length} ${name}, ${times.length} requests in ${seconds} s`.padEnd(44)}${describe(times)}`,
+    );
   }
   console.log(`errors: ${errors.length} ${errors[0] ?? ""}`);
   if (errors.length > 0) process.exitCode = 1;
 }
 
-const { values } = parseArgs({ options: { scale: { type: "string", default: "1" }, seconds: { type: "string", default: "60" } } });
+const { values } = parseArgs({
+  options: { scale: { type: "string", default: "1" }, seconds: { type: "string", default: "60" } },
+});
 const scaled = (count: number): number => Math.ceil(count * Number(values.scale));
 const inventor = new Inventor({ bugs: scaled(6500), reports: scaled(50_000), postings: scaled(600) });
 console.log(inventor.size, process.env.TEST_DATABASE_URL ? "on a Postgres server" : "on the embedded database");

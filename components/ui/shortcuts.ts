@@ -51,7 +51,9 @@ export function useShortcuts(shortcuts: Shortcut[]): void {
     const bindings = bound
       .split("\n")
       .filter(Boolean)
-      .flatMap((keys) => (/^[^a-z]$/i.test(keys) ? [keys, `Shift+${keys}`] : [keys]).map((bound) => [bound, handlerOf(keys)]));
+      .flatMap((keys) =>
+        (/^[^a-z]$/i.test(keys) ? [keys, `Shift+${keys}`] : [keys]).map((bound) => [bound, handlerOf(keys)]),
+      );
     window.addEventListener("keydown", trackSequence, { capture: true });
     const unbind = tinykeys(window, Object.fromEntries(bindings));
     mounted.add(latest);

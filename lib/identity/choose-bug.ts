@@ -1,3 +1,5 @@
+import { DAY_MS } from "@/lib/text/dates";
+
 export type PlaceableBug = {
   id: number;
   title: string;
@@ -11,14 +13,12 @@ export type PlaceableBug = {
 
 export type Placement = { matchKeys: string[]; seenAt: Date };
 
-/** Many fix dates have no time of day, so a bug counts as open for a day after its closing date. */
-const DAY = 24 * 60 * 60 * 1000;
-
 /** The bug that a report with no outside id joins, or undefined when it starts a new one. */
 export function chooseBug<Bug extends PlaceableBug>(bugs: Bug[], { matchKeys, seenAt }: Placement): Bug | undefined {
   const hasOwnTitle = (bug: Bug): number => Number(bug.baseTitle === matchKeys[0]);
+  // Many fix dates have no time of day, so a bug counts as open for all of its closing day.
   const closedLater = (bug: Bug): boolean =>
-    bug.closedAt !== null && +seenAt < +bug.closedAt + (+bug.closedAt % DAY === 0 ? DAY : 0);
+    bug.closedAt !== null && +seenAt < +bug.closedAt + (+bug.closedAt % DAY_MS === 0 ? DAY_MS : 0);
   const latestFirst = bugs
     .filter((bug) => bug.matchKeys.some((key) => matchKeys.includes(key)))
     .sort(

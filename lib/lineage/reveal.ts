@@ -1,3 +1,5 @@
+import { DAY_MS } from "@/lib/text/dates";
+
 /** SyzRetrospector's reasons why a bug that was already there became reachable. */
 export const REVEAL_FACTORS = {
   never_hidden: "Never hidden",
@@ -22,8 +24,6 @@ const FACTOR_WORDS: [RevealFactor, RegExp][] = [
 export function readFactor(text: string): RevealFactor | undefined {
   return FACTOR_WORDS.find(([, words]) => words.test(text.toLowerCase()))?.[0];
 }
-
-export const DAY_MS = 86_400_000;
 
 /** Unknown when a date is, or when the two are the wrong way round by more than a missing time of day explains. */
 export function daysBetween(from: Date | null | undefined, to: Date | null | undefined): number | null {

@@ -1,4 +1,4 @@
-import { DAY_MS } from "./reveal";
+import { DAY_MS } from "@/lib/text/dates";
 
 export type TimeAxis = {
   /** From 0 to 100. */

@@ -1,5 +1,6 @@
 import type { MailAddress } from "@/lib/mail/address";
 import { isMadeUpId } from "@/lib/mail/message";
+import { DAY_MS } from "@/lib/text/dates";
 import { describePosting, isSamePerson, type PrimaryAddress, partsOf } from "./posting";
 import type { PostingThread } from "./thread";
 import { wordOverlap } from "./word-overlap";
@@ -33,7 +34,6 @@ export const JOIN_REASONS = {
 
 export type JoinReason = keyof typeof JOIN_REASONS;
 
-const DAY = 86_400_000;
 const MAX_PATHS = 50;
 
 function plainTitle(title: string): string {
@@ -82,7 +82,7 @@ function byOneAuthor(a: VersionFacts, b: VersionFacts, primary: PrimaryAddress):
 }
 
 function daysBetween(earlier: VersionFacts, later: VersionFacts): number {
-  return ((later.sentAt ?? 0) - (earlier.sentAt ?? 0)) / DAY;
+  return ((later.sentAt ?? 0) - (earlier.sentAt ?? 0)) / DAY_MS;
 }
 
 /** Why `later` is a new version of `earlier`, if it is. */

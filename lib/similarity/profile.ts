@@ -1,4 +1,5 @@
 import type { Frame } from "@/lib/crash/crash";
+import { DAY_MS } from "@/lib/text/dates";
 import { familyOf } from "./crash-family";
 import { type Rarity, trainedRarity } from "./rarity";
 import { type Specimen, signalFrames } from "./specimen";
@@ -24,7 +25,6 @@ export type Profile = {
 
 export const FIELD = Object.fromEntries(FIELDS.map((field, number) => [field, number])) as Record<Field, number>;
 
-const DAY_MS = 86_400_000;
 export const PATH_FRAMES = 24;
 
 /** How many mainline releases came before each major version, counting from 3.0. */

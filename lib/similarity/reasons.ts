@@ -1,6 +1,7 @@
 import type { StackKind } from "@/lib/crash/crash";
 import { crashTypeInfo } from "@/lib/crash/crash-types";
 import { countOf } from "@/lib/text/count";
+import { DAY_MS } from "@/lib/text/dates";
 import { sharedRareFunctions } from "./align";
 import { familyOf, MEMORY_FAMILIES } from "./crash-family";
 import { frameRarity } from "./profile";
@@ -10,7 +11,6 @@ import { baseTitle } from "./terms";
 /** One fact about a pair, in words. It speaks for their being one bug, or against. */
 export type Reason = { supports: boolean; text: string };
 
-const DAY_MS = 86_400_000;
 const CLOSE_DAYS = 60;
 const FAR_DAYS = 365;
 const NAMES_SHOWN = 3;

@@ -1,4 +1,5 @@
 import type { Frame } from "@/lib/crash/crash";
+import { DAY_MS } from "@/lib/text/dates";
 import { type Specimen, signalFrames } from "./specimen";
 
 /** The ways in which two reports can be alike. Each is a bag of terms. */
@@ -40,7 +41,6 @@ export type Bag = Map<string, number>;
 const MAX_FRAMES = 64;
 const MAX_TERMS_PER_FIELD = 160;
 const TOP_FRAMES = 5;
-const DAY_MS = 86_400_000;
 
 const SYMBOL = /(?<![\w.])([A-Za-z_]\w*)(?:\.\w+)*(?:\+0x[\da-f]+\/0x([\da-f]+)| \S+:\d+ \[inline\])/g;
 const MACHINE_STATE =

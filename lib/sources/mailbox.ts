@@ -1,9 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
 import { isRefusal } from "@/lib/errors";
 import type { InputFile } from "@/lib/input/input-file";
-import type { InputLine } from "@/lib/input/split-lines";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
 import type { Rejection } from "@/lib/input/open-paths";
+import type { InputLine } from "@/lib/input/split-lines";
 import { type MailMessage, parseMessage } from "@/lib/mail/message";
 import { messageFromDiff } from "@/lib/series/bare-diff";
 import { parseDiff } from "@/lib/series/diff";

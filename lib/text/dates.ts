@@ -1,3 +1,5 @@
+export const DAY_MS = 86_400_000;
+
 const ISO_DATE =
   /^(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[T ](\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)?\s*(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/i;
 

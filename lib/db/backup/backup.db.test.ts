@@ -1,14 +1,14 @@
-import { fileURLToPath } from "node:url";
-import { checkPassword } from "@/lib/services/access/sign-in";
-import { OPERATOR } from "@/lib/services/actor";
-import { undoDecision } from "@/lib/services/decisions/undo";
-import { clusterOutline } from "@/lib/testing/clusters";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { checkPassword } from "@/lib/services/access/sign-in";
+import { OPERATOR } from "@/lib/services/actor";
+import { undoDecision } from "@/lib/services/decisions/undo";
 import { loadSample } from "@/lib/services/sample/sample-set";
+import { clusterOutline } from "@/lib/testing/clusters";
 import { useAfterFreeLog } from "@/lib/testing/crash-logs";
 import { importFiles, testDatabase, testDatabaseUrl, testUser } from "@/lib/testing/database";
 import { scratchFolder } from "@/lib/testing/scratch";
@@ -103,7 +103,9 @@ test("daily backups keep only the newest", async () => {
 
 // Never regenerate a fixture: each stands for a release whose data must go on opening.
 test("the backup that release 0.1 wrote restores whole, and can be worked on", async () => {
-  await restoreBackup(target.url, fileURLToPath(new URL("fixtures/release-0.1.jsonl.gz", import.meta.url)), { replace: true });
+  await restoreBackup(target.url, fileURLToPath(new URL("fixtures/release-0.1.jsonl.gz", import.meta.url)), {
+    replace: true,
+  });
   const { db: restored } = target;
   expect(await clusterOutline(restored)).toEqual([
     "fix_pending: lantern_peer_touch×5 + lantern_queue_xmit×2",
@@ -111,11 +113,15 @@ test("the backup that release 0.1 wrote restores whole, and can be worked on", a
     "fixed: kiln_submit_status×2",
     "open: cairn_commit_journal×2",
     "open: kiln_submit_status (2)×2",
-    
+
     "open: lantern_window_shrink",
   ]);
-  expect([await restored.series.count(), await restored.finding.count(), await restored.testRun.count()]).toEqual([4, 3, 4]);
-  expect((await restored.costEntry.aggregate({ where: { side: "review" }, _sum: { minutes: true } }))._sum.minutes).toBe(110);
+  expect([await restored.series.count(), await restored.finding.count(), await restored.testRun.count()]).toEqual([
+    4, 3, 4,
+  ]);
+  expect(
+    (await restored.costEntry.aggregate({ where: { side: "review" }, _sum: { minutes: true } }))._sum.minutes,
+  ).toBe(110);
   expect(await checkPassword(restored, "admin@sample.invalid", "invented password")).not.toBeNull();
   await undoDecision(restored, OPERATOR, { id: (await restored.decision.findFirstOrThrow()).id });
   expect(await clusterOutline(restored)).toContain("open: lantern_queue_xmit×2");

@@ -1,9 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { formatDay } from "@/lib/text/dates";
+import { DAY_MS, formatDay } from "@/lib/text/dates";
 import { writeBackup } from "./write-backup";
 
-const DAY_MS = 86_400_000;
 const BACKUP_NAME = /^oopsdesk-\d{4}-\d\d-\d\d\.jsonl\.gz$/;
 
 /** Oldest first. */

@@ -3,6 +3,7 @@ import type { Cluster, Database, Prisma } from "@/lib/db/client";
 import { CLUSTER_STATUSES, type ClusterStatus } from "@/lib/identity/cluster-status";
 import { dateField, flagField } from "@/lib/services/fields";
 import { type Page, type Paging, pageOf, pagingFields, sliceOf } from "@/lib/services/paging";
+import { DAY_MS } from "@/lib/text/dates";
 import { bugsMatching } from "./bug-search";
 
 const SORT_COLUMNS = {
@@ -44,8 +45,6 @@ export type ClusterList = Page<ClusterRow> & {
   statusCounts: Record<ClusterStatus, number>;
 };
 
-const DAY = 86_400_000;
-
 async function filtersOf(db: Database, query: ClusterQuery): Promise<Prisma.ClusterWhereInput> {
   return {
     bugs: query.q ? { some: { OR: Object.values(await bugsMatching(db, query.q)) } } : undefined,
@@ -54,7 +53,7 @@ async function filtersOf(db: Database, query: ClusterQuery): Promise<Prisma.Clus
     hasReproducer: query.reproducer,
     isRecurrence: query.recurrence,
     lastSeenAt: query.from && { gte: query.from },
-    firstSeenAt: query.to && { lt: new Date(+query.to + DAY) },
+    firstSeenAt: query.to && { lt: new Date(+query.to + DAY_MS) },
   };
 }
 

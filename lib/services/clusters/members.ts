@@ -28,7 +28,11 @@ export async function clusterMembers(db: Database, cluster: ClusterRef): Promise
   const bugs = await db.bug.findMany({
     where: { id: { in: cluster.bugIds }, absorbedById: null },
     omit: { frames: true, matchKeys: true },
-    include: { outsideIds: { select: { source: true, id: true }, orderBy: { rank: "asc" } }, evidence: true, primaryReport: { select: { corrupted: true } } },
+    include: {
+      outsideIds: { select: { source: true, id: true }, orderBy: { rank: "asc" } },
+      evidence: true,
+      primaryReport: { select: { corrupted: true } },
+    },
     orderBy: [{ firstSeenAt: "asc" }, { id: "asc" }],
   });
   const members = bugs.map((bug): MemberBug => {

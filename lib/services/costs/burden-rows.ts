@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type BurdenRow, burdenRow, FATES, type Fate, postedWithin } from "@/lib/cost/burden";
 import type { Database } from "@/lib/db/client";
 import { dateField, flagField } from "@/lib/services/fields";
+import { DAY_MS } from "@/lib/text/dates";
 import { type LoadedCosting, loadCosting, loadHistories, showsSample } from "./load-history";
 import { reportCache } from "./report-cache";
 
@@ -16,8 +17,6 @@ export const burdenFilterSchema = z.object({
 export type BurdenFilter = z.output<typeof burdenFilterSchema>;
 
 type Loaded = { rows: BurdenRow[]; allSubsystems: string[]; costing: LoadedCosting; isSample: boolean };
-
-const DAY_MS = 86_400_000;
 
 const cached = reportCache<Loaded>();
 

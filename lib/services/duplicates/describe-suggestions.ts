@@ -10,6 +10,7 @@ import { storedCrash } from "@/lib/services/import/parsed-columns";
 import { type Reason, reasonsFor } from "@/lib/similarity/reasons";
 import type { Sighting } from "@/lib/similarity/specimen";
 import { countOf } from "@/lib/text/count";
+import { DAY_MS } from "@/lib/text/dates";
 
 export type SuggestionView = {
   id: number;
@@ -25,7 +26,9 @@ export type SuggestionView = {
 
 export type BugSighting = Sighting & { id: number; reportId: number | null };
 
-const DAY_MS = 86_400_000;
+/** Below this a suggestion shows on its cluster's page, but asks for nobody's time. */
+export const QUEUE_PROBABILITY = 0.2;
+
 /** Fuzzers go on testing kernels without the fix for a few weeks. */
 const FIX_SPREAD_DAYS = 60;
 
@@ -88,6 +91,7 @@ export async function describeSuggestions(db: Queryable, suggestions: OpenSugges
     // Someone may have merged one of them since the list was read.
     if (!cluster || !other || !ours || !theirs) return [];
     const reasons = [...sharedFixReasons(suggestion), ...encoderReasons(suggestion), ...reasonsFor(ours, theirs)];
-    return { ...suggestion, reasons, fixNote: fixNoteOf(cluster, other), cluster, other };
+    const isLikely = suggestion.basis !== "ranker" || suggestion.probability >= QUEUE_PROBABILITY;
+    return { ...suggestion, reasons, fixNote: isLikely ? fixNoteOf(cluster, other) : null, cluster, other };
   });
 }

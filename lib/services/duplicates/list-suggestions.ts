@@ -5,10 +5,8 @@ import type { Actor } from "@/lib/services/actor";
 import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
 import { flagField, listField, subsystemField } from "@/lib/services/fields";
 import { type Page, type Paging, pageFrom } from "@/lib/services/paging";
-import { describeSuggestions, onePerPair, type SuggestionView } from "./describe-suggestions";
+import { describeSuggestions, onePerPair, QUEUE_PROBABILITY, type SuggestionView } from "./describe-suggestions";
 
-/** Below this a suggestion shows on its cluster's page, but asks for nobody's time. */
-export const QUEUE_PROBABILITY = 0.2;
 /** Only the head of the queue is ever read, so that its cost does not grow with its length. */
 const MOST_QUEUED = 500;
 const MOST_ON_CLUSTER = 5;

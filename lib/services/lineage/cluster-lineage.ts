@@ -3,13 +3,13 @@ import type { Database, Evidence, Outcome, Reveal } from "@/lib/db/client";
 import { type ReportBunch, reportBunches } from "@/lib/db/queries/lineage";
 import { openSuggestionsFor } from "@/lib/db/queries/suggestions";
 import { evidenceInForce, isLandedFix } from "@/lib/identity/evidence";
-import { DAY_MS, daysBetween } from "@/lib/lineage/reveal";
+import { daysBetween } from "@/lib/lineage/reveal";
 import { fixedCommits, readTrailers } from "@/lib/series/trailers";
 import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
 import { clusterMembers } from "@/lib/services/clusters/members";
-import { onePerPair } from "@/lib/services/duplicates/describe-suggestions";
-import { QUEUE_PROBABILITY } from "@/lib/services/duplicates/list-suggestions";
+import { onePerPair, QUEUE_PROBABILITY } from "@/lib/services/duplicates/describe-suggestions";
 import { readSetting } from "@/lib/services/settings";
+import { DAY_MS } from "@/lib/text/dates";
 import { type CommitClaim, describeCommits, type LineageCommit } from "./commits";
 import { TREE_CONSULTATION } from "./consult-tree";
 import { type Recurrences, recurrencesOf } from "./recurrences";
@@ -63,9 +63,7 @@ async function lineageBugs(db: Database, cluster: ClusterRef, evidence: Evidence
   return members.map(({ id, title, firstSeenAt, isLead, joinedBy }) => {
     const decidedAt = merges.find(({ bugId }) => bugId === id)?.decision.decidedAt;
     const own = evidence.filter((fact) => fact.bugId === id);
-    const fact = decidedAt
-      ? undefined
-      : (own.find(({ kind }) => kind === "dup") ?? own.find(isLandedFix));
+    const fact = decidedAt ? undefined : (own.find(({ kind }) => kind === "dup") ?? own.find(isLandedFix));
     const at = decidedAt ?? fact?.statedAt ?? fact?.commitDate ?? null;
     const isUndated = arrivals.some((bug) => bug.id === id && +bug.createdAt === +firstSeenAt);
     return {

@@ -30,7 +30,7 @@ function Explained({ why, children }: { why: string | null; children: ReactNode 
   return (
     <>
       {children}
-      {why && <p className="mt-0.5 text-muted text-xs">{why}</p>}
+      {why && <p className="mt-0.5 text-muted text-xs first-letter:uppercase">{why}</p>}
     </>
   );
 }
@@ -45,7 +45,7 @@ function fixList(cluster: ClusterRef, members: MemberBug[]): ReactNode {
   const fixes = groupByCommit(named.filter((fix) => fix.commitHash || fix.commitTitle)).map(mergeMentions);
   if (fixes.length === 0) return null;
   return fixes.map(({ commitHash, commitTitle }) => (
-    <p key={commitHash ?? commitTitle}>
+    <p key={commitHash ?? commitTitle} className="not-first:mt-1.5">
       {commitHash && (
         <OutsideLink href={cluster.isSample ? null : mainlineCommitUrl(commitHash)}>
           {code(commitHash.slice(0, 12))}
