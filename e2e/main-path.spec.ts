@@ -81,6 +81,7 @@ test("from a file of crashes to a review-cost chart", async ({ page, server }) =
     await page.getByLabel("Time spent").fill("1h30");
     await page.getByRole("button", { name: "Record review" }).click();
     await expect(page.getByLabel("Time spent")).toHaveValue("");
+    await expect(page.getByText("1 of 1 patch reviewed")).toBeVisible();
     await page.getByRole("link", { name: /^Cost/ }).click();
     await expect(page.getByRole("region", { name: "Cost" })).toContainText("1 : 7.5");
 

@@ -24,6 +24,9 @@ export const reviewSchema = z.object({
   followUpEstimated: flagField.optional().describe("That work is still to do, so its minutes are an estimate."),
 });
 
+/** Nobody decides these about a lone patch without reading it. */
+const AFTER_READING: SeriesState[] = ["accepted", "rejected", "changes_requested", "start_over"];
+
 export type ListedReview = Review & { minutes: number | null; followUpMinutes: number | null };
 
 export function recordReview(
@@ -47,7 +50,9 @@ export function recordReview(
     const { patchCount, patches } = orNotFound(posting, "That posting");
     const stray = patchNumbers.find((given) => given > patchCount && !patches.some(({ number }) => number === given));
     if (stray) throw new Refusal("invalid_input", `This posting has no patch ${stray}.`);
-    const data = { postingId, outcome, patchNumbers, note: note || null, followUp: followUp || null };
+    const isImplied = patchCount === 1 && AFTER_READING.includes(outcome);
+    const read = isImplied ? patches.map(({ number }) => number) : patchNumbers;
+    const data = { postingId, outcome, patchNumbers: read, note: note || null, followUp: followUp || null };
     const review = await tx.review.create({
       data: { ...data, ...signedBy(actor), costEntries: { createMany: { data: entries } } },
       select: { id: true },

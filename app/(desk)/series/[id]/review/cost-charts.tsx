@@ -17,6 +17,9 @@ const SHOW_HOURS_FROM_MINUTES = 180;
 /** Generation has tone 2 and review tone 1 in every chart. */
 const TONES = { generation: 2, review: 1 } as const;
 
+/** A review recorded within seconds would otherwise get an axis of millionths of a day. */
+const roundDays = (days: number | null): number | null => (days === null ? null : Math.round(days * 100) / 100);
+
 /** Three views of generation against review. No chart mixes two units. */
 export function CostCharts({ cost }: { cost: SeriesCostView }): ReactNode {
   const { versions, currency } = cost;
@@ -98,7 +101,11 @@ export function CostCharts({ cost }: { cost: SeriesCostView }): ReactNode {
           { key: "underReview", label: "Under review", tone: TONES.review },
         ]}
         rows={byVersion("discussion", ({ elapsed: { turnaround, waiting, underReview } }) => {
-          return { turnaround, waiting, underReview: underReview ?? undefined };
+          return {
+            turnaround: roundDays(turnaround),
+            waiting: roundDays(waiting),
+            underReview: roundDays(underReview) ?? undefined,
+          };
         })}
         empty="The mail shows no elapsed time for this series."
       />

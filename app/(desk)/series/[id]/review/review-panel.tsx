@@ -53,6 +53,7 @@ export async function ReviewPanel({ viewer: { db, actor }, postingId }: SectionP
             <p className="text-muted text-xs">
               {review.actorName}, <Time at={review.createdAt} />
               {review.patchNumbers.length > 0 &&
+                patchNumbers.length > 1 &&
                 `, read ${review.patchNumbers.length} of ${patchNumbers.length} patches`}
             </p>
             {review.note && <p className="whitespace-pre-wrap">{review.note}</p>}
