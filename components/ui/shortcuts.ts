@@ -24,7 +24,8 @@ function trackSequence(event: KeyboardEvent): void {
 }
 
 function isSpokenFor({ target, key }: KeyboardEvent): boolean {
-  if (!(target instanceof Element)) return false;
+  // The focus stays in a dialog's field for a moment after it has closed.
+  if (!(target instanceof Element) || target.closest("dialog:not([open])")) return false;
   const takesText = target.matches("input:not([type=checkbox], [type=radio]), textarea, select");
   return (
     takesText ||

@@ -8,7 +8,7 @@ const LAYOUT = {
     bug: ["bug", "id", "bug id", "extid", "syzbot id", "link", "bug link", "url"],
     title: ["title", "bug name", "name"],
     revealed: ["revealed", "revealed at", "revealing date", "reveal date"],
-    factor: ["factor", "revealing factor", "reason"],
+    factor: ["factor", "revealing factor"],
     introduced: ["introduced", "introduced at", "introduction date", "merge date"],
     note: ["note", "notes", "comment"],
   },
@@ -24,8 +24,11 @@ export type RevealRow = {
   note: string;
 };
 
+/** Two of its columns are enough, so that a sheet which lacks the third is told so. */
 export function isRevealCsv(head: Uint8Array): boolean {
-  return hasSheetHeader(head, LAYOUT);
+  return LAYOUT.required.some((missing) =>
+    hasSheetHeader(head, { ...LAYOUT, required: LAYOUT.required.filter((group) => group !== missing) }),
+  );
 }
 
 export function readRevealCsv(bytes: Uint8Array): { rows: RevealRow[]; problems: RowProblem[] } {

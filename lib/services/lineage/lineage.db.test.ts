@@ -138,3 +138,8 @@ test("revealing dates come from a sheet, also ahead of their bugs, and give D1, 
   expect(factors).toContainEqual({ subsystem: "net", factor: "never_hidden", count: 1 });
   expect(clusters).toMatchObject({ total: 2, items: [{ d1: 105 }, { d1: 0 }] });
 });
+
+test("a sheet without its factors is told which column it lacks", async () => {
+  const { rejections } = await importFiles(db, { "a.csv": "bug,revealed\n12,2025-01-01\n" });
+  expect(rejections).toMatchObject([{ reason: expect.stringMatching(/has these columns: .*factor/) }]);
+});
