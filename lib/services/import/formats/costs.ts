@@ -6,28 +6,23 @@ import { mailImportOf } from "@/lib/services/series/mail-import";
 import { isCostCsv } from "@/lib/sources/cost-csv";
 import { isSashikoJson } from "@/lib/sources/sashiko-json";
 import type { FileFormat } from "../format";
-import type { ImportSink } from "../import-sink";
-
-const sheetsOf = new WeakMap<ImportSink, { name: string; bytes: Uint8Array }[]>();
 
 /** Sheets wait until the end of the import, so that they may come before the mail that they name. */
 const costSheet: FileFormat = {
   recognises: (file) => isCostCsv(file.head),
   async import(file, sink): Promise<void> {
-    sheetsOf.set(sink, [...(sheetsOf.get(sink) ?? []), { name: file.name, bytes: await file.bytes() }]);
-  },
-  async finish(sink): Promise<void> {
-    await mailImportOf(sink).finish();
-    for (const { name, bytes } of sheetsOf.get(sink) ?? []) {
+    const bytes = await file.bytes();
+    sink.atEnd(async () => {
       try {
         const { problems, ...counts } = await importCosts(sink.db, sink.actor, bytes);
         sink.count(counts);
-        for (const { line, message } of problems) sink.reject({ file: name, line, reason: message });
+        for (const { line, message } of problems) sink.reject({ file: file.name, line, reason: message });
       } catch (error) {
-        sink.reject(rejectionFor(name, error));
+        sink.reject(rejectionFor(file.name, error));
       }
-    }
+    });
   },
+  finish: (sink) => mailImportOf(sink).finish(),
 };
 
 const sashikoJson: FileFormat = {
