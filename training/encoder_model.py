@@ -82,7 +82,9 @@ def contrastive_loss(encoder: Encoder, batch: Batch) -> Tensor:
     vectors = encoder.embed([text for text, _ in batch])
     itself = torch.eye(len(batch), dtype=torch.bool, device=vectors.device)
     same = torch.tensor([[a == b for _, a in batch] for _, b in batch], device=vectors.device) & ~itself
-    log_shares = (vectors @ vectors.T / TEMPERATURE).masked_fill(itself, -1e4).log_softmax(1)
+    with torch.autocast(vectors.device.type, enabled=False):
+        cosines = vectors.float() @ vectors.float().T
+    log_shares = (cosines / TEMPERATURE).masked_fill(itself, -1e4).log_softmax(1)
     anchors = same.any(1)
     return -((log_shares * same).sum(1)[anchors] / same.sum(1)[anchors]).mean()
 
@@ -94,6 +96,13 @@ def masked_loss(encoder: Encoder, batch: Batch) -> Tensor:
     masked = tokens.masked_fill(hidden, encoder.mask_token)
     states = encoder.body(input_ids=masked, attention_mask=attention).last_hidden_state
     return functional.cross_entropy(encoder.masked_head(states[hidden]) @ encoder.words.T, tokens[hidden])
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Where the hardware has it, a step takes as little as half the time. Emulated, it takes far longer."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def save_whole(state: object, path: Path) -> None:
@@ -126,7 +135,8 @@ def train(
         warm_then_cool = min((step + 1) / (0.1 * len(batches)), 1 - step / len(batches))
         for group, factor in zip(optimiser.param_groups, (1, WORD_RATE_FACTOR), strict=True):
             group["lr"] = rate * factor * warm_then_cool
-        loss = loss_of(encoder, batches[step])
+        with torch.autocast(encoder.words.device.type, torch.bfloat16, has_bfloat16(encoder.words.device)):
+            loss = loss_of(encoder, batches[step])
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(encoder.parameters(), 1)
         optimiser.step()
