@@ -1,5 +1,6 @@
 // Seeded, invented data with the shape of the real thing: a few frames in every stack and a long tail of rare ones,
 // a third of the bugs duplicates of another, two thirds fixed, and most reports in a few bugs.
+import { homeFolder } from "@/lib/subsystem/lookup";
 import { SUBSYSTEM_NAMES } from "@/lib/subsystem/subsystem-map";
 import { syzbotIdOf, useAfterFreeLog } from "@/lib/testing/crash-logs";
 import { mboxText, patchBody, REVIEWER, type TestMail } from "@/lib/testing/mail";
@@ -12,13 +13,6 @@ export type InventedBug = { name: string; subsystem: string; callers: string[]; 
 
 const NOUNS = "sock skb inode page queue port ring dev map table route buf ctx work timer req".split(" ");
 const VERBS = "read write put get free alloc init flush send recv walk lock update find submit release".split(" ");
-const DIRECTORIES: Record<string, string> = {
-  net: "net/core",
-  ext4: "fs/ext4",
-  usb: "drivers/usb/core",
-  mm: "mm",
-  bluetooth: "net/bluetooth",
-};
 const START = Date.UTC(2017, 6);
 const SPAN = Date.UTC(2026, 5) - START;
 const DAY = 86_400_000;
@@ -45,7 +39,7 @@ export class Inventor {
 
   /** About 5 kB, as syzbot's reports are. */
   report(bug: InventedBug): string {
-    const file = `${DIRECTORIES[bug.subsystem] ?? `drivers/${bug.subsystem}`}/${bug.name.split("_")[0]}.c`;
+    const file = `${homeFolder(bug.subsystem)}${bug.name.split("_")[0]}.c`;
     const hex = (): string =>
       this.below(2 ** 32)
         .toString(16)
@@ -76,6 +70,7 @@ export class Inventor {
         date,
         subsystems: [bug.subsystem],
         fixCommits,
+        causeCommit: isFirst && index % 3 === 0 ? this.causeOf(bug) : undefined,
         report: this.report(bug),
       };
       yield `${JSON.stringify(line)}\n`;
@@ -88,13 +83,14 @@ export class Inventor {
       const from = `Author ${index % 300} <author${index % 300}@example.org>`;
       const bug = this.pickBug();
       const tag = index % 5 === 0 ? `\n\nReported-by: syzbot+${syzbotIdOf(bug.name)}@syzkaller.appspotmail.com` : "";
+      const disclosure = index % 15 === 0 ? `\nAssisted-by: agent:model-${index % 4}` : "";
       const patches = Array.from({ length: count }, (_, part): TestMail => {
         const code = Array.from(
           { length: 3 + this.skewed(80) },
           () => `\t${this.functionName()}(${NOUNS[this.below(16)]});`,
         );
         const diff = newFile(
-          `${Object.values(DIRECTORIES)[index % 5]}/file${index}_${part}.c`,
+          `${homeFolder(bug.subsystem)}file${index}_${part}.c`,
           `void ${bug.name}(void)\n{\n${code.join("\n")}\n}`,
         );
         const subject = `[PATCH ${part + 1}/${count}] ${bug.subsystem}: change ${this.functionName()} ${index}`;
@@ -104,7 +100,7 @@ export class Inventor {
           hour,
           subject,
           under: part ? [`p${index}-0`] : [],
-          body: patchBody(`Change it.${tag}`, diff),
+          body: patchBody(`Change it.${tag}${disclosure}`, diff),
         };
       });
       const replies = Array.from({ length: this.below(7) }, (_, reply): TestMail => {
@@ -119,6 +115,10 @@ export class Inventor {
       });
       yield mboxText([...patches, ...replies]);
     }
+  }
+
+  private causeOf({ name, date }: InventedBug): { hash: string; date: Date } {
+    return { hash: syzbotIdOf(`cause ${name}`), date: new Date(+date - (1 + this.below(900)) * DAY) };
   }
 
   private below(limit: number): number {

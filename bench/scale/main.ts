@@ -1,140 +1,74 @@
 /**
  * Imports invented data, then times the pages over HTTP, alone and under load.
- * Usage: npm run bench -- [--scale N] [--seconds N]
- * It uses a scratch database on the server in TEST_DATABASE_URL, or else the embedded one.
+ * Usage: npm run bench -- [--scale N]... [--seconds N] [--keep]
+ * With TEST_DATABASE_URL it runs on the embedded database, and on that server at scales 1 and 10. --scale runs on the
+ * server alone, if there is one. --keep leaves the server's data in place, and a later run with it does not import again.
  */
 import { parseArgs } from "node:util";
-import { encode } from "next-auth/jwt";
-import { FROM_PAGE_HEADER } from "@/lib/api/address";
-import { quantile } from "@/lib/cost/statistics";
-import { createDatabase, type Database } from "@/lib/db/client";
+import { createDatabase } from "@/lib/db/client";
+import type { Connection } from "@/lib/db/embedded/open-folder";
 import { migrate } from "@/lib/db/migrate";
-import { sessionSecret } from "@/lib/services/access/sign-in";
-import { createEmptyDatabase } from "@/lib/testing/empty-database";
+import { createEmbeddedDatabase, createServerDatabase } from "@/lib/testing/empty-database";
 import { startServer } from "@/lib/testing/server";
+import { signedInCaller } from "../signed-in-caller";
 import { Inventor } from "./invent";
 import { loadInvented } from "./load";
+import { timeEach, underLoad } from "./measure";
+import { readsOf, writesOf } from "./requests";
 
-type Call = (path: string, body?: string) => Promise<number>;
-type Reads = Record<string, () => [path: string, body?: string]>;
+type Run = { scale: number; serverUrl: string | undefined };
 
-const WARM_UPS = 5;
-const SAMPLES = 20;
-const [READERS, WRITERS] = [50, 5];
-
-/** Resolves to the milliseconds until the whole answer was read. */
-async function signedInCaller(db: Database, url: string): Promise<Call> {
-  const { id } = await db.user.create({ data: { email: "bench@example.org", name: "Bench", role: "admin" } });
-  const session = await encode({
-    token: { claim: { userId: id, sessionVersion: 1 } },
-    secret: await sessionSecret(db),
-  });
-  const headers = { Cookie: `next-auth.session-token=${session}`, [FROM_PAGE_HEADER]: "1" };
-  return async (path, body) => {
-    const startedAt = performance.now();
-    const reply = await fetch(`${url}${path}`, { method: body ? "POST" : "GET", body, headers, redirect: "error" });
-    // A page that fails after it began to stream still has status 200.
-    const failed = /data-dgst=|\$RX\(/.test(await reply.text());
-    if (!reply.ok || failed) throw new Error(`${path} failed with status ${reply.status}`);
-    return performance.now() - startedAt;
-  };
-}
-
-async function readsOf(db: Database, inventor: Inventor): Promise<Reads> {
-  const anyOf = (rows: { id: number }[]): (() => number | undefined) => {
-    let turn = 0;
-    return () => rows[(turn++ * 7919) % rows.length]?.id;
-  };
-  const cluster = anyOf(await db.cluster.findMany({ select: { id: true } }));
-  const series = anyOf(await db.series.findMany({ select: { id: true } }));
-  const fixed = [
-    "/",
-    "/?tab=duplicates",
-    "/clusters",
-    "/clusters?status=all&sort=reports&page=20",
-    "/compare",
-    "/series",
-    "/burden",
-    "/ai-review",
-    "/models",
-    "/lifetimes",
-  ];
-  return {
-    ...Object.fromEntries(fixed.map((path) => [path, () => [path]])),
-    "/clusters?subsystem=": () => [`/clusters?subsystem=${inventor.pickBug().subsystem}`],
-    "/clusters/ID": () => [`/clusters/${cluster()}`],
-    "/series/ID": () => [`/series/${series()}`],
-    search: () => [`/api/v1/search?q=${inventor.pickBug().callers[0]}`],
-    "suggestions for a crash": () => [
-      "/api/v1/duplicates/nearest",
-      JSON.stringify({ text: inventor.report(inventor.pickBug()) }),
-    ],
-  };
-}
-
-const describe = (times: number[]): string =>
-  [0.5, 0.95].map((share) => quantile(times, share)?.toFixed(0).padStart(7)).join("");
-
-async function timeEach(call: Call, reads: Reads): Promise<void> {
-  console.log(`${"milliseconds".padEnd(44)} median    p95`);
-  for (const [name, read] of Object.entries(reads)) {
-    const times: number[] = [];
-    for (let sample = 0; sample < WARM_UPS + SAMPLES; sample++) times.push(await call(...read()));
-    console.log(`${name.padEnd(44)}${describe(times.slice(WARM_UPS))}`);
-  }
-}
-
-async function underLoad(call: Call, reads: Reads, inventor: Inventor, seconds: number): Promise<void> {
-  const endAt = performance.now() + 1000 * seconds;
-  const errors: string[] = [];
-  const client = async (next: (turn: number) => [string, string?]): Promise<number[]> => {
-    const times: number[] = [];
-    for (let turn = 0; performance.now() < endAt; turn++) {
-      await call(...next(turn)).then(
-        (time) => times.push(time),
-        (error) => errors.push(error.message),
-      );
-    }
-    return times;
-  };
-  const all = Object.values(reads);
-  const readers = Array.from({ length: READERS }, (_, reader) =>
-    client((turn) => all[(reader + turn) % all.length]?.() ?? ["/"]),
-  );
-  const writers = Array.from({ length: WRITERS }, () =>
-    client(() => ["/api/v1/reports", inventor.report(inventor.pickBug())]),
-  );
-  for (const [name, clients] of Object.entries({ readers, writers })) {
-    const times = (await Promise.all(clients)).flat();
-    console.log(
-      `${`${clients.length} ${name}, ${times.length} requests in ${seconds} s`.padEnd(44)}${describe(times)}`,
-    );
-  }
-  console.log(`errors: ${errors.length} ${errors[0] ?? ""}`);
-  if (errors.length > 0) process.exitCode = 1;
-}
-
-const { values } = parseArgs({
-  options: { scale: { type: "string", default: "1" }, seconds: { type: "string", default: "60" } },
+const { values: options } = parseArgs({
+  options: {
+    scale: { type: "string", multiple: true },
+    seconds: { type: "string", default: "60" },
+    keep: { type: "boolean", default: false },
+  },
 });
-const scaled = (count: number): number => Math.ceil(count * Number(values.scale));
-const inventor = new Inventor({ bugs: scaled(6500), reports: scaled(50_000), postings: scaled(600) });
-console.log(inventor.size, process.env.TEST_DATABASE_URL ? "on a Postgres server" : "on the embedded database");
 
-const { url, close } = await createEmptyDatabase();
-const db = createDatabase(url);
-try {
-  await migrate(url);
-  await loadInvented(db, url, inventor);
-  const server = await startServer([], { DATABASE_URL: url });
-  try {
-    const [call, reads] = [await signedInCaller(db, server.url), await readsOf(db, inventor)];
-    await timeEach(call, reads);
-    await underLoad(call, reads, inventor, Number(values.seconds));
-  } finally {
-    await server.stop();
-  }
-} finally {
-  await db.$disconnect();
-  await close();
+const nameOf = ({ scale, serverUrl }: Run): string => `${serverUrl ? "server" : "embedded"} x${scale}`;
+
+function plannedRuns(serverUrl: string | undefined): Run[] {
+  if (options.scale) return options.scale.map((scale) => ({ scale: Number(scale), serverUrl }));
+  return [{ scale: 1, serverUrl: undefined }, ...(serverUrl ? [1, 10].map((scale) => ({ scale, serverUrl })) : [])];
 }
+
+function connect({ scale, serverUrl }: Run): Promise<Connection> {
+  if (!serverUrl) return createEmbeddedDatabase();
+  return createServerDatabase(
+    serverUrl,
+    options.keep ? `oopsdesk_bench_${String(scale).replace(".", "_")}` : undefined,
+  );
+}
+
+async function measure(run: Run): Promise<Map<string, number>> {
+  const scaled = (count: number): number => Math.ceil(count * run.scale);
+  const inventor = new Inventor({ bugs: scaled(6500), reports: scaled(50_000), postings: scaled(600) });
+  console.log(`\n${nameOf(run)}`, inventor.size);
+  const { url, close } = await connect(run);
+  const db = createDatabase(url);
+  try {
+    await migrate(url);
+    if ((await db.bug.count()) === 0) await loadInvented(db, url, inventor);
+    const server = await startServer([], { DATABASE_URL: url });
+    try {
+      const call = await signedInCaller(db, server.url);
+      const [reads, writes] = [await readsOf(db, inventor), await writesOf(db, inventor)];
+      const times = await timeEach(call, reads, writes);
+      if ((await underLoad(call, reads, writes, Number(options.seconds))).length > 0) process.exitCode = 1;
+      return times;
+    } finally {
+      await server.stop();
+    }
+  } finally {
+    await db.$disconnect();
+    await close();
+  }
+}
+
+const table: Record<string, Record<string, number>> = {};
+for (const run of plannedRuns(process.env.TEST_DATABASE_URL)) {
+  for (const [request, time] of await measure(run)) table[request] = { ...table[request], [nameOf(run)]: time };
+}
+console.log("\nMilliseconds at the 95th percentile");
+console.table(table);

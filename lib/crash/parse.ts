@@ -38,11 +38,13 @@ function readCrash(report: RawReport, noiseFrames: string[]): Crash {
   const noise = noiseTest(noiseFrames, rule.noise);
   const found = readStacks(report, noise);
   const blame = findBlame(found);
-  const text = [
-    ...report.preface,
-    ...report.lines.map((line, index) => (line.followsBlank && index > 0 ? `\n${line.text}` : line.text)),
-  ].join("\n");
-  const prose = report.lines.filter((line) => !line.isHexDump && !line.code).map((line) => line.body);
+  const shown = [...report.preface];
+  const prose: string[] = [];
+  for (const line of report.lines) {
+    if (line.followsBlank && line !== report.lines[0]) shown.push("");
+    shown.push(line.text);
+    if (!line.isHexDump && !line.code) prose.push(line.body);
+  }
   const facts = readFacts(report.lines, prose, found.stacks);
   const name = blame.titleFunction;
   const title = buildTitle(report, rule.title, name && titleName(name), facts.access);
@@ -68,7 +70,7 @@ function readCrash(report: RawReport, noiseFrames: string[]): Crash {
     stacks: found.stacks,
     ...facts,
     ...damage,
-    text,
+    text: shown.join("\n"),
     startLine: report.lines[0]?.number ?? 1,
   };
 }

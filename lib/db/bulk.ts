@@ -1,3 +1,4 @@
+import { storableJson } from "@/lib/text/decode";
 import { Prisma, type Queryable } from "./client";
 
 // Many rows in one statement and one parameter: several times faster than createMany, and Prisma has no
@@ -7,10 +8,8 @@ type Row = Record<string, unknown>;
 
 const quoted = (name: string): Prisma.Sql => Prisma.raw(`"${name}"`);
 
-function rowsOf(table: Prisma.ModelName, rows: Row[]): Prisma.Sql {
-  // Postgres refuses the escapes that JSON.stringify writes for a NUL and for half a surrogate pair.
-  const json = JSON.stringify(rows).replace(/\\(?:\\|u0000|ud[89a-f]..)/g, (found) => (found === "\\\\" ? found : ""));
-  return Prisma.sql`json_populate_recordset(NULL::${quoted(table)}, ${json}::json)`;
+export function rowsOf(table: Prisma.ModelName, rows: Row[]): Prisma.Sql {
+  return Prisma.sql`json_populate_recordset(NULL::${quoted(table)}, ${storableJson(rows)}::json)`;
 }
 
 /** Every row must have the same keys, with null for a missing value. Returns how many rows were written. */

@@ -1,6 +1,7 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import { Refusal } from "@/lib/errors";
+import { BinaryValuesClient } from "./binary-values";
 import { type Prisma, PrismaClient } from "./generated/client";
 
 export type * from "./generated/client";
@@ -13,7 +14,13 @@ export type Queryable = Prisma.TransactionClient;
 
 function createPool(url: string): pg.Pool {
   // The adapter reads and writes times as UTC whatever the server's zone is.
-  const pool = new pg.Pool({ connectionString: url, options: "-c TimeZone=UTC", max: 10, idleTimeoutMillis: 60_000 });
+  const pool = new pg.Pool({
+    Client: BinaryValuesClient,
+    connectionString: url,
+    options: "-c TimeZone=UTC",
+    max: 10,
+    idleTimeoutMillis: 60_000,
+  });
   // A lost connection fails the query that was using it, and is replaced for the next.
   return pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
 }

@@ -1,3 +1,4 @@
+import { remembering } from "@/lib/text/remembering";
 import { SUBSYSTEMS } from "./subsystem-map";
 
 /** `key` is the entry of the map that matched. */
@@ -15,13 +16,13 @@ const BY_PATH = indexBy("paths");
 const BY_NAME = indexBy("names");
 const PATH_LENGTHS = [...new Set([...BY_PATH.keys()].map((key) => key.length))].sort((a, b) => b - a);
 
-export function subsystemOfPath(path: string): Hit | null {
+export const subsystemOfPath: (path: string) => Hit | null = remembering((path) => {
   for (const length of PATH_LENGTHS) {
     const name = length <= path.length && BY_PATH.get(path.slice(0, length));
     if (name) return { name, key: path.slice(0, length) };
   }
   return null;
-}
+});
 
 const MOST_WORDS = 3;
 

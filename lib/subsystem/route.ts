@@ -34,12 +34,15 @@ function matchFrame(frame: Frame): SubsystemMatch | null {
 
 function matchStack(frames: Frame[]): SubsystemMatch[] {
   const seen = new Set<string>();
-  return frames.flatMap((frame) => {
+  const matches: SubsystemMatch[] = [];
+  for (const frame of frames) {
     const key = frame.file ?? frame.function;
-    if (frame.noise || seen.has(key)) return [];
+    if (frame.noise || seen.has(key)) continue;
     seen.add(key);
-    return matchFrame(frame) ?? [];
-  });
+    const match = matchFrame(frame);
+    if (match) matches.push(match);
+  }
+  return matches;
 }
 
 /** The subsystems that should look at a crash, best first. */

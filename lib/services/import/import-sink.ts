@@ -38,9 +38,13 @@ export type Origin = {
 
 type Pending = { entry: Entry; origin: Origin };
 
-// Small enough that other users of the embedded database wait well under a second.
-const BATCH_ENTRIES = 100;
+// Larger batches are cheaper, but every other change waits for one, and on the embedded database every page too.
+// So a batch is sized to take about this long.
+const BATCH_MS = 300;
+const BATCH_ENTRIES = { first: 50, least: 20, most: 800 };
 const BATCH_BYTES = 4 * 1024 * 1024;
+/** How long parsing may keep requests and the database's answers waiting. */
+const TURN_MS = 4;
 const LISTED_REJECTIONS = 100;
 const LISTED_BUGS = 20;
 
@@ -51,7 +55,9 @@ export class ImportSink {
   private pendingBytes = 0;
   private storing: Promise<void> = Promise.resolve();
   private readonly lastSteps: (() => Promise<void>)[] = [];
-  private analyseAt = 5 * BATCH_ENTRIES;
+  private batchEntries = BATCH_ENTRIES.first;
+  private yieldAt = 0;
+  private analyseAt = 500;
 
   constructor(
     readonly db: Database,
@@ -71,10 +77,12 @@ export class ImportSink {
     for (const entry of entries) {
       if (this.pending[0] && this.pending[0].origin.source !== origin.source) await this.startBatch();
       this.pending.push({ entry, origin });
-      for (const report of entry.reports) this.pendingBytes += report.parsed.text.length;
-      if (this.pending.length >= BATCH_ENTRIES || this.pendingBytes >= BATCH_BYTES) await this.startBatch();
+      for (const report of entry.reports) this.pendingBytes += report.text.length;
+      if (this.pending.length >= this.batchEntries || this.pendingBytes >= BATCH_BYTES) await this.startBatch();
     }
+    if (performance.now() < this.yieldAt) return;
     await yieldToOthers();
+    this.yieldAt = performance.now() + TURN_MS;
   }
 
   /** For items that a format stores itself. */
@@ -117,12 +125,19 @@ export class ImportSink {
     this.storing.catch(() => {});
   }
 
+  private resize(tookMs: number): void {
+    const fitting = Math.round(this.batchEntries * Math.min(2, BATCH_MS / tookMs));
+    this.batchEntries = Math.max(BATCH_ENTRIES.least, Math.min(BATCH_ENTRIES.most, fitting));
+  }
+
   private async store(batch: Pending[]): Promise<void> {
     if (!batch[0]) return;
     const { file, line, source } = batch[0].origin;
     const entries = batch.map(({ entry }) => entry);
     try {
+      const startedAt = performance.now();
       const placed = await storeEntries(this.db, entries, { source, isSample: this.options.isSample });
+      if (batch.length >= this.batchEntries) this.resize(performance.now() - startedAt);
       const counted = placed.filter((_, index) => batch[index]?.origin.counted !== false);
       const added = counted.filter((item) => item.isNew).length;
       this.summary.bugIds = [...new Set([...this.summary.bugIds, ...placed.map((item) => item.bugId)])].slice(

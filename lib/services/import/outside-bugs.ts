@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import { earliest, latest, unique } from "@/lib/collections";
 import { insertRows, reserveIds, updateRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
+import { bugsWithOutsideIds } from "@/lib/db/queries/store-reports";
 import { betterTitle, type TitleClaim } from "@/lib/identity/title";
 import type { Entry } from "./prepare-record";
 
@@ -11,7 +13,13 @@ type StatedBug = TitleClaim & {
   statedLastSeenAt: Date | null;
 };
 
-export type Placed = { entry: Entry; bugId: number; isNew: boolean };
+export type Placed = {
+  entry: Entry;
+  bugId: number;
+  isNew: boolean;
+  /** It brought more than reports in new logs. */
+  changesBug: boolean;
+};
 
 export const outsideKey = ({ source, id }: { source: string; id: string }): string => `${source}:${id}`;
 
@@ -38,12 +46,9 @@ function withEntry(bug: StatedBug, entry: Entry): StatedBug {
 /** Finds, updates or creates the bug of each entry that has an outside id. */
 export async function storeOutsideBugs(tx: Queryable, entries: Entry[], isSample: boolean): Promise<Placed[]> {
   if (entries.length === 0) return [];
-  const known = await tx.outsideId.findMany({
-    where: { id: { in: entries.flatMap((entry) => entry.outsideIds.map(({ id }) => id)) } },
-    include: { bug: true },
-  });
-  const bugIdOf = new Map(known.map((row) => [outsideKey(row), row.bugId]));
-  const bugs = new Map(known.map((row) => [row.bugId, statedColumns(row.bug)]));
+  const known = await bugsWithOutsideIds(tx, unique(entries.flatMap((entry) => entry.outsideIds.map(({ id }) => id))));
+  const bugIdOf = new Map(known.map((row) => [outsideKey({ source: row.source, id: row.outsideId }), row.id]));
+  const bugs = new Map(known.map((row) => [row.id, statedColumns(row)]));
   const findBugId = (entry: Entry): number | undefined =>
     entry.outsideIds.map((id) => bugIdOf.get(outsideKey(id))).find(Boolean);
   const freshIds = await reserveIds(tx, "Bug", entries.filter((entry) => !findBugId(entry)).length);
@@ -63,9 +68,9 @@ export async function storeOutsideBugs(tx: Queryable, entries: Entry[], isSample
       bugIdOf.set(outsideKey(id), bugId);
       newOutsideIds.push({ ...id, bugId, rank: entry.outsideIds.indexOf(id) });
     }
-    const isNew = unseenIds.length > 0 || JSON.stringify(before) !== JSON.stringify(after);
+    const isNew = unseenIds.length > 0 || !isDeepStrictEqual(before, after);
     if (isNew) changed.add(bugId);
-    return { entry, bugId, isNew };
+    return { entry, bugId, isNew, changesBug: isNew };
   });
 
   const toWrite = [...bugs.values()].filter((bug) => changed.has(bug.id));

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash as digest } from "node:crypto";
 import { earliest } from "@/lib/collections";
 import { parseCrashes } from "@/lib/crash/parse";
 import { Refusal } from "@/lib/errors";
@@ -6,7 +6,7 @@ import { commitKeysOf } from "@/lib/identity/commit";
 import { titleKeys } from "@/lib/identity/match-keys";
 import { cleanTitle, readTitle, type TitleClaim } from "@/lib/identity/title";
 import type { BugRecord, EvidenceRecord, LogRecord, ReproducerRecord } from "@/lib/sources/bug-record";
-import { decodeText } from "@/lib/text/decode";
+import { decodeText, storableJson } from "@/lib/text/decode";
 import { type ParsedColumns, parsedColumns } from "./parsed-columns";
 
 // Everything that takes time but no database: parsing and hashing. It runs before the transaction opens.
@@ -18,7 +18,10 @@ export type PreparedReport = {
   sha256: string;
   position: number;
   statedTitles: string[];
-  parsed: ParsedColumns;
+  parsed: Omit<ParsedColumns, "text" | "crash">;
+  /** Already as they are sent, so that a batch holds two buffers for a report and not hundreds of objects. */
+  text: Buffer;
+  crash: Buffer | null;
 };
 
 /** What one record says about one bug. A bare log gives one entry for each crash in it. */
@@ -34,7 +37,7 @@ export type Entry = {
   reproducers: (ReproducerRecord & { contentHash: string })[];
 };
 
-const sha256 = (content: string | Uint8Array): string => createHash("sha256").update(content).digest("hex");
+const sha256 = (content: string | Uint8Array): string => digest("sha256", content);
 
 function evidenceRow(record: EvidenceRecord): Entry["evidence"][number] {
   const commit = "commit" in record ? record.commit : {};
@@ -79,8 +82,10 @@ function reportsOf(
   }
   const hash = sha256(log.bytes);
   const kept = isOneBug || crashes.length === 0 ? [crashes[0]] : crashes;
-  return kept.map((crash, position) => {
-    return { log, sha256: hash, position, statedTitles, parsed: parsedColumns(crash, text, statedTitles) };
+  return kept.map((found, position) => {
+    const { text: ownText, crash, ...parsed } = parsedColumns(found, text, statedTitles);
+    const encoded = { text: Buffer.from(ownText), crash: crash && Buffer.from(storableJson(crash)) };
+    return { log, sha256: hash, position, statedTitles, parsed, ...encoded };
   });
 }
 

@@ -1,6 +1,7 @@
 import { groupBy, unique } from "@/lib/collections";
-import { insertRows, updateRows } from "@/lib/db/bulk";
+import { updateRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
+import { findLogs, insertLogs, insertReports, type NewReport } from "@/lib/db/queries/store-reports";
 import { outsideKey, type Placed } from "./outside-bugs";
 import type { Entry, PreparedReport } from "./prepare-record";
 
@@ -20,17 +21,16 @@ export class ReportStore {
     private readonly tx: Queryable,
     private readonly logIds: Map<string, number>,
     private readonly byLog: Map<number, KnownReport[]>,
+    private readonly newLogIds: Set<number>,
   ) {}
 
   /** Stores the logs that are new, and loads the reports that they already have. */
   static async open(tx: Queryable, entries: Entry[]): Promise<ReportStore> {
     const logs = new Map(entries.flatMap((entry) => entry.reports).map((report) => [report.sha256, report.log.bytes]));
-    if (logs.size === 0) return new ReportStore(tx, new Map(), new Map());
-    const select = { id: true, sha256: true };
-    const stored = await tx.log.findMany({ where: { sha256: { in: [...logs.keys()] } }, select });
+    if (logs.size === 0) return new ReportStore(tx, new Map(), new Map(), new Set());
+    const stored = await findLogs(tx, [...logs.keys()]);
     for (const { sha256 } of stored) logs.delete(sha256);
-    const data = [...logs].map(([sha256, bytes]) => ({ sha256, bytes: bytes as Uint8Array<ArrayBuffer> }));
-    const added = data.length > 0 ? await tx.log.createManyAndReturn({ data, select }) : [];
+    const added = await insertLogs(tx, logs);
     const reports = await tx.report.findMany({
       where: { logId: { in: stored.map((log) => log.id) } },
       select: {
@@ -51,6 +51,7 @@ export class ReportStore {
         reports.map(({ homeBug, ...report }) => ({ ...report, ...homeBug })),
         (report) => report.logId,
       ),
+      new Set(added.map((log) => log.id)),
     );
   }
 
@@ -60,9 +61,10 @@ export class ReportStore {
     return (twins.find((twin) => twin.outsideId === "") ?? twins.find((twin) => !twin.isSample))?.homeBugId;
   }
 
-  /** Writes the reports that are new, and marks their entries as new. */
-  async save(placed: Placed[], source: string, now: Date): Promise<void> {
-    const rows: Record<string, unknown>[] = [];
+  /** Writes the reports that are new, and marks their entries as new. Returns the logs that it was the first to use. */
+  async save(placed: Placed[], source: string, now: Date): Promise<number[]> {
+    const rows: NewReport[] = [];
+    const firstUsed = new Set<number>();
     const newlyDated = new Map<number, Date>();
     for (const item of placed) {
       const outsideId = item.entry.outsideIds[0] ? outsideKey(item.entry.outsideIds[0]) : "";
@@ -75,8 +77,10 @@ export class ReportStore {
         if (known?.id && date && !known.dated) newlyDated.set(known.id, date);
         else if (known) continue;
         item.isNew = true;
-        if (known) continue;
         const logId = this.logIds.get(report.sha256) as number;
+        if (this.newLogIds.has(logId)) firstUsed.add(logId);
+        else item.changesBug = true;
+        if (known) continue;
         const identity = {
           logId,
           position: report.position,
@@ -85,26 +89,29 @@ export class ReportStore {
           dated: date !== undefined,
         };
         this.byLog.set(logId, [...(this.byLog.get(logId) ?? []), identity]);
-        rows.push({
+        const columns = {
           ...identity,
           ...report.parsed,
           bugId: item.bugId,
           statedTitles: unique(report.statedTitles),
-          seenAt: date ?? now,
+          seenAt: (date ?? now).toISOString(),
           source,
           url: url ?? null,
           kernelRepository: kernelRepository ?? null,
           kernelCommit: kernelCommit ?? null,
           configUrl: configUrl ?? null,
-        });
+        };
+        rows.push({ columns, text: report.text, crash: report.crash });
       }
     }
-    await insertRows(this.tx, "Report", rows);
+    await insertReports(this.tx, rows);
     await updateRows(
       this.tx,
       "Report",
       [...newlyDated].map(([id, seenAt]) => ({ id, seenAt, dated: true })),
     );
+    for (const logId of firstUsed) this.newLogIds.delete(logId);
+    return [...firstUsed];
   }
 
   private twinsOf({ sha256, position }: PreparedReport): KnownReport[] {

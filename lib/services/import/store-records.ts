@@ -1,5 +1,8 @@
+import { unique } from "@/lib/collections";
 import { insertRows } from "@/lib/db/bulk";
 import type { Database, Queryable } from "@/lib/db/client";
+import { queueForMatching } from "@/lib/db/queries/pending-matches";
+import { countRepeats, evidenceHashes } from "@/lib/db/queries/store-reports";
 import { BugPlacer, type TitledPlacement } from "@/lib/services/identity/bug-placer";
 import { changingIdentity, refreshBugs } from "@/lib/services/identity/refresh";
 import { rehomeLocalReports } from "@/lib/services/identity/rehome-reports";
@@ -22,10 +25,7 @@ const factKey = (bugId: number, contentHash: string): string => `${bugId}:${cont
 async function storeEvidence(tx: Queryable, placed: Placed[]): Promise<void> {
   const bugIds = placed.filter(({ entry }) => entry.evidence.length > 0).map(({ bugId }) => bugId);
   if (bugIds.length === 0) return;
-  const stored = await tx.evidence.findMany({
-    where: { bugId: { in: bugIds } },
-    select: { bugId: true, contentHash: true },
-  });
+  const stored = await evidenceHashes(tx, unique(bugIds));
   const known = new Set(stored.map((row) => factKey(row.bugId, row.contentHash)));
   const rows: Record<string, unknown>[] = [];
   for (const item of placed) {
@@ -33,7 +33,7 @@ async function storeEvidence(tx: Queryable, placed: Placed[]): Promise<void> {
       if (known.has(factKey(item.bugId, fact.contentHash))) continue;
       known.add(factKey(item.bugId, fact.contentHash));
       rows.push({ ...fact, bugId: item.bugId });
-      item.isNew = true;
+      item.isNew = item.changesBug = true;
     }
   }
   await insertRows(tx, "Evidence", rows);
@@ -52,7 +52,7 @@ async function storeReproducers(tx: Queryable, placed: Placed[]): Promise<void> 
         create: { ...given, bugId: item.bugId },
         update: Object.fromEntries(missing),
       });
-      item.isNew = true;
+      item.isNew = item.changesBug = true;
     }
   }
 }
@@ -71,10 +71,22 @@ async function placeByTitle(
   const placed: Placed[] = [];
   for (const entry of entries) {
     const holder = entry.reports.map((report) => reports.bugHolding(report)).find(Boolean);
-    placed.push({ entry, bugId: holder ?? (await placer.place(placementOf(entry))), isNew: false });
+    placed.push({ entry, bugId: holder ?? (await placer.place(placementOf(entry))), isNew: false, changesBug: false });
   }
   await placer.save();
   return placed;
+}
+
+/** Returns the bugs that changed in more than their counts and last sightings. */
+async function refreshPlaced(tx: Queryable, placed: Placed[], newLogIds: number[]): Promise<number[]> {
+  const touched = unique(placed.filter((item) => item.isNew).map((item) => item.bugId));
+  const changed = new Set(placed.filter((item) => item.changesBug).map((item) => item.bugId));
+  const onlyReported = touched.filter((id) => !changed.has(id));
+  const repeated = new Set(await countRepeats(tx, onlyReported, newLogIds));
+  if (repeated.size > 0) await queueForMatching(tx, [...repeated]);
+  const others = touched.filter((id) => !repeated.has(id));
+  await refreshBugs(tx, others);
+  return others;
 }
 
 /** Stores prepared entries in one transaction. Storing the same ones again changes nothing. */
@@ -87,12 +99,10 @@ export function storeEntries(
     const now = new Date();
     const reports = await ReportStore.open(tx, entries);
     const complete = async (placed: Placed[]): Promise<number[]> => {
-      await reports.save(placed, source, now);
+      const newLogIds = await reports.save(placed, source, now);
       await storeEvidence(tx, placed);
       await storeReproducers(tx, placed);
-      const changed = placed.filter((item) => item.isNew).map((item) => item.bugId);
-      await refreshBugs(tx, changed);
-      return changed;
+      return refreshPlaced(tx, placed, newLogIds);
     };
     const outside = await storeOutsideBugs(
       tx,
