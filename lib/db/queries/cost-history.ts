@@ -14,29 +14,27 @@ export type PostingFacts = {
     | null;
 };
 
-export type PostingScope = { seriesId: number } | { postingIds: number[] } | { isSample: boolean };
+export type PostingScope = { seriesIds: number[] } | { postingIds: number[] };
 
 const millis = (column: string): Prisma.Sql => Prisma.raw(`(date_part('epoch', ${column}) * 1000)::bigint`);
 
 /** Oldest version first. It comes as one JSON value, which is several times faster to read than a row for each mail. */
 export async function postingFacts(db: Queryable, scope: PostingScope): Promise<PostingFacts[]> {
   const chosen =
-    "seriesId" in scope
-      ? Prisma.sql`p."seriesId" = ${scope.seriesId}`
-      : "postingIds" in scope
-        ? Prisma.sql`p.id = ANY(${scope.postingIds}::int[])`
-        : Prisma.sql`p."seriesId" IN (SELECT id FROM "Series" WHERE "isSample" = ${scope.isSample})`;
+    "seriesIds" in scope
+      ? Prisma.sql`p."seriesId" = ANY(${scope.seriesIds}::int[])`
+      : Prisma.sql`p.id = ANY(${scope.postingIds}::int[])`;
   const [row] = await db.$queryRaw<{ facts: string | null }[]>`
     WITH chosen AS (SELECT id, "seriesId", position, version, "postedAt", "appliedAt", insertions + deletions AS lines
       FROM "Posting" p WHERE ${chosen}),
     sizes AS (
       SELECT "postingId", number, max(insertions + deletions) AS lines FROM "Patch"
-      WHERE "postingId" IN (SELECT id FROM chosen) GROUP BY 1, 2),
+      WHERE "postingId" = ANY(ARRAY(SELECT id FROM chosen)) GROUP BY 1, 2),
     replies AS (
       SELECT m."postingId", json_agg(json_build_array(
         ${millis('m."sentAt"')}, m.sender, m.person, m."unquotedWords", m."patchNumber", sizes.lines)) AS replies
       FROM "Message" m LEFT JOIN sizes ON sizes."postingId" = m."postingId" AND sizes.number = m."patchNumber"
-      WHERE m.role = 'reply' AND m."postingId" IN (SELECT id FROM chosen) GROUP BY 1),
+      WHERE m.role = 'reply' AND m."postingId" = ANY(ARRAY(SELECT id FROM chosen)) GROUP BY 1),
     reviews AS (
       SELECT "postingId", json_agg(json_build_array(${millis('"createdAt"')}, outcome) ORDER BY id) AS reviews
       FROM "Review" WHERE "postingId" IN (SELECT id FROM chosen) GROUP BY 1)
@@ -45,19 +43,4 @@ export async function postingFacts(db: Queryable, scope: PostingScope): Promise<
       'postedAt', ${millis('"postedAt"')}, 'appliedAt', ${millis('"appliedAt"')}) ORDER BY position)::text AS facts
     FROM chosen LEFT JOIN replies ON replies."postingId" = id LEFT JOIN reviews ON reviews."postingId" = id`;
   return JSON.parse(row?.facts ?? "[]");
-}
-
-/** Changes whenever a row that costs depend on is added, changed or removed: `xmin` is the transaction that wrote it. */
-export async function costDataVersion(db: Queryable): Promise<string> {
-  const [row] = await db.$queryRaw<{ version: string }[]>`
-    SELECT concat(count(*), ' ', sum(written::text::bigint)) AS version FROM (
-      SELECT xmin AS written FROM "Series"
-      UNION ALL SELECT xmin FROM "Posting"
-      UNION ALL SELECT xmin FROM "Patch"
-      UNION ALL SELECT xmin FROM "Message"
-      UNION ALL SELECT xmin FROM "Review"
-      UNION ALL SELECT xmin FROM "CostEntry"
-      UNION ALL SELECT xmin FROM "ModelPrice"
-      UNION ALL SELECT xmin FROM "Setting" WHERE key = 'costs') AS every_row`;
-  return row?.version ?? "";
 }

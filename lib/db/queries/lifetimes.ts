@@ -1,33 +1,19 @@
-import { Prisma, type Queryable, type RevealFactor } from "../client";
-
-export const SPANS = ["toFind", "toFix", "d1", "d2"] as const;
-export type Span = (typeof SPANS)[number];
-
-export type LifetimeFilter = { subsystem?: string; since?: Date };
-
-export type Lifetime = Record<Span, number | null> & {
-  id: number;
-  title: string;
-  isSample: boolean;
-  factor: RevealFactor | null;
-};
-
-export type SpanSummary = { subsystem: string | null; span: Span; median: number; count: number };
+import type { ClusterSpans } from "@/lib/lineage/lifetimes";
+import { Prisma, type Queryable } from "../client";
 
 /** As `daysBetween` in lib/lineage/reveal.ts. */
 const days = (from: string, to: string): Prisma.Sql =>
   Prisma.raw(
-    `CASE WHEN ${to} > ${from} - interval '1 day' THEN greatest(0, extract(epoch FROM ${to} - ${from})::float8 / 86400) END`,
+    `CASE WHEN ${to} > ${from} - interval '1 day' THEN greatest(0, date_part('epoch', ${to} - ${from}) / 86400) END`,
   );
 
 /** One row for each cluster. A bug that came without any date has its arrival as its first sighting, which is no date. */
-function lifetimes({ subsystem, since }: LifetimeFilter): Prisma.Sql {
-  return Prisma.sql`
-    SELECT id, title, "isSample", subsystems, factor,
+const LIFETIMES = Prisma.sql`
+    SELECT id, subsystems, factor, (date_part('epoch', "firstSeenAt") * 1000)::bigint AS "firstSeenAt",
       ${days("introduced", "found")} AS "toFind", ${days("found", "fixed")} AS "toFix",
       ${days("introduced", "revealed")} AS d1, ${days("revealed", "found")} AS d2
     FROM (
-      SELECT cluster.id, cluster.title, cluster."isSample", cluster.subsystems, reveal.factor::text, reveal."revealedAt" AS revealed,
+      SELECT cluster.id, cluster."firstSeenAt", cluster.subsystems, reveal.factor::text, reveal."revealedAt" AS revealed,
         COALESCE(reveal."introducedAt", cause.at) AS introduced,
         NULLIF(cluster."firstSeenAt", cluster."arrivedAt") AS found,
         CASE WHEN cluster.status = 'fixed' THEN COALESCE(fix."committedAt", cluster."closedAt") END AS fixed
@@ -43,42 +29,14 @@ function lifetimes({ subsystem, since }: LifetimeFilter): Prisma.Sql {
         SELECT DISTINCT ON ("clusterId") "clusterId", "Reveal".* FROM "Reveal" JOIN "Bug" bug ON bug.id = "bugId"
         ORDER BY "clusterId", "revealedAt"
       ) AS reveal ON reveal."clusterId" = cluster.id
-      WHERE cluster."firstSeenAt" >= ${since ?? new Date(0)}
-        ${subsystem ? Prisma.sql`AND cluster.subsystems @> ARRAY[${subsystem}]::text[]` : Prisma.empty}
-        -- Invented clusters never count among real ones.
-        AND cluster."isSample" = NOT EXISTS (SELECT FROM "Cluster" WHERE NOT "isSample")
-    ) AS dates`;
-}
+      -- Invented clusters never count among real ones.
+      WHERE cluster."isSample" = NOT EXISTS (SELECT FROM "Cluster" WHERE NOT "isSample")
+    ) AS dates OFFSET 0`;
 
-/** Medians by subsystem; and, with a null subsystem, over all clusters, each counted once. */
-export function spanSummaries(db: Queryable, filter: LifetimeFilter): Promise<SpanSummary[]> {
-  return db.$queryRaw`
-    SELECT subsystem, span, percentile_cont(0.5) WITHIN GROUP (ORDER BY days) AS median, count(*)::int AS count
-    FROM (${lifetimes(filter)} OFFSET 0) AS life,
-      LATERAL (VALUES ('toFind', "toFind"), ('toFix', "toFix"), ('d1', d1), ('d2', d2)) AS spans(span, days),
-      unnest(array_append(subsystems, NULL)) AS subsystem
-    WHERE days IS NOT NULL GROUP BY 1, 2`;
-}
-
-export function factorCounts(
-  db: Queryable,
-  filter: LifetimeFilter,
-): Promise<{ subsystem: string | null; factor: RevealFactor; count: number }[]> {
-  return db.$queryRaw`
-    SELECT subsystem, factor, count(*)::int AS count
-    FROM (${lifetimes(filter)}) AS life, unnest(array_append(subsystems, NULL)) AS subsystem
-    WHERE factor IS NOT NULL GROUP BY 1, 2`;
-}
-
-/** The clusters for which one span is known, the longest first. */
-export function lifetimeRows(
-  db: Queryable,
-  filter: LifetimeFilter,
-  span: Span,
-  slice: { skip: number; take: number },
-): Promise<Lifetime[]> {
-  const column = Prisma.raw(`"${SPANS.find((name) => name === span)}"`);
-  return db.$queryRaw`
-    SELECT id, title, "isSample", factor, "toFind", "toFix", d1, d2 FROM (${lifetimes(filter)}) AS life
-    WHERE ${column} IS NOT NULL ORDER BY ${column} DESC, id LIMIT ${slice.take} OFFSET ${slice.skip}`;
+/** The clusters of which anything is known. They come as one JSON value, which is several times faster to read. */
+export async function clusterSpans(db: Queryable): Promise<ClusterSpans[]> {
+  const [row] = await db.$queryRaw<{ spans: string | null }[]>`
+    SELECT json_agg(life)::text AS spans FROM (${LIFETIMES}) AS life
+    WHERE num_nonnulls("toFind", "toFix", d1, d2, factor) > 0`;
+  return JSON.parse(row?.spans ?? "[]");
 }

@@ -6,7 +6,9 @@ import { groupBy, unique } from "@/lib/collections";
 import { modelKey } from "@/lib/cost/ledger";
 import { divideRounded } from "@/lib/cost/money";
 import type { CostEntry, Prisma, Queryable } from "@/lib/db/client";
+import { candidateVersion } from "@/lib/db/queries/data-version";
 import { loadRates } from "@/lib/services/costs/cost-settings";
+import { KeptData } from "@/lib/services/kept-reports";
 import { type Page, pageFrom, pagingFields } from "@/lib/services/paging";
 import { type CostSummary, disclosedUse, summariseCost } from "./candidate-cost";
 import { hasMerged } from "./known-fix";
@@ -116,7 +118,7 @@ async function loadCandidates(
 }
 
 /** How each model's candidates have fared, and what a merged fix cost with every failure paid for. */
-export async function loadModelResults(db: Queryable, query: z.output<typeof modelQuerySchema>): Promise<ModelResults> {
+async function load(db: Queryable): Promise<Omit<ModelResults, "candidates"> & { candidates: ModelCandidate[] }> {
   const isSample = !(await db.bug.findFirst({ where: { isSample: false }, select: { id: true } }));
   const [candidates, fruitless, rates] = await Promise.all([
     loadCandidates(db, isSample),
@@ -138,14 +140,19 @@ export async function loadModelResults(db: Queryable, query: z.output<typeof mod
       : null;
     return { model, ...record, fruitlessRuns: runs.length, generation, review, perMergedFix };
   });
-  const listed = query.model ? (byModel.get(modelKey(query.model)) ?? []) : candidates;
   return {
     models: models.sort((a, b) => b.candidates - a.candidates || a.model.localeCompare(b.model)),
-    candidates: pageFrom(
-      listed.map(({ row }) => row),
-      query,
-    ),
+    candidates: candidates.map(({ row }) => row),
     currency: rates.currency,
     isSample,
   };
 }
+
+export const modelResults = new KeptData({ version: candidateVersion, load }).report(
+  ({ candidates, ...rest }, { model, ...paging }: z.output<typeof modelQuerySchema>): ModelResults => {
+    const listed = model ? candidates.filter((row) => row.model === modelKey(model)) : candidates;
+    return { ...rest, candidates: pageFrom(listed, paging) };
+  },
+);
+
+export const loadModelResults = modelResults.exact;

@@ -1,10 +1,8 @@
 import { type Burden, burdenBySubsystem, burdenOf, postedWithin, queueAgeAt, reviewMinutes } from "@/lib/cost/burden";
 import type { FormulaInUse } from "@/lib/cost/estimate";
 import { type Period, type Periods, periodsCovering } from "@/lib/cost/periods";
-import type { Database } from "@/lib/db/client";
-import { type BurdenFilter, loadBurdenRows } from "./burden-rows";
+import { type BurdenData, type BurdenFilter, burdenData, rowsMatching } from "./burden-rows";
 import { type SeriesBurden, summariseSeries } from "./burden-series";
-import { reportCache } from "./report-cache";
 
 const COSTLIEST_SERIES = 8;
 
@@ -28,14 +26,12 @@ export type BurdenReport = {
   isSample: boolean;
 };
 
-const cached = reportCache<BurdenReport>();
+export const burdenReports = burdenData.report(computeReport);
 
-export function burdenReport(db: Database, filter: BurdenFilter): Promise<BurdenReport> {
-  return cached(db, JSON.stringify(filter), () => computeReport(db, filter));
-}
+export const burdenReport = burdenReports.exact;
 
-async function computeReport(db: Database, filter: BurdenFilter): Promise<BurdenReport> {
-  const { rows, costing, ...context } = await loadBurdenRows(db, filter);
+function computeReport({ rows: all, costing, ...context }: BurdenData, filter: BurdenFilter): BurdenReport {
+  const rows = rowsMatching(all, filter);
   const dates = rows
     .flatMap((row) => row.versions.map((version) => version.postedAt))
     .sort((a, b) => a.getTime() - b.getTime());

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { type BurdenRow, burdenRow, FATES, type Fate, postedWithin } from "@/lib/cost/burden";
-import type { Database } from "@/lib/db/client";
+import type { Queryable } from "@/lib/db/client";
+import { costVersion } from "@/lib/db/queries/data-version";
 import { dateField, flagField } from "@/lib/services/fields";
+import { KeptData } from "@/lib/services/kept-reports";
 import { DAY_MS } from "@/lib/text/dates";
 import { type LoadedCosting, loadCosting, loadHistories, showsSample } from "./load-history";
-import { reportCache } from "./report-cache";
 
 export const burdenFilterSchema = z.object({
   subsystem: z.string().trim().toLowerCase().max(60).optional(),
@@ -16,25 +17,32 @@ export const burdenFilterSchema = z.object({
 });
 export type BurdenFilter = z.output<typeof burdenFilterSchema>;
 
-type Loaded = { rows: BurdenRow[]; allSubsystems: string[]; costing: LoadedCosting; isSample: boolean };
+export type BurdenData = { rows: BurdenRow[]; allSubsystems: string[]; costing: LoadedCosting; isSample: boolean };
 
-const cached = reportCache<Loaded>();
+/** Requests are served between two such pieces. */
+const SERIES_AT_ONCE = 500;
 
-async function loadAllRows(db: Database): Promise<Loaded> {
+async function load(db: Queryable): Promise<BurdenData> {
   const isSample = await showsSample(db);
-  const [costing, histories] = await Promise.all([loadCosting(db), loadHistories(db, { isSample })]);
-  const rows = histories.map((history) => burdenRow(history, costing));
+  const costing = await loadCosting(db);
+  const ids = (await db.series.findMany({ where: { isSample }, select: { id: true } })).map(({ id }) => id);
+  const rows: BurdenRow[] = [];
+  for (let start = 0; start < ids.length; start += SERIES_AT_ONCE) {
+    for (const history of await loadHistories(db, ids.slice(start, start + SERIES_AT_ONCE))) {
+      rows.push(burdenRow(history, costing));
+    }
+  }
   return { rows, allSubsystems: [...new Set(rows.flatMap((row) => row.subsystems))].sort(), costing, isSample };
 }
 
-export async function loadBurdenRows(db: Database, filter: BurdenFilter): Promise<Loaded> {
-  const all = await cached(db, "all", () => loadAllRows(db));
-  const rows = postedWithin(all.rows, filter.from ?? null, filter.to ? new Date(+filter.to + DAY_MS) : null).filter(
+export const burdenData = new KeptData({ version: costVersion, load });
+
+export function rowsMatching(rows: BurdenRow[], filter: BurdenFilter): BurdenRow[] {
+  return postedWithin(rows, filter.from ?? null, filter.to ? new Date(+filter.to + DAY_MS) : null).filter(
     (row) =>
       (!filter.subsystem || row.subsystems.includes(filter.subsystem)) &&
       (!filter.fate || row.fate === filter.fate) &&
       (filter.aiDisclosed === undefined || row.aiDisclosed === filter.aiDisclosed) &&
       (!filter.queued || row.queueAge !== null),
   );
-  return { ...all, rows };
 }

@@ -4,8 +4,7 @@ import { loggedMinutes, totalMinutes } from "@/lib/cost/ledger";
 import type { Ratio } from "@/lib/cost/series-cost";
 import { median, sum, sumKnown } from "@/lib/cost/statistics";
 import { writeCsv } from "@/lib/csv/write";
-import type { Database } from "@/lib/db/client";
-import { burdenFilterSchema, loadBurdenRows } from "./burden-rows";
+import { type BurdenData, burdenData, burdenFilterSchema, rowsMatching } from "./burden-rows";
 
 const SORTS = ["reviewMinutes", "generationMinutes", "lines", "reviewMails", "daysToFirstReview", "queueAge"] as const;
 
@@ -31,18 +30,21 @@ export type SeriesBurden = Record<(typeof SORTS)[number], number | null> & {
 };
 
 /** The rows behind every chart of the burden report. Unknown values sort last, in either order. */
-export async function burdenSeries(
-  db: Database,
+function sortedSeries(
+  { rows, isSample, allSubsystems }: BurdenData,
   query: z.output<typeof burdenSeriesSchema>,
-): Promise<{ rows: SeriesBurden[]; allSubsystems: string[] }> {
-  const { rows, isSample, allSubsystems } = await loadBurdenRows(db, query);
+): { rows: SeriesBurden[]; allSubsystems: string[] } {
   const rank = (row: SeriesBurden): number => {
     const value = row[query.sort];
     return value === null ? Number.MAX_VALUE : query.order === "asc" ? value : -value;
   };
-  const summaries = rows.map((row) => summariseSeries(row, isSample));
+  const summaries = rowsMatching(rows, query).map((row) => summariseSeries(row, isSample));
   return { rows: summaries.sort((a, b) => rank(a) - rank(b) || a.id - b.id), allSubsystems };
 }
+
+export const burdenSeriesLists = burdenData.report(sortedSeries);
+
+export const burdenSeries = burdenSeriesLists.exact;
 
 export function summariseSeries({ versions, ...row }: BurdenRow, isSample: boolean): SeriesBurden {
   return {

@@ -6,6 +6,8 @@ import { type Costing, loggedSample } from "@/lib/cost/series-cost";
 import type { PostingHistory, SeriesHistory } from "@/lib/cost/series-history";
 import type { CostEntry, Outcome, Prisma, Queryable } from "@/lib/db/client";
 import { type PostingFacts, type PostingScope, postingFacts } from "@/lib/db/queries/cost-history";
+import { costVersion } from "@/lib/db/queries/data-version";
+import { KeptData } from "@/lib/services/kept-reports";
 import { readSetting } from "@/lib/services/settings";
 import { COST_SETTINGS, loadRates } from "./cost-settings";
 
@@ -47,40 +49,42 @@ export async function showsSample(db: Queryable): Promise<boolean> {
   return first?.isSample ?? false;
 }
 
+async function fitFormula(db: Queryable): Promise<FormulaInUse> {
+  const { perMail, perHundredWords, perHundredLines, refit } = await readSetting(db, COST_SETTINGS);
+  const logged = await db.costEntry.findMany({
+    where: { activity: "review", minutes: { gt: 0 }, posting: { series: { isSample: false } } },
+    select: { postingId: true },
+    orderBy: { id: "desc" },
+    take: REFIT_TO_LATEST,
+  });
+  const postings = await loadPostingHistories(db, { postingIds: logged.flatMap(({ postingId }) => postingId ?? []) });
+  const samples = postings.flatMap((posting) => loggedSample(posting) ?? []);
+  return chooseFormula({ perMail, perHundredWords, perHundredLines }, samples, refit);
+}
+
+const fittedFormula = new KeptData({ version: costVersion, load: fitFormula }).report((formula, _: null) => formula);
+
 export async function loadCosting(db: Queryable, now = new Date()): Promise<LoadedCosting> {
-  const [rates, settings, logged, newest] = await Promise.all([
+  const [rates, estimate, newest] = await Promise.all([
     loadRates(db),
-    readSetting(db, COST_SETTINGS),
-    db.costEntry.findMany({
-      where: { activity: "review", minutes: { gt: 0 }, posting: { series: { isSample: false } } },
-      select: { postingId: true },
-      orderBy: { id: "desc" },
-      take: REFIT_TO_LATEST,
-    }),
+    fittedFormula.exact(db, null),
     db.posting.aggregate({
       where: { lastActivityAt: { lte: now }, series: { isSample: false } },
       _max: { lastActivityAt: true },
     }),
   ]);
-  const postings = await loadPostingHistories(db, { postingIds: logged.flatMap(({ postingId }) => postingId ?? []) });
-  const { perMail, perHundredWords, perHundredLines, refit } = settings;
-  const samples = postings.flatMap((posting) => loggedSample(posting) ?? []);
-  const estimate = chooseFormula({ perMail, perHundredWords, perHundredLines }, samples, refit);
   const lastMail = newest._max.lastActivityAt ?? now;
   const asOf = daysBetween(lastMail, now) > LIVE_WITHIN_DAYS ? lastMail : now;
   return { ...rates, formula: estimate.formula, estimate, asOf };
 }
 
-export async function loadHistories(
-  db: Queryable,
-  scope: { seriesId: number } | { isSample: boolean },
-): Promise<SeriesHistory[]> {
+export async function loadHistories(db: Queryable, seriesIds: number[]): Promise<SeriesHistory[]> {
   const [rows, postings] = await Promise.all([
     db.series.findMany({
-      where: "seriesId" in scope ? { id: scope.seriesId } : scope,
+      where: { id: { in: seriesIds } },
       select: { id: true, title: true, subsystems: true, state: true, aiDisclosed: true },
     }),
-    loadPostingHistories(db, scope),
+    loadPostingHistories(db, { seriesIds }),
   ]);
   const bySeries = groupBy(postings, (posting) => posting.seriesId);
   return rows.map(({ state, ...series }) => {
@@ -100,7 +104,7 @@ function standingOf(state: Outcome, latest: LoadedPosting | undefined): SeriesHi
 
 export async function loadPostingHistories(db: Queryable, scope: PostingScope): Promise<LoadedPosting[]> {
   const posting: Prisma.PostingWhereInput =
-    "postingIds" in scope ? { id: { in: scope.postingIds } } : "seriesId" in scope ? scope : { series: scope };
+    "postingIds" in scope ? { id: { in: scope.postingIds } } : { seriesId: { in: scope.seriesIds } };
   const [facts, entries] = await Promise.all([
     postingFacts(db, scope),
     db.costEntry.findMany({ where: { posting }, include: WITH_USER }),

@@ -22,7 +22,7 @@ export async function seriesCost(db: Queryable, anyPostingId: number): Promise<S
   const seriesId = await seriesIdOf(db, anyPostingId);
   const [costing, [history], entries] = await Promise.all([
     loadCosting(db),
-    loadHistories(db, { seriesId }),
+    loadHistories(db, [seriesId]),
     listEntries(db, { posting: { seriesId } }),
   ]);
   const cost = costOfSeries(orNotFound(history, "That series"), costing);

@@ -12,9 +12,11 @@ import { NO_SUBSYSTEM } from "@/lib/cost/burden";
 import { FINDING_CLASS_NAMES, type FindingClass } from "@/lib/cost/finding";
 import { sumKnown } from "@/lib/cost/statistics";
 import type { Prisma, Queryable } from "@/lib/db/client";
+import { findingVersion } from "@/lib/db/queries/data-version";
 import { loadRates } from "@/lib/services/costs/cost-settings";
 import { ledgerEntry, showsSample } from "@/lib/services/costs/load-history";
 import { SASHIKO, SASHIKO_MAIL } from "@/lib/services/derive-ai-findings";
+import { KeptData } from "@/lib/services/kept-reports";
 import { findingFilterSchema } from "./list-findings";
 
 export const aiReviewFilterSchema = findingFilterSchema.pick({ reviewer: true, subsystem: true });
@@ -49,12 +51,22 @@ type Claim = AiFinding & {
 };
 type Reviewed = ReviewedPosting<Claim>;
 
-export async function aiReviewReport(
-  db: Queryable,
-  filter: z.output<typeof aiReviewFilterSchema>,
-): Promise<AiReviewReport> {
+type Loaded = { all: Reviewed[]; rates: Awaited<ReturnType<typeof loadRates>>; isSample: boolean };
+
+async function load(db: Queryable): Promise<Loaded> {
   const isSample = await showsSample(db);
   const [rates, all] = await Promise.all([loadRates(db), loadReviewed(db, { series: { isSample } })]);
+  return { all, rates, isSample };
+}
+
+export const aiReviewReports = new KeptData({ version: findingVersion, load }).report(computeReport);
+
+export const aiReviewReport = aiReviewReports.exact;
+
+function computeReport(
+  { all, rates, isSample }: Loaded,
+  filter: z.output<typeof aiReviewFilterSchema>,
+): AiReviewReport {
   const chosen = all.filter(
     ({ reviewer, subsystems }) =>
       (!filter.reviewer || reviewer.toLowerCase() === filter.reviewer.toLowerCase()) &&

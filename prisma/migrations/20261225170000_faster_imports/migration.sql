@@ -7,3 +7,16 @@ DO $$ BEGIN
   ALTER TABLE "Report" ALTER "text" SET COMPRESSION lz4, ALTER "crash" SET COMPRESSION lz4;
 EXCEPTION WHEN feature_not_supported THEN NULL;
 END $$;
+
+-- A GIN index first puts new entries in an unsorted list, which every look-up reads through. An import looks up as much
+-- as it writes, so the indexes with few entries a row get no such list, and the others a short one.
+ALTER INDEX "Evidence_commitKeys_idx" SET (fastupdate = off);
+ALTER INDEX "Bug_matchKeys_idx" SET (fastupdate = off);
+ALTER INDEX "Posting_syzbotIds_idx" SET (fastupdate = off);
+ALTER INDEX "Bug_frames_idx" SET (gin_pending_list_limit = 1024);
+ALTER INDEX "Bug_title_trigrams" SET (gin_pending_list_limit = 1024);
+ALTER INDEX "Bug_function_trigrams" SET (gin_pending_list_limit = 1024);
+ALTER INDEX "Bug_guiltyFile_trigrams" SET (gin_pending_list_limit = 1024);
+ALTER INDEX "Cluster_subsystems_idx" SET (gin_pending_list_limit = 256);
+SELECT gin_clean_pending_list('"Evidence_commitKeys_idx"'), gin_clean_pending_list('"Bug_matchKeys_idx"'),
+  gin_clean_pending_list('"Posting_syzbotIds_idx"');
