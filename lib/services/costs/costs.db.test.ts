@@ -55,8 +55,9 @@ test("the burden report is reused, but never after something behind it was added
   const id = await firstVersion();
   const minutes = async () => (await burdenReport(db, {})).total.review.minutes;
   expect(await burdenReport(db, {})).toBe(await burdenReport(db, {}));
-  await db.message.updateMany({ where: { sender: "reviewer" }, data: { unquotedWords: 200 } });
-  expect((await minutes()).estimated).toBe(13.48);
+  const reply = { id: "r2", subject: `Re: [PATCH] ${TITLE}`, under: ["v1"], hour: 50, body: hundredWords };
+  await importFiles(db, { "reply.mbox": mboxText([reply]) });
+  expect((await minutes()).estimated).toBe(16.48);
   await recordReview(db, OPERATOR, { id, outcome: "rejected", minutes: 60 });
   expect((await minutes()).reported).toBe(60);
   await db.costEntry.deleteMany();
