@@ -9,7 +9,7 @@ import { createResetLink, inviteUser, listUsers, removeUser, setUserRole } from 
 import { TOKEN_ROLES, USER_ROLES } from "@/lib/services/actor";
 import { flagField, idField, listField, subsystemField } from "@/lib/services/fields";
 import { pageFrom, pagingFields } from "@/lib/services/paging";
-import { writeSetting } from "@/lib/services/settings";
+import { readSetting, writeSetting } from "@/lib/services/settings";
 import { operation } from "../operation";
 
 const byId = z.object({ id: idField });
@@ -125,6 +125,15 @@ export const postResetLink = operation({
   access: "admin",
   input: byId,
   run: (input, { db }) => createResetLink(db, input),
+});
+
+export const getPublicReading = operation({
+  method: "GET",
+  path: "/settings/public-reading",
+  summary: "See whether the clusters are open to visitors",
+  access: "admin",
+  input: z.object({}),
+  run: async (_, { db }) => ({ enabled: await readSetting(db, PUBLIC_READING) }),
 });
 
 export const putPublicReading = operation({

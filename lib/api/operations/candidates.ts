@@ -10,9 +10,17 @@ import { checkTestRun, testRunFields } from "@/lib/services/candidates/record-te
 import { submissionSchema, submitCandidate } from "@/lib/services/candidates/submit-candidate";
 import { loadTestRunLog } from "@/lib/services/candidates/test-run-log";
 import { requireCluster } from "@/lib/services/clusters/find-cluster";
-import { listDraftRuns, requestDraft, stopDraftRun } from "@/lib/services/drafting/draft-runs";
+import {
+  draftingSetup,
+  listDraftRuns,
+  pageOfDraftRuns,
+  requestDraft,
+  stopDraftRun,
+} from "@/lib/services/drafting/draft-runs";
 import { idField } from "@/lib/services/fields";
-import { writeSetting } from "@/lib/services/settings";
+import { GROWING_LINEAGE_LISTS } from "@/lib/services/lineage/cluster-lineage";
+import { askedPaging, listsPaged, optionalPagingFields } from "@/lib/services/paging";
+import { readSetting, writeSetting } from "@/lib/services/settings";
 import { download, operation } from "../operation";
 
 const byId = z.object({ id: idField });
@@ -24,8 +32,12 @@ export const getClusterContext = operation({
   summary: "Fetch all that is needed to work on a cluster",
   access: "viewer",
   agents: true,
-  input: byId,
-  run: ({ id }, { db, actor }) => loadClusterContext(db, actor, id),
+  input: byId.extend(optionalPagingFields),
+  run: async ({ id, ...paging }, { db, actor }) => {
+    const context = await loadClusterContext(db, actor, id);
+    const lineage = listsPaged(context.lineage, GROWING_LINEAGE_LISTS, paging);
+    return listsPaged({ ...context, lineage }, ["bugs", "candidates", "testRuns"], paging);
+  },
 });
 
 export const getCandidates = operation({
@@ -33,8 +45,9 @@ export const getCandidates = operation({
   path: "/clusters/{id}/candidates",
   summary: "List a cluster's candidates with their evidence",
   access: "viewer",
-  input: byId,
-  run: async ({ id }, { db }) => listCandidates(db, await requireCluster(db, id)),
+  input: byId.extend(optionalPagingFields),
+  run: async ({ id, ...paging }, { db }) =>
+    listsPaged(await listCandidates(db, await requireCluster(db, id)), ["candidates", "testRuns"], paging),
 });
 
 export const postCandidate = operation({
@@ -124,6 +137,15 @@ export const getModels = operation({
   run: (input, { db }) => loadModelResults(db, input),
 });
 
+export const getAgentLimit = operation({
+  method: "GET",
+  path: "/settings/agent-limit",
+  summary: "Read how many unreviewed candidates an agent may have on a cluster",
+  access: "admin",
+  input: z.object({}),
+  run: async (_, { db }) => ({ limit: await readSetting(db, AGENT_LIMIT) }),
+});
+
 export const putAgentLimit = operation({
   method: "PUT",
   path: "/settings/agent-limit",
@@ -136,13 +158,26 @@ export const putAgentLimit = operation({
   },
 });
 
+export const getDrafting = operation({
+  method: "GET",
+  path: "/drafting",
+  summary: "See whether drafting is set up, and with what model and limits",
+  access: "maintainer",
+  input: z.object({}),
+  run: async () => draftingSetup(),
+});
+
 export const getDraftRuns = operation({
   method: "GET",
   path: "/clusters/{id}/drafts",
   summary: "List a cluster's drafting runs with their steps",
   access: "viewer",
-  input: byId,
-  run: async ({ id }, { db }) => ({ items: await listDraftRuns(db, (await requireCluster(db, id)).bugIds) }),
+  input: byId.extend(optionalPagingFields),
+  run: async ({ id, ...asked }, { db }) => {
+    const { bugIds } = await requireCluster(db, id);
+    const paging = askedPaging(asked);
+    return paging ? pageOfDraftRuns(db, bugIds, paging) : { items: await listDraftRuns(db, bugIds) };
+  },
 });
 
 export const postDraftRun = operation({

@@ -11,11 +11,19 @@ import {
   removePrice,
   saveCostSettings,
   savePrice,
+  unpricedModels,
 } from "@/lib/services/costs/cost-settings";
 import { costSchema, ledgerCsv, recordCost, removeCost } from "@/lib/services/costs/ledger-entries";
 import { seriesCost, seriesIdOf } from "@/lib/services/costs/series-cost";
 import { idField } from "@/lib/services/fields";
-import { pageFrom, pagingFields } from "@/lib/services/paging";
+import {
+  askedPaging,
+  itemsPaged,
+  listsPaged,
+  optionalPagingFields,
+  pageFrom,
+  pagingFields,
+} from "@/lib/services/paging";
 import { readSetting } from "@/lib/services/settings";
 import { download, operation } from "../operation";
 
@@ -24,8 +32,8 @@ export const getSeriesCost = operation({
   path: "/series/{id}/cost",
   summary: "Read a series' generation and review cost",
   access: "viewer",
-  input: z.object({ id: idField }),
-  run: ({ id }, { db }) => seriesCost(db, id),
+  input: z.object({ id: idField, ...optionalPagingFields }),
+  run: async ({ id, ...paging }, { db }) => listsPaged(await seriesCost(db, id), ["versions", "entries"], paging),
 });
 
 export const postCostEntry = operation({
@@ -107,11 +115,23 @@ export const getPrices = operation({
   path: "/prices",
   summary: "List token prices, in millionths for a million tokens",
   access: "viewer",
-  input: z.object({}),
-  run: async (_, { db }) => {
+  input: z.object(optionalPagingFields),
+  run: async (paging, { db }) => {
     const { currency, prices } = await loadRates(db);
-    return { currency, items: [...prices].map(([model, price]) => ({ model, ...price })) };
+    const items = [...prices].map(([model, price]) => ({ model, ...price }));
+    // The table has no order of its own, and pages need one.
+    if (askedPaging(paging)) items.sort((a, b) => a.model.localeCompare(b.model, "en"));
+    return { currency, ...itemsPaged(items, paging) };
   },
+});
+
+export const getUnpricedModels = operation({
+  method: "GET",
+  path: "/unpriced-models",
+  summary: "List the models whose tokens have neither a bill nor a price",
+  access: "admin",
+  input: z.object(pagingFields),
+  run: async (paging, { db }) => pageFrom(await unpricedModels(db), paging),
 });
 
 export const postPrice = operation({

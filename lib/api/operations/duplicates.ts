@@ -8,7 +8,7 @@ import { nearestBugs } from "@/lib/services/duplicates/nearest-bugs";
 import { answeredSuggestions, answerFields, rankerRecord } from "@/lib/services/duplicates/ranker-record";
 import { SKIP_DAYS, skipPair } from "@/lib/services/duplicates/skip-pair";
 import { flagField, idField } from "@/lib/services/fields";
-import { pagingFields } from "@/lib/services/paging";
+import { itemsPaged, optionalPagingFields, pagingFields } from "@/lib/services/paging";
 import { operation } from "../operation";
 
 const one = z.object({ id: idField });
@@ -84,8 +84,8 @@ export const getDupMails = operation({
   path: "/clusters/{id}/dup-mails",
   summary: "Draft the mails that tell syzbot about a cluster's duplicates",
   access: "viewer",
-  input: one,
-  run: async ({ id }, { db }) => ({ items: await dupMailsFor(db, await requireCluster(db, id)) }),
+  input: one.extend(optionalPagingFields),
+  run: async ({ id, ...paging }, { db }) => itemsPaged(await dupMailsFor(db, await requireCluster(db, id)), paging),
 });
 
 export const getMixedStacks = operation({
@@ -93,8 +93,9 @@ export const getMixedStacks = operation({
   path: "/clusters/{id}/mixed-stacks",
   summary: "List a cluster's bugs whose reports have clearly different stacks",
   access: "viewer",
-  input: one,
-  run: async ({ id }, { db }) => ({ items: await mixedStacksIn(db, (await requireCluster(db, id)).bugIds) }),
+  input: one.extend(optionalPagingFields),
+  run: async ({ id, ...paging }, { db }) =>
+    itemsPaged(await mixedStacksIn(db, (await requireCluster(db, id)).bugIds), paging),
 });
 
 export const putMixedStacks = operation({

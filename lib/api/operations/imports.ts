@@ -4,7 +4,7 @@ import { flagField } from "@/lib/services/fields";
 import { listImportRuns } from "@/lib/services/import/import-runs";
 import { runImport } from "@/lib/services/import/run-import";
 import { pagingFields } from "@/lib/services/paging";
-import { loadSample, removeSample } from "@/lib/services/sample/sample-set";
+import { isSampleLoaded, loadSample, removeSample } from "@/lib/services/sample/sample-set";
 import { PROGRESS_MEDIA_TYPE } from "../address";
 import { progressReply, type RunImport, summaryReply } from "../import-reply";
 import { operation } from "../operation";
@@ -39,6 +39,15 @@ export const getImports = operation({
   access: "maintainer",
   input: z.object(pagingFields),
   run: (paging, { db }) => listImportRuns(db, paging),
+});
+
+export const getSample = operation({
+  method: "GET",
+  path: "/sample",
+  summary: "See whether the sample data is loaded",
+  access: "viewer",
+  input: z.object({}),
+  run: async (_, { db }) => ({ loaded: await isSampleLoaded(db) }),
 });
 
 export const postSample = operation({

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { idField } from "@/lib/services/fields";
-import { clusterLineage } from "@/lib/services/lineage/cluster-lineage";
+import { clusterLineage, GROWING_LINEAGE_LISTS } from "@/lib/services/lineage/cluster-lineage";
 import { lifetimeQuerySchema, lifetimeReport } from "@/lib/services/lineage/lifetimes";
 import { clearReveal, revealSchema, setReveal } from "@/lib/services/lineage/reveals";
+import { listsPaged, optionalPagingFields } from "@/lib/services/paging";
 import { operation } from "../operation";
 
 export const getLineage = operation({
@@ -11,8 +12,9 @@ export const getLineage = operation({
   path: "/clusters/{id}/lineage",
   summary: "Read a cluster's lineage",
   access: "viewer",
-  input: z.object({ id: idField }),
-  run: async ({ id }, { db }) => clusterLineage(db, await requireCluster(db, id)),
+  input: z.object({ id: idField, ...optionalPagingFields }),
+  run: async ({ id, ...paging }, { db }) =>
+    listsPaged(await clusterLineage(db, await requireCluster(db, id)), GROWING_LINEAGE_LISTS, paging),
 });
 
 export const putReveal = operation({

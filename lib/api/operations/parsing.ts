@@ -1,7 +1,12 @@
 import { z } from "zod";
 import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { flagField, idField, listField } from "@/lib/services/fields";
-import { clusterMaintainers, findMaintainers, removeMaintainers } from "@/lib/services/parsing/maintainers";
+import {
+  clusterMaintainers,
+  findMaintainers,
+  maintainersStatus,
+  removeMaintainers,
+} from "@/lib/services/parsing/maintainers";
 import { NOISE_FRAMES, noiseFramesField, saveNoiseFrames } from "@/lib/services/parsing/noise-frames";
 import { parserStatus, startReparse } from "@/lib/services/parsing/reparse-run";
 import { readSetting } from "@/lib/services/settings";
@@ -24,6 +29,15 @@ export const getMaintainers = operation({
   access: "viewer",
   input: z.object({ paths: listField(z.string().max(500), 50) }),
   run: async ({ paths }, { db }) => ({ subsystems: routePaths(paths), sections: await findMaintainers(db, paths) }),
+});
+
+export const getMaintainersStatus = operation({
+  method: "GET",
+  path: "/maintainers/status",
+  summary: "See how many MAINTAINERS sections were imported, and when",
+  access: "admin",
+  input: z.object({}),
+  run: (_, { db }) => maintainersStatus(db),
 });
 
 export const deleteMaintainers = operation({

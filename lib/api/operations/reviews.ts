@@ -9,6 +9,7 @@ import {
   listGuidance,
   saveGuidance,
 } from "@/lib/services/guidance/guidance";
+import { itemsPaged, listsPaged, optionalPagingFields } from "@/lib/services/paging";
 import { listReviews, recordReview, reviewSchema, withdrawReview } from "@/lib/services/reviews/record-review";
 import { download, operation } from "../operation";
 
@@ -22,8 +23,8 @@ export const getReviews = operation({
   path: "/postings/{id}/reviews",
   summary: "List a posting's reviews",
   access: "viewer",
-  input: z.object({ id: idField }),
-  run: ({ id }, { db }) => listReviews(db, id),
+  input: z.object({ id: idField, ...optionalPagingFields }),
+  run: async ({ id, ...paging }, { db }) => listsPaged(await listReviews(db, id), ["reviews"], paging),
 });
 
 export const postReview = operation({
@@ -49,8 +50,8 @@ export const getAllGuidance = operation({
   path: "/guidance",
   summary: "List the subsystems that have review guidance",
   access: "viewer",
-  input: z.object({}),
-  run: async (_, { db }) => ({ items: await listGuidance(db) }),
+  input: z.object(optionalPagingFields),
+  run: async (paging, { db }) => itemsPaged(await listGuidance(db), paging),
 });
 
 export const getGuidance = operation({
@@ -58,11 +59,11 @@ export const getGuidance = operation({
   path: "/guidance/{subsystem}",
   summary: "Read a subsystem's review guidance",
   access: "viewer",
-  input: guidanceAddress,
-  run: async ({ subsystem, version }, { db }) => ({
-    ...orNotFound(await findGuidance(db, subsystem, version), "That guidance"),
-    versions: await guidanceVersions(db, subsystem),
-  }),
+  input: guidanceAddress.extend(optionalPagingFields),
+  run: async ({ subsystem, version, ...paging }, { db }) => {
+    const guidance = orNotFound(await findGuidance(db, subsystem, version), "That guidance");
+    return listsPaged({ ...guidance, versions: await guidanceVersions(db, subsystem) }, ["versions"], paging);
+  },
 });
 
 export const getGuidancePrompt = operation({

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { idField } from "@/lib/services/fields";
-import { pagingFields } from "@/lib/services/paging";
+import { listsPaged, optionalPagingFields, pageFrom, pagingFields } from "@/lib/services/paging";
 import { judgeSeriesPair, partPosting, undoVersionDecision } from "@/lib/services/series/decide-versions";
 import { getDiscussion, threadAsMbox } from "@/lib/services/series/get-discussion";
 import { comparePostings, getPatches, patchesAsMbox } from "@/lib/services/series/get-patches";
 import { requireSeries } from "@/lib/services/series/get-series";
 import { attachmentSchema, attachWithCost, linkCandidate } from "@/lib/services/series/link-candidate";
-import { listSeries, seriesQuerySchema } from "@/lib/services/series/list-series";
+import { listSeries, seriesQuerySchema, seriesSubsystems } from "@/lib/services/series/list-series";
 import { download, operation } from "../operation";
 
 export * from "./mail-addresses";
@@ -20,6 +20,15 @@ export const getSeriesList = operation({
   access: "viewer",
   input: seriesQuerySchema,
   run: (query, { db }) => listSeries(db, query),
+});
+
+export const getSeriesSubsystems = operation({
+  method: "GET",
+  path: "/series/subsystems",
+  summary: "Count the series of each subsystem",
+  access: "viewer",
+  input: z.object(pagingFields),
+  run: async (paging, { db }) => pageFrom(await seriesSubsystems(db), paging),
 });
 
 export const postSeries = operation({
@@ -36,8 +45,9 @@ export const getSeries = operation({
   path: "/series/{id}",
   summary: "Get a series with its versions",
   access: "viewer",
-  input: byId,
-  run: ({ id }, { db }) => requireSeries(db, id),
+  input: byId.extend(optionalPagingFields),
+  run: async ({ id, ...paging }, { db }) =>
+    listsPaged(await requireSeries(db, id), ["versions", "clusters", "decisions"], paging),
 });
 
 export const postSeriesJoin = operation({

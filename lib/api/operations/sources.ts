@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { flagField, idField } from "@/lib/services/fields";
+import { askedPaging, listsPaged, optionalPagingFields } from "@/lib/services/paging";
 import { listConflicts } from "@/lib/services/sources/conflicts";
 import {
   listSources,
@@ -22,8 +23,11 @@ export const getSources = operation({
   path: "/sources",
   summary: "List the sources, and the syz-managers that report here",
   access: "admin",
-  input: z.object({}),
-  run: async (_, { db }) => ({ sources: await listSources(db), managers: await listManagers(db) }),
+  input: z.object(optionalPagingFields),
+  run: async (paging, { db }) => {
+    const managers = await listManagers(db, { all: askedPaging(paging) !== null });
+    return listsPaged({ sources: await listSources(db), managers }, ["sources", "managers"], paging);
+  },
 });
 
 export const postSource = operation({
@@ -76,8 +80,9 @@ export const getConflicts = operation({
   path: "/clusters/{id}/conflicts",
   summary: "List where sources disagree with decisions about a cluster",
   access: "viewer",
-  input: byId,
-  run: async ({ id }, { db }) => ({ conflicts: await listConflicts(db, await requireCluster(db, id)) }),
+  input: byId.extend(optionalPagingFields),
+  run: async ({ id, ...paging }, { db }) =>
+    listsPaged({ conflicts: await listConflicts(db, await requireCluster(db, id)) }, ["conflicts"], paging),
 });
 
 export const getReproducers = operation({
@@ -86,8 +91,12 @@ export const getReproducers = operation({
   summary: "List the reproducers of all bugs in a cluster",
   access: "viewer",
   agents: true,
-  input: byId,
-  run: async ({ id }, { db }) => listReproducers(db, (await requireCluster(db, id)).bugIds),
+  input: byId.extend(optionalPagingFields),
+  run: async ({ id, ...paging }, { db }) => {
+    const { bugIds } = await requireCluster(db, id);
+    const found = await listReproducers(db, bugIds, { allLogs: askedPaging(paging) !== null });
+    return listsPaged(found, ["reproducers", "consoleLogs"], paging);
+  },
 });
 
 export const getReproducerFile = operation({

@@ -6,9 +6,10 @@ import type { Actor } from "@/lib/services/actor";
 import { type CostSummary, summariseCost } from "@/lib/services/candidates/candidate-cost";
 import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { loadRates } from "@/lib/services/costs/cost-settings";
+import { type Page, type Paging, pageOf, sliceOf } from "@/lib/services/paging";
 
 export const ACTIVE: DraftStatus[] = ["queued", "running"];
-const LISTED_RUNS = 10;
+const LATEST_RUNS: Paging = { page: 1, perPage: 10 };
 
 /** What a page may know of the server's settings: never the key, the address or the commands. */
 export type DraftingSetup =
@@ -71,15 +72,20 @@ export type DraftRunView = Omit<
 > & { cost: CostSummary };
 
 /** A cluster's latest runs, newest first. */
-export async function listDraftRuns(db: Queryable, bugIds: number[]): Promise<DraftRunView[]> {
+export async function listDraftRuns(db: Queryable, bugIds: number[], paging = LATEST_RUNS): Promise<DraftRunView[]> {
   const runs = await db.draftRun.findMany({
     where: { bugId: { in: bugIds } },
     include: WITH_STEPS,
     omit: { aliveAt: true },
     orderBy: { id: "desc" },
-    take: LISTED_RUNS,
+    ...sliceOf(paging),
   });
   if (runs.length === 0) return [];
   const rates = await loadRates(db);
   return runs.map(({ costEntries, ...run }) => ({ ...run, cost: summariseCost(costEntries, "generation", rates) }));
+}
+
+export async function pageOfDraftRuns(db: Queryable, bugIds: number[], paging: Paging): Promise<Page<DraftRunView>> {
+  const total = await db.draftRun.count({ where: { bugId: { in: bugIds } } });
+  return pageOf(await listDraftRuns(db, bugIds, paging), total, paging);
 }

@@ -45,6 +45,8 @@ export type Lineage = Recurrences & {
   tree: { isConfigured: boolean; error: string | null };
 };
 
+export const GROWING_LINEAGE_LISTS = ["bugs", "candidates", "causes", "fixes", "recurrences", "mayAlsoClose"] as const;
+
 const QUIET_AFTER_DAYS = 90;
 const MOST_BUNCHES = 80;
 
@@ -83,7 +85,7 @@ async function candidatesWithCauses(
   const series = await db.series.findMany({
     where: { candidates: { some: { bugId: { in: cluster.bugIds } } } },
     include: { postings: { select: { id: true, version: true, postedAt: true }, orderBy: { position: "asc" } } },
-    orderBy: { firstPostedAt: "asc" },
+    orderBy: [{ firstPostedAt: "asc" }, { id: "asc" }],
   });
   // In a longer series, a Fixes: line may be about another bug.
   const single = series.filter(({ patchCount }) => patchCount === 1).map(({ latestPostingId }) => latestPostingId);

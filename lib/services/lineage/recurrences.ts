@@ -44,6 +44,7 @@ export async function recurrencesOf(db: Queryable, cluster: ClusterRef): Promise
   const own = await db.bug.findMany({
     where: { id: { in: cluster.bugIds }, absorbedById: null, splitFromId: null },
     select: { id: true, baseTitle: true, sequence: true },
+    orderBy: { id: "asc" },
   });
   const namesakes = await db.bug.findMany({
     where: {

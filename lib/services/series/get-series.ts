@@ -70,6 +70,7 @@ export async function findSeries(db: Queryable, postingId: number): Promise<Seri
       postings: { include: { reviews: { select: { patchNumbers: true } } }, orderBy: { position: "asc" } },
       candidates: {
         select: { actorName: true, bug: { select: { cluster: { select: { id: true, title: true, status: true } } } } },
+        orderBy: { id: "asc" },
       },
     },
   });

@@ -133,8 +133,8 @@ export async function answerManager(db: Database, call: DashapiCall): Promise<ob
   }
 }
 
-export function listManagers(db: Database): Promise<Manager[]> {
-  return db.manager.findMany({ orderBy: { lastCallAt: "desc" }, take: 100 });
+export function listManagers(db: Database, { all = false } = {}): Promise<Manager[]> {
+  return db.manager.findMany({ orderBy: { lastCallAt: "desc" }, take: all ? undefined : 100 });
 }
 
 /** The whole console output, with the programs that ran before the crash. */

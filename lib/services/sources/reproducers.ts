@@ -17,7 +17,11 @@ export type ClusterReproducers = {
 };
 
 /** Those of all the given bugs: working ones first, then the newest, and C before syz. */
-export async function listReproducers(db: Database, bugIds: number[]): Promise<ClusterReproducers> {
+export async function listReproducers(
+  db: Database,
+  bugIds: number[],
+  { allLogs = false } = {},
+): Promise<ClusterReproducers> {
   const where = { bugId: { in: bugIds } };
   const idsWith = async (column: "text" | "configText"): Promise<Set<number>> => {
     const rows = await db.reproducer.findMany({ where: { ...where, [column]: { not: null } }, select: { id: true } });
@@ -35,8 +39,8 @@ export async function listReproducers(db: Database, bugIds: number[]): Promise<C
     db.managerCrash.findMany({
       where: { ...where, hasLog: true },
       select: { id: true, manager: true, originalTitle: true, receivedAt: true },
-      orderBy: { receivedAt: "desc" },
-      take: LISTED_CONSOLE_LOGS,
+      orderBy: [{ receivedAt: "desc" }, { id: "desc" }],
+      take: allLogs ? undefined : LISTED_CONSOLE_LOGS,
     }),
   ]);
   const reproducers = rows.map(({ bug, ...row }) => {
