@@ -3,7 +3,7 @@ import { open, readFile, stat } from "node:fs/promises";
 import { Refusal } from "@/lib/errors";
 import { decodeText, detectEncoding, type Encoding } from "@/lib/text/decode";
 import { formatBytes, LIMITS } from "./limits";
-import { type InputLine, splitLines } from "./split-lines";
+import { type InputLine, splitLines, withPlainLineEnds } from "./split-lines";
 
 const HEAD_BYTES = 64 * 1024;
 const UTF8_BOM = Buffer.from([0xef, 0xbb, 0xbf]);
@@ -53,6 +53,11 @@ export class InputFile {
   /** Streams lines of any file size. UTF-16 is turned into UTF-8 and a byte order mark is dropped. */
   lines(): AsyncGenerator<InputLine> {
     return splitLines(this.chunks(detectEncoding(this.head)), LIMITS.itemBytes);
+  }
+
+  /** As `lines`, for text whose line ends need not be kept: LF, CRLF and CR all end a line. */
+  textLines(): AsyncGenerator<InputLine> {
+    return splitLines(withPlainLineEnds(this.chunks(detectEncoding(this.head))), LIMITS.itemBytes);
   }
 
   private async *chunks(encoding: Encoding): AsyncGenerator<Buffer> {

@@ -1,4 +1,5 @@
 const NEWLINE = 0x0a;
+const CR = 0x0d;
 
 export type InputLine = {
   number: number;
@@ -30,4 +31,26 @@ export async function* splitLines(chunks: AsyncIterable<Buffer>, maxLineBytes: n
     }
   }
   if (length > 0) yield finishLine();
+}
+
+/** Makes every line end "\n". A run of "\r" before a "\n" is one end, as left by converting to CRLF twice. */
+export async function* withPlainLineEnds(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let held = 0;
+  for await (const chunk of chunks) {
+    if (held === 0 && !chunk.includes(CR)) {
+      yield chunk;
+      continue;
+    }
+    // What the last "\r"s mean depends on the next chunk.
+    const end = chunk.findLastIndex((byte) => byte !== CR) + 1;
+    if (end > 0) {
+      const text = "\r".repeat(held) + chunk.toString("latin1", 0, end);
+      yield Buffer.from(
+        text.replace(/\r+\n?/g, (run) => "\n".repeat(run.endsWith("\n") ? 1 : run.length)),
+        "latin1",
+      );
+      held = 0;
+    }
+    held += chunk.length - end;
+  }
 }

@@ -121,7 +121,13 @@ async function* readDocument(file: InputFile): AsyncGenerator<JsonLinesItem> {
     values = JSON.parse(/^\s*\[/.test(content) ? content : `[${content.replace(/^\}(?=\s*^\{)/gm, "},")}]`);
   } catch (error) {
     const position = Number(/position (\d+)/.exec(messageOf(error))?.[1] ?? content.length);
-    yield { line: content.slice(0, position).trimEnd().split("\n").length, reason: describeBrokenJson(error) };
+    yield {
+      line: content
+        .slice(0, position)
+        .trimEnd()
+        .split(/\r\n?|\n/).length,
+      reason: describeBrokenJson(error),
+    };
     return;
   }
   for (const [index, value] of values.entries()) yield readValue(value, 1, `Record ${index + 1}: `);
@@ -133,8 +139,8 @@ function describeBrokenJson(error: unknown): string {
 }
 
 export async function* readJsonLines(file: InputFile): AsyncGenerator<JsonLinesItem> {
-  if (/^\s*(?:\[|\{[ \t\r]*\n)/.test(file.headText)) return yield* readDocument(file);
-  for await (const { number, bytes, tooLong } of file.lines()) {
+  if (/^\s*(?:\[|\{[ \t]*[\r\n])/.test(file.headText)) return yield* readDocument(file);
+  for await (const { number, bytes, tooLong } of file.textLines()) {
     const content = decodeText(bytes).trim();
     if (tooLong) yield { line: number, reason: `The line is over the limit of ${formatBytes(LIMITS.itemBytes)}.` };
     if (!content) continue;

@@ -45,7 +45,6 @@ function readLine<Line>({ bytes, tooLong }: InputLine, schema: z.ZodType<Line>):
 function wrongFormat(file: InputFile): string | null {
   const head = file.headText.trimStart();
   if (/^\[\s*\{/.test(head)) return "This is one JSON array. Give one object a line: jq -c '.[]' converts it.";
-  if (/\}\r\{/.test(head)) return "Its lines end in a carriage return alone. Convert them with: tr '\\r' '\\n'";
   if (head.includes('{"') || /^\{.*\}/m.test(head) || !head) return null;
   return 'This is not JSON Lines. Give one object a line, with "id" and "report".';
 }
@@ -65,7 +64,7 @@ export async function* readReportLines<Line extends ReportLine = ReportLine>(
       yield { rejection: { file, reason } };
       continue;
     }
-    for await (const inputLine of input.file.lines()) {
+    for await (const inputLine of input.file.textLines()) {
       const line = readLine(inputLine, schema);
       if (line === null) continue;
       const where = { file, line: inputLine.number };

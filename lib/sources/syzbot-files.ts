@@ -30,7 +30,7 @@ async function parseJsonFile(file: InputFile): Promise<unknown> {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const lines = text.split("\n").filter((line) => line.trim());
+    const lines = text.split(/[\r\n]/).filter((line) => line.trim());
     if (lines.length > 1 && /^\{.*\}\s*$/.test(lines[0] ?? "")) return lines.map(parseLine);
     throw new Refusal("invalid_input", `The JSON is damaged or cut off: ${messageOf(error)}.`);
   }

@@ -20,6 +20,7 @@ it("answers each line from the earlier ones alone, however the file was saved", 
 
   const folder = scratchFolder({ "start.gz": gzipSync(`\uFEFF${lines.slice(0, -1).join("\r\n\r\n")}\r\n`) });
   expect((await runCli(["dedup", join(folder, "start.gz")])).jsonLines()).toEqual(answers.slice(0, -1));
+  expect((await runCli(["dedup", "-"], { input: lines.join("\r") })).jsonLines()).toEqual(answers);
 });
 
 it("names each bad line and its cause, and answers the rest", async () => {
