@@ -30,6 +30,8 @@ const COLUMNS = {
   currency: ["currency"],
   note: ["note", "notes", "comment", "comments", "description"],
   entryId: ["entry id"],
+  // Not a bare "id", which sheets use for all sorts of things.
+  costId: ["cost id"],
 } as const;
 type Column = keyof typeof COLUMNS;
 type Cells = Record<Column, string>;
@@ -58,6 +60,8 @@ export type CostRow = {
   key: string;
   /** Set in Oopsdesk's own export. */
   entryId: string | null;
+  /** The sheet's own name for the row, which outlasts edits. */
+  costId: string | null;
   /** A Message-ID or a link that holds one, and a title; one may be "". */
   series: { messageId: string; title: string; version: number | null };
   date: Date | null;
@@ -79,10 +83,16 @@ export function readCostCsv(bytes: Uint8Array, currency: string): { rows: CostRo
   const order = dateOrderOf(rows.map(({ cells }) => cells.date));
   const reading = { headings, currency, mark: decimalMarkOf(numbers), order };
   const repeats = new Map<string, number>();
+  const lineOfId = new Map<string, number>();
   const read: CostRow[] = [];
   for (const { line, cells } of rows) {
     try {
       const row = readRow(cells, reading);
+      if (row.costId) {
+        const earlier = lineOfId.get(row.costId);
+        if (earlier) throw invalid(`Line ${earlier} has this cost id too. Give each row its own.`);
+        lineOfId.set(row.costId, line);
+      }
       const content = contentHash(row);
       repeats.set(content, (repeats.get(content) ?? 0) + 1);
       read.push({ line, key: `${content}-${repeats.get(content)}`, ...row });
@@ -136,6 +146,12 @@ function readRow(cells: Cells, reading: Reading): Omit<CostRow, "line" | "key"> 
   const version = cell("version", (text) => readCount(text.replace(/^v/i, ""), 999));
   return {
     entryId: cells.entryId || null,
+    // A spreadsheet drops a number's leading zeros.
+    costId:
+      cells.costId
+        .normalize()
+        .toLowerCase()
+        .replace(/^0+(?=\d+$)/, "") || null,
     series: { messageId: cells.messageId, title: cells.series.replace(/\s+/g, " "), version },
     date: cell("date", (text) => readDate(text, reading.order)),
     note: [cells.note, unpriceable && `Tokens of ${cells.model}, not split into input and output.`]

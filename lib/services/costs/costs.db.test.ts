@@ -5,6 +5,7 @@ import { apiAs } from "@/lib/testing/api";
 import { importFiles, testDatabase, testUser } from "@/lib/testing/database";
 import { mboxText, patchBody, sampleDiff } from "@/lib/testing/mail";
 import { burdenReport } from "./burden-report";
+import { importCosts } from "./import-costs";
 import { ledgerCsv } from "./ledger-entries";
 import { loadCosting } from "./load-history";
 import { seriesCost } from "./series-cost";
@@ -139,5 +140,54 @@ describe("a spreadsheet of past costs", () => {
     await db.costEntry.deleteMany();
     expect(await importFiles(db, { exported })).toMatchObject({ added: 3, rejected: 0 });
     expect(await db.costEntry.count({ where: { note: "=SUM(A1)", minutes: 90 } })).toBe(1);
+  });
+});
+
+describe("an edited sheet", () => {
+  const sheetOf = (...rows: string[]) => ["Cost id,Series,Review minutes,Generation minutes", ...rows].join("\n");
+  const minutes = async () => (await db.costEntry.findMany({ orderBy: { minutes: "asc" } })).map((one) => one.minutes);
+
+  test("replaces the row of the same cost id, with all its entries, and leaves its twin alone", async () => {
+    await firstVersion();
+    await importFiles(db, { sheet: sheetOf(`01,${TITLE},30,5`, `02,${TITLE},30,5`) });
+    const sheet = sheetOf(`1,${TITLE},45,`, `2,${TITLE},30,5`);
+    expect(await importFiles(db, { sheet })).toMatchObject({ added: 1, unchanged: 1, rejected: 0 });
+    expect(await importFiles(db, { sheet })).toMatchObject({ added: 0, unchanged: 2 });
+    expect(await minutes()).toEqual([5, 30, 45]);
+  });
+
+  test("may gain its ids after it was imported without them", async () => {
+    await firstVersion();
+    for (const [id, added] of [
+      ["", 1],
+      ["a", 0],
+      ["", 0],
+    ] as const) {
+      expect(await importFiles(db, { sheet: sheetOf(`${id},${TITLE},30,5`) })).toMatchObject({ added, rejected: 0 });
+    }
+    await importFiles(db, { sheet: sheetOf(`A,${TITLE},40,5`) });
+    expect(await minutes()).toEqual([5, 40]);
+  });
+
+  test("replaces no cost of another series or person, and takes each id once", async () => {
+    await firstVersion();
+    await importFiles(db, { sheet: sheetOf(`1,${TITLE},30,`, `2,${TITLE},31,`) });
+    const sheet = sheetOf("1,net: gadget: another matter,9,", `2,${TITLE},9,`, `2,${TITLE},8,`);
+    const { problems } = await importCosts(db, await testUser(db), Buffer.from(sheet));
+    expect(problems.map(({ message }) => message)).toEqual([
+      expect.stringContaining("another series"),
+      expect.stringContaining("Only they or an admin"),
+      expect.stringContaining("Line 3 has this cost id too"),
+    ]);
+    expect(await minutes()).toEqual([30, 31]);
+  });
+
+  test("that came from the ledger's export is told that its edit was not taken", async () => {
+    await recordReview(db, OPERATOR, { id: await firstVersion(), outcome: "rejected", minutes: 100 / 3 });
+    const exported = await ledgerCsv(db);
+    expect(await importFiles(db, { exported })).toMatchObject({ unchanged: 1, rejected: 0 });
+    const { rejections } = await importFiles(db, { edited: exported.replace(",33.33,", ",50,") });
+    expect(rejections).toMatchObject([{ line: 2, reason: expect.stringContaining("stored with other figures") }]);
+    expect(await db.costEntry.count()).toBe(1);
   });
 });

@@ -1,19 +1,24 @@
 import { chunked, unique } from "@/lib/collections";
 import type { RowProblem } from "@/lib/csv/read";
-import type { Prisma, Queryable } from "@/lib/db/client";
+import type { Database, Prisma, Queryable } from "@/lib/db/client";
 import { isRefusal, Refusal } from "@/lib/errors";
 import { parseSubject } from "@/lib/series/subject";
 import { type Actor, signedBy } from "@/lib/services/actor";
+import { mayWithdraw } from "@/lib/services/reviews/own-records";
 import { type CostRow, readCostCsv } from "@/lib/sources/cost-csv";
 import { loadRates } from "./cost-settings";
+import { importKey, loadNamedRows, type NamedEntry, nameStoredRows, standingsOf } from "./stored-cost-rows";
 
 type Target = { id: number; seriesId: number; version: number; postedAt: Date };
 
 const ROWS_PER_WRITE = 500;
 
-/** Counts rows. A row whose series is not here yet is a problem, and goes in when the file is imported again. */
+/**
+ * Counts rows; one that replaces its earlier figures counts as added. A row whose series is not here yet is a problem,
+ * and goes in when the file is imported again.
+ */
 export async function importCosts(
-  db: Queryable,
+  db: Database,
   actor: Actor,
   bytes: Uint8Array,
 ): Promise<{ added: number; unchanged: number; problems: RowProblem[] }> {
@@ -21,42 +26,52 @@ export async function importCosts(
   if (rows.length + problems.length === 0) throw new Refusal("invalid_input", "The table has a header but no rows.");
   const counts = { added: 0, unchanged: 0 };
   const candidates = new Map<string, Target[]>();
+  const named = await loadNamedRows(db);
   for (const batch of chunked(rows, ROWS_PER_WRITE)) {
-    const stored = await storedAlready(db, batch);
+    const standingOf = await standingsOf(db, batch, named);
     const data: Prisma.CostEntryCreateManyInput[] = [];
+    const replacedIds: number[] = [];
+    const toName: CostRow[] = [];
     for (const row of batch) {
-      if (stored(row)) {
-        counts.unchanged++;
-        continue;
-      }
-      const name = `${row.series.messageId}\n${row.series.title}`;
-      candidates.set(name, candidates.get(name) ?? (await postingsNamed(db, row.series)));
       try {
-        data.push(...entriesOf(row, choosePosting(candidates.get(name) ?? [], row), actor));
+        const { isStored, lacksId, replaces = [] } = standingOf(row);
+        if (isStored) {
+          if (lacksId) toName.push(row);
+          counts.unchanged++;
+          continue;
+        }
+        const name = `${row.series.messageId}\n${row.series.title}`;
+        candidates.set(name, candidates.get(name) ?? (await postingsNamed(db, row.series)));
+        const posting = choosePosting(candidates.get(name) ?? [], row);
+        for (const entry of replaces) requireMayReplace(actor, entry, posting);
+        replacedIds.push(...replaces.map(({ id }) => id));
+        data.push(...entriesOf(row, posting, actor));
         counts.added++;
       } catch (error) {
         if (!isRefusal(error)) throw error;
         problems.push({ line: row.line, message: error.message });
       }
     }
-    await db.costEntry.createMany({ data, skipDuplicates: true });
+    await db.$transaction(async (tx) => {
+      await nameStoredRows(tx, toName);
+      await tx.costEntry.deleteMany({ where: { id: { in: replacedIds } } });
+      await tx.costEntry.createMany({ data, skipDuplicates: true });
+    });
   }
   return { ...counts, problems: problems.sort((a, b) => a.line - b.line) };
 }
 
-const importKey = (row: CostRow, position = 0): string => `csv:${row.key}:${position}`;
-
-/** Rows imported before, and rows of this installation's own export, known by their id and time. */
-async function storedAlready(db: Queryable, rows: CostRow[]): Promise<(row: CostRow) => boolean> {
-  const ids = rows.flatMap(({ entryId }) => (entryId && /^\d{1,9}$/.test(entryId) ? Number(entryId) : []));
-  const found = await db.costEntry.findMany({
-    where: { OR: [{ importKey: { in: rows.map((row) => importKey(row)) } }, { id: { in: ids } }] },
-    select: { id: true, importKey: true, spentAt: true },
-  });
-  // A spreadsheet may drop the seconds or the whole time of day, so only the day is compared.
-  const dayOf = (date: Date | null): string | undefined => date?.toISOString().slice(0, 10);
-  const known = new Set(found.flatMap((entry) => [entry.importKey, `${entry.id} ${dayOf(entry.spentAt)}`]));
-  return (row) => known.has(importKey(row)) || known.has(`${row.entryId} ${dayOf(row.date)}`);
+/** Two sheets that both count from 1 must not overwrite each other. */
+function requireMayReplace(actor: Actor, entry: NamedEntry, posting: Target): void {
+  if (entry.posting?.seriesId !== posting.seriesId) {
+    throw new Refusal(
+      "conflict",
+      "This cost id belongs to a cost of another series. Use another, or remove that cost.",
+    );
+  }
+  if (!mayWithdraw(actor, entry)) {
+    throw new Refusal("forbidden", `${entry.actorName} imported this cost id. Only they or an admin can change it.`);
+  }
 }
 
 async function postingsNamed(db: Queryable, { messageId, title }: CostRow["series"]): Promise<Target[]> {

@@ -1,0 +1,99 @@
+import { createHash } from "node:crypto";
+import { groupBy } from "@/lib/collections";
+import type { CostEntry, Queryable } from "@/lib/db/client";
+import { Refusal } from "@/lib/errors";
+import type { Recorded } from "@/lib/services/reviews/own-records";
+import type { CostRow } from "@/lib/sources/cost-csv";
+
+// An entry's import key is "csv:CONTENT-REPEAT:POSITION", with "#ID" after it when its row has a cost id.
+
+export type NamedEntry = Recorded &
+  Pick<CostEntry, "id" | "importKey" | "note"> & { posting: { seriesId: number } | null };
+
+/** The entries of rows with a cost id: by that id, and the keys that they would have without it. */
+type NamedRows = { byId: Map<string | undefined, NamedEntry[]>; contentKeys: Set<string | undefined> };
+
+/** `lacksId` is set for a row that was stored before its sheet had ids. */
+type Standing = { isStored: boolean; lacksId?: boolean; replaces?: NamedEntry[] };
+
+const contentKey = (row: CostRow, position = 0): string => `csv:${row.key}:${position}`;
+
+const idKey = (costId: string): string => createHash("sha256").update(costId).digest("hex").slice(0, 32);
+
+export function importKey(row: CostRow, position: number): string {
+  return contentKey(row, position) + (row.costId ? `#${idKey(row.costId)}` : "");
+}
+
+export async function loadNamedRows(db: Queryable): Promise<NamedRows> {
+  const entries = await db.costEntry.findMany({
+    where: { importKey: { startsWith: "csv:", contains: "#" } },
+    select: {
+      id: true,
+      importKey: true,
+      note: true,
+      actorName: true,
+      userId: true,
+      posting: { select: { seriesId: true } },
+    },
+  });
+  return {
+    byId: groupBy(entries, (entry) => entry.importKey?.split("#")[1]),
+    contentKeys: new Set(entries.map((entry) => entry.importKey?.split("#")[0])),
+  };
+}
+
+/** How each of these rows stands to the ledger. Rows of this installation's own export are known by id and day. */
+export async function standingsOf(
+  db: Queryable,
+  rows: CostRow[],
+  named: NamedRows,
+): Promise<(row: CostRow) => Standing> {
+  const ids = rows.flatMap(({ entryId }) => (entryId && /^\d{1,9}$/.test(entryId) ? Number(entryId) : []));
+  const found = await db.costEntry.findMany({
+    where: { OR: [{ importKey: { in: rows.map((row) => contentKey(row)) } }, { id: { in: ids } }] },
+  });
+  // A spreadsheet may drop the seconds or the whole time of day, so only the day is compared.
+  const dayOf = (date: Date | null): string | undefined => date?.toISOString().slice(0, 10);
+  const exported = new Map(found.map((entry) => [`${entry.id} ${dayOf(entry.spentAt)}`, entry]));
+  const keys = new Set(found.map((entry) => entry.importKey));
+  return (row) => {
+    const earlier = row.costId ? named.byId.get(idKey(row.costId)) : undefined;
+    if (earlier) return { isStored: earlier.every((entry) => isAsImported(entry, row)), replaces: earlier };
+    if (keys.has(contentKey(row))) return { isStored: true, lacksId: row.costId !== null };
+    if (!row.costId && named.contentKeys.has(contentKey(row))) return { isStored: true };
+    const original = exported.get(`${row.entryId} ${dayOf(row.date)}`);
+    if (original && !hasFiguresOf(original, row)) {
+      const advice = "An edited export changes nothing: remove that entry, then import this file again.";
+      throw new Refusal("conflict", `Entry ${original.id} is stored with other figures. ${advice}`);
+    }
+    return { isStored: original !== undefined };
+  };
+}
+
+function isAsImported({ importKey, note }: NamedEntry, row: CostRow): boolean {
+  // The repeat is left out, since it shifts when a row with the same figures is edited.
+  return importKey?.split("-")[0] === contentKey(row).split("-")[0] && (note ?? "") === row.note;
+}
+
+/** Within the rounding that the export and a spreadsheet do: a minute and a cent. */
+function hasFiguresOf(stored: CostEntry, { entries: [entry] }: CostRow): boolean {
+  const within = (limit: number, a?: number | bigint | null, b?: number | bigint | null): boolean =>
+    Math.abs(Number(a ?? 0) - Number(b ?? 0)) < limit;
+  return (
+    within(1, stored.minutes, entry?.minutes) &&
+    within(10_000, stored.moneyMicros, entry?.money) &&
+    within(1, stored.inputTokens, entry?.tokens.input) &&
+    within(1, stored.outputTokens, entry?.tokens.output) &&
+    within(1, stored.cachedTokens, entry?.tokens.cached)
+  );
+}
+
+/** Gives stored rows the cost ids that their sheet has gained, so that a later edit finds them. */
+export async function nameStoredRows(tx: Queryable, rows: CostRow[]): Promise<void> {
+  for (const row of rows) {
+    for (const position of row.entries.keys()) {
+      const where = { importKey: contentKey(row, position) };
+      await tx.costEntry.updateMany({ where, data: { importKey: importKey(row, position) } });
+    }
+  }
+}
