@@ -1,0 +1,19 @@
+import pg from "pg";
+
+/**
+ * Sends a query only when the one before has ended, since pg's own queue is deprecated. Awaiting each call is not
+ * enough: within a transaction, Prisma loads a row's relations all at once on the one connection.
+ */
+export class SerialClient extends pg.Client {
+  private previous: Promise<unknown> = Promise.resolve();
+
+  // biome-ignore lint/suspicious/noExplicitAny: it stands in for all of pg's overloads.
+  override query(...args: unknown[]): any {
+    const send = (): unknown => Reflect.apply(super.query, this, args);
+    // Only the pool passes a callback, and only to an idle client.
+    if (typeof args.at(-1) === "function") return send();
+    const result = this.previous.then(send);
+    this.previous = result.catch(() => {});
+    return result;
+  }
+}
