@@ -135,6 +135,9 @@ test("every list that a GET answers is paged, or is named as bounded", async () 
       if (total === undefined) unpaged.add(`${operation.path} ${name.split(".").at(-1)}`);
       else expect({ items, total }, `${address} ${name}`).toEqual({ items: all.slice(1, 2), total: all.length });
     }
+    if (second === whole) continue;
+    const totals = (lists: List[]) => lists.map(({ total }) => total);
+    expect(totals(listsIn(await read(api, `${address}&page=999`))), `${address} past its end`).toEqual(totals(second));
   }
   const bounded = Object.entries(BOUNDED).flatMap(([path, lists]) =>
     Object.keys(lists).map((name) => `${path} ${name}`),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { unique } from "@/lib/collections";
 import type { Database, Queryable } from "@/lib/db/client";
+import { mailSenders } from "@/lib/db/queries/messages";
 import { Refusal } from "@/lib/errors";
 import { isBot } from "@/lib/mail/bots";
 import { changingIdentity } from "@/lib/services/identity/refresh";
@@ -27,15 +28,7 @@ export async function listCorrespondents(
   db: Queryable,
   query: z.output<typeof correspondentQuerySchema>,
 ): Promise<Page<CorrespondentItem>> {
-  const { skip, take } = sliceOf(query);
-  const rows = await db.$queryRaw<{ address: string; name: string; namesakes: string[]; total: number }[]>`
-    WITH senders AS (
-      SELECT "fromAddress" AS address, max("fromName") AS name FROM "Message" WHERE "fromAddress" <> '' GROUP BY 1
-    ), named AS (
-      SELECT *, CASE WHEN name LIKE '% %' THEN array_agg(address) OVER (PARTITION BY lower(name)) ELSE '{}' END AS namesakes FROM senders
-    )
-    SELECT *, count(*) OVER ()::int AS total FROM named WHERE strpos(lower(name || ' ' || address), lower(${query.q ?? ""})) > 0
-    ORDER BY lower(COALESCE(NULLIF(name, ''), address)), address LIMIT ${take} OFFSET ${skip}`;
+  const { rows, total } = await mailSenders(db, query.q ?? "", sliceOf(query));
   const people = await loadKnownPeople(db);
   const items = rows.map(({ address, name, namesakes }) => {
     const primary = people.primary(address);
@@ -49,7 +42,7 @@ export async function listCorrespondents(
       namesake: (!bot && namesake) || null,
     };
   });
-  return pageOf(items, rows[0]?.total ?? 0, query);
+  return pageOf(items, total, query);
 }
 
 async function requireSender(tx: Queryable, address: string): Promise<void> {

@@ -1,21 +1,13 @@
 import { unique } from "@/lib/collections";
 import { insertRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
+import { candidateLinks } from "@/lib/db/queries/candidates";
 import { derivePostedFixes } from "./derive-posted-fixes";
 import { lockSeries } from "./store-mail";
 
-type Link = { seriesId: number; bugId: number; actorName: string | null; createdAt: Date; attached: boolean };
-
 /** Makes these series the candidates of the bugs that they name or were attached to, and of no others. */
 export async function deriveCandidates(tx: Queryable, seriesIds: number[]): Promise<void> {
-  const links = await tx.$queryRaw<Link[]>`
-    SELECT DISTINCT ON ("seriesId", "bugId") "seriesId", "bugId", "actorName", "createdAt", attached FROM (
-      SELECT p."seriesId", d."bugId", d."actorName", d."decidedAt" AS "createdAt", d.attached, d.id AS decision
-      FROM "Posting" p JOIN "CandidateDecision" d ON d."postingId" = p.id WHERE p."seriesId" = ANY(${seriesIds}::int[])
-      UNION ALL
-      SELECT p."seriesId", o."bugId", NULL, p."postedAt", true, 0
-      FROM "Posting" p JOIN "OutsideId" o ON o.id = ANY(p."syzbotIds") WHERE p."seriesId" = ANY(${seriesIds}::int[])
-    ) links ORDER BY "seriesId", "bugId", decision DESC, "createdAt"`;
+  const links = await candidateLinks(tx, seriesIds);
   const key = ({ seriesId, bugId }: { seriesId: number; bugId: number }): string => `${seriesId} ${bugId}`;
   const wanted = new Map(links.flatMap(({ attached, ...link }) => (attached ? [[key(link), link]] : [])));
   const stored = await tx.candidate.findMany({ where: { seriesId: { in: seriesIds } } });

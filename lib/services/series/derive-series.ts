@@ -1,21 +1,20 @@
 import { insertRows, updateRows } from "@/lib/db/bulk";
 import type { Posting, Queryable, VersionDecision as StoredDecision } from "@/lib/db/client";
+import {
+  deleteEmptySeries,
+  type PostingWithEvidence,
+  postingsInSeriesOf,
+  postingsWithEvidence,
+} from "@/lib/db/queries/series";
 import { linkedIds } from "@/lib/db/shared-keys";
 import { sharedPatchworkState } from "@/lib/series/patchwork";
 import { seriesRow } from "@/lib/series/series-row";
-import { postingState, type SeriesState } from "@/lib/series/state";
+import { postingState } from "@/lib/series/state";
 import type { VersionFacts } from "@/lib/series/version-evidence";
 import { joinVersions, supersededBy, type VersionDecision } from "@/lib/series/versions";
 import { deriveCandidates } from "./derive-candidates";
 import { loadKnownPeople } from "./known-people";
 import { lockSeries } from "./store-mail";
-
-type Loaded = Posting & {
-  isSample: boolean;
-  outcome: SeriesState | null;
-  answered: boolean;
-  patchworkStates: string[];
-};
 
 function decisionsOn(tx: Queryable, ids: number[]): Promise<StoredDecision[]> {
   return tx.versionDecision.findMany({
@@ -30,20 +29,9 @@ function decisionsOn(tx: Queryable, ids: number[]): Promise<StoredDecision[]> {
 
 /** Besides sharing a key, postings affect each other by a decision, or by being in one series now. */
 async function decidedOrJoined(tx: Queryable, ids: number[]): Promise<number[]> {
-  const joined = await tx.$queryRaw<{ id: number }[]>`
-    SELECT id FROM "Posting" WHERE "seriesId" = ANY(ARRAY(SELECT "seriesId" FROM "Posting" WHERE id = ANY(${ids}::int[])))`;
+  const joined = await postingsInSeriesOf(tx, ids);
   const decisions = await decisionsOn(tx, ids);
-  return [...joined.map(({ id }) => id), ...decisions.flatMap((row) => [row.postingId, ...row.otherPostingIds])];
-}
-
-function loadWithEvidence(tx: Queryable, ids: number[]): Promise<Loaded[]> {
-  return tx.$queryRaw`
-    SELECT p.*, m."isSample",
-      (SELECT outcome::text FROM "Review" WHERE "postingId" = p.id ORDER BY "createdAt" DESC, id DESC LIMIT 1) AS outcome,
-      EXISTS (SELECT FROM "Message" WHERE "postingId" = p.id AND sender = 'reviewer') AS answered,
-      ARRAY(SELECT state FROM "Message" JOIN "PatchworkPatch" USING ("messageId")
-        WHERE "postingId" = p.id ORDER BY "patchNumber") AS "patchworkStates"
-    FROM "Posting" p JOIN "Message" m ON m."messageId" = p."rootMessageId" WHERE p.id = ANY(${ids}::int[])`;
+  return [...joined, ...decisions.flatMap((row) => [row.postingId, ...row.otherPostingIds])];
 }
 
 function byRootMessageIds(decisions: StoredDecision[], postings: Posting[]): VersionDecision[] {
@@ -55,7 +43,7 @@ function byRootMessageIds(decisions: StoredDecision[], postings: Posting[]): Ver
   }));
 }
 
-function withState(posting: Loaded, successor: VersionFacts | null): Loaded {
+function withState(posting: PostingWithEvidence, successor: VersionFacts | null): PostingWithEvidence {
   const patchworkState = sharedPatchworkState(posting.patchworkStates);
   const applied = posting.appliedAt ? (posting.appliedPartly ? "partly" : "wholly") : null;
   const { state, reason } = postingState({ ...posting, applied, patchworkState, superseded: successor !== null });
@@ -73,12 +61,12 @@ export async function refreshSeriesOf(tx: Queryable, postingIds: number[]): Prom
   if (postingIds.length === 0) return;
   await lockSeries(tx);
   const ids = await linkedIds(tx, "JoinKey", postingIds, (frontier) => decidedOrJoined(tx, frontier));
-  const postings = await loadWithEvidence(tx, ids);
+  const postings = await postingsWithEvidence(tx, ids);
   const byFacts = new Map(postings.map((posting) => [posting.versionFacts as VersionFacts, posting]));
   const decisions = byRootMessageIds(await decisionsOn(tx, ids), postings);
   const allSeries = joinVersions([...byFacts.keys()], decisions, (await loadKnownPeople(tx)).primary).map((series) => {
     const versions = series.map(({ facts, reason }) => ({
-      ...withState(byFacts.get(facts) as Loaded, supersededBy(facts, series)),
+      ...withState(byFacts.get(facts) as PostingWithEvidence, supersededBy(facts, series)),
       joinReason: reason,
     }));
     return { versions, row: { ...seriesRow(versions), isSample: versions.every(({ isSample }) => isSample) } };
@@ -99,6 +87,5 @@ export async function refreshSeriesOf(tx: Queryable, postingIds: number[]): Prom
   await updateRows(tx, "Posting", placed);
   const seriesIds = [...new Set([...postings, ...placed].map(({ seriesId }) => seriesId))];
   await deriveCandidates(tx, seriesIds);
-  await tx.$executeRaw`
-    DELETE FROM "Series" s WHERE id = ANY(${seriesIds}::int[]) AND NOT EXISTS (SELECT FROM "Posting" WHERE "seriesId" = s.id)`;
+  await deleteEmptySeries(tx, seriesIds);
 }

@@ -1,5 +1,6 @@
 import { updateRows } from "@/lib/db/bulk";
 import type { Database, Queryable } from "@/lib/db/client";
+import { messageSummaries } from "@/lib/db/queries/messages";
 import { linkedIds } from "@/lib/db/shared-keys";
 import { isSamePerson, type PrimaryAddress, partsOf } from "@/lib/series/posting";
 import type { MailSummary } from "@/lib/series/summary";
@@ -32,8 +33,7 @@ function placesIn({ id, thread }: SavedPosting, primary: PrimaryAddress): [strin
 /** Threads these messages and all that they may affect. Returns their postings' ids. */
 export async function threadMessages(tx: Queryable, ids: number[]): Promise<number[]> {
   const people = await loadKnownPeople(tx);
-  const rows = await tx.$queryRaw<{ id: number; postingId: number | null; summary: MailSummary }[]>`
-    SELECT id, "postingId", summary FROM "Message" WHERE id = ANY(${await linkedIds(tx, "ThreadKey", ids)}::int[])`;
+  const rows = await messageSummaries(tx, await linkedIds(tx, "ThreadKey", ids));
   const mails = rows.map(({ summary }) => ({ ...summary, isBot: people.isBot(summary.from.address) ?? summary.isBot }));
   const formerIds = [...new Set(rows.flatMap(({ postingId }) => postingId ?? []))];
   const postings = await savePostings(tx, threadPostings(mails), formerIds, people.primary);

@@ -1,0 +1,30 @@
+import type { MailSummary } from "@/lib/series/summary";
+import type { Queryable } from "../client";
+
+type StoredSummary = { id: number; postingId: number | null; summary: MailSummary };
+
+/** `namesakes` are the addresses that go by the same full name, its own among them. */
+type Sender = { address: string; name: string; namesakes: string[] };
+
+export function messageSummaries(db: Queryable, ids: number[]): Promise<StoredSummary[]> {
+  return db.$queryRaw`SELECT id, "postingId", summary FROM "Message" WHERE id = ANY(${ids}::int[])`;
+}
+
+/** Those whose name or address holds the text, by name. */
+export async function mailSenders(
+  db: Queryable,
+  text: string,
+  { skip, take }: { skip: number; take: number },
+): Promise<{ rows: Sender[]; total: number }> {
+  const rows = await db.$queryRaw<(Sender & { total: number })[]>`
+    WITH senders AS (
+      SELECT "fromAddress" AS address, max("fromName") AS name FROM "Message" WHERE "fromAddress" <> '' GROUP BY 1
+    ), named AS (
+      SELECT *, CASE WHEN name LIKE '% %' THEN array_agg(address) OVER (PARTITION BY lower(name)) ELSE '{}' END AS namesakes FROM senders
+    )
+    SELECT *, count(*) OVER ()::int AS total FROM named WHERE strpos(lower(name || ' ' || address), lower(${text})) > 0
+    ORDER BY lower(COALESCE(NULLIF(name, ''), address)), address LIMIT ${take} OFFSET ${skip}`;
+  // A page past the end has no row to carry the total.
+  const total = rows[0]?.total ?? (skip > 0 ? (await mailSenders(db, text, { skip: 0, take: 1 })).total : 0);
+  return { rows, total };
+}
