@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { findings, hunk, newFile, seriesOf } from "@/lib/testing/patches";
+import { hunk } from "@/lib/series/hunk";
+import { findings, newFile, seriesOf } from "@/lib/testing/patches";
 
 const PRELUDE = "struct flow { u32 id; u8 key[4]; u8 bit : 1; }; \nvoid *lookup(int n);\nu16 port_of(int n);";
 const inBody = (body: string) =>

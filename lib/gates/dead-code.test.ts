@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { findings, hunk, newFile, seriesOf } from "@/lib/testing/patches";
+import { hunk } from "@/lib/series/hunk";
+import { findings, newFile, seriesOf } from "@/lib/testing/patches";
 import { measure } from "./desk-check";
 
 const inFile = (text: string) => findings("dead-code", seriesOf(newFile("net/a.c", text)));

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { findings, hunk, newFile, seriesOf } from "@/lib/testing/patches";
+import { hunk } from "@/lib/series/hunk";
+import { findings, newFile, seriesOf } from "@/lib/testing/patches";
 import { MAX_EVIDENCE, measure } from "./desk-check";
 import { judge } from "./judge";
 import { respinHoursOf, withRespin } from "./size";

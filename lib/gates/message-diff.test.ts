@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { findings, hunk, newFile, seriesOf } from "@/lib/testing/patches";
+import { hunk } from "@/lib/series/hunk";
+import { findings, newFile, seriesOf } from "@/lib/testing/patches";
 
 const DIFF = hunk(
   "net/a.c",

@@ -26,7 +26,7 @@ export function readFactor(text: string): RevealFactor | undefined {
 }
 
 /** Unknown when a date is, or when the two are the wrong way round by more than a missing time of day explains. */
-export function daysBetween(from: Date | null | undefined, to: Date | null | undefined): number | null {
+export function spanInDays(from: Date | null | undefined, to: Date | null | undefined): number | null {
   const days = from && to ? (+to - +from) / DAY_MS : null;
   return days === null || days <= -1 ? null : Math.max(0, days);
 }

@@ -81,7 +81,7 @@ function byOneAuthor(a: VersionFacts, b: VersionFacts, primary: PrimaryAddress):
   return a.author.address !== "" && isSamePerson(a.author, b.author, primary);
 }
 
-function daysBetween(earlier: VersionFacts, later: VersionFacts): number {
+function daysSentApart(earlier: VersionFacts, later: VersionFacts): number {
   return ((later.sentAt ?? 0) - (earlier.sentAt ?? 0)) / DAY_MS;
 }
 
@@ -93,18 +93,18 @@ export function joinReason(earlier: VersionFacts, later: VersionFacts, primary: 
   const linked = shared(later.versionLinks, earlier.messageIds) > 0;
   if (linked && (sameAuthor || (isRespin && shared(earlier.paths, later.paths) > 0))) return "link";
   if (!sameAuthor || earlier.title !== later.title || later.title === "") return null;
-  if (isRespin) return daysBetween(earlier, later) <= 730 ? "title" : null;
+  if (isRespin) return daysSentApart(earlier, later) <= 730 ? "title" : null;
   // Patch files with one title and no new version number are rival attempts, not a resend.
   if (isMadeUpId(later.id) && isMadeUpId(earlier.id)) return null;
   // Maintainers send "fixes for net" every week, each time with other patches.
   const coverOnly = earlier.patchTitles.length === 0 || later.patchTitles.length === 0;
   const samePatches = coverOnly || shared(earlier.patchTitles, later.patchTitles) > 0;
-  return samePatches && daysBetween(earlier, later) <= 365 ? "title" : null;
+  return samePatches && daysSentApart(earlier, later) <= 365 ? "title" : null;
 }
 
 /** Why `later` may be a retitled version of `earlier`. Likeness only suggests: a person decides. */
 export function joinHint(earlier: VersionFacts, later: VersionFacts, primary: PrimaryAddress): string | null {
-  const days = daysBetween(earlier, later);
+  const days = daysSentApart(earlier, later);
   if (!byOneAuthor(earlier, later, primary) || days > 180) return null;
   const isRespin = later.version > earlier.version;
   const samePatches = shared(earlier.patchTitles, later.patchTitles);

@@ -3,7 +3,7 @@ import { messageOf } from "@/lib/errors";
 import { COMMIT_HASH } from "@/lib/identity/commit";
 import type { InputFile } from "@/lib/input/input-file";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
-import { parseIsoDate } from "@/lib/text/dates";
+import { DAY_MS, parseIsoDate } from "@/lib/text/dates";
 import { decodeText, storable } from "@/lib/text/decode";
 import type { BugRecord, CommitRef, EvidenceRecord } from "./bug-record";
 
@@ -101,7 +101,7 @@ function readValue(value: unknown, line: number, label = ""): JsonLinesItem {
     return { line, reason: `${label}${path.length > 0 ? `"${path.join(".")}"` : "Each record"} ${message}.` };
   }
   // A mistyped year would keep its bug at the top of every list.
-  if (parsed.data.date && +parsed.data.date > Date.now() + 2 * 86_400_000) {
+  if (parsed.data.date && +parsed.data.date > Date.now() + 2 * DAY_MS) {
     return { line, reason: `${label}"date" ${parsed.data.date.toISOString().slice(0, 10)} is in the future.` };
   }
   return { line, record: toRecord(parsed.data) };

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { groupBy } from "@/lib/collections";
 import { COMMIT_HASH } from "@/lib/identity/commit";
 import { fixedCommits, readTrailers } from "@/lib/series/trailers";
+import { DAY_MS } from "@/lib/text/dates";
 import { storable } from "@/lib/text/decode";
 import type { KernelTree } from "./kernel-tree";
 
@@ -96,7 +97,7 @@ export async function kernelHoldsFix(
   });
   if (status === 0) return true;
   // The same patch may have been applied in another tree some weeks earlier.
-  const since = new Date(+fix.committedAt - 90 * 86_400_000);
+  const since = new Date(+fix.committedAt - 90 * DAY_MS);
   if ((await titled(tree, [fix.title], revision, since)).length > 0) return true;
   return status === 1 && COMMIT_HASH.test(kernel) ? false : null;
 }

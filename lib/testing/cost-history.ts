@@ -2,10 +2,11 @@ import { DEFAULT_FORMULA } from "@/lib/cost/estimate";
 import type { LedgerEntry } from "@/lib/cost/ledger";
 import type { Costing } from "@/lib/cost/series-cost";
 import type { PostingHistory, Reply, SeriesHistory } from "@/lib/cost/series-history";
+import { DAY_MS } from "@/lib/text/dates";
 
 /** Days after 1 May 2026. */
 export function day(days: number): Date {
-  return new Date(Date.UTC(2026, 4, 1) + days * 86_400_000);
+  return new Date(Date.UTC(2026, 4, 1) + days * DAY_MS);
 }
 
 export const COSTING: Costing = { formula: DEFAULT_FORMULA, hourlyRate: null, prices: new Map(), asOf: day(100) };

@@ -10,13 +10,6 @@ export function newFile(path: string, text: string): string {
   return `${header}\n@@ -0,0 +1,${lines.length} @@\n${lines.map((line) => `+${line}\n`).join("")}`;
 }
 
-/** A diff of one hunk. Each line of `body` starts with "+", "-" or a space. */
-export function hunk(path: string, start: number, body: string, heading = ""): string {
-  const [oldCount, newCount] = ["+", "-"].map((sign) => body.split("\n").filter((line) => line[0] !== sign).length);
-  const header = `diff --git a/${path} b/${path}\n--- a/${path}\n+++ b/${path}`;
-  return `${header}\n@@ -${start},${oldCount} +${start},${newCount} @@ ${heading}\n${body}\n`;
-}
-
 /** A complete series. Each patch is a diff, or a commit message's body and a diff. */
 export function seriesOf(...patches: (string | [message: string, diff: string])[]): GateInput {
   return gateInputOf({

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { burdenReport } from "@/lib/services/costs/burden-report";
 import { burdenFilterSchema } from "@/lib/services/costs/burden-rows";
 import { burdenSeries, burdenSeriesCsv, burdenSeriesSchema } from "@/lib/services/costs/burden-series";
-import { nameField } from "@/lib/services/costs/cost-fields";
+import { ledgerNameField } from "@/lib/services/costs/cost-fields";
 import {
   COST_SETTINGS,
   costSettingsSchema,
@@ -148,6 +148,6 @@ export const deletePrice = operation({
   path: "/prices/{model}",
   summary: "Remove a model's token price",
   access: "admin",
-  input: z.object({ model: nameField }),
+  input: z.object({ model: ledgerNameField }),
   run: ({ model }, { db }) => removePrice(db, model),
 });

@@ -3,6 +3,7 @@ import { hashPassword, hashSecret, newSecret } from "@/lib/auth/secrets";
 import type { AccessLinkKind, Database, Queryable } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
 import { Refusal } from "@/lib/errors";
+import { DAY_MS } from "@/lib/text/dates";
 
 export const emailField = z
   .string()
@@ -21,7 +22,7 @@ const SPENT = "This link has been used or has expired. Ask an admin for a new on
 export async function createLink(db: Queryable, kind: AccessLinkKind, userId: number | null): Promise<string> {
   const secret = newSecret();
   if (userId !== null) await db.accessLink.deleteMany({ where: { userId } });
-  const expiresAt = new Date(Date.now() + LINK_DAYS * 86_400_000);
+  const expiresAt = new Date(Date.now() + LINK_DAYS * DAY_MS);
   await db.accessLink.create({ data: { kind, userId, secretHash: hashSecret(secret), expiresAt } });
   return `/welcome?link=${secret}`;
 }

@@ -35,4 +35,5 @@ export const moneyField = typedField((given) => {
   return parseMoney(text) === null ? null : text;
 }).describe("An amount in the installation's currency, exact to a millionth.");
 
-export const nameField = z.string().trim().min(1).max(200);
+/** A model, a person or an AI reviewer. */
+export const ledgerNameField = z.string().trim().min(1).max(200);

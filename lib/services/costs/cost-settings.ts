@@ -6,7 +6,7 @@ import type { Database, Queryable } from "@/lib/db/client";
 import { Refusal } from "@/lib/errors";
 import { flagField } from "@/lib/services/fields";
 import { readSetting, type Setting, writeSetting } from "@/lib/services/settings";
-import { moneyField, nameField } from "./cost-fields";
+import { ledgerNameField, moneyField } from "./cost-fields";
 
 export type CostSettings = Formula & { currency: string; hourlyRate: string | null; refit: boolean };
 
@@ -35,7 +35,7 @@ export const COST_SETTINGS: Setting<CostSettings> = {
 export const costSettingsSchema = storedSchema.extend({ hourlyRate: moneyField });
 
 export const priceSchema = z.object({
-  model: nameField,
+  model: ledgerNameField,
   input: moneyField.describe("For a million tokens, like the other two."),
   output: moneyField,
   cached: moneyField,

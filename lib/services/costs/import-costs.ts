@@ -6,6 +6,7 @@ import { parseSubject } from "@/lib/series/subject";
 import { type Actor, signedBy } from "@/lib/services/actor";
 import { mayWithdraw } from "@/lib/services/reviews/own-records";
 import { type CostRow, readCostCsv } from "@/lib/sources/cost-csv";
+import { DAY_MS } from "@/lib/text/dates";
 import { loadRates } from "./cost-settings";
 import { importKey, loadNamedRows, type NamedEntry, nameStoredRows, standingsOf } from "./stored-cost-rows";
 
@@ -111,7 +112,7 @@ function choosePosting(postings: Target[], { series, date, entries }: CostRow): 
   const version = series.version ?? (/^\[[^\]]*v\d/i.test(series.title) ? parseSubject(series.title).version : null);
   const versions = postings.filter((posting) => version === null || posting.version === version);
   const daysAfter = (posting: Target): number =>
-    Math.floor(+(date ?? 0) / 86_400_000) - Math.floor(+posting.postedAt / 86_400_000);
+    Math.floor(+(date ?? 0) / DAY_MS) - Math.floor(+posting.postedAt / DAY_MS);
   // A version is written before it is posted, and reviewed after.
   const dated = entries.every((entry) => entry.side === "generation")
     ? versions.find((posting) => daysAfter(posting) <= 0)

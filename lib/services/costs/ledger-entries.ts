@@ -7,7 +7,7 @@ import { orNotFound, Refusal } from "@/lib/errors";
 import { type Actor, signedBy } from "@/lib/services/actor";
 import { dateField, idField, noteField } from "@/lib/services/fields";
 import { type Recorded, requireMayWithdraw } from "@/lib/services/reviews/own-records";
-import { minutesField, moneyField, nameField, tokensField } from "./cost-fields";
+import { ledgerNameField, minutesField, moneyField, tokensField } from "./cost-fields";
 import { loadRates } from "./cost-settings";
 import { ledgerEntry } from "./load-history";
 
@@ -16,12 +16,12 @@ export const costSchema = z.object({
   activity: z.enum(ACTIVITY_NAMES).describe("writing and drafting are generation; the rest are review."),
   basis: z.enum(BASES).default("reported"),
   minutes: minutesField,
-  model: nameField.optional(),
+  model: ledgerNameField.optional(),
   inputTokens: tokensField,
   outputTokens: tokensField,
   cachedTokens: tokensField.describe("The part of the input that was read from a cache."),
   money: moneyField,
-  spentBy: nameField.optional().describe("The person or AI reviewer, when it is not the caller."),
+  spentBy: ledgerNameField.optional().describe("The person or AI reviewer, when it is not the caller."),
   spentAt: dateField.optional(),
   note: noteField,
 });

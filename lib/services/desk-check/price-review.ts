@@ -6,6 +6,7 @@ import { reviewedPostings } from "@/lib/db/queries/desk-checks";
 import { orNotFound } from "@/lib/errors";
 import { MIN_PRECEDENTS, nearestPrecedents, type Price, priceFrom, SETTLING_DAYS } from "@/lib/gates/price";
 import { loadCosting, loadPostingHistories } from "@/lib/services/costs/load-history";
+import { DAY_MS } from "@/lib/text/dates";
 
 export type PricedPrecedent = {
   postingId: number;
@@ -38,7 +39,7 @@ export async function priceReview(db: Queryable, postingId: number, now = new Da
     found,
     `Posting ${postingId}`,
   );
-  const settledBy = new Date(now.getTime() - SETTLING_DAYS * 86_400_000);
+  const settledBy = new Date(now.getTime() - SETTLING_DAYS * DAY_MS);
   const [history, costing] = await Promise.all([
     reviewedPostings(db, { seriesId, ...series, settledBy }),
     loadCosting(db, now),

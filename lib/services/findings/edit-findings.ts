@@ -4,7 +4,7 @@ import type { Database, Queryable } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
 import { orNotFound, Refusal } from "@/lib/errors";
 import type { Actor } from "@/lib/services/actor";
-import { nameField } from "@/lib/services/costs/cost-fields";
+import { ledgerNameField } from "@/lib/services/costs/cost-fields";
 import { flagField, idField } from "@/lib/services/fields";
 import { VERDICT_LOCK } from "./judge-finding";
 
@@ -26,7 +26,7 @@ export const newFindingSchema = findingChangeSchema.extend({
   severity: editable.shape.severity.default("medium"),
   patchNumber: idField.optional(),
   messageId: idField.optional().describe("The stored reply that made it. It gives the author and the patch."),
-  authorName: nameField.optional().describe("By default the reply's sender, else the caller."),
+  authorName: ledgerNameField.optional().describe("By default the reply's sender, else the caller."),
   byAi: flagField.default(false),
 });
 

@@ -3,7 +3,7 @@ import type { Database, Evidence, Outcome, Reveal } from "@/lib/db/client";
 import { type ReportBunch, reportBunches } from "@/lib/db/queries/lineage";
 import { openSuggestionsFor } from "@/lib/db/queries/suggestions";
 import { evidenceInForce, isLandedFix } from "@/lib/identity/evidence";
-import { daysBetween } from "@/lib/lineage/reveal";
+import { spanInDays } from "@/lib/lineage/reveal";
 import { fixedCommits, readTrailers } from "@/lib/series/trailers";
 import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
 import { clusterMembers } from "@/lib/services/clusters/members";
@@ -156,10 +156,10 @@ export async function clusterLineage(db: Database, cluster: ClusterRef): Promise
   return {
     ...{ causes, reveal, bugs, candidates, fixes, ...recurrences },
     spans: {
-      toFind: daysBetween(introduced, found),
-      toFix: daysBetween(found, fixedAt),
-      d1: daysBetween(introduced, reveal?.revealedAt),
-      d2: daysBetween(reveal?.revealedAt, found),
+      toFind: spanInDays(introduced, found),
+      toFix: spanInDays(found, fixedAt),
+      d1: spanInDays(introduced, reveal?.revealedAt),
+      d2: spanInDays(reveal?.revealedAt, found),
     },
     quietDays: cluster.status === "open" && silentDays >= QUIET_AFTER_DAYS ? silentDays : null,
     mayAlsoClose: alsoClosed,

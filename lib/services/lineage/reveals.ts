@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Database } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
 import { Refusal } from "@/lib/errors";
-import { daysBetween, REVEAL_FACTORS, type RevealFactor } from "@/lib/lineage/reveal";
+import { REVEAL_FACTORS, type RevealFactor, spanInDays } from "@/lib/lineage/reveal";
 import type { Actor } from "@/lib/services/actor";
 import { bugsMatching } from "@/lib/services/clusters/bug-search";
 import { requireCluster } from "@/lib/services/clusters/find-cluster";
@@ -28,13 +28,13 @@ export function setReveal(
   return exclusively(db, "reveals", async (tx) => {
     const cluster = await requireCluster(tx, bugId);
     const { firstSeenAt } = scope === "cluster" ? cluster : await tx.bug.findUniqueOrThrow({ where: { id: bugId } });
-    if (daysBetween(revealedAt, firstSeenAt) === null) {
+    if (spanInDays(revealedAt, firstSeenAt) === null) {
       throw new Refusal(
         "invalid_input",
         `It cannot be revealed on ${formatDay(revealedAt)}: it was already found on ${formatDay(firstSeenAt)}.`,
       );
     }
-    if (introducedAt && daysBetween(introducedAt, revealedAt) === null) {
+    if (introducedAt && spanInDays(introducedAt, revealedAt) === null) {
       throw new Refusal("invalid_input", "It cannot be revealed before it was introduced.");
     }
     const values = { bugId, revealedAt, factor, introducedAt, note: input.note || null };

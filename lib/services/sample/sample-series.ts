@@ -1,3 +1,4 @@
+import { hunk } from "@/lib/series/hunk";
 import type { SeriesState } from "@/lib/series/state";
 import type { SampleBugName } from "./sample-crashes";
 
@@ -17,11 +18,6 @@ export type SampleSeries = {
   claims?: { text: string; verdict?: "confirmed" | "false" }[];
 };
 
-function hunk(path: string, line: number, heading: string, body: string): string {
-  const [before, after] = ["+", "-"].map((sign) => body.split("\n").filter((text) => text[0] !== sign).length);
-  return `diff --git a/${path} b/${path}\n--- a/${path}\n+++ b/${path}\n@@ -${line},${before} +${line},${after} @@ ${heading}\n${body}\n`;
-}
-
 const MODEL = "invented-model";
 
 export const SAMPLE_SERIES: SampleSeries[] = [
@@ -32,8 +28,8 @@ export const SAMPLE_SERIES: SampleSeries[] = [
     diff: hunk(
       "net/lantern/peer.c",
       149,
-      "void lantern_peer_touch(struct lantern_peer *peer)",
       " {\n+\tif (!peer || peer->dead)\n+\t\treturn;\n+\n \tpeer->last_heard = jiffies;\n }",
+      "void lantern_peer_touch(struct lantern_peer *peer)",
     ),
     daysAgo: 9,
     generation: { minutes: 4, model: MODEL, inputTokens: 182_000, outputTokens: 6400, money: "0.64" },
@@ -58,8 +54,8 @@ export const SAMPLE_SERIES: SampleSeries[] = [
     diff: hunk(
       "net/lantern/peer.c",
       93,
-      "void lantern_peer_destroy(struct lantern_peer *peer)",
       " {\n+\tcancel_delayed_work_sync(&peer->beacon);\n \tskb_queue_purge(&peer->queue);\n \tkfree(peer);\n }",
+      "void lantern_peer_destroy(struct lantern_peer *peer)",
     ),
     daysAgo: 2,
     generation: { minutes: 11, model: MODEL, inputTokens: 431_000, outputTokens: 15_200, money: "1.52" },
@@ -73,8 +69,8 @@ export const SAMPLE_SERIES: SampleSeries[] = [
     diff: hunk(
       "fs/cairn/super.c",
       296,
-      "static int cairn_fill_super(struct super_block *sb, struct fs_context *fc)",
       " \tcount = le16_to_cpu(disk->extent_count);\n+\tif (count > sb->s_blocksize / sizeof(struct cairn_extent))\n+\t\treturn -EUCLEAN;\n \tsbi->extent_count = count;",
+      "static int cairn_fill_super(struct super_block *sb, struct fs_context *fc)",
     ),
     daysAgo: 36,
     generation: { minutes: 90 },
@@ -88,8 +84,8 @@ export const SAMPLE_SERIES: SampleSeries[] = [
     diff: hunk(
       "drivers/usb/misc/kiln.c",
       116,
-      "static int kiln_submit_status(struct kiln *kiln)",
       " {\n-\tWARN_ON(usb_pipe_type_check(kiln->udev, kiln->status_pipe));\n \treturn usb_submit_urb(kiln->status_urb, GFP_KERNEL);\n }",
+      "static int kiln_submit_status(struct kiln *kiln)",
     ),
     daysAgo: 4,
     generation: { minutes: 2, model: MODEL, inputTokens: 74_000, outputTokens: 1900, money: "0.25" },

@@ -12,6 +12,7 @@ import { recordReview, reviewSchema } from "@/lib/services/reviews/record-review
 import { decideCandidate } from "@/lib/services/series/attach-candidate";
 import { removeSampleMail } from "@/lib/services/series/store-mail";
 import { readSetting, type Setting, writeSetting } from "@/lib/services/settings";
+import { DAY_MS } from "@/lib/text/dates";
 import { sampleCrashes } from "./sample-crashes";
 import { SAMPLE_SERIES, type SampleSeries, sampleMailbox, sampleMessageId } from "./sample-series";
 
@@ -72,7 +73,7 @@ export async function loadSample(db: Database): Promise<void> {
     await writeSetting(tx, SAMPLE_LOADED, true);
   });
   const now = Date.now();
-  const dateOf = (daysAgo: number): Date => new Date(now - daysAgo * 86_400_000);
+  const dateOf = (daysAgo: number): Date => new Date(now - daysAgo * DAY_MS);
   const crashes = sampleCrashes(dateOf);
   const stored = await storeRecords(db, [...crashes.values()], { source: "sample", isSample: true });
   await importMail(db, sampleMailbox(dateOf));

@@ -2,6 +2,7 @@ import { groupBy, unique } from "@/lib/collections";
 import type { Cluster, Posting, Queryable, Series } from "@/lib/db/client";
 import { orNotFound } from "@/lib/errors";
 import { joinHint, type VersionFacts } from "@/lib/series/version-evidence";
+import { DAY_MS } from "@/lib/text/dates";
 import { loadKnownPeople } from "./known-people";
 
 export type SeriesVersion = Omit<Posting, "versionFacts" | "pending"> & { findingCount: number };
@@ -19,7 +20,7 @@ export type SeriesDetail = Series & {
   decisions: { id: number; kind: string; postingId: number; actorName: string; decidedAt: Date }[];
 };
 
-const NEARBY_MS = 180 * 86_400_000;
+const NEARBY_MS = 180 * DAY_MS;
 const MAX_COMPARED = 300;
 
 export function reviewedPatchNumbers(posting: {
