@@ -33,7 +33,7 @@ const PLACEHOLDER = /^(?:[-–—?]+|#?n\/a|n\.a\.|na|nan|null|none|unknown|\\n)
 const TOTALS = /^(?:(?:grand |sub)?totale?s?|summe?|gesamt):?$/i;
 
 /** Excel's plain "CSV" is Windows-1252; its "Unicode text" is UTF-16. */
-export function decodeSheet(bytes: Uint8Array): string {
+function decodeSheet(bytes: Uint8Array): string {
   const text = decodeText(bytes);
   const isLegacy = detectEncoding(bytes) === "utf-8" && text.includes("\uFFFD") && !/[^\0-\x7f\uFFFD]/.test(text);
   // Node 20 decodes this label as Latin-1 unless it is streaming, which would lose the euro sign.

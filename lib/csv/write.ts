@@ -3,8 +3,6 @@ import { stringify } from "csv-stringify/sync";
 /** Null is unknown, and is written as an empty cell. */
 export type CsvCell = string | number | bigint | boolean | Date | null | undefined;
 
-export const CSV_CONTENT_TYPE = "text/csv; charset=utf-8";
-
 // Spreadsheets skip leading blanks, and East Asian ones take the full-width signs too.
 const FORMULA_START = /^(?:[\t\r\n]|[\s\p{Cc}\p{Cf}]*[=+\-@＝＋－＠])/u;
 

@@ -12,7 +12,7 @@ export type Location = Connection & { folder: string | null };
 
 export type OpenDatabase = Location & { db: Database };
 
-export function defaultDataFolder(): string {
+function defaultDataFolder(): string {
   return process.env.OOPSDESK_DATA || join(process.env.XDG_DATA_HOME || join(homedir(), ".local/share"), "oopsdesk");
 }
 

@@ -9,7 +9,7 @@ export type Opinion = { proposed: number[]; rescore: (ranked: Ranked[]) => Ranke
 
 export type Neighbour = { bug: number; similarity: number };
 
-export const PROPOSALS = 10;
+const PROPOSALS = 10;
 
 export function toEmbedding(values: ArrayLike<number>): Embedding {
   const largest = Math.max(...Array.from(values, Math.abs));

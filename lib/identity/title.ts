@@ -1,6 +1,6 @@
 import { storable } from "@/lib/text/decode";
 
-export const MAX_TITLE_LENGTH = 500;
+const MAX_TITLE_LENGTH = 500;
 
 export type BugTitle = { title: string; baseTitle: string; sequence: number };
 

@@ -23,7 +23,7 @@ const LISTED = /^[-*] \[(low|medium|high|critical)\]:?\s*(.*)/i;
 const COMMENT_HEAD = /^\[Severity: (\w+)\]\s*(.*)/i;
 const SAYS_PRE_EXISTING = /^\W*pre-?existing\b/i;
 
-export function isSashiko({ from }: Pick<MailMessage, "from">): boolean {
+function isSashiko({ from }: Pick<MailMessage, "from">): boolean {
   return /^sashiko[^@]*@/.test(from.address);
 }
 

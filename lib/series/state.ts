@@ -33,7 +33,7 @@ export type StateEvidence = {
   rfc: boolean;
 };
 
-export function isSeriesState(text: string): text is SeriesState {
+function isSeriesState(text: string): text is SeriesState {
   return Object.hasOwn(SERIES_STATES, text);
 }
 

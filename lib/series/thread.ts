@@ -28,7 +28,7 @@ export function partNumber({ subject }: MailSummary): number {
   return subject.part ?? 1;
 }
 
-export function oldestFirst(a: MailSummary, b: MailSummary): number {
+function oldestFirst(a: MailSummary, b: MailSummary): number {
   return (a.sentAt ?? 0) - (b.sentAt ?? 0) || Number(a.messageId > b.messageId) - Number(a.messageId < b.messageId);
 }
 

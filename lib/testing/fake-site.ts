@@ -13,7 +13,7 @@ export type FakeSite = { address: string; pages: Record<string, Page>; requests:
 
 export const NO_WAITING: Pacing = { intervalMs: 0, timeoutMs: 20_000, attempts: 3, backoffMs: 1 };
 
-export function sendPage(page: Page, response: ServerResponse, url: URL): void {
+function sendPage(page: Page, response: ServerResponse, url: URL): void {
   if (typeof page === "function") page(response, url);
   else if (typeof page === "number") response.writeHead(page).end();
   else response.end(typeof page === "string" || page instanceof Uint8Array ? page : JSON.stringify(page));

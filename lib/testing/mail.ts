@@ -1,7 +1,7 @@
 import { parseMessage } from "@/lib/mail/message";
 import { type MailSummary, summarise } from "@/lib/series/summary";
 
-export const AUTHOR = "Ada Author <ada@example.org>";
+const AUTHOR = "Ada Author <ada@example.org>";
 export const REVIEWER = "Rex Reviewer <rex@example.org>";
 
 export type TestMail = {

@@ -1,6 +1,6 @@
 import type { TestMail } from "./mail";
 
-export const SASHIKO_SENDER = "sashiko-bot@kernel.org";
+const SASHIKO_SENDER = "sashiko-bot@kernel.org";
 
 /** A cover letter `ID-0` and patches `ID-1` and up. */
 export function seriesMails(id: string, title: string, patchCount: number): TestMail[] {

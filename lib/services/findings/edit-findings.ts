@@ -8,7 +8,7 @@ import { ledgerNameField } from "@/lib/services/costs/cost-fields";
 import { flagField, idField } from "@/lib/services/fields";
 import { VERDICT_LOCK } from "./judge-finding";
 
-export const MAX_FINDING_CHARACTERS = 10_000;
+const MAX_FINDING_CHARACTERS = 10_000;
 
 const editable = z.object({
   text: z.string().trim().min(1).max(MAX_FINDING_CHARACTERS),

@@ -42,7 +42,7 @@ export const STANDING_VERDICTS = {
   include: { costEntry: { select: { minutes: true } } },
 } as const;
 
-export function inSubsystem(subsystem: string | undefined): Prisma.PostingWhereInput {
+function inSubsystem(subsystem: string | undefined): Prisma.PostingWhereInput {
   if (!subsystem) return {};
   return { subsystems: subsystem === NO_SUBSYSTEM ? { isEmpty: true } : { has: subsystem } };
 }

@@ -6,7 +6,7 @@ import { orNotFound, Refusal } from "@/lib/errors";
 import { type Actor, can, signedBy } from "@/lib/services/actor";
 import { noteField, subsystemField } from "@/lib/services/fields";
 
-export const MAX_GUIDANCE_CHARACTERS = 100_000;
+const MAX_GUIDANCE_CHARACTERS = 100_000;
 
 export const guidanceSchema = z.object({
   subsystem: subsystemField,

@@ -19,7 +19,7 @@ export const TREE_CONSULTATION: Setting<z.output<typeof consultationSchema> | nu
   fallback: null,
 };
 
-export const TREE_SOURCE = "kernel-tree";
+const TREE_SOURCE = "kernel-tree";
 
 const COMMITS_PER_PASS = 400;
 /** New data is looked up soon; the tree itself may have been fetched, so it is asked now and then anyway. */
