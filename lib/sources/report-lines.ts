@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import { readDate } from "@/lib/csv/dates";
 import { messageOf } from "@/lib/errors";
@@ -11,16 +12,22 @@ function toDate(text: string, context: z.RefinementCtx): Date | null {
   try {
     return text.trim() ? readDate(text) : null;
   } catch (error) {
-    context.addIssue(`cannot be read: ${messageOf(error).replace(/\.$/, "")}`);
+    // Unlike a sheet's rows, each line is read by itself.
+    context.addIssue(`cannot be read: ${messageOf(error).replace(/, and no other date tells|\.$/g, "")}`);
     return null;
   }
+}
+
+/** A title that was copied from a terminal or typed on a Mac must give the same words. */
+function plainTitle(title: string): string {
+  return stripVTControlCharacters(title).normalize();
 }
 
 export const reportLine = z.object(
   {
     id: z.union([z.string().min(1, "is empty"), z.int("is not a whole number")], "must be a string or a whole number"),
     report: z.string("must be the crash's text"),
-    title: z.string("must be a string").nullish(),
+    title: z.string("must be a string").transform(plainTitle).nullish(),
     date: z.string("must be a string, like 2026-05-08").transform(toDate).nullish(),
   },
   'Each line must be one JSON object with "id" and "report".',

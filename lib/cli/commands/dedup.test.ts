@@ -31,7 +31,7 @@ it("names each bad line and its cause, and answers the rest", async () => {
   expect(result.stderr.trimEnd().split("\n")).toEqual([
     expect.stringMatching(/^standard input:2: The line is not JSON/),
     expect.stringMatching(/^standard input:3: "report" must be/),
-    expect.stringMatching(/^standard input:4: "date" cannot be read: .* day first or month first/),
+    expect.stringMatching(/^standard input:4: "date" cannot be read: .* day first or month first\. Write/),
     'standard input:5: The id "wombat_read" was already used at standard input:1.',
     expect.stringMatching(/^standard input:6: Each line must be one JSON object/),
   ]);
@@ -45,4 +45,22 @@ it("refuses another format once, not line by line", async () => {
     expect.stringContaining("array.json: This is one JSON array"),
     expect.stringContaining("oops.log: This is not JSON Lines"),
   ]);
+});
+
+it("scores a title alike with colour codes and decomposed accents", async () => {
+  const answersTo = async (title: string) => {
+    const first = JSON.stringify({ id: "first", ...driverBug("wombat", "read"), title });
+    return (await runCli(["dedup", "-"], { input: `${first}\n${lines.at(-1)}` })).jsonLines();
+  };
+  const title = "KASAN: slab-use-after-free Read in wombat_read (Zoë's café)";
+  const clean = await answersTo(title);
+  expect(clean).toHaveLength(2);
+  expect(await answersTo(`\x1b[32m${title.normalize("NFD")}\x1b[0m`)).toEqual(clean);
+});
+
+it("says when there was nothing to read", async () => {
+  expect(await runCli(["dedup", "-"], { input: "\n" })).toMatchObject({
+    status: 0,
+    stderr: "The input holds no crashes.\n",
+  });
 });

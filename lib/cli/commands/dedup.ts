@@ -38,6 +38,7 @@ async function dedup(paths: string[]): Promise<void> {
     replay.add(profile);
     ids.push(id);
   }
+  if (ids.length === 0 && !process.exitCode) printNotice("The input holds no crashes.");
 }
 
 export function define(command: Command): void {
