@@ -46,7 +46,7 @@ const USUAL_FRAME =
 const MAY_NAME_CODE = /[+[(]|0x/;
 
 /** Drops what compilers append: .isra.0, .part.3, .cold, .llvm.123, $1a2b. */
-export function functionName(symbol: string): string {
+function functionName(symbol: string): string {
   const suffix = symbol.search(/[.$:<]/);
   if (suffix < 0) return demangle(symbol);
   return symbol.includes("::") ? symbol : demangle(symbol.slice(0, suffix));

@@ -7,7 +7,7 @@ export type KindNoise = keyof typeof KIND_NOISE_TABLE;
 /** Why a function is never blamed, or null if it can be. */
 export type NoiseTest = (name: string) => string | null;
 
-export const ADDED_NOISE = "an added noise frame";
+const ADDED_NOISE = "an added noise frame";
 
 const BUILT_IN = Object.entries(NOISE_TABLE).map(([reason, patterns]) => ({ reason, test: namePatterns(patterns) }));
 const ANY_BUILT_IN = namePatterns(Object.values(NOISE_TABLE).join(" "));

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import pg from "pg";
+import { SerialClient } from "./serial-client";
 
 // Prisma passes every parameter through JSON, and Postgres then unescapes it. For the megabytes of an import that is
 // most of the work. So Prisma is given a short token, and the driver sends the bytes that it stands for.
@@ -9,13 +9,11 @@ const ELEMENT_TYPES = { bytea: 17, text: 25, json: 114 } as const;
 const waiting = new Map<unknown, Buffer>();
 
 /** The pool's client. */
-export class BinaryValuesClient extends pg.Client {
-  // biome-ignore lint/suspicious/noExplicitAny: it stands for all of pg's overloads
-  override query(config: any, ...rest: any[]): any {
-    if (waiting.size > 0 && Array.isArray(config?.values)) {
-      config.values = config.values.map((value: unknown) => waiting.get(value) ?? value);
-    }
-    return super.query(config, ...(rest as []));
+export class BinaryValuesClient extends SerialClient {
+  override query(...args: unknown[]): ReturnType<SerialClient["query"]> {
+    const config = args[0] as { values?: unknown[] };
+    if (waiting.size > 0 && config.values) config.values = config.values.map((value) => waiting.get(value) ?? value);
+    return super.query(...args);
   }
 }
 

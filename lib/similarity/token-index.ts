@@ -7,7 +7,7 @@ export type Posting = { count: number; bugs: number[]; weights: number[] };
 
 export type Shortlisted = { bug: number; overlap: number };
 
-export const SHORTLIST_SIZE = 100;
+const SHORTLIST_SIZE = 100;
 
 /** Bounds the work for one crash, however many bugs there are. */
 const POSTING_LENGTH = 128;

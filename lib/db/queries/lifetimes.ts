@@ -1,7 +1,7 @@
 import type { ClusterSpans } from "@/lib/lineage/lifetimes";
 import { Prisma, type Queryable } from "../client";
 
-/** As `daysBetween` in lib/lineage/reveal.ts. */
+/** As `spanInDays` in lib/lineage/reveal.ts. */
 const days = (from: string, to: string): Prisma.Sql =>
   Prisma.raw(
     `CASE WHEN ${to} > ${from} - interval '1 day' THEN greatest(0, date_part('epoch', ${to} - ${from}) / 86400) END`,

@@ -15,7 +15,7 @@ import { hasMerged } from "./known-fix";
 import { loadTestRuns } from "./load-test-runs";
 
 /** Stands for candidates that disclose AI use without naming a model, as the kernel's Assisted-by tag does. */
-export const UNNAMED_MODEL = "unnamed";
+const UNNAMED_MODEL = "unnamed";
 
 export const modelQuerySchema = z.object({
   model: z.string().max(200).optional().describe("Lists only this model's candidates."),

@@ -34,7 +34,7 @@ const STANDINGS: Record<Outcome, SeriesHistory["standing"]> = {
   superseded: "turned_down",
 };
 
-export const WITH_USER = { user: { select: { email: true } } } as const;
+const WITH_USER = { user: { select: { email: true } } } as const;
 
 export function ledgerEntry(row: CostEntry & { user?: { email: string } | null }): LedgerEntry {
   const { side, basis, activity, minutes, model } = row;
