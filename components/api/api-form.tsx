@@ -4,6 +4,7 @@ import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { Button, type ButtonLook } from "@/components/ui/button";
 import { useCloseDialog } from "@/components/ui/dialog";
+import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/page";
 import type { Method } from "@/lib/api/operation";
 import { decodeText } from "@/lib/text/decode";
@@ -52,33 +53,22 @@ function useSend<Result>({
   };
 }
 
-type FormProps<Result> = Call<Result> & {
+type FormLook = {
   submit: string;
   /** Fields and button on one line. */
   inline?: boolean;
-  /** Empties the form on success, and leaves its dialog open. */
-  reset?: boolean;
   children?: ReactNode;
 };
 
-/** Sends its named fields to an API route. What was typed stays in place when the server refuses it. */
-export function ApiForm<Result>({ submit, inline, reset, children, ...call }: FormProps<Result>): ReactNode {
+type ActionFormProps = FormLook & { onSubmit: (form: HTMLFormElement) => Promise<void> };
+
+/** Runs `onSubmit`, then shows the page's fresh data. What was typed stays in place when it fails. */
+export function ActionForm({ submit, inline, onSubmit, children }: ActionFormProps): ReactNode {
   const { run, isPending, error } = useAction("inline");
-  const send = useSend(call);
-  const closeDialog = useCloseDialog();
   return (
-    <form
-      method="post"
+    <Form
       className={clsx("flex gap-3", inline ? "flex-wrap items-end" : "flex-col")}
-      onSubmit={(event) => {
-        event.preventDefault();
-        const form = event.currentTarget;
-        run(async () => {
-          await send(await formValues(form));
-          if (reset) form.reset();
-          else closeDialog();
-        });
-      }}
+      onSubmit={(form) => run(() => onSubmit(form))}
     >
       {children}
       <Button type="submit" variant="primary" disabled={isPending} className={inline ? undefined : "self-start"}>
@@ -89,8 +79,26 @@ export function ApiForm<Result>({ submit, inline, reset, children, ...call }: Fo
           <Notice tone="bad">{error}</Notice>
         </div>
       )}
-    </form>
+    </Form>
   );
+}
+
+type ApiFormProps<Result> = Call<Result> &
+  FormLook & {
+    /** Empties the form on success, and leaves its dialog open. */
+    reset?: boolean;
+  };
+
+/** Sends its named fields to an API route. */
+export function ApiForm<Result>({ submit, inline, reset, children, ...call }: ApiFormProps<Result>): ReactNode {
+  const send = useSend(call);
+  const closeDialog = useCloseDialog();
+  const onSubmit = async (form: HTMLFormElement): Promise<void> => {
+    await send(await formValues(form));
+    if (reset) form.reset();
+    else closeDialog();
+  };
+  return <ActionForm {...{ submit, inline, onSubmit }}>{children}</ActionForm>;
 }
 
 type ButtonProps<Result> = Call<Result> & ButtonLook & { confirm?: string; "aria-label"?: string; children: ReactNode };

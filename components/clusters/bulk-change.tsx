@@ -7,6 +7,7 @@ import { useAction, useAnnounce } from "@/components/api/use-action";
 import { Button } from "@/components/ui/button";
 import { useCloseDialog } from "@/components/ui/dialog";
 import { Field, Select } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/page";
 import type { ClusterRow } from "@/lib/services/clusters/list-clusters";
 import type { ChangeResult, ClusterChange } from "@/lib/services/decisions/change-clusters";
@@ -78,14 +79,10 @@ export function BulkChange({
   };
 
   return (
-    <form
+    <Form
       className="flex flex-col gap-3"
       onChange={() => setPreview(undefined)}
-      onSubmit={(event) => {
-        event.preventDefault();
-        const form = event.currentTarget;
-        if (!isPending) run(() => submit(form));
-      }}
+      onSubmit={(form) => isPending || run(() => submit(form))}
     >
       {action === "status" && <StatusFields initial="closed" />}
       {action === "subsystems" && <SubsystemFields />}
@@ -95,6 +92,6 @@ export function BulkChange({
       <Button type="submit" variant="primary" aria-disabled={isPending} className="self-start aria-disabled:opacity-50">
         {preview ? `Apply to ${countOf(preview.changes.length, "cluster")}` : "Preview"}
       </Button>
-    </form>
+    </Form>
   );
 }

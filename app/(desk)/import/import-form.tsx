@@ -5,6 +5,7 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Checkbox, Field, Textarea } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { Notice, Panel } from "@/components/ui/page";
 import { messageOf } from "@/lib/errors";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
@@ -86,12 +87,9 @@ export function ImportForm(): ReactNode {
               }}
             />
           </div>
-          <form
+          <Form
             className="flex flex-col gap-2"
-            onSubmit={(event) => {
-              event.preventDefault();
-              start([new File([text], "pasted text")], () => setText(""));
-            }}
+            onSubmit={() => start([new File([text], "pasted text")], () => setText(""))}
           >
             <Field label="Or paste a crash">
               <Textarea
@@ -115,7 +113,7 @@ export function ImportForm(): ReactNode {
                 onChange={(event) => setKeepUnrecognised(event.target.checked)}
               />
             </div>
-          </form>
+          </Form>
         </div>
       </Panel>
       {state.step !== "idle" && (

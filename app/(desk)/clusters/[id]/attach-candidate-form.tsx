@@ -2,12 +2,9 @@
 
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import { formValues } from "@/components/api/api-form";
+import { ActionForm, formValues } from "@/components/api/api-form";
 import { callApi } from "@/components/api/call-api";
-import { useAction } from "@/components/api/use-action";
-import { Button } from "@/components/ui/button";
 import { Field, FileInput, Input, Select, Textarea } from "@/components/ui/field";
-import { Notice } from "@/components/ui/page";
 import { showToast } from "@/components/ui/toast";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
 import type { AttachedCandidate } from "@/lib/services/series/attach-candidate";
@@ -32,7 +29,6 @@ export function AttachCandidateForm({
   earlier: CandidateName[];
 }): ReactNode {
   const router = useRouter();
-  const { run, isPending, error } = useAction("inline");
   const attach = async (form: HTMLFormElement): Promise<void> => {
     const body = { ...(await formValues(form)), files: await chosenFiles(form), clusterId };
     const { seriesId, postingId, added } = await callApi<AttachedCandidate>("POST", "/series", body);
@@ -40,15 +36,7 @@ export function AttachCandidateForm({
     router.push(`/series/${seriesId}?posting=${postingId}`);
   };
   return (
-    <form
-      method="post"
-      className="flex flex-col gap-3"
-      onSubmit={(event) => {
-        event.preventDefault();
-        const form = event.currentTarget;
-        run(() => attach(form));
-      }}
-    >
+    <ActionForm submit="Attach" onSubmit={attach}>
       <Field label="Diff" hint="The output of git diff, git show or git format-patch.">
         <Textarea name="text" rows={10} wrap="off" spellCheck={false} className="font-mono text-xs" />
       </Field>
@@ -87,10 +75,6 @@ export function AttachCandidateForm({
           <Input name="minutes" placeholder="90, 1.5h or 1h30" />
         </Field>
       </fieldset>
-      <Button type="submit" variant="primary" disabled={isPending} className="self-start">
-        Attach
-      </Button>
-      {error && <Notice tone="bad">{error}</Notice>}
-    </form>
+    </ActionForm>
   );
 }

@@ -10,6 +10,7 @@ import { ReasonField } from "@/components/clusters/change-fields";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { useCloseDialog } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/page";
 import type { Serialised } from "@/lib/api/operation";
 import type { SearchResults } from "@/lib/services/search/search";
@@ -37,14 +38,7 @@ export function MarkDuplicate({ clusterId, leadBugId }: { clusterId: number; lea
   };
 
   return (
-    <form
-      className="flex flex-col gap-3"
-      onSubmit={(event) => {
-        event.preventDefault();
-        const form = event.currentTarget;
-        if (other) run(() => decide(form, other.leadBugId));
-      }}
-    >
+    <Form className="flex flex-col gap-3" onSubmit={(form) => other && run(() => decide(form, other.leadBugId))}>
       <Field label="Find the other cluster">
         <Input
           type="search"
@@ -84,6 +78,6 @@ export function MarkDuplicate({ clusterId, leadBugId }: { clusterId: number; lea
         </Button>
         {other && <ButtonLink href={`/compare?a=${clusterId}&b=${other.id}`}>Compare stacks first</ButtonLink>}
       </div>
-    </form>
+    </Form>
   );
 }

@@ -6,6 +6,7 @@ import { callApi } from "@/components/api/call-api";
 import { useAction, useAnnounce } from "@/components/api/use-action";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import type { DecisionResult } from "@/lib/services/decisions/record-decision";
 import { countOf } from "@/lib/text/count";
 
@@ -21,13 +22,9 @@ export function SplitForm({ path, noun, children }: { path: string; noun: string
     setChecked(0);
   };
   return (
-    <form
+    <Form
       onChange={(event) => setChecked(event.currentTarget.querySelectorAll(":checked").length)}
-      onSubmit={(event) => {
-        event.preventDefault();
-        const form = event.currentTarget;
-        run(() => submit(form));
-      }}
+      onSubmit={(form) => run(() => submit(form))}
     >
       {children}
       {checked > 0 && (
@@ -43,6 +40,6 @@ export function SplitForm({ path, noun, children }: { path: string; noun: string
           </Button>
         </div>
       )}
-    </form>
+    </Form>
   );
 }

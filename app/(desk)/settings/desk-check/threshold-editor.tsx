@@ -5,6 +5,7 @@ import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { Notice, Panel } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
 import { showToast } from "@/components/ui/toast";
@@ -45,12 +46,7 @@ export function ThresholdEditor({ subsystem, saved }: { subsystem: string; saved
         title="Thresholds"
         description="An empty field means never. A posting in several subsystems gets the strictest of those that have set their own."
       >
-        <form
-          onSubmit={(event) => {
-            event.preventDefault();
-            run(save);
-          }}
-        >
+        <Form onSubmit={() => run(save)}>
           <Table label="Thresholds" head={head}>
             {METRIC_NAMES.map((metric) => {
               const { gate, label, lessIsWorse, ...defaults } = METRICS[metric];
@@ -96,7 +92,7 @@ export function ThresholdEditor({ subsystem, saved }: { subsystem: string; saved
             )}
             {error && <Notice tone="bad">{error}</Notice>}
           </div>
-        </form>
+        </Form>
       </Panel>
       <ThresholdPreview subsystem={subsystem} thresholds={thresholds} />
     </>

@@ -4,11 +4,11 @@ import { ApiButton, ApiForm } from "@/components/api/api-form";
 import { CostText } from "@/components/candidates/cost-text";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { DialogButton } from "@/components/ui/dialog";
+import { LiveProgress } from "@/components/ui/live-progress";
 import { Facts, Notice, Preformatted } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { ACTIVE, type DraftRunView, draftingSetup } from "@/lib/services/drafting/draft-runs";
 import { countOf, formatCount } from "@/lib/text/count";
-import { KeepFresh } from "./keep-fresh";
 
 const STATUSES: Record<DraftRunView["status"], { tone: Tone; label: string }> = {
   queued: { tone: "accent", label: "Waiting" },
@@ -112,7 +112,7 @@ export function DraftRuns({ runs, currency, canStop }: RunsProps): ReactNode {
           ))}
         </ol>
         {status === "queued" && <Notice>It starts when a worker is free.</Notice>}
-        {isActive && <KeepFresh />}
+        {isActive && <LiveProgress />}
         {isActive && canStop && (
           <div className="mt-2">
             <ApiButton small path={`/drafts/${id}/stop`} done="Drafting stopped.">

@@ -6,6 +6,7 @@ import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/page";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import { showToast } from "@/components/ui/toast";
@@ -28,11 +29,7 @@ export function VerdictForm({ path, isJudged }: Props): ReactNode {
       showToast({ message: `Judged ${verdict}.`, undo });
     });
   return (
-    <form
-      data-unjudged={isJudged ? undefined : ""}
-      className="flex flex-col gap-2"
-      onSubmit={(event) => event.preventDefault()}
-    >
+    <Form data-unjudged={isJudged ? undefined : ""} className="flex flex-col gap-2">
       <div className="flex gap-2">
         <Input name="minutes" aria-label="Minutes spent" placeholder="Minutes" autoComplete="off" className="w-20" />
         <Input
@@ -57,7 +54,7 @@ export function VerdictForm({ path, isJudged }: Props): ReactNode {
         ))}
       </div>
       {error && <Notice tone="bad">{error}</Notice>}
-    </form>
+    </Form>
   );
 }
 
