@@ -88,6 +88,7 @@ test("from a file of crashes to a review-cost chart", async ({ page, server }) =
     await page.getByRole("link", { name: "Review burden" }).first().click();
     const chart = page.getByRole("figure", { name: "Review time by subsystem" });
     await expect(chart.locator(".recharts-bar-rectangle path").first()).toBeVisible();
+    await chart.getByText("Table").click();
     await expect(chart.locator("tr", { hasText: "net" })).toContainText("1.5");
   });
 

@@ -23,7 +23,7 @@ export function BarPlot({ stacked, upright, height, ...chart }: BarPlotProps): R
   const clicks = useRowClicks(rows);
   const barsPerRow = stacked ? 1 : series.length;
   const labelled = !upright || rows.length * barsPerRow <= MAX_LABELLED_COLUMNS;
-  const labelWidth = Math.max(...rows.map((row) => shortened(row.label).length)) * CHARACTER_WIDTH + 14;
+  const labelWidth = Math.max(...rows.map((row) => shortened(row.label).length)) * CHARACTER_WIDTH + 22;
   const categoryAxis = { ...AXIS_STYLE, type: "category", dataKey: "position" } as const;
   const nameOf = (position: number): string => shortened(rows[position]?.label ?? "");
   const ticks = valueTicks(chart, stacked);

@@ -1,7 +1,8 @@
 import clsx from "clsx";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { type ChartData, type ChartProps, chartCsv, formatValue, hasValues, seriesName } from "./chart-data";
+import { type ChartProps, chartCsv, hasValues, seriesName } from "./chart-data";
+import { ChartTable } from "./chart-table";
 import { Swatch } from "./textures";
 
 type FrameProps = ChartProps & { mark: "bar" | "line"; children: ReactNode };
@@ -23,7 +24,7 @@ export function ChartFrame({ mark, children, ...chart }: FrameProps): ReactNode 
       <figcaption>
         <div className="flex flex-wrap items-baseline justify-between gap-x-3">
           <span className="font-medium text-ink">
-            {title} <span className="font-normal text-muted">({unit})</span>
+            {title} {!title.toLowerCase().includes(unit) && <span className="font-normal text-muted">({unit})</span>}
           </span>
           <span className="text-muted text-xs">
             n = {sample}
@@ -55,7 +56,8 @@ export function ChartFrame({ mark, children, ...chart }: FrameProps): ReactNode 
 }
 
 function ChartFooter(chart: ChartProps): ReactNode {
-  const fileName = `${chart.title.toLowerCase().replace(/[^a-z0-9]+/g, "-")}.csv`;
+  const { title, unit, category, series, rows } = chart;
+  const fileName = `${title.toLowerCase().replace(/[^a-z0-9]+/g, "-")}.csv`;
   return (
     <div className="relative mt-auto text-xs print:hidden">
       <div className="absolute top-0 right-0 flex gap-4 *:py-1">
@@ -67,54 +69,13 @@ function ChartFooter(chart: ChartProps): ReactNode {
         <a
           href={`data:text/csv;charset=utf-8,${encodeURIComponent(chartCsv(chart))}`}
           download={fileName}
-          aria-label={`CSV of ${chart.title}`}
+          aria-label={`CSV of ${title}`}
           className={FOOTER_LINK}
         >
           CSV
         </a>
       </div>
-      <details>
-        <summary className={clsx(FOOTER_LINK, "w-fit cursor-pointer py-1")}>Table</summary>
-        <ChartTable {...chart} />
-      </details>
-    </div>
-  );
-}
-
-function ChartTable({ category, series, rows, unit }: ChartData): ReactNode {
-  const counted = rows.some((row) => row.count !== undefined);
-  return (
-    <div className="max-h-72 overflow-auto">
-      <table className="w-full text-right tabular-nums [&_td]:pl-3 [&_th]:py-1">
-        <thead className="text-muted [&_th]:font-normal [&_th+th]:pl-3">
-          <tr>
-            <th className="text-left">{category}</th>
-            {series.map((one) => (
-              <th key={one.key}>{seriesName(one)}</th>
-            ))}
-            {counted && <th>n</th>}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((row, index) => (
-            <tr key={index} className="border-line border-t">
-              <th scope="row" className="text-left font-normal">
-                {row.href ? (
-                  <Link href={row.href} prefetch={false} className="text-accent hover:underline">
-                    {row.label}
-                  </Link>
-                ) : (
-                  row.label
-                )}
-              </th>
-              {series.map(({ key }) => (
-                <td key={key}>{formatValue(row.values[key], unit)}</td>
-              ))}
-              {counted && <td>{row.count}</td>}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <ChartTable {...{ title, unit, category, series, rows }} />
     </div>
   );
 }

@@ -10,6 +10,7 @@ import { ButtonLink, buttonClass } from "@/components/ui/button";
 import { Select } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { EmptyState, Page, Panel } from "@/components/ui/page";
+import { allRowsSchema, TopRows } from "@/components/ui/top-rows";
 import { API_ROOT } from "@/lib/api/address";
 import { requireAccess } from "@/lib/auth/session";
 import { formatMinutes } from "@/lib/cost/duration";
@@ -27,6 +28,7 @@ const NEEDS_VERDICTS = "Needs checked findings";
 export default async function AiReviewPage(props: RouteProps): Promise<ReactNode> {
   const { db, actor } = await requireAccess("viewer");
   const filter = await readQuery(aiReviewFilterSchema, props);
+  const { allRows } = await readQuery(allRowsSchema, props);
   const report = await aiReviewReport(db, filter);
   const { total, currency } = report;
   const hasReviews = report.allReviewers.length > 0;
@@ -98,7 +100,11 @@ export default async function AiReviewPage(props: RouteProps): Promise<ReactNode
             <ReviewerTable label="Figures by reviewer" heading="Reviewer" rows={reviewers} currency={currency} />
           </Panel>
           <Panel title="By subsystem" description="Those with findings or costs." flush>
-            <ReviewerTable label="Figures by subsystem" heading="Subsystem" rows={subsystems} currency={currency} />
+            <TopRows rows={subsystems} allRows={allRows} path="/ai-review" query={filter}>
+              {(shown) => (
+                <ReviewerTable label="Figures by subsystem" heading="Subsystem" rows={shown} currency={currency} />
+              )}
+            </TopRows>
           </Panel>
         </>
       )}

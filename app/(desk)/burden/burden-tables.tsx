@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { hrefWithQuery } from "@/components/charts/rows-href";
 import { Panel } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
+import { TopRows } from "@/components/ui/top-rows";
 import type { Burden } from "@/lib/cost/burden";
 import { formatDays, formatHours, formatMinutes } from "@/lib/cost/duration";
 import { formatEffort } from "@/lib/cost/ledger";
@@ -64,7 +65,7 @@ const BY_DISCLOSURE: Figure[] = [
   ["Versions per series", ({ versionsPerSeries: { median, count } }) => withSample(String(median), count)],
 ];
 
-export function SubsystemTable({ report, filter }: Props): ReactNode {
+export function SubsystemTable({ report, filter, allRows }: Props & { allRows: boolean }): ReactNode {
   const cells = (burden: Burden): ReactNode =>
     BY_SUBSYSTEM.map(([label, read]) => (
       <Td key={label} numeric>
@@ -78,30 +79,34 @@ export function SubsystemTable({ report, filter }: Props): ReactNode {
   ));
   return (
     <Panel
-      title="Every subsystem"
-      description="Figures with a sample size are medians, or shares of review time."
+      title="By subsystem"
+      description="The most review time first. Figures with a sample size are medians, or shares of review time."
       flush
     >
-      <Table label="Burden by subsystem" head={head}>
-        <tr className="font-medium">
-          <Td className="whitespace-nowrap">All, each series once</Td>
-          {cells(report.total)}
-        </tr>
-        {report.subsystems.map((burden) => (
-          <tr key={burden.subsystem}>
-            <Td>
-              <Link
-                href={hrefWithQuery("/burden", { ...filter, subsystem: burden.subsystem })}
-                prefetch={false}
-                className="link"
-              >
-                {burden.subsystem}
-              </Link>
-            </Td>
-            {cells(burden)}
-          </tr>
-        ))}
-      </Table>
+      <TopRows rows={report.subsystems} allRows={allRows} path="/burden" query={filter}>
+        {(shown) => (
+          <Table label="Burden by subsystem" head={head}>
+            <tr className="font-medium">
+              <Td className="whitespace-nowrap">All, each series once</Td>
+              {cells(report.total)}
+            </tr>
+            {shown.map((burden) => (
+              <tr key={burden.subsystem}>
+                <Td>
+                  <Link
+                    href={hrefWithQuery("/burden", { ...filter, subsystem: burden.subsystem })}
+                    prefetch={false}
+                    className="link"
+                  >
+                    {burden.subsystem}
+                  </Link>
+                </Td>
+                {cells(burden)}
+              </tr>
+            ))}
+          </Table>
+        )}
+      </TopRows>
     </Panel>
   );
 }

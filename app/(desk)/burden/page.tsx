@@ -9,6 +9,7 @@ import { EstimateNote } from "@/components/estimate-note";
 import { InventedBadge } from "@/components/ui/badge";
 import { ButtonLink, buttonClass } from "@/components/ui/button";
 import { Page } from "@/components/ui/page";
+import { allRowsSchema } from "@/components/ui/top-rows";
 import { API_ROOT } from "@/lib/api/address";
 import { requireAccess } from "@/lib/auth/session";
 import { inHours } from "@/lib/cost/duration";
@@ -27,6 +28,7 @@ export const metadata: Metadata = { title: "Review burden" };
 export default async function BurdenPage(props: RouteProps): Promise<ReactNode> {
   const { db, actor } = await requireAccess("viewer");
   const filter = await readQuery(burdenFilterSchema, props);
+  const { allRows } = await readQuery(allRowsSchema, props);
   const report = await burdenReport(db, filter);
   const hasSeries = report.allSubsystems.length > 0;
   const actions = (
@@ -65,7 +67,7 @@ export default async function BurdenPage(props: RouteProps): Promise<ReactNode> 
             <CostliestChart report={report} filter={filter} />
             <DisclosureTable report={report} filter={filter} />
           </div>
-          <SubsystemTable report={report} filter={filter} />
+          <SubsystemTable report={report} filter={filter} allRows={allRows} />
         </>
       )}
     </Page>
