@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
-import { mboxText } from "@/lib/testing/mail";
+import { mboxText, patchBody, sampleDiff } from "@/lib/testing/mail";
 import { sashikoMail, seriesMails } from "@/lib/testing/reviewed-series";
 import { expect, ready, test, visit } from "./support/desk";
 
 const MAILBOX = mboxText([
   ...seriesMails("widget", "net: widget: free it", 2),
-  sashikoMail("widget-1", ["[High] The widget is freed twice on close.", "[Low] The lock is <b>never</b> taken."]),
+  sashikoMail("widget-1", ["[High] The `widget` is freed twice on close.", "[Low] The lock is <b>never</b> taken."]),
   {
     id: "reply",
     subject: "Re: [PATCH 1/2] net: widget: free it",
@@ -34,6 +34,8 @@ test("a maintainer checks an AI's claims, logs a review and reads what it cost",
 
   await test.step("one key gives each claim its verdict", async () => {
     const findings = page.getByRole("list", { name: "Findings" });
+    await expect(findings.locator("code")).toHaveText("widget");
+    await expect(findings.getByRole("link", { name: "patch 1" }).first()).toHaveAttribute("href", /#patch-1/);
     await page.keyboard.press("j");
     await expect(page.getByLabel("Time spent checking")).toBeVisible();
     await page.keyboard.press("s");
@@ -84,6 +86,9 @@ test("a maintainer checks an AI's claims, logs a review and reads what it cost",
     const download = page.waitForEvent("download");
     await chart.getByRole("link", { name: "CSV" }).click();
     expect(readFileSync(await (await download).path(), "utf8")).toMatch(/^net,2(\.0\d+)?,,1\r$/m);
+    await expect(chart.locator("table")).toHaveCount(0);
+    await chart.getByText("Table").click();
+    await expect(chart.getByRole("rowheader")).toHaveText("net");
     await chart.locator(".recharts-bar-rectangle path").first().click();
     await expect(page).toHaveURL(/\/burden\/series\?subsystem=net$/);
     await ready(page);
@@ -96,4 +101,20 @@ test("a maintainer checks an AI's claims, logs a review and reads what it cost",
     const pdf = await page.pdf({ format: "Letter", margin: { top: "1cm", bottom: "1cm", left: "1cm", right: "1cm" } });
     expect(pdf.toString("latin1").match(/\/Type \/Page\b/g)).toHaveLength(1);
   });
+});
+
+test("the burden table shows its first subsystems, and the rest on request", async ({ desk: { page, importText } }) => {
+  const folders = "btrfs ceph erofs ext4 f2fs fat fuse gfs2 hfs jfs nfs nilfs2 ocfs2 xfs".split(" ");
+  const patches = folders.map((name) => ({
+    id: name,
+    subject: `[PATCH] ${name}: free it`,
+    body: patchBody("Why.", sampleDiff(`fs/${name}/inode.c`)),
+  }));
+  await importText(mboxText(patches));
+  await visit(page, "/burden?aiDisclosed=false");
+  const subsystems = page.getByRole("table", { name: "Burden by subsystem" }).getByRole("link");
+  await expect(subsystems).toHaveCount(12);
+  await page.getByRole("link", { name: "Show all 14" }).click();
+  await expect(subsystems).toHaveCount(14);
+  await expect(page).toHaveURL(/aiDisclosed=false/);
 });

@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 import Link from "next/link";
 import { Fragment, type ReactNode } from "react";
+import { FindingText } from "@/components/findings/finding-text";
 import { Badge, TONE_CLASSES } from "@/components/ui/badge";
 import { groupBy } from "@/lib/collections";
 import { changedWords } from "@/lib/series/changed-words";
@@ -25,7 +26,10 @@ export function DiffNotes({ marks }: { marks: DiffMark[] | undefined }): ReactNo
       role="note"
       className={clsx("wrap-anywhere border-current border-l-2 px-3 py-1 font-sans text-xs", TONE_CLASSES[tone])}
     >
-      <span className="font-semibold">{label}:</span> <span className="text-ink">{message}</span>
+      <span className="font-semibold">{label}:</span>{" "}
+      <span className="text-ink">
+        <FindingText text={message} />
+      </span>
     </p>
   ));
 }

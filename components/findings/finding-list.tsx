@@ -6,6 +6,7 @@ import { useShortcuts } from "@/components/ui/shortcuts";
 import { type Actor, can } from "@/lib/services/actor";
 import type { ListedFinding } from "@/lib/services/findings/list-findings";
 import { FindingDetail, FindingSummary } from "./finding-summary";
+import { FindingText } from "./finding-text";
 import { VerdictBar } from "./verdict-bar";
 
 type Props = { findings: ListedFinding[]; actor: Actor /** For a list that spans series. */; showSeries?: boolean };
@@ -47,7 +48,9 @@ export function FindingList({ findings, actor, showSeries }: Props): ReactNode {
               className={clsx("wrap-anywhere select-text text-left hover:text-accent", isOpen && "whitespace-pre-wrap")}
               onClick={() => setOpenId(isOpen ? undefined : finding.id)}
             >
-              <span className={isOpen ? undefined : "line-clamp-2"}>{finding.text}</span>
+              <span className={isOpen ? undefined : "line-clamp-2"}>
+                <FindingText text={finding.text} />
+              </span>
             </button>
             {isOpen && <FindingDetail finding={finding} />}
             {isOpen && can(actor, "maintainer") && (

@@ -1,6 +1,7 @@
 import { Bot } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { diffHref } from "@/components/diff/diff-mark";
 import { Badge, InventedBadge, type Tone } from "@/components/ui/badge";
 import { Preformatted } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
@@ -22,38 +23,54 @@ function discussionHref({ posting, postingId }: ListedFinding): string {
   return `/series/${posting.seriesId}?posting=${postingId}&tab=discussion`;
 }
 
-export function FindingSummary({ finding, showSeries }: { finding: ListedFinding; showSeries?: boolean }): ReactNode {
-  const { severity, byAi, verdict, findingClass, suggestedClass, file, line, patchNumber, posting } = finding;
+/** Leads to the code, which a verdict needs. */
+function Place({ finding: { patchNumber, file, line, posting, postingId } }: { finding: ListedFinding }): ReactNode {
+  const where = file && <span className="font-mono">{line ? `${file}:${line}` : file}</span>;
+  if (patchNumber === null) return where && <span className="wrap-anywhere">{where}</span>;
   return (
-    <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-muted text-xs">
-      <Badge tone={SEVERITY_TONES[severity]} className="capitalize">
-        {severity}
-      </Badge>
-      {finding.blocker && <Badge tone="bad">Blocker</Badge>}
-      <span className="inline-flex items-center gap-1 text-ink">
-        {byAi && <Bot role="img" aria-label="AI reviewer" className="size-3.5" />}
-        {finding.authorName}
-      </span>
-      {findingClass ? (
-        <span>{FINDING_CLASSES[findingClass]}</span>
-      ) : (
-        suggestedClass && <i>{FINDING_CLASSES[suggestedClass]}?</i>
-      )}
-      {showSeries && (
-        <Link
-          href={`${discussionHref(finding)}#finding-${finding.id}`}
-          prefetch={false}
-          className="link max-w-96 truncate"
-        >
-          v{posting.version} {posting.title}
-        </Link>
-      )}
-      {showSeries && posting.isSample && <InventedBadge />}
-      {patchNumber !== null && <span>patch {patchNumber}</span>}
-      {file && <span className="wrap-anywhere font-mono">{line ? `${file}:${line}` : file}</span>}
-      {finding.preExisting && <span>says it is pre-existing</span>}
+    <Link
+      href={diffHref(posting.seriesId, postingId, { patch: patchNumber, file, line })}
+      prefetch={false}
+      className="link wrap-anywhere"
+    >
+      patch {patchNumber} {where}
+    </Link>
+  );
+}
+
+export function FindingSummary({ finding, showSeries }: { finding: ListedFinding; showSeries?: boolean }): ReactNode {
+  const { severity, byAi, verdict, findingClass, suggestedClass, posting } = finding;
+  return (
+    <div className="flex items-start justify-between gap-2">
+      <div className="flex min-w-0 flex-wrap items-center gap-x-2 gap-y-1 text-muted text-xs">
+        <Badge tone={SEVERITY_TONES[severity]} className="capitalize">
+          {severity}
+        </Badge>
+        {finding.blocker && <Badge tone="bad">Blocker</Badge>}
+        <span className="inline-flex items-center gap-1 text-ink">
+          {byAi && <Bot role="img" aria-label="AI reviewer" className="size-3.5" />}
+          {finding.authorName}
+        </span>
+        {findingClass ? (
+          <span>{FINDING_CLASSES[findingClass]}</span>
+        ) : (
+          suggestedClass && <i>{FINDING_CLASSES[suggestedClass]}?</i>
+        )}
+        {showSeries && (
+          <Link
+            href={`${discussionHref(finding)}#finding-${finding.id}`}
+            prefetch={false}
+            className="link max-w-full truncate sm:max-w-96"
+          >
+            v{posting.version} {posting.title}
+          </Link>
+        )}
+        {showSeries && posting.isSample && <InventedBadge />}
+        <Place finding={finding} />
+        {finding.preExisting && <span>says it is pre-existing</span>}
+      </div>
       {(byAi || verdict !== "unverified") && (
-        <Badge tone={VERDICT_TONES[verdict]} className="ml-auto">
+        <Badge tone={VERDICT_TONES[verdict]} className="shrink-0">
           {verdict === "unverified" ? "Unverified claim" : VERDICTS[verdict]}
         </Badge>
       )}
