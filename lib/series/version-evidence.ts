@@ -12,6 +12,8 @@ export type VersionFacts = {
   author: MailAddress;
   sentAt: number | null;
   version: number;
+  /** Its subject says so. Missing in facts stored by older releases. */
+  resend?: boolean;
   title: string;
   patchTitles: string[];
   paths: string[];
@@ -48,6 +50,7 @@ export function versionFacts(thread: PostingThread): VersionFacts {
     author: posting.author,
     sentAt: thread.root.sentAt,
     version: posting.version,
+    resend: thread.root.subject.resend,
     title: plainTitle(thread.root.subject.title),
     patchTitles: thread.patches.map(({ subject }) => plainTitle(subject.title)),
     paths: posting.paths.slice(0, MAX_PATHS),
@@ -99,7 +102,8 @@ export function joinReason(earlier: VersionFacts, later: VersionFacts, primary: 
   // Maintainers send "fixes for net" every week, each time with other patches.
   const coverOnly = earlier.patchTitles.length === 0 || later.patchTitles.length === 0;
   const samePatches = coverOnly || shared(earlier.patchTitles, later.patchTitles) > 0;
-  return samePatches && daysSentApart(earlier, later) <= 365 ? "title" : null;
+  const isResend = later.resend && later.version === earlier.version && shared(earlier.paths, later.paths) > 0;
+  return (samePatches || isResend) && daysSentApart(earlier, later) <= 365 ? "title" : null;
 }
 
 /** Why `later` may be a retitled version of `earlier`. Likeness only suggests: a person decides. */

@@ -47,6 +47,14 @@ it("keeps a maintainer's weekly batches apart", async () => {
   expect(await join([...week("a", 0), ...week("b", 168)])).toEqual(["a", "b"]);
 });
 
+it("joins a declared resend whose patch was retitled", async () => {
+  const posting = (id: string, prefix: string, hour: number) => [
+    { id, subject: `[${prefix} v2 0/1] widget: fix a leak`, hour },
+    { id: `${id}1`, subject: `[${prefix} v2 1/1] fix ${id}`, under: [id], hour },
+  ];
+  expect(await join([...posting("a", "PATCH", 0), ...posting("b", "resend PATCH", 400)])).toEqual(["a b:title"]);
+});
+
 it("only hints at a retitled version", async () => {
   const mails = [FIRST, { id: "b", subject: "[PATCH v2] widget: fix a leak on close" }];
   const [first, second] = await factsOf(mails);
