@@ -25,6 +25,10 @@ it("drafts a reply that a mail program reads back into the same thread", async (
   expect(eml.split("\r\n").filter((line) => line.length > 78)).toEqual([]);
 });
 
+it("does not list the author under Cc as well", () => {
+  expect(draftReply(original, "Text").cc).toEqual(original.to);
+});
+
 it("lets no text from the original start another header", () => {
   const bcc = "\r\nBcc: spy@example.org";
   const draft = draftReply(

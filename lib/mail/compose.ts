@@ -25,7 +25,7 @@ export function draftReply(original: RepliedTo, body: string): MailDraft {
   const threads = !isMadeUpId(original.messageId);
   return {
     to: [original.from],
-    cc: [...original.to, ...original.cc],
+    cc: [...original.to, ...original.cc].filter(({ address }) => address !== original.from.address),
     subject: /^re:/i.test(original.subject) ? original.subject : `Re: ${original.subject}`,
     body,
     inReplyTo: threads ? original.messageId : null,
