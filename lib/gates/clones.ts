@@ -112,10 +112,11 @@ export function measureClones({ files, removals }: SeriesCode): Measurement {
     .sort((a, b) => b.lines - a.lines)
     .map((clone) => ({ clone, pair: { original: copyOf(clone.original), copy: copyOf(clone.copy) } }));
   const where = countOf(clones.length, "place");
+  const share = percent > 0 ? `: ${percent}% of the code outside tests` : "";
   return {
     summary:
       clones.length > 0
-        ? `${countOf(metrics.cloneLines, "added line")} repeat other added code, in ${where}: ${percent}% of the code outside tests.`
+        ? `${countOf(metrics.cloneLines, "added line")} repeat other added code, in ${where}${share}.`
         : "No repeated code found.",
     metrics,
     evidence: found.map(({ pair, clone }) => evidenceFor(pair, clone)),

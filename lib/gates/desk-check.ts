@@ -10,7 +10,7 @@ import { measureTests } from "./tests";
 import { measureUapi } from "./uapi";
 
 /** Raise this when a gate's findings change: stored measurements of an older version are made again. */
-export const GATES_VERSION = 1;
+export const GATES_VERSION = 2;
 
 /** A gate's figures count everything; only its list is cut. */
 export const MAX_EVIDENCE = 200;

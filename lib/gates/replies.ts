@@ -25,7 +25,7 @@ const REQUESTS: Record<GateName, string> = {
   casts: "Please drop these casts.",
   "message-diff": "The text and the diff disagree here. Please correct whichever is wrong.",
   size: "Smaller series, with at least a day between versions, are reviewed sooner.",
-  uapi: "The series changes the user interface, which we would have to keep for good. It would help to settle that part first.",
+  uapi: "The series changes the userspace API, which we would have to keep for good. It would help to settle that part first.",
   tests: "",
 };
 

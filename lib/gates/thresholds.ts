@@ -27,7 +27,7 @@ export const METRICS: Record<MetricName, MetricRule> = {
   addedLines: { gate: "size", label: "Added lines", warn: 2000, fail: null },
   fileGrowth: { gate: "size", label: "Growth of one file, lines", warn: 1000, fail: null },
   respinHours: { gate: "size", label: "Hours since the previous version", warn: 24, fail: null, lessIsWorse: true },
-  uapiChanges: { gate: "uapi", label: "Changes to the user interface", warn: 1, fail: null },
+  uapiChanges: { gate: "uapi", label: "Changes to the userspace API", warn: 1, fail: null },
 };
 
 export function thresholdsFrom(pick: (metric: MetricName) => Threshold): Thresholds {

@@ -89,7 +89,7 @@ export function measureUapi({ input, files, removals }: SeriesCode): Measurement
   ];
   const summary =
     evidence.length > 0
-      ? `${countOf(evidence.length, "change")} to the user interface. Review this first: once released it cannot be taken back.`
-      : "No change to the user interface found.";
+      ? `${countOf(evidence.length, "change")} to the userspace API. Review this first: once released it cannot be taken back.`
+      : "No change to the userspace API found.";
   return { summary, metrics: { uapiChanges: evidence.length }, evidence };
 }

@@ -2,12 +2,19 @@ import Link from "next/link";
 import { cache, type ReactNode } from "react";
 import { DeskVerdictBadge } from "@/components/desk-verdict-badge";
 import type { DiffMark } from "@/components/diff/diff-mark";
-import { Panel } from "@/components/ui/page";
+import { Badge } from "@/components/ui/badge";
+import { Facts, Panel } from "@/components/ui/page";
 import { isOfWholeSeries } from "@/lib/gates/measurement";
 import { can } from "@/lib/services/actor";
 import { priceReview } from "@/lib/services/desk-check/price-review";
-import { objectionsIn, type ShownDeskCheck, showDeskCheck } from "@/lib/services/desk-check/show-desk-check";
+import {
+  objectionsIn,
+  type ShownDeskCheck,
+  type ShownGate,
+  showDeskCheck,
+} from "@/lib/services/desk-check/show-desk-check";
 import { countOf } from "@/lib/text/count";
+import { ExpandableRow } from "./gates/expandable-row";
 import { diffPlaceOf, GateRow } from "./gates/gate-row";
 import { ReplyButtons } from "./gates/reply-buttons";
 import { ReviewPriceRow } from "./gates/review-price";
@@ -15,6 +22,13 @@ import type { SectionProps } from "./section";
 
 /** The panel and the diff's marks both need it. */
 const loadDeskCheck = cache(showDeskCheck);
+
+/** These share one row, so that a clean check does not push the patch off the screen. */
+const isQuiet = ({ status, evidence }: ShownGate): boolean => status === "pass" && evidence.length === 0;
+
+/** A UAPI change is to be reviewed first, whatever its status. */
+const placeOf = ({ name, status }: ShownGate): number =>
+  ["uapi", "fail", "warn", "pass"].indexOf(name === "uapi" ? name : status);
 
 function Basis({ check, mayEdit }: { check: ShownDeskCheck; mayEdit: boolean }): ReactNode {
   const { thresholdsOf, treeFiles, problem } = check;
@@ -40,8 +54,8 @@ export async function DeskCheckPanel(section: SectionProps): Promise<ReactNode> 
   const { viewer, postingId } = section;
   const [check, price] = await Promise.all([loadDeskCheck(viewer.db, postingId), priceReview(viewer.db, postingId)]);
   const isMaintainer = can(viewer.actor, "maintainer");
-  const reviewFirst = check.gates.filter(({ name, evidence }) => name === "uapi" && evidence.length > 0);
-  const gates = [...reviewFirst, ...check.gates.filter((gate) => !reviewFirst.includes(gate))];
+  const passed = check.gates.filter(isQuiet);
+  const notable = check.gates.filter((gate) => !isQuiet(gate)).toSorted((a, b) => placeOf(a) - placeOf(b));
   return (
     <Panel
       flush
@@ -60,9 +74,18 @@ export async function DeskCheckPanel(section: SectionProps): Promise<ReactNode> 
       }
     >
       <ReviewPriceRow price={price} />
-      {gates.map((gate) => (
+      {notable.map((gate) => (
         <GateRow key={`${postingId} ${gate.name}`} gate={gate} section={section} />
       ))}
+      {passed.length > 0 && (
+        <ExpandableRow
+          badge={<Badge>Pass</Badge>}
+          name={countOf(passed.length, "gate")}
+          summary={passed.map(({ name }) => name).join(", ")}
+        >
+          <Facts facts={passed.map(({ name, summary }) => [name, summary])} />
+        </ExpandableRow>
+      )}
       {check.verdict ? (
         <Basis check={check} mayEdit={isMaintainer} />
       ) : (

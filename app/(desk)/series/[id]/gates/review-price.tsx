@@ -9,11 +9,14 @@ import { countOf, formatCount } from "@/lib/text/count";
 import { ExpandableRow } from "./expandable-row";
 
 /** Rounded outwards, since more digits would claim a precision that the estimate lacks. */
-function formatHours({ low, high }: Range): string {
-  const hours = (minutes: number, round: (value: number) => number): number =>
-    minutes >= 600 ? round(minutes / 60) : round(minutes / 6) / 10;
-  const [from, to] = [hours(low, Math.floor), hours(high, Math.ceil)];
-  return from === 0 ? `up to ${to} h` : from === to ? `about ${to} h` : `${from} to ${to} h`;
+function formatRange({ low, high }: Range): string {
+  const inMinutes = high <= 60;
+  const rounded = (minutes: number, round: (value: number) => number): number => {
+    if (inMinutes) return round(minutes / 5) * 5;
+    return minutes >= 600 ? round(minutes / 60) : round(minutes / 6) / 10;
+  };
+  const [from, to] = [rounded(low, Math.floor), rounded(high, Math.ceil)];
+  return `${from === 0 ? "up to" : from === to ? "about" : `${from} to`} ${to} ${inMinutes ? "min" : "h"}`;
 }
 
 function Precedents({ precedents }: { precedents: PricedPrecedent[] }): ReactNode {
@@ -58,8 +61,8 @@ export function ReviewPriceRow({ price }: { price: ReviewPrice }): ReactNode {
   const estimated = precedents.filter((precedent) => precedent.estimated).length;
   const summary = (
     <>
-      Likely <strong className="font-semibold italic">{formatHours(minutes.likely)}</strong> of review: the middle half
-      of {countOf(precedents.length, "similar series", "similar series")}. Four in five took {formatHours(minutes.wide)}
+      Likely <strong className="font-semibold italic">{formatRange(minutes.likely)}</strong> of review: the middle half
+      of {countOf(precedents.length, "similar series", "similar series")}. Four in five took {formatRange(minutes.wide)}
       .
     </>
   );
