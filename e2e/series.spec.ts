@@ -16,6 +16,13 @@ const FIRST_VERSION = mboxText([
     hour: 3,
     body: `Use put. ${MARKUP}\n\nAcked-by: ${REVIEWER}\n`,
   },
+  {
+    id: "tag",
+    subject: "Re: [PATCH 1/2] widget: free on close",
+    under: ["c", "p1"],
+    hour: 4,
+    body: `Tested-by: ${REVIEWER}\n`,
+  },
 ]);
 
 const RETITLED_VERSION = mboxText([
@@ -56,8 +63,14 @@ test("a maintainer reads a series, joins its next version, and attaches a rival 
   await expect(firstPatch.locator("[data-kind=added]")).toHaveText("+\tkfree(widget);");
   await expect(firstPatch).toContainText(`Acked-by: ${REVIEWER} from a reply`);
   await ready(page);
+  await page.setViewportSize({ width: 1360, height: 500 });
+  await expect(page.getByText("No dead code found."), "gates that found nothing are folded").toBeHidden();
+  await page.keyboard.press("j");
+  await expect.poll(async () => (await firstPatch.boundingBox())?.y).toBeLessThan(100);
   await page.keyboard.press("2");
   await expect(page.getByRole("region", { name: "On patch 1/2" })).toContainText(MARKUP);
+  await expect(page.getByText(MARKUP)).toBeVisible();
+  await expect(page.getByText(`Tested-by: ${REVIEWER}`), "a bare tag is folded").toBeHidden();
 
   await importText(RETITLED_VERSION);
   await page.reload();

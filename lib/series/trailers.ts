@@ -36,3 +36,16 @@ const GIVEN_IN_REPLY = /^(?:Reviewed|Acked|Tested|Nacked|Nak+ed)-(?:and-tested-)
 export function reviewTags(replyText: string): Trailer[] {
   return readTrailers(replyText).filter(({ name, value }) => GIVEN_IN_REPLY.test(name) && value.includes("@"));
 }
+
+const COURTESIES = "hi hello thanks thank you cheers best regards lgtm this it looks good fine to me".split(" ");
+
+/** True when a reply gives approving tags and says nothing else but courtesies and its sender's name. */
+export function isBareApproval(replyText: string, senderName: string): boolean {
+  const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\d?]+/gu) ?? [];
+  const lines = replyText.split("\n");
+  const approves = (line: string): boolean => reviewTags(line).some(({ name }) => !name.startsWith("Na"));
+  const harmless = [...COURTESIES, ...wordsOf(senderName)];
+  // What follows a tag's address is a condition, such as "# with the typo fixed".
+  const said = lines.map((line) => (approves(line) ? line.replace(/^[^@]*@\S*/, "") : line));
+  return lines.some(approves) && wordsOf(said.join(" ")).every((word) => harmless.includes(word));
+}

@@ -39,7 +39,7 @@ export function About({ posting }: { posting: SeriesVersion }): ReactNode {
           ["Prefix", posting.labels.join(" ")],
           ["Size", <DiffStat key="size" insertions={posting.insertions} deletions={posting.deletions} />],
           ["Subsystems", subsystems.length > 0 && <span className="flex flex-wrap gap-1">{subsystems}</span>],
-          ["AI tags", posting.aiDisclosures.join("; ") || "None: undisclosed"],
+          ["AI tags", posting.aiDisclosures.join("; ") || "None"],
           ["Message-ID", archived && <OutsideLink href={archived}>{posting.rootMessageId}</OutsideLink>],
         ]}
       />
@@ -58,7 +58,7 @@ export function CandidateOf({ section, series }: { section: SectionProps; series
     </DialogButton>
   );
   return (
-    <Panel title="Candidate fix of" actions={link}>
+    <Panel title="Candidate fix of" description={isEmpty && "No known crash"} actions={link}>
       {!isEmpty && (
         <ul className="flex flex-col gap-3">
           {clusters.map(({ id, title, status, attachedBy }) => (

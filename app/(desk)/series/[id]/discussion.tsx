@@ -1,4 +1,6 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
+import { diffHref } from "@/components/diff/diff-mark";
 import { Badge } from "@/components/ui/badge";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { EmptyState, Panel } from "@/components/ui/page";
@@ -8,21 +10,24 @@ import { groupBy, unique } from "@/lib/collections";
 import { archiveUrl } from "@/lib/mail/archive";
 import { unquotedText } from "@/lib/mail/quotes";
 import { parseSubject } from "@/lib/series/subject";
-import { reviewTags } from "@/lib/series/trailers";
+import { isBareApproval, reviewTags } from "@/lib/series/trailers";
 import { getDiscussion, type Reply } from "@/lib/services/series/get-discussion";
 import type { SeriesVersion } from "@/lib/services/series/get-series";
 import { countOf } from "@/lib/text/count";
 import { MailText } from "./mail-text";
 import type { SectionProps } from "./section";
+import { StepKeys } from "./step-keys";
 
 const REPLIES_PER_PAGE = 200;
 const DEEPEST_INDENT = 6;
 
 function ReplyView({ reply, posting }: { reply: Reply; posting: SeriesVersion }): ReactNode {
-  const tags = reply.sender === "reviewer" ? unique(reviewTags(unquotedText(reply.body)).map(({ name }) => name)) : [];
+  const written = reply.sender === "reviewer" ? unquotedText(reply.body) : "";
+  const tags = unique(reviewTags(written).map(({ name }) => name));
   return (
     <details
-      open={reply.sender !== "bot"}
+      data-mail
+      open={reply.sender !== "bot" && !isBareApproval(written, reply.fromName)}
       className="border-t first:border-t-0"
       style={{ paddingLeft: `${Math.min(reply.depth, DEEPEST_INDENT) * 1.5}%` }}
     >
@@ -83,6 +88,7 @@ export async function Discussion({
         : "Replies";
   return (
     <>
+      <StepKeys selector="[data-mail][open]" noun="unfolded reply" next="Shift+J" previous="Shift+K" />
       {[...groupBy(items, ({ patchNumber }) => patchNumber)].map(([patchNumber, replies]) => (
         <Panel
           key={patchNumber}
@@ -90,6 +96,17 @@ export async function Discussion({
           className="wrap-anywhere"
           title={heading(patchNumber)}
           description={parseSubject(replies[0]?.subject ?? "").title}
+          actions={
+            patchNumber !== null && (
+              <Link
+                prefetch={false}
+                className="link text-xs"
+                href={diffHref(section.seriesId, posting.id, { patch: patchNumber })}
+              >
+                Read the patch
+              </Link>
+            )
+          }
         >
           {replies.map((reply) => (
             <ReplyView key={reply.id} reply={reply} posting={posting} />

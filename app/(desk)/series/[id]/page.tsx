@@ -9,6 +9,7 @@ import { SeriesStateBadge } from "@/components/series-badges";
 import { InventedBadge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
 import { Notice, Page } from "@/components/ui/page";
+import { ScrollToAnchor } from "@/components/ui/scroll-to-anchor";
 import { Tabs } from "@/components/ui/tabs";
 import { Time } from "@/components/ui/time";
 import { API_ROOT } from "@/lib/api/address";
@@ -26,7 +27,6 @@ import { Patches } from "./patches";
 import { CostPanel } from "./review/cost-panel";
 import { FindingsPanel } from "./review/findings-panel";
 import { ReviewPanel } from "./review/review-panel";
-import { ScrollToAnchor } from "./scroll-to-anchor";
 import { Versions } from "./versions";
 
 const querySchema = z.object({

@@ -1,4 +1,3 @@
-import { Check } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { type DiffMark, diffAnchor, diffHref } from "@/components/diff/diff-mark";
@@ -12,6 +11,7 @@ import { deskCheckMarks } from "./desk-check";
 import { MailText } from "./mail-text";
 import { PatchPanel, TagCounts } from "./patch-panel";
 import type { SectionProps } from "./section";
+import { StepKeys } from "./step-keys";
 
 /** About what a browser lays out without a pause. The files beyond are a click away. */
 const LINES_PER_PAGE = 1500;
@@ -85,15 +85,8 @@ function PatchList({
               <Td className="max-sm:hidden">
                 <TagCounts patch={patch} />
               </Td>
-              <Td>
-                {posting.reviewedPatches.includes(patch.index) ? (
-                  <span className="inline-flex items-center gap-1 text-good">
-                    <Check className="size-3.5" /> Yes
-                  </span>
-                ) : (
-                  <span className="text-muted">No</span>
-                )}
-              </Td>
+              {/* Not green: the reply may have been an objection. */}
+              <Td>{posting.reviewedPatches.includes(patch.index) ? "Yes" : <span className="text-muted">No</span>}</Td>
               <Td numeric className="max-sm:hidden">
                 <DiffStat insertions={patch.insertions} deletions={patch.deletions} />
               </Td>
@@ -114,6 +107,7 @@ export async function Patches(props: Props): Promise<ReactNode> {
   const shown = filesShown(patches, props);
   return (
     <>
+      <StepKeys selector="section[id^=patch-]" noun="patch" next="j" previous="k" />
       {!posting.complete && (
         <Notice tone="warn">
           Only {patches.length} of {posting.patchCount} patches are here. The others may have gone to another list, and
