@@ -1,4 +1,4 @@
-import { CircleCheck, CircleDot, CircleSlash, Clock } from "lucide-react";
+import { CircleCheck, CircleDot, CircleSlash, Clock, Undo2 } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { crashTypeInfo } from "@/lib/crash/crash-types";
@@ -59,5 +59,13 @@ export function SubsystemBadges({ subsystems, most = 3 }: { subsystems: string[]
       ))}
       {subsystems.length > most && <Badge title={subsystems.slice(most).join(", ")}>+{subsystems.length - most}</Badge>}
     </span>
+  );
+}
+
+export function CameBackBadge(): ReactNode {
+  return (
+    <Badge tone="warn">
+      <Undo2 /> Came back
+    </Badge>
   );
 }

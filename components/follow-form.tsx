@@ -1,18 +1,30 @@
+"use client";
+
 import type { ReactNode } from "react";
+import { SUBSYSTEM_NAMES } from "@/lib/subsystem/subsystem-map";
 import { ApiForm } from "./api/api-form";
+import { callApi } from "./api/call-api";
 import { SubsystemOptions } from "./subsystem-options";
 import { Field, Input } from "./ui/field";
+import { showToast } from "./ui/toast";
+
+/** Any name is allowed, since sources bring their own. A misspelt one would leave the inbox silently short. */
+async function announceSaved({ subsystems }: { subsystems: string[] }): Promise<void> {
+  const unknown: string[] = [];
+  for (const subsystem of subsystems.filter((name) => !SUBSYSTEM_NAMES.includes(name))) {
+    const query = new URLSearchParams({ subsystem, status: "all", perPage: "1" });
+    if ((await callApi<{ total: number }>("GET", `/clusters?${query}`)).total === 0) unknown.push(subsystem);
+  }
+  showToast(
+    unknown.length > 0
+      ? { message: `Saved, but no crash here is in ${unknown.join(" or ")}. Check the spelling.`, isError: true }
+      : { message: "Your subsystems are saved." },
+  );
+}
 
 export function FollowForm({ subsystems }: { subsystems: string[] }): ReactNode {
   return (
-    <ApiForm
-      inline
-      method="PATCH"
-      path="/account"
-      body={{ subsystems: [] }}
-      submit="Follow"
-      done="Your subsystems are saved."
-    >
+    <ApiForm inline method="PATCH" path="/account" body={{ subsystems: [] }} submit="Follow" onDone={announceSaved}>
       <Field label="Subsystems" className="grow">
         <Input
           name="subsystems"

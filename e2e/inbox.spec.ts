@@ -37,12 +37,13 @@ test("a maintainer triages the inbox by keyboard alone", async ({ desk: { page, 
   const expectCount = (name: string, count: number) => expect(tab(name)).toHaveText(`${name}${count}`);
   const dialog = page.getByRole("dialog");
 
-  await test.step("? lists the keys, and f narrows the inbox to one subsystem", async () => {
+  await test.step("? lists the keys, and f narrows the inbox and points out a misspelt subsystem", async () => {
     await press("?");
     await expect(dialog).toContainText("Snooze a week");
     await press("Escape", "f");
     await expect(dialog.getByLabel("Subsystems")).toBeFocused();
-    await page.keyboard.type("hams\n");
+    await page.keyboard.type("hams, blutooth\n");
+    await expect(page.getByRole("status")).toContainText("no crash here is in blutooth.");
     await expectCount("New", 4);
     await expectCount("Came back", 1);
   });

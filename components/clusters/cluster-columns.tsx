@@ -1,10 +1,10 @@
 "use client";
 
 import { createColumnHelper, rowSelectionFeature, tableFeatures } from "@tanstack/react-table";
-import { Check, GitPullRequest, Undo2 } from "lucide-react";
+import { Check, GitPullRequest } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { Impact, StatusBadge, SubsystemBadges } from "@/components/cluster-badges";
+import { CameBackBadge, Impact, StatusBadge, SubsystemBadges } from "@/components/cluster-badges";
 import { Badge, InventedBadge } from "@/components/ui/badge";
 import { Time } from "@/components/ui/time";
 import type { ClusterRow } from "@/lib/services/clusters/list-clusters";
@@ -34,11 +34,7 @@ function ClusterCell({ cluster }: { cluster: ClusterRow }): ReactNode {
         </span>
         {cluster.isSample && <InventedBadge />}
         <SubsystemBadges subsystems={cluster.subsystems} />
-        {cluster.isRecurrence && (
-          <Badge tone="warn">
-            <Undo2 /> Came back
-          </Badge>
-        )}
+        {cluster.isRecurrence && <CameBackBadge />}
         {cluster.candidateCount > 0 && (
           <Badge tone="accent">
             <GitPullRequest /> {countOf(cluster.candidateCount, "candidate")}
@@ -50,7 +46,7 @@ function ClusterCell({ cluster }: { cluster: ClusterRow }): ReactNode {
   );
 }
 
-export const columns = column.columns([
+export const allColumns = column.columns([
   column.accessor("title", {
     header: "Cluster",
     cell: ({ row }) => <ClusterCell cluster={row.original} />,
@@ -93,3 +89,5 @@ export const columns = column.columns([
     meta: { sortAs: "lastSeen", className: "text-muted max-md:hidden" },
   }),
 ]);
+
+export const columnsButStatus = allColumns.filter(({ header }) => header !== "Status");

@@ -8,16 +8,19 @@ import { Table, Td, Th } from "@/components/ui/table";
 import { focusedRowId, useRowCursor } from "@/components/ui/use-row-cursor";
 import type { ClusterRow } from "@/lib/services/clusters/list-clusters";
 import { type Abilities, BulkActions } from "./bulk-actions";
-import { columns, features } from "./cluster-columns";
+import { allColumns, columnsButStatus, features } from "./cluster-columns";
 
 type Props = {
   rows: ClusterRow[];
   /** The order that the database returned them in. Without it, headings do not sort. */
   sorting?: Sorting;
   abilities: Abilities;
+  /** The list holds one status only, so its column would say nothing. */
+  oneStatus?: boolean;
 };
 
-export function ClusterTable({ rows, sorting, abilities }: Props): ReactNode {
+export function ClusterTable({ rows, sorting, abilities, oneStatus }: Props): ReactNode {
+  const columns = oneStatus ? columnsButStatus : allColumns;
   const table = useTable({ features, columns, data: rows, getRowId: (row) => String(row.id) });
   const canSelect = abilities.decide || abilities.snooze;
   const rowsById = table.getRowModel().rowsById;

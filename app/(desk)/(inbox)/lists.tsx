@@ -47,7 +47,11 @@ export function DuplicateList({
       {suggestions.map(({ id, cluster, other, reasons, probability, basis }) => {
         const title = [cluster, other].map((side) => (
           <span key={side.id} className="block">
-            {side.title} {side.status !== "open" && <StatusBadge status={side.status} />}
+            {side.title}{" "}
+            <span className="whitespace-nowrap font-normal text-muted text-xs">
+              #{side.id}, <Time at={side.firstSeenAt} />
+            </span>{" "}
+            {side.status !== "open" && <StatusBadge status={side.status} />}
           </span>
         ));
         const aside = (
@@ -83,7 +87,7 @@ export function CandidateList({ candidates }: { candidates: WaitingCandidate[] }
         );
         return (
           <Row key={id} id={id} href={`/series/${series.id}`} title={series.title} aside={aside}>
-            v{series.version}, {countOf(series.lines, "line")}, posted <Time at={series.firstPostedAt} />, for{" "}
+            v{series.version}, {countOf(series.lines, "line")}, first posted <Time at={series.firstPostedAt} />, for{" "}
             <Link href={`/clusters/${cluster.id}`} prefetch={false} className="link">
               {cluster.title}
             </Link>

@@ -42,7 +42,14 @@ function List({ inbox: { list, subsystems }, actor }: { inbox: Inbox; actor: Act
   if (list.tab === "duplicates") return <DuplicateList suggestions={list.items} subsystems={subsystems} />;
   if (list.tab === "candidates") return <CandidateList candidates={list.items} />;
   const abilities = { decide: can(actor, "maintainer"), snooze: list.tab === "snoozed" ? "wake" : "snooze" } as const;
-  return <ClusterTable key={list.tab} rows={list.items} abilities={abilities} />;
+  return (
+    <ClusterTable
+      key={list.tab}
+      rows={list.items}
+      abilities={abilities}
+      oneStatus={list.items.every(({ status }) => status === "open")}
+    />
+  );
 }
 
 export default async function InboxPage(props: RouteProps): Promise<ReactNode> {

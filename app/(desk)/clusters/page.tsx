@@ -67,6 +67,7 @@ export default async function ClustersPage(props: RouteProps): Promise<ReactNode
         {list.items.length > 0 ? (
           <ClusterTable
             rows={list.items}
+            oneStatus={query.status !== "all"}
             sorting={{ sort: query.sort, order: query.order }}
             abilities={{ decide: can(actor, "maintainer") }}
           />
