@@ -46,3 +46,16 @@ test("triages likely duplicates by keyboard alone", async ({ desk: { page, api, 
   await visit(page, "/compare/record");
   await expect(page.getByRole("table", { name: "Answered suggestions" }).getByRole("row")).toHaveCount(3);
 });
+
+test("an open cluster that is very like a fixed one names that fix above its stack", async ({
+  desk: { page, api, importText },
+}) => {
+  const fixed = { ...driverBug("wombat", "poll", "2025-01-02"), fixCommits: [{ title: "wombat: hold the lock" }] };
+  await importText(bugLines([...UNRELATED_BUGS, fixed]));
+  const { bugIds } = await importText(bugLines([driverBug("wombat", "read", "2025-01-01")]));
+  await expect.poll(() => api("GET", "/suggestions"), { timeout: 60_000 }).toMatchObject({ total: 1, waitingBugs: 0 });
+  await visit(page, `/clusters/${bugIds[0]}`);
+  const notice = page.getByRole("note").filter({ hasText: /may already be fixed by .*wombat: hold the lock/ });
+  await notice.getByRole("link", { name: "Compare the stacks" }).click();
+  await expect(page.getByRole("region", { name: "Pair" })).toContainText("wombat_poll");
+});

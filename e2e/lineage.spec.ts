@@ -54,6 +54,7 @@ test("one bug, from its cause through a duplicate, a candidate and a fix to its 
   await expect(page).toHaveURL(new RegExp(`/clusters/${bugIds[0]}\\b`));
   await expect(lane("Duplicate")).toContainText("widget_poll");
   await expect(page.getByRole("region", { name: "Details" })).toContainText("Fix pending");
+  await expect(page.getByRole("table", { name: "Candidates against bugs" }), "nothing was tested").toHaveCount(0);
   await lane("Candidate")
     .getByRole("link", { name: /Version 2/ })
     .click();
@@ -78,6 +79,10 @@ test("one bug, from its cause through a duplicate, a candidate and a fix to its 
   await visit(page, "/?tab=back");
   await page.getByRole("link", { name: `${TITLE} (2)` }).click();
   await expect(lane("Earlier")).toContainText("Regression");
+  await expect(page.locator("main header").first()).toContainText("Came back");
+  await page.goto("about:blank");
+  await visit(page, `/clusters/${bugIds[0]}#lineage`);
+  await expect(timeline).toBeInViewport();
   await visit(page, "/lifetimes");
   await expect(page.getByRole("figure", { name: /^D2/ })).toContainText("n = 1 cluster");
 });

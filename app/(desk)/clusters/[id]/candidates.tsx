@@ -72,7 +72,7 @@ export async function Candidates({ viewer: { db, actor }, cluster }: SectionProp
         <div className="divide-y">
           {caution && <div className="p-3">{caution}</div>}
           {candidates.length > 0 && <RivalColumns {...rivals} />}
-          {hasEvidence && (
+          {testRuns.length > 0 && (
             <div>
               <TestGrid {...rivals} />
             </div>

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Impact, StatusBadge, SubsystemBadges } from "@/components/cluster-badges";
+import { CameBackBadge, Impact, StatusBadge, SubsystemBadges } from "@/components/cluster-badges";
 import { InventedBadge } from "@/components/ui/badge";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Facts, Panel } from "@/components/ui/page";
@@ -11,17 +11,31 @@ import type { MemberBug } from "@/lib/services/clusters/members";
 import type { FullReport } from "@/lib/services/clusters/reports";
 import { countOf } from "@/lib/text/count";
 
-export function Summary({ cluster }: { cluster: ClusterRef }): ReactNode {
+export function Summary({ cluster, linksSections }: { cluster: ClusterRef; linksSections: boolean }): ReactNode {
   return (
     <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
       <span className="tabular-nums">#{cluster.id}</span>
       {cluster.isSample && <InventedBadge />}
       <StatusBadge status={cluster.status} />
+      {cluster.isRecurrence && <CameBackBadge />}
       <Impact {...cluster} />
       <SubsystemBadges subsystems={cluster.subsystems} most={6} />
       <span>
         {countOf(cluster.bugCount, "bug")}, {countOf(cluster.reportCount, "report")}
       </span>
+      {linksSections && (
+        <nav aria-label="On this page" className="flex gap-3 print:hidden">
+          <a className="link" href="#suggestions">
+            Duplicates
+          </a>
+          <a className="link" href="#candidates">
+            Candidates
+          </a>
+          <a className="link" href="#lineage">
+            Lineage
+          </a>
+        </nav>
+      )}
     </div>
   );
 }

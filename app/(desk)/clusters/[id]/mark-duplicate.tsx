@@ -27,6 +27,7 @@ export function MarkDuplicate({ clusterId, leadBugId }: { clusterId: number; lea
   const found = useLookup(query.trim(), find);
   const others = found?.result?.clusters.map(({ cluster }) => cluster).filter(({ id }) => id !== clusterId) ?? [];
   const other = others.length === 1 ? others[0] : others.find(({ id }) => id === pickedId);
+  const otherName = other ? `#${other.id}` : "The other";
 
   const decide = async (form: HTMLFormElement, otherId: number): Promise<void> => {
     const { relation, reason } = await formValues(form);
@@ -64,8 +65,12 @@ export function MarkDuplicate({ clusterId, leadBugId }: { clusterId: number; lea
       <div className="grid gap-3 sm:grid-cols-2">
         <Field label="Decision">
           <Select name="relation">
-            <option value="other">It is a duplicate of this cluster</option>
-            <option value="this">This cluster is a duplicate of it</option>
+            <option value="other">
+              {otherName} is a duplicate of #{clusterId}
+            </option>
+            <option value="this">
+              #{clusterId} is a duplicate of {otherName.toLowerCase()}
+            </option>
             <option value="different">They are different bugs</option>
           </Select>
         </Field>

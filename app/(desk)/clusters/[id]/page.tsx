@@ -4,6 +4,7 @@ import { cache, type ReactNode } from "react";
 import { z } from "zod";
 import { type RouteProps, readId, readQuery } from "@/app/page-input";
 import { Page } from "@/components/ui/page";
+import { ScrollToAnchor } from "@/components/ui/scroll-to-anchor";
 import { requireAccess } from "@/lib/auth/session";
 import { asSeenBy } from "@/lib/services/access/visitor-view";
 import { can } from "@/lib/services/actor";
@@ -25,7 +26,7 @@ import { MixedStacksWarning } from "./mixed-stacks";
 import { ReportView } from "./report-view";
 import { Reproducers } from "./reproducers";
 import type { SectionProps } from "./section";
-import { Suggestions } from "./suggestions";
+import { LikelyFixNotice, Suggestions } from "./suggestions";
 
 const querySchema = z.object({
   bug: idField.optional(),
@@ -67,14 +68,20 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
   return (
     <Page
       title={cluster.title}
-      description={<Summary cluster={cluster} />}
+      description={<Summary cluster={cluster} linksSections={isMember} />}
       actions={can(actor, "maintainer") && <ClusterActions {...section} />}
     >
+      <ScrollToAnchor />
       {isMember && <Conflicts {...section} />}
       {isMember && <MixedStacksWarning {...section} />}
+      {isMember && <LikelyFixNotice {...section} />}
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_21rem]">
         <div className="flex min-w-0 flex-col gap-4">
-          <ReportView report={report} bugTitle={members.length > 1 ? bug?.title : undefined} canDownload={isMember} />
+          <ReportView
+            report={report}
+            bugTitle={bug?.title === cluster.title ? undefined : bug?.title}
+            canDownload={isMember}
+          />
           {bug && bug.reportCount > 1 && (
             <BugReports {...section} bug={bug} shownId={report?.id} page={query.reportPage} />
           )}

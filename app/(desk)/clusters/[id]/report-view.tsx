@@ -15,6 +15,16 @@ type Props = { report: FullReport | null; bugTitle: string | undefined; canDownl
 
 const SHOWN_STACKS = 4;
 
+const SOURCE_NAMES: Record<string, string> = {
+  log: "a log",
+  draft: "a log",
+  jsonl: "JSON Lines",
+  sample: "the sample data",
+  "syzbot-json": "syzbot",
+  "syzbot-mail": "syzbot's mail",
+  "syz-manager-workdir": "a syz-manager folder",
+};
+
 function Problems({ crash }: Pick<FullReport, "crash">): ReactNode {
   if (!crash)
     return (
@@ -51,7 +61,8 @@ export function ReportView({ report, bugTitle, canDownload }: Props): ReactNode 
   const description = (
     <span className="wrap-anywhere">
       {bugTitle && `${bugTitle} · `}
-      {report.dated ? "Crashed" : "Received"} <Time at={report.seenAt} exact /> · from {report.source}
+      {report.dated ? "Crashed" : "Received"} <Time at={report.seenAt} exact /> · from{" "}
+      {SOURCE_NAMES[report.source] ?? report.source}
     </span>
   );
   const actions = (

@@ -1,28 +1,49 @@
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { cache, type ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
 import { StatusBadge } from "@/components/cluster-badges";
 import { DupMailsButton } from "@/components/duplicates/dup-mails-button";
 import { Likelihood } from "@/components/duplicates/likelihood";
 import { ReasonSummary } from "@/components/duplicates/reason-list";
 import { ButtonLink } from "@/components/ui/button";
-import { Panel } from "@/components/ui/page";
+import { Notice, Panel } from "@/components/ui/page";
 import { can } from "@/lib/services/actor";
 import type { SuggestionView } from "@/lib/services/duplicates/describe-suggestions";
 import { dupMailsFor } from "@/lib/services/duplicates/dup-mails";
 import { suggestionsForCluster } from "@/lib/services/duplicates/list-suggestions";
 import type { SectionProps } from "./section";
 
+/** The panel and the notice above the stack both need them. */
+const loadSuggestions = cache(suggestionsForCluster);
+
+const NOTICE_PROBABILITY = 0.8;
+
+/** Worth knowing before reading a stack, so it stands above it. */
+export async function LikelyFixNotice({ viewer, cluster }: SectionProps): Promise<ReactNode> {
+  if (cluster.status !== "open") return null;
+  const { items } = await loadSuggestions(viewer.db, cluster);
+  const found = items.find(({ fixNote, probability }) => fixNote && probability >= NOTICE_PROBABILITY);
+  if (!found) return null;
+  return (
+    <Notice>
+      <Likelihood probability={found.probability} basis={found.basis} /> {found.fixNote}{" "}
+      <Link prefetch={false} className="underline" href={`/compare?a=${cluster.id}&b=${found.other.id}`}>
+        Compare the stacks
+      </Link>
+    </Notice>
+  );
+}
+
 function SuggestionRow({ suggestion, canDecide }: { suggestion: SuggestionView; canDecide: boolean }): ReactNode {
   const { cluster, other, probability, basis, reasons, fixNote } = suggestion;
   return (
     <li className="flex flex-wrap items-start justify-between gap-x-4 gap-y-2 px-3 py-2">
       <div className="flex min-w-0 grow basis-80 flex-col gap-1">
-        <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-          <Likelihood probability={probability} basis={basis} />
+        <div>
+          <Likelihood probability={probability} basis={basis} />{" "}
           <Link prefetch={false} className="wrap-anywhere font-medium hover:underline" href={`/clusters/${other.id}`}>
             <span className="font-normal text-muted">#{other.id}</span> {other.title}
-          </Link>
+          </Link>{" "}
           <StatusBadge status={other.status} />
         </div>
         <ReasonSummary reasons={reasons} />
@@ -50,7 +71,7 @@ function SuggestionRow({ suggestion, canDecide }: { suggestion: SuggestionView; 
 }
 
 export async function Suggestions({ viewer: { db, actor }, cluster }: SectionProps): Promise<ReactNode> {
-  const { items, isWaiting } = await suggestionsForCluster(db, cluster);
+  const { items, isWaiting } = await loadSuggestions(db, cluster);
   const nothing = isWaiting
     ? "This crash is waiting to be compared with the others."
     : "No other cluster looks like this one.";

@@ -20,9 +20,12 @@ function describeSpans({ spans, reveal }: ClusterLineage, isFixed: boolean): str
   ].join(" · ");
 }
 
-function describeUnknowns({ causes, fixes, recurrences, tree }: ClusterLineage): string {
+function describeUnknowns({ causes, fixes, recurrences, tree }: ClusterLineage, isRecurrence: boolean): string {
   const treeWouldHelp = causes.length + fixes.length + recurrences.length > 0 && !tree.isConfigured;
   return [
+    isRecurrence &&
+      !recurrences.some(({ relation }) => relation === "predecessor") &&
+      "An earlier bug had this title, but has not been imported.",
     causes.length === 0 && "The commit that introduced it is unknown.",
     treeWouldHelp &&
       "First releases, and which kernels hold a fix, are unknown without a kernel tree (OOPSDESK_KERNEL_TREE).",
@@ -54,7 +57,7 @@ function MayAlsoClose({ clusterId, others }: { clusterId: number; others: Cluste
 export async function Lineage({ viewer: { db, actor }, cluster }: SectionProps): Promise<ReactNode> {
   const lineage = await clusterLineage(db, cluster);
   const { quietDays, sinceFix } = lineage;
-  const unknowns = describeUnknowns(lineage);
+  const unknowns = describeUnknowns(lineage, cluster.isRecurrence);
   return (
     <Panel
       id="lineage"

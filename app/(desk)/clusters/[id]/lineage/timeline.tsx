@@ -20,6 +20,9 @@ const SHAPES: Record<MarkKind, { name: string; look: string }> = {
   recurrence: { name: "Came back", look: "size-3 bg-warn [clip-path:polygon(50%_0,100%_100%,0_100%)]" },
 };
 
+/** About the width of "v10", in percent of the axis. */
+const LABEL_WIDTH = 7;
+
 const COLUMNS = "grid items-center gap-x-4 px-3 md:grid-cols-[minmax(0,5fr)_minmax(0,4fr)]";
 
 /** Addresses from imported data are followed only when they are http or https. */
@@ -50,6 +53,8 @@ function Marker({ mark, axis }: { mark: Mark; axis: TimeAxis }): ReactNode {
 
 function Track({ marks, axis }: { marks: Mark[]; axis: TimeAxis }): ReactNode {
   const positions = marks.map((mark) => axis.positionOf(mark.at));
+  const isCrowded = (index: number): boolean =>
+    (positions[index + 1] ?? Infinity) - (positions[index] ?? 0) < LABEL_WIDTH;
   const [from, to] = [Math.min(...positions), Math.max(...positions)];
   return (
     <div className="relative min-h-7 self-stretch">
@@ -67,7 +72,7 @@ function Track({ marks, axis }: { marks: Mark[]; axis: TimeAxis }): ReactNode {
         />
       )}
       {marks.map((mark, index) => (
-        <Marker key={index} mark={mark} axis={axis} />
+        <Marker key={index} mark={isCrowded(index) ? { ...mark, text: undefined } : mark} axis={axis} />
       ))}
     </div>
   );

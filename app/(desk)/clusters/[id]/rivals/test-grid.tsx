@@ -128,7 +128,7 @@ export function TestGrid(rivals: RivalsProps): ReactNode {
           ))}
         </tr>
       </Table>
-      {testRuns.length > 0 && <RunList rivals={rivals} rows={rows} />}
+      <RunList rivals={rivals} rows={rows} />
     </>
   );
 }
