@@ -94,6 +94,9 @@ test("with the sample data, each page fits a phone and has no serious axe violat
       .toBeLessThanOrEqual(390);
   }
 
+  await visit(page, "/settings/users");
+  for (const name of ["Settings", "Users"]) await expect(page.getByRole("link", { name })).toBeInViewport();
+
   await visit(page, "/clusters");
   await page.getByRole("button", { name: "Remove sample data" }).click();
   await expect(page.getByRole("heading", { name: "Get your crashes in" })).toBeVisible();

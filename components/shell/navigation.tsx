@@ -4,6 +4,7 @@ import Link from "next/link";
 import { usePathname, useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { useShortcuts } from "@/components/ui/shortcuts";
+import { SidewaysNav } from "@/components/ui/sideways-nav";
 import { type Actor, can } from "@/lib/services/actor";
 import { DESTINATIONS } from "./destinations";
 
@@ -20,7 +21,11 @@ export function Navigation({ actor }: { actor: Pick<Actor, "role"> }): ReactNode
       .map(({ key, label, href }) => ({ keys: `g ${key}`, label: `Go to ${label}`, run: () => router.push(href) })),
   );
   return (
-    <nav aria-label="Main" className="flex gap-0.5 overflow-x-auto p-2 lg:flex-col lg:gap-4">
+    <SidewaysNav
+      current={section}
+      aria-label="Main"
+      className="flex gap-0.5 overflow-x-auto p-2 max-lg:ml-2 max-lg:pl-0 lg:flex-col lg:gap-4"
+    >
       {groups.map(({ heading, destinations }) => (
         <div key={heading} className="flex gap-0.5 lg:flex-col">
           <p className="px-2 pb-1 text-muted text-xs max-lg:hidden">{heading}</p>
@@ -38,6 +43,6 @@ export function Navigation({ actor }: { actor: Pick<Actor, "role"> }): ReactNode
           ))}
         </div>
       ))}
-    </nav>
+    </SidewaysNav>
   );
 }

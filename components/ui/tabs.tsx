@@ -1,13 +1,18 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { formatCount } from "@/lib/text/count";
+import { SidewaysNav } from "./sideways-nav";
 
 export type Tab = { href: string; label: string; count?: number; isCurrent: boolean };
 
 /** Tabs are links, so that each has an address. */
 export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode {
   return (
-    <nav aria-label={label} className="flex gap-1 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)] print:hidden">
+    <SidewaysNav
+      current={tabs.find((tab) => tab.isCurrent)?.label}
+      aria-label={label}
+      className="flex gap-1 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)] print:hidden"
+    >
       {tabs.map((tab) => (
         <Link
           key={tab.href}
@@ -23,6 +28,6 @@ export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode
           )}
         </Link>
       ))}
-    </nav>
+    </SidewaysNav>
   );
 }

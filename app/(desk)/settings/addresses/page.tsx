@@ -25,7 +25,7 @@ function AddressRow({
 }): ReactNode {
   const path = `/mail-addresses/${encodeURIComponent(address)}`;
   return (
-    <tr>
+    <tr className="max-sm:grid max-sm:py-1.5 max-sm:*:py-0.5">
       <Td className="wrap-anywhere min-w-32">
         {name} {isBot && <Badge>bot</Badge>}
       </Td>
@@ -35,7 +35,7 @@ function AddressRow({
         {!primaryAddress && namesake && <div className="text-warn text-xs">Same name as {namesake}</div>}
       </Td>
       <Td>
-        <div className="flex justify-end gap-2">
+        <div className="flex gap-2 sm:justify-end">
           {primaryAddress ? (
             <ApiButton small path={`${path}/separate`} done="Separated.">
               Separate
@@ -64,9 +64,9 @@ export default async function AddressesPage(props: RouteProps): Promise<ReactNod
   const { items, ...paging } = await listCorrespondents(db, query);
   const head = (
     <>
-      <Th>Name</Th>
+      <Th className="max-sm:hidden">Name</Th>
       <Th>Address</Th>
-      <Th>
+      <Th className="max-sm:hidden">
         <span className="sr-only">Actions</span>
       </Th>
     </>
