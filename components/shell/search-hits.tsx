@@ -16,6 +16,9 @@ export type Hits = { note?: string; hits: Hit[] };
 /** No title, id or address is this long. */
 const LONGEST_QUERY = 600;
 
+/** Beyond the nearest few, a match this unlikely shares little more than its kind of crash. */
+const NEAREST = { alwaysShown: 3, leastProbability: 0.02 };
+
 export const isPastedCrash = (text: string): boolean => text.trim().includes("\n") || text.length > LONGEST_QUERY;
 
 function clusterHit({ cluster, bug }: Serialised<SearchResults>["clusters"][number], extra?: ReactNode): Hit {
@@ -38,13 +41,15 @@ async function findNearest(text: string): Promise<Hits> {
   const read = crash
     ? `Nearest known bugs to “${crash.title}”.`
     : "No crash was recognised, so only its words were compared.";
-  const waiting = waitingBugs > 0 ? ` ${countOf(waitingBugs, "bug")} are still being indexed.` : "";
+  const waiting = waitingBugs > 0 ? ` Still indexing ${countOf(waitingBugs, "bug")}.` : "";
   return {
     note: `${read} Nothing was stored.${waiting}`,
-    hits: matches.map((match) => ({
-      ...clusterHit(match, <Likelihood probability={match.probability} />),
-      detail: <ReasonSummary reasons={match.reasons} most={2} />,
-    })),
+    hits: matches
+      .filter(({ probability }, rank) => rank < NEAREST.alwaysShown || probability >= NEAREST.leastProbability)
+      .map((match) => ({
+        ...clusterHit(match, <Likelihood probability={match.probability} />),
+        detail: <ReasonSummary reasons={match.reasons} most={2} />,
+      })),
   };
 }
 

@@ -120,7 +120,13 @@ export function Triage({ pairs, first, mayBeMore, canDecide }: Props): ReactNode
   const { pair, shown, remaining, answers, isSaving, answer, undo, retry } = useTriage(pairs, first);
   const content = (): ReactNode => {
     if (!pair) return <QueueEnd mayBeMore={mayBeMore} hasAnswers={answers.length > 0} />;
-    if (!shown) return <div aria-busy className="h-96 animate-pulse rounded-lg border bg-surface" />;
+    if (!shown) {
+      return (
+        <p aria-busy className="grid h-96 place-items-center rounded-lg border bg-surface text-muted">
+          {isSaving ? "Waiting for the server to save your answer…" : "Loading the pair…"}
+        </p>
+      );
+    }
     if ("error" in shown) {
       const again = <Button onClick={retry}>Try again</Button>;
       return <EmptyState title="This pair could not be loaded" description={shown.error} actions={again} />;

@@ -68,7 +68,7 @@ export function FactorChart({ report, hrefOf }: { report: LifetimeReport; hrefOf
       title="Revealing factors by subsystem"
       unit="clusters"
       category="Subsystem"
-      description="What made each bug reachable."
+      description="What made each bug reachable. A revealing date also splits its time to find into D1 and D2."
       sample={countOf(rows.find(({ label }) => label === "All")?.count ?? 0, "cluster")}
       series={Object.entries(REVEAL_FACTORS).map(([key, label]) => ({ key, label }))}
       rows={rows.sort((a, b) => b.count - a.count)}

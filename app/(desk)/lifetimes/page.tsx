@@ -91,6 +91,8 @@ export default async function LifetimesPage(props: RouteProps): Promise<ReactNod
       href: hrefOf({ span }),
     };
   });
+  // Without revealing dates, the factors' chart alone says how to give them.
+  const charted = SPANS.filter((span) => report.factors.length > 0 || (span !== "d1" && span !== "d2"));
   const title = <>Bug lifetimes {report.clusters.items[0]?.isSample && <InventedBadge />}</>;
   return (
     <Page
@@ -112,7 +114,7 @@ export default async function LifetimesPage(props: RouteProps): Promise<ReactNod
       </FilterBar>
       <KeyFigures figures={figures} />
       <div className="grid gap-4 lg:grid-cols-2">
-        {SPANS.map((span) => (
+        {charted.map((span) => (
           <SpanChart key={span} span={span} report={report} hrefOf={hrefOf} />
         ))}
         <FactorChart report={report} hrefOf={hrefOf} />

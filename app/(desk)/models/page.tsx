@@ -68,8 +68,13 @@ export default async function ModelsPage(props: RouteProps): Promise<ReactNode> 
         <Panel>
           <EmptyState
             title="No candidate has disclosed a model yet"
-            description="Draft a fix from a cluster's page, give an agent a token with the agent role, or import mail with Assisted-by tags."
-            actions={<ButtonLink href="/clusters">Choose a cluster</ButtonLink>}
+            description="Draft a fix from a cluster's page, give an agent a token with the agent role, or import a fix for a known crash that has an Assisted-by tag. Other series do not count here."
+            actions={
+              <>
+                <ButtonLink href="/clusters">Choose a cluster</ButtonLink>
+                <ButtonLink href="/series?aiDisclosed=true">All series that disclose AI</ButtonLink>
+              </>
+            }
           />
         </Panel>
       )}

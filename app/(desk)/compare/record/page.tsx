@@ -33,7 +33,8 @@ export default async function RecordPage(props: RouteProps): Promise<ReactNode> 
   const bands = await rankerRecord(db);
   const answers = await answeredSuggestions(db, query);
   const chosen = bands.find(({ band }) => band === query.band);
-  const total = bands.reduce((sum, band) => sum + band.accepted + band.rejected, 0);
+  const answered = bands.filter((band) => band.accepted + band.rejected > 0);
+  const total = answered.reduce((sum, band) => sum + band.accepted + band.rejected, 0);
   return (
     <Page
       title="The ranker's record"
@@ -50,7 +51,7 @@ export default async function RecordPage(props: RouteProps): Promise<ReactNode> 
           { key: "accepted", label: "Accepted" },
           { key: "expected", label: "Expected by the ranker", estimated: true },
         ]}
-        rows={bands.toReversed().map((band) => ({
+        rows={answered.toReversed().map((band) => ({
           label: labelOf(band),
           values: { accepted: percent(band.acceptedShare), expected: percent(band.expectedShare) },
           count: band.accepted + band.rejected,
