@@ -12,10 +12,15 @@ export type Database = PrismaClient;
 /** The database, or an open transaction on it. */
 export type Queryable = Prisma.TransactionClient;
 
+// Every query here is short and its data mostly in memory. The defaults suit long ones on spinning disks: they compile a
+// look-up for half a second, or start workers to scan a table that has an index.
+const PLANNER_SETTINGS = "SET jit = off; SET random_page_cost = 1.1; SET max_parallel_workers_per_gather = 0";
+
 function createPool(url: string): pg.Pool {
   // The adapter reads and writes times as UTC whatever the server's zone is.
   const pool = new pg.Pool({
     Client: BinaryValuesClient,
+    onConnect: (client) => client.query(PLANNER_SETTINGS),
     connectionString: url,
     options: "-c TimeZone=UTC",
     max: 10,

@@ -31,7 +31,7 @@ export type MailMessage = {
 
 export const PLACEHOLDER_HEADER = "x-oopsdesk-placeholder";
 
-const MADE_UP_DOMAIN = "@oopsdesk.invalid";
+export const MADE_UP_DOMAIN = "@oopsdesk.invalid";
 /** RFC 5322 allows no longer line, and Postgres could not index a much longer id. */
 const MAX_ID_LENGTH = 998;
 const MAX_REFERENCES = 100;

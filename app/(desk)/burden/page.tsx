@@ -6,6 +6,7 @@ import { BarChart } from "@/components/charts/bar-chart";
 import { KeyFigures } from "@/components/charts/key-figures";
 import { hrefWithQuery } from "@/components/charts/rows-href";
 import { EstimateNote } from "@/components/estimate-note";
+import { OutdatedNote } from "@/components/outdated-note";
 import { InventedBadge } from "@/components/ui/badge";
 import { ButtonLink, buttonClass } from "@/components/ui/button";
 import { Page } from "@/components/ui/page";
@@ -13,7 +14,7 @@ import { allRowsSchema } from "@/components/ui/top-rows";
 import { API_ROOT } from "@/lib/api/address";
 import { requireAccess } from "@/lib/auth/session";
 import { inHours } from "@/lib/cost/duration";
-import { type BurdenReport, burdenReport } from "@/lib/services/costs/burden-report";
+import { type BurdenReport, burdenReports } from "@/lib/services/costs/burden-report";
 import { type BurdenFilter, burdenFilterSchema } from "@/lib/services/costs/burden-rows";
 import { countOf } from "@/lib/text/count";
 import { BurdenFilters } from "./burden-filters";
@@ -29,7 +30,7 @@ export default async function BurdenPage(props: RouteProps): Promise<ReactNode> 
   const { db, actor } = await requireAccess("viewer");
   const filter = await readQuery(burdenFilterSchema, props);
   const { allRows } = await readQuery(allRowsSchema, props);
-  const report = await burdenReport(db, filter);
+  const { value: report, outdatedAt } = await burdenReports.recent(db, filter);
   const hasSeries = report.allSubsystems.length > 0;
   const actions = (
     <>
@@ -50,6 +51,7 @@ export default async function BurdenPage(props: RouteProps): Promise<ReactNode> 
       description={<>Where review time goes. {report.isSample && <InventedBadge />}</>}
       actions={hasSeries && actions}
     >
+      <OutdatedNote at={outdatedAt} />
       {hasSeries && <BurdenFilters filter={filter} subsystems={report.allSubsystems} />}
       {report.total.series === 0 ? (
         <NoSeries actor={actor} clearHref={hasSeries ? "/burden" : null} />

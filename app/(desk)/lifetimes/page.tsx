@@ -3,6 +3,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { KeyFigures } from "@/components/charts/key-figures";
+import { OutdatedNote } from "@/components/outdated-note";
 import { SubsystemOptions } from "@/components/subsystem-options";
 import { InventedBadge } from "@/components/ui/badge";
 import { Input } from "@/components/ui/field";
@@ -15,7 +16,7 @@ import { REVEAL_FACTORS } from "@/lib/lineage/reveal";
 import {
   type LifetimeReport,
   lifetimeQuerySchema,
-  lifetimeReport,
+  recentLifetimeReport,
   SPANS,
   type Span,
 } from "@/lib/services/lineage/lifetimes";
@@ -77,7 +78,7 @@ function Rows({ clusters: { items, ...paging }, span }: Pick<LifetimeReport, "cl
 export default async function LifetimesPage(props: RouteProps): Promise<ReactNode> {
   const { db } = await requireAccess("viewer");
   const query = await readQuery(lifetimeQuerySchema, props);
-  const report = await lifetimeReport(db, { ...query, perPage: 20 });
+  const { value: report, outdatedAt } = await recentLifetimeReport(db, { ...query, perPage: 20 });
   const since = query.since && formatDay(query.since);
   const hrefOf: HrefOf = ({ span, subsystem = query.subsystem }) =>
     `/lifetimes?${new URLSearchParams({ span, ...(subsystem && { subsystem }), ...(since && { since }) })}#rows`;
@@ -99,6 +100,7 @@ export default async function LifetimesPage(props: RouteProps): Promise<ReactNod
       title={title}
       description="How long bugs hide, and how long their fixes take. A cluster counts only where both of a span's dates are known."
     >
+      <OutdatedNote at={outdatedAt} />
       <FilterBar>
         <Input
           name="subsystem"

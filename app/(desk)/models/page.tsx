@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { ApiForm } from "@/components/api/api-form";
+import { OutdatedNote } from "@/components/outdated-note";
 import { InventedBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
@@ -10,7 +11,7 @@ import { EmptyState, Page, Panel } from "@/components/ui/page";
 import { requireAccess } from "@/lib/auth/session";
 import { can } from "@/lib/services/actor";
 import { AGENT_LIMIT } from "@/lib/services/candidates/agent-limit";
-import { loadModelResults, modelQuerySchema } from "@/lib/services/candidates/model-results";
+import { modelQuerySchema, modelResults } from "@/lib/services/candidates/model-results";
 import { readSetting } from "@/lib/services/settings";
 import { ModelCharts } from "./model-charts";
 import { CandidateTable, ModelTable } from "./model-tables";
@@ -35,7 +36,7 @@ function AgentLimit({ limit }: { limit: number }): ReactNode {
 export default async function ModelsPage(props: RouteProps): Promise<ReactNode> {
   const { db, actor } = await requireAccess("viewer");
   const query = await readQuery(modelQuerySchema, props);
-  const results = await loadModelResults(db, query);
+  const { value: results, outdatedAt } = await modelResults.recent(db, query);
   const hasModels = results.models.length > 0;
   return (
     <Page
@@ -43,6 +44,7 @@ export default async function ModelsPage(props: RouteProps): Promise<ReactNode> 
       description="How each model's fixes for crashes have fared. Only disclosed use counts; it is never guessed."
       actions={can(actor, "admin") && <AgentLimit limit={await readSetting(db, AGENT_LIMIT)} />}
     >
+      <OutdatedNote at={outdatedAt} />
       {hasModels ? (
         <>
           <ModelCharts {...results} />

@@ -42,7 +42,21 @@ export function reportsInLogs(db: Queryable, reportIds: number[], mostLogBytes: 
 export async function bugsSharingFixKeys(db: Queryable, bugIds: number[]): Promise<number[]> {
   const rows = await db.$queryRaw<{ bugId: number }[]>`
     SELECT DISTINCT sharing."bugId"
-    FROM (SELECT DISTINCT unnest("commitKeys") AS key FROM "Evidence" WHERE "bugId" = ANY(${bugIds}::int[]) AND kind = 'fix') AS keys,
+    FROM unnest(ARRAY(
+      SELECT DISTINCT unnest("commitKeys") FROM "Evidence" WHERE "bugId" = ANY(${bugIds}::int[]) AND kind = 'fix'
+    )) AS keys(key),
     LATERAL (SELECT "bugId" FROM "Evidence" WHERE "commitKeys" @> ARRAY[keys.key] AND kind = 'fix' OFFSET 0) AS sharing`;
   return rows.map((row) => row.bugId);
+}
+
+/** Each bug's newest reports, the oldest of them first. */
+export function newestCrashes(
+  db: Queryable,
+  bugIds: number[],
+  most: number,
+): Promise<{ bugId: number; id: number; crash: unknown }[]> {
+  return db.$queryRaw`
+    SELECT "bugId", report.id, crash FROM unnest(${bugIds}::int[]) AS wanted(id), LATERAL (
+      SELECT "bugId", id, crash, "seenAt" FROM "Report" WHERE "bugId" = wanted.id ORDER BY "seenAt" DESC, id DESC LIMIT ${most}
+    ) AS report ORDER BY "bugId", "seenAt", report.id`;
 }

@@ -65,6 +65,13 @@ test("the burden report is reused, but never after something behind it was added
   expect((await minutes()).reported).toBeNull();
 });
 
+test("a diff that is added today does not make an old archive's series look abandoned", async () => {
+  await firstVersion();
+  const { asOf } = await burdenReport(db, {});
+  await importFiles(db, { "fix.diff": sampleDiff("mm/slub.c") });
+  expect(await burdenReport(db, {})).toMatchObject({ asOf, total: { series: 3, neverMergedShare: 0 } });
+});
+
 test("a review is priced by the hour, and only its author or an admin withdraws it, minutes and all", async () => {
   const id = await firstVersion();
   const [admin, ada, bo] = [await apiAs(db, "admin"), await testUser(db), await testUser(db, "maintainer", "Bo")];

@@ -7,6 +7,7 @@ import type { PostingHistory, SeriesHistory } from "@/lib/cost/series-history";
 import type { CostEntry, Outcome, Prisma, Queryable } from "@/lib/db/client";
 import { type PostingFacts, type PostingScope, postingFacts } from "@/lib/db/queries/cost-history";
 import { costVersion } from "@/lib/db/queries/data-version";
+import { MADE_UP_DOMAIN } from "@/lib/mail/message";
 import { KeptData } from "@/lib/services/kept-reports";
 import { readSetting } from "@/lib/services/settings";
 import { COST_SETTINGS, loadRates } from "./cost-settings";
@@ -69,7 +70,13 @@ export async function loadCosting(db: Queryable, now = new Date()): Promise<Load
     loadRates(db),
     fittedFormula.exact(db, null),
     db.posting.aggregate({
-      where: { lastActivityAt: { lte: now }, series: { isSample: false } },
+      // A patch that was attached here today does not show that the mailbox is up to date.
+      where: {
+        lastActivityAt: { lte: now },
+        series: { isSample: false },
+        submission: null,
+        NOT: { rootMessageId: { endsWith: MADE_UP_DOMAIN } },
+      },
       _max: { lastActivityAt: true },
     }),
   ]);

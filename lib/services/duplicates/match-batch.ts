@@ -130,8 +130,11 @@ export async function matchBatch(db: Database, index: StoredIndex, pending: Pend
   for (const bug of bugs) {
     const own = fixes.filter((fix) => fix.bugs.some(({ id }) => id === bug.id));
     for (const fix of own) suggestions.push(...(await suggestByFix(index, bug, fix)));
-    if (bug.reportCount > 1) await checkStacks(db, bug.id);
   }
+  await checkStacks(
+    db,
+    bugs.filter((bug) => bug.reportCount > 1).map(({ id }) => id),
+  );
 
   const idsOf = (some: MatchInput[]): Set<number> => new Set(some.map(({ id }) => id));
   const outcome = { bugIds, ranked: idsOf([...due, ...changed]), changed: idsOf([...changed]), fixes, suggestions };

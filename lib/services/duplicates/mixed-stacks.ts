@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { groupBy } from "@/lib/collections";
 import type { Queryable } from "@/lib/db/client";
+import { newestCrashes } from "@/lib/db/queries/match-inputs";
 import { orNotFound } from "@/lib/errors";
 import { storedCrash } from "@/lib/services/import/parsed-columns";
 import { findMixedStacks } from "@/lib/similarity/mixed-stacks";
@@ -14,21 +16,24 @@ export type MixedBug = {
   groups: z.infer<typeof groupsSchema>;
 };
 
-/** Compares the stacks of the bug's newest reports, and stores the groups when they clearly differ. */
-export async function checkStacks(db: Queryable, bugId: number): Promise<void> {
-  const reports = await db.report.findMany({
-    where: { bugId },
-    select: { id: true, crash: true },
-    orderBy: [{ seenAt: "desc" }, { id: "desc" }],
-    take: MOST_REPORTS_COMPARED,
-  });
-  const oldestFirst = reports.toReversed().map((report) => ({ id: report.id, crash: storedCrash(report) }));
-  const groups = findMixedStacks(oldestFirst).map(({ reports, distinctive }) => ({
-    reportIds: reports.map(({ id }) => id),
-    distinctive,
-  }));
-  if (groups.length === 0) await db.mixedStacks.deleteMany({ where: { bugId } });
-  else await db.mixedStacks.upsert({ where: { bugId }, create: { bugId, groups }, update: { groups } });
+/** Their reports are read together. */
+const BUGS_AT_ONCE = 20;
+
+/** Compares the stacks of each bug's newest reports, and stores the groups when they clearly differ. */
+export async function checkStacks(db: Queryable, bugIds: number[]): Promise<void> {
+  const mixed = new Set<number>();
+  for (let start = 0; start < bugIds.length; start += BUGS_AT_ONCE) {
+    const crashes = await newestCrashes(db, bugIds.slice(start, start + BUGS_AT_ONCE), MOST_REPORTS_COMPARED);
+    for (const [bugId, own] of groupBy(crashes, (report) => report.bugId)) {
+      const found = findMixedStacks(own.map((report) => ({ id: report.id, crash: storedCrash(report) })));
+      const groups = found.map(({ reports, distinctive }) => ({ reportIds: reports.map(({ id }) => id), distinctive }));
+      if (groups.length === 0) continue;
+      mixed.add(bugId);
+      await db.mixedStacks.upsert({ where: { bugId }, create: { bugId, groups }, update: { groups } });
+    }
+  }
+  const alike = bugIds.filter((id) => !mixed.has(id));
+  if (alike.length > 0) await db.mixedStacks.deleteMany({ where: { bugId: { in: alike } } });
 }
 
 export async function mixedStacksIn(db: Queryable, bugIds: number[]): Promise<MixedBug[]> {

@@ -5,6 +5,7 @@ import { isDataError } from "@/lib/db/failure";
 import { isRefusal, messageOf } from "@/lib/errors";
 import type { Rejection } from "@/lib/input/open-paths";
 import type { Actor } from "@/lib/services/actor";
+import { BatchSize } from "@/lib/services/batch-size";
 import type { BugRecord } from "@/lib/sources/bug-record";
 import { type Entry, type PrepareOptions, prepareRecord } from "./prepare-record";
 import { storeEntries } from "./store-records";
@@ -38,10 +39,7 @@ export type Origin = {
 
 type Pending = { entry: Entry; origin: Origin };
 
-// Larger batches are cheaper, but every other change waits for one, and on the embedded database every page too.
-// So a batch is sized to take about this long.
-const BATCH_MS = 300;
-const BATCH_ENTRIES = { first: 50, least: 20, most: 800 };
+const BATCH_ENTRIES = { least: 50, most: 1000, milliseconds: 400 };
 const BATCH_BYTES = 4 * 1024 * 1024;
 /** How long parsing may keep requests and the database's answers waiting. */
 const TURN_MS = 4;
@@ -55,7 +53,7 @@ export class ImportSink {
   private pendingBytes = 0;
   private storing: Promise<void> = Promise.resolve();
   private readonly lastSteps: (() => Promise<void>)[] = [];
-  private batchEntries = BATCH_ENTRIES.first;
+  private readonly batchSize = new BatchSize(BATCH_ENTRIES);
   private yieldAt = 0;
   private analyseAt = 500;
 
@@ -78,7 +76,7 @@ export class ImportSink {
       if (this.pending[0] && this.pending[0].origin.source !== origin.source) await this.startBatch();
       this.pending.push({ entry, origin });
       for (const report of entry.reports) this.pendingBytes += report.text.length;
-      if (this.pending.length >= this.batchEntries || this.pendingBytes >= BATCH_BYTES) await this.startBatch();
+      if (this.pending.length >= this.batchSize.count || this.pendingBytes >= BATCH_BYTES) await this.startBatch();
     }
     if (performance.now() < this.yieldAt) return;
     await yieldToOthers();
@@ -125,19 +123,13 @@ export class ImportSink {
     this.storing.catch(() => {});
   }
 
-  private resize(tookMs: number): void {
-    const fitting = Math.round(this.batchEntries * Math.min(2, BATCH_MS / tookMs));
-    this.batchEntries = Math.max(BATCH_ENTRIES.least, Math.min(BATCH_ENTRIES.most, fitting));
-  }
-
   private async store(batch: Pending[]): Promise<void> {
     if (!batch[0]) return;
     const { file, line, source } = batch[0].origin;
     const entries = batch.map(({ entry }) => entry);
     try {
-      const startedAt = performance.now();
-      const placed = await storeEntries(this.db, entries, { source, isSample: this.options.isSample });
-      if (batch.length >= this.batchEntries) this.resize(performance.now() - startedAt);
+      const options = { source, isSample: this.options.isSample };
+      const placed = await this.batchSize.time(entries.length, () => storeEntries(this.db, entries, options));
       const counted = placed.filter((_, index) => batch[index]?.origin.counted !== false);
       const added = counted.filter((item) => item.isNew).length;
       this.summary.bugIds = [...new Set([...this.summary.bugIds, ...placed.map((item) => item.bugId)])].slice(

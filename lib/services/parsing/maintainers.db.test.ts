@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { changeClusters } from "@/lib/services/decisions/change-clusters";
 import { apiAs } from "@/lib/testing/api";
 import { crashLog } from "@/lib/testing/crash-fixtures";
+import { bugLines, useAfterFreeLog } from "@/lib/testing/crash-logs";
 import { importFiles, testDatabase, testUser } from "@/lib/testing/database";
 import type { Contacts } from "./maintainers";
 
@@ -33,6 +34,15 @@ test("a cluster shows the sections of its guilty file, after those of a subsyste
     subsystems: ["ext4"],
     preview: false,
   });
+  expect(await titlesAt(`/clusters/${bugIds[0]}/maintainers`)).toEqual(["EXT4", "LAMP DRIVER", "USB"]);
+});
+
+test("the file that the cluster's page shows comes first, however many members blame another", async () => {
+  const fixCommits = [{ hash: "abcdef012345" }];
+  const bug = (name, file, date) => ({ name, date, fixCommits, report: useAfterFreeLog(name, { file }) });
+  const lamps = ["lamp_on", "lamp_off"].map((name) => bug(name, "drivers/usb/misc/lamp.c", "2025-03-02"));
+  const lines = bugLines([bug("ext4_put", "fs/ext4/inode.c", "2025-03-01"), ...lamps]);
+  const { bugIds } = await importFiles(db, { "bugs.jsonl": lines, MAINTAINERS: FILE });
   expect(await titlesAt(`/clusters/${bugIds[0]}/maintainers`)).toEqual(["EXT4", "LAMP DRIVER", "USB"]);
 });
 

@@ -58,7 +58,7 @@ export async function findMaintainers(db: Queryable, paths: string[]): Promise<C
 
 const MOST_FILES = 5;
 
-/** By the guilty files, and by the folder of each subsystem that they do not explain, such as one set by hand. */
+/** By the guilty files, the shown one first, and by the folder of each subsystem that they do not explain, such as one set by hand. */
 export async function clusterMaintainers(db: Queryable, cluster: ClusterRef): Promise<Contacts[]> {
   const bugs = await db.bug.groupBy({
     by: ["guiltyFile"],
@@ -66,7 +66,8 @@ export async function clusterMaintainers(db: Queryable, cluster: ClusterRef): Pr
     orderBy: [{ _count: { guiltyFile: "desc" } }, { guiltyFile: "asc" }],
     take: MOST_FILES,
   });
-  const files = bugs.map((bug) => bug.guiltyFile).filter(isPresent);
+  const lead = await db.bug.findUnique({ where: { id: cluster.leadBugId }, select: { guiltyFile: true } });
+  const files = unique([lead, ...bugs].map((bug) => bug?.guiltyFile).filter(isPresent));
   const explained = files.map((file) => subsystemOfPath(file)?.name);
   const others = cluster.subsystems.filter((name) => !explained.includes(name));
   const folders = others.map(homeFolder).filter(isPresent);

@@ -20,3 +20,12 @@ ALTER INDEX "Bug_guiltyFile_trigrams" SET (gin_pending_list_limit = 1024);
 ALTER INDEX "Cluster_subsystems_idx" SET (gin_pending_list_limit = 256);
 SELECT gin_clean_pending_list('"Evidence_commitKeys_idx"'), gin_clean_pending_list('"Bug_matchKeys_idx"'),
   gin_clean_pending_list('"Posting_syzbotIds_idx"');
+
+-- No query is planned by these columns' contents, and gathering their statistics is much of ANALYZE's work.
+ALTER TABLE "SimilarityToken" ALTER "bugs" SET STATISTICS 0, ALTER "weights" SET STATISTICS 0;
+ALTER TABLE "Report" ALTER "text" SET STATISTICS 0, ALTER "matchKeys" SET STATISTICS 0, ALTER "title" SET STATISTICS 0,
+  ALTER "subsystemRule" SET STATISTICS 0;
+ALTER TABLE "Log" ALTER "bytes" SET STATISTICS 0;
+ALTER TABLE "BugSignature" ALTER "profile" SET STATISTICS 0;
+ALTER TABLE "Message" ALTER "raw" SET STATISTICS 0, ALTER "body" SET STATISTICS 0, ALTER "references" SET STATISTICS 0;
+ALTER TABLE "Patch" ALTER "diff" SET STATISTICS 0, ALTER "commitMessage" SET STATISTICS 0;

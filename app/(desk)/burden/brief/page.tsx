@@ -4,11 +4,12 @@ import { type RouteProps, readQuery } from "@/app/page-input";
 import { KeyFigures } from "@/components/charts/key-figures";
 import { hrefWithQuery } from "@/components/charts/rows-href";
 import { EstimateNote } from "@/components/estimate-note";
+import { OutdatedNote } from "@/components/outdated-note";
 import { InventedBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Page } from "@/components/ui/page";
 import { requireAccess } from "@/lib/auth/session";
-import { burdenReport } from "@/lib/services/costs/burden-report";
+import { burdenReports } from "@/lib/services/costs/burden-report";
 import { burdenFilterSchema } from "@/lib/services/costs/burden-rows";
 import { headlineFigures } from "../headline";
 import { PeriodChart, SubsystemChart } from "../measure-charts";
@@ -22,7 +23,7 @@ export const metadata: Metadata = { title: "What patch review costs" };
 export default async function BriefPage(props: RouteProps): Promise<ReactNode> {
   const { db, actor } = await requireAccess("viewer");
   const filter = await readQuery(burdenFilterSchema, props);
-  const report = await burdenReport(db, filter);
+  const { value: report, outdatedAt } = await burdenReports.recent(db, filter);
   const chart = { report, filter, brief: true };
   const actions = (
     <>
@@ -42,6 +43,7 @@ export default async function BriefPage(props: RouteProps): Promise<ReactNode> {
         }
         actions={actions}
       >
+        <OutdatedNote at={outdatedAt} />
         {report.total.series === 0 ? (
           <NoSeries actor={actor} clearHref={report.allSubsystems.length > 0 ? "/burden/brief" : null} />
         ) : (

@@ -4,6 +4,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { hrefWithQuery } from "@/components/charts/rows-href";
+import { OutdatedNote } from "@/components/outdated-note";
 import { Badge, InventedBadge } from "@/components/ui/badge";
 import { ButtonLink, buttonClass } from "@/components/ui/button";
 import { Page, Panel } from "@/components/ui/page";
@@ -15,7 +16,7 @@ import { requireAccess } from "@/lib/auth/session";
 import { FATES } from "@/lib/cost/burden";
 import { formatDays, formatMinutes } from "@/lib/cost/duration";
 import { formatRatio } from "@/lib/cost/series-cost";
-import { burdenSeries, burdenSeriesSchema, type SeriesBurden } from "@/lib/services/costs/burden-series";
+import { burdenSeriesLists, burdenSeriesSchema, type SeriesBurden } from "@/lib/services/costs/burden-series";
 import { pageFrom, pagingFields } from "@/lib/services/paging";
 import { countOf, formatCount } from "@/lib/text/count";
 import { BurdenFilters } from "../burden-filters";
@@ -52,7 +53,8 @@ export default async function BurdenSeriesPage(props: RouteProps): Promise<React
   const { db, actor } = await requireAccess("viewer");
   const { page, perPage, ...query } = await readQuery(burdenSeriesSchema.extend(pagingFields), props);
   const { sort, order, ...filter } = query;
-  const { rows, allSubsystems } = await burdenSeries(db, query);
+  const { value, outdatedAt } = await burdenSeriesLists.recent(db, query);
+  const { rows, allSubsystems } = value;
   const { items, total } = pageFrom(rows, { page, perPage });
   const actions = (
     <>
@@ -85,6 +87,7 @@ export default async function BurdenSeriesPage(props: RouteProps): Promise<React
       description={`${countOf(total, "series", "series")}, with the versions posted in the period. ≈ marks an estimate.`}
       actions={actions}
     >
+      <OutdatedNote at={outdatedAt} />
       <BurdenFilters filter={filter} subsystems={allSubsystems} />
       {total === 0 ? (
         <NoSeries actor={actor} clearHref={allSubsystems.length > 0 ? "/burden/series" : null} />
