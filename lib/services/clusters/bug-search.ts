@@ -28,23 +28,24 @@ async function namedBugIds(db: Queryable, text: string): Promise<number[]> {
   return [...(number ? [Number(number)] : []), ...[...outside, ...sameCommit].map(({ bugId }) => bugId)];
 }
 
-/** For `worded`, every word is in the bug's title, blamed function or guilty file, or is a function in its stacks. */
+/** For `headed`, every word is in the bug's title, blamed function or guilty file. `worded` adds its stacks' functions. */
 export async function bugsMatching(
   db: Queryable,
   query: string,
-): Promise<Record<"named" | "worded", Prisma.BugWhereInput>> {
+): Promise<Record<"named" | "headed" | "worded", Prisma.BugWhereInput>> {
   const text = query.trim();
   const words = text
     .split(/\s+/)
     .slice(0, MOST_WORDS)
     .map((word) => word.replace(/\+0x\w+(?:\/0x\w+)?$|\(\)$|(?<=\.[chS]):\d+$/, "") || word);
-  const hasWords = words.map((word) => ({
-    OR: [
-      { title: containing(word) },
-      { function: containing(word) },
-      { guiltyFile: containing(word) },
-      { frames: { has: word } },
-    ],
-  }));
-  return { named: { id: { in: await namedBugIds(db, text) } }, worded: { AND: hasWords } };
+  const inHeading = (word: string): Prisma.BugWhereInput[] => [
+    { title: containing(word) },
+    { function: containing(word) },
+    { guiltyFile: containing(word) },
+  ];
+  return {
+    named: { id: { in: await namedBugIds(db, text) } },
+    headed: { AND: words.map((word) => ({ OR: inHeading(word) })) },
+    worded: { AND: words.map((word) => ({ OR: [...inHeading(word), { frames: { has: word } }] })) },
+  };
 }

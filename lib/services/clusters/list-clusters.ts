@@ -46,8 +46,9 @@ export type ClusterList = Page<ClusterRow> & {
 };
 
 async function filtersOf(db: Database, query: ClusterQuery): Promise<Prisma.ClusterWhereInput> {
+  const matching = query.q ? await bugsMatching(db, query.q) : undefined;
   return {
-    bugs: query.q ? { some: { OR: Object.values(await bugsMatching(db, query.q)) } } : undefined,
+    bugs: matching && { some: { OR: [matching.named, matching.worded] } },
     subsystems: query.subsystem ? { has: query.subsystem } : undefined,
     type: query.type,
     hasReproducer: query.reproducer,

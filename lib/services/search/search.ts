@@ -38,19 +38,22 @@ async function lookUpMessage(db: Database, text: string): Promise<{ series?: Ser
   return { series: message.posting?.series, syzbotAddress: report?.fromAddress };
 }
 
+/** The closest kind of match first, and within one kind the last seen. */
 async function searchClusters(db: Database, text: string): Promise<SearchResults["clusters"]> {
-  const { named, worded } = await bugsMatching(db, text);
-  const select = { id: true, title: true, cluster: true };
-  const take = 3 * MOST_CLUSTERS;
-  const bugs = [
-    ...(await db.bug.findMany({ where: named, select, take })),
-    ...(await db.bug.findMany({ where: { title: text }, select, take })),
-    ...(await db.bug.findMany({ where: worded, select, orderBy: { lastSeenAt: "desc" }, take })),
-  ];
-  const firstOfCluster = bugs.filter(
-    (bug, index) => bugs.findIndex(({ cluster }) => cluster.id === bug.cluster.id) === index,
-  );
-  return firstOfCluster.slice(0, MOST_CLUSTERS).map(({ cluster, ...bug }) => ({ cluster, bug }));
+  const { named, headed, worded } = await bugsMatching(db, text);
+  const hits: SearchResults["clusters"] = [];
+  for (const where of [named, { title: text }, headed, worded]) {
+    if (hits.length === MOST_CLUSTERS) break;
+    // From the clusters' side, a common word is answered by the first few rows of their index.
+    const clusters = await db.cluster.findMany({
+      where: { bugs: { some: where }, id: { notIn: hits.map(({ cluster }) => cluster.id) } },
+      include: { bugs: { where, select: { id: true, title: true }, orderBy: { lastSeenAt: "desc" } } },
+      orderBy: { lastSeenAt: "desc" },
+      take: MOST_CLUSTERS - hits.length,
+    });
+    for (const { bugs, ...cluster } of clusters) if (bugs[0]) hits.push({ cluster, bug: bugs[0] });
+  }
+  return hits;
 }
 
 function searchSeries(db: Database, text: string): Promise<Series[]> {
