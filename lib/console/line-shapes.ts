@@ -66,18 +66,21 @@ export function canStartLine(text: string): boolean {
   return text === "" || HEADING.test(text) || FRAME.test(text) || LABEL.test(text);
 }
 
+/** Counted repeats run far slower than `+`, so the line's length is what bounds these. */
+const LONGEST_PRISTINE = 256;
 const PRISTINE =
-  /^(?: {1,12}[\w.]{1,200}(?:\+0x[\da-f]{1,8}\/0x[\da-f]{1,8}(?: [\w./-]{1,200}:\d{1,7})?| [\w./-]{1,200}:\d{1,7} \[inline\])|(?:[RCD][A-Z\d]{2}: [\da-f]{16} ?){2,4}|(?:Code|[ >]?[\da-f]{16}|raw):[\da-f <>]{1,250}[\da-f])$/;
+  /^(?: +[\w.]+(?:\+0x[\da-f]+\/0x[\da-f]+(?: [\w./-]+:\d+)?| [\w./-]+:\d+ \[inline\])|[RCD][A-Z\d]{2}: [\da-f]{16}(?: ?[RCD][A-Z\d]{2}: [\da-f]{16})+|(?:Code|[ >]?[\da-f]{16}|raw):[\da-f <>]+[\da-f])$/;
 
 /** Whole frames and hex dumps with nothing to undo. They are most of any report, so they skip every other test. */
 export function isPristine(line: string): boolean {
-  return PRISTINE.test(line) && !line.endsWith(" ");
+  return line.length <= LONGEST_PRISTINE && PRISTINE.test(line);
 }
 
 /** Signs of a quote, prefix, stamp, escape or lost newline. Wider than needed: it only chooses the careful path. */
+const MAY_START_DRESSED = /^\s*(?:[^\sA-Za-z]|kern|user|daemon|syslog|auth|Mess|Broad|dmesg|lines|[A-Z_]+=|.\/)/;
 const MAY_BE_DRESSED =
-  /^\s*(?:[^\sA-Za-z]|kern|user|daemon|syslog|auth|Mess|Broad|dmesg|lines|[A-Z_]+=|.\/)|["\\{}]|#01|<br|\d[:.]\d\d[:.\d]\d|kernel[:[]|[-c+];|\+0x|Call [Tt]|PC is|Uninit w|unreferenced/;
+  /["\\{}]|#01|<br|\d[:.]\d\d[:.\d]\d|kernel[:[]|[-c+];|\+0x|Call [Tt]|PC is|Uninit w|unreferenced/;
 
 export function isBare(line: string): boolean {
-  return line.length < 200 && !MAY_BE_DRESSED.test(line);
+  return line.length < 200 && !MAY_START_DRESSED.test(line) && !MAY_BE_DRESSED.test(line);
 }

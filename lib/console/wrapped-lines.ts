@@ -21,9 +21,10 @@ const NARROWEST_WRAP = 64;
 export type WrappedLine = { text: string; prefixed: boolean; rawLength: number };
 
 export function endsMidSentence(text: string): boolean {
-  if (text.endsWith("[inline]")) return false;
+  const last = text[text.length - 1] ?? ".";
+  if (last === "]" && text.endsWith("[inline]")) return false;
   if (WITHOUT_FUNCTION.test(text)) return true;
-  if (/[\d.!=-]/.test(text.at(-1) ?? ".")) return false;
+  if ((last >= "0" && last <= "9") || ".!=-".includes(last)) return false;
   const space = text.lastIndexOf(" ");
   if (text.length - space > LONGEST_DANGLING_WORD || !DANGLING_WORDS.has(text.slice(space + 1)))
     return DANGLING_LINE.test(text);

@@ -1,7 +1,7 @@
 const TOP_FOLDERS =
   "arch|block|certs|crypto|drivers|fs|include|init|io_uring|ipc|kernel|lib|mm|net|rust|samples|security|sound|virt";
 const IN_TREE = new RegExp(`^(?:${TOP_FOLDERS})/`);
-const CLEAN = new RegExp(`^(?:${TOP_FOLDERS})/[\\w/-]{1,200}\\.\\w{1,2}$`);
+const CLEAN = new RegExp(`^(?:${TOP_FOLDERS})/[\\w/-]+\\.\\w\\w?$`);
 const AFTER_CHECKOUT = new RegExp(
   `.*/(?:linux[^/]*|kernel-[^/]*|kernel(?=/(?!kernel/)(?:${TOP_FOLDERS})/))/(?=(?:${TOP_FOLDERS})/)`,
 );
@@ -19,7 +19,7 @@ function withoutDots(path: string): string {
 
 /** A path from the root of the kernel tree, wherever the tree was built. Paths outside it stay as they are. */
 export function treePath(printed: string): string {
-  if (CLEAN.test(printed)) return printed;
+  if (printed.length <= LONGEST_PATH && CLEAN.test(printed)) return printed;
   const path = printed.includes("./") ? withoutDots(printed.slice(-LONGEST_PATH)) : printed.slice(-LONGEST_PATH);
   if (IN_TREE.test(path) || path.includes("/dkms/")) return path;
   const rooted = `/${path}`;

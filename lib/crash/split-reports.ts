@@ -113,7 +113,7 @@ class ReportSplitter {
     const followsBlank = this.blankAbove;
     this.blankAbove = body === "";
     if (this.blankAbove) return;
-    if (body.startsWith("NMI backtrace for cpu")) this.joinStall();
+    if (body[0] === "N" && body.startsWith("NMI backtrace for cpu")) this.joinStall();
     const report = this.open.get(this.caller);
     const isHexDump = report !== undefined && HEX_DUMP.test(body);
     const code = report && !isHexDump ? readFrameLine(line.cut ? withCutSuffixClosed(body) : body) : null;
