@@ -53,18 +53,22 @@ export function postingsBySubsystem(db: Queryable): Promise<{ subsystem: string;
     SELECT subsystem, count(*)::int AS postings FROM "Posting", unnest(subsystems) AS subsystem GROUP BY 1 ORDER BY 1`;
 }
 
-export type ReviewedPosting = PriceTraits & { id: number; seriesId: number };
+export type ReviewedPosting = PriceTraits & {
+  id: number;
+  seriesId: number;
+  isSample: boolean;
+  postedAt: Date;
+  hasMinutes: boolean;
+};
 
-/** Other series' postings with logged review minutes, or with review mail that has had time to arrive. Newest first. */
-export function reviewedPostings(
-  db: Queryable,
-  { seriesId, isSample, settledBy }: { seriesId: number; isSample: boolean; settledBy: Date },
-): Promise<ReviewedPosting[]> {
+/** Whole postings with logged review minutes or with review mail. Newest first. */
+export function reviewedPostings(db: Queryable): Promise<ReviewedPosting[]> {
   return db.$queryRaw`
-    SELECT p.id, p."seriesId", p.insertions + p.deletions AS lines, p."patchCount" AS patches, p.version, p.rfc, p.subsystems
-    FROM "Posting" p JOIN "Series" s ON s.id = p."seriesId"
-    WHERE s.id <> ${seriesId} AND s."isSample" = ${isSample} AND p.complete AND (
-      p.id IN (SELECT "postingId" FROM "CostEntry" WHERE activity = 'review' AND minutes IS NOT NULL)
-      OR p."postedAt" <= ${settledBy} AND p.id IN (SELECT "postingId" FROM "Message" WHERE sender = 'reviewer'))
+    SELECT p.id, p."seriesId", p.insertions + p.deletions AS lines, p."patchCount" AS patches, p.version, p.rfc,
+      p.subsystems, s."isSample", p."postedAt", logged.id IS NOT NULL AS "hasMinutes"
+    FROM "Posting" p JOIN "Series" s ON s.id = p."seriesId" LEFT JOIN (
+      SELECT DISTINCT "postingId" AS id FROM "CostEntry" WHERE activity = 'review' AND minutes IS NOT NULL
+    ) AS logged ON logged.id = p.id
+    WHERE p.complete AND (logged.id IS NOT NULL OR p.id IN (SELECT "postingId" FROM "Message" WHERE sender = 'reviewer'))
     ORDER BY p."postedAt" DESC, p.id`;
 }

@@ -2,10 +2,12 @@ import { describeFormula } from "@/lib/cost/estimate";
 import { totalMinutes } from "@/lib/cost/ledger";
 import { costOfSeries } from "@/lib/cost/series-cost";
 import type { Queryable } from "@/lib/db/client";
+import { costVersion } from "@/lib/db/queries/data-version";
 import { reviewedPostings } from "@/lib/db/queries/desk-checks";
 import { orNotFound } from "@/lib/errors";
 import { MIN_PRECEDENTS, nearestPrecedents, type Price, priceFrom, SETTLING_DAYS } from "@/lib/gates/price";
 import { loadCosting, loadPostingHistories } from "@/lib/services/costs/load-history";
+import { KeptData } from "@/lib/services/kept-reports";
 import { DAY_MS } from "@/lib/text/dates";
 
 export type PricedPrecedent = {
@@ -29,6 +31,8 @@ export type ReviewPrice = {
   formula: string;
 };
 
+const reviewed = new KeptData({ version: costVersion, load: reviewedPostings }).report((postings, _: null) => postings);
+
 /** What reviewing a posting may take, judged by the most similar postings of other series that were reviewed. */
 export async function priceReview(db: Queryable, postingId: number, now = new Date()): Promise<ReviewPrice> {
   const found = await db.posting.findUnique({
@@ -40,13 +44,15 @@ export async function priceReview(db: Queryable, postingId: number, now = new Da
     `Posting ${postingId}`,
   );
   const settledBy = new Date(now.getTime() - SETTLING_DAYS * DAY_MS);
-  const [history, costing] = await Promise.all([
-    reviewedPostings(db, { seriesId, ...series, settledBy }),
-    loadCosting(db, now),
-  ]);
+  const [history, costing] = await Promise.all([reviewed.exact(db, null), loadCosting(db, now)]);
   const nearest = nearestPrecedents(
     { lines: insertions + deletions, patches: patchCount, version, rfc, subsystems },
-    history,
+    history.filter(
+      (other) =>
+        other.seriesId !== seriesId &&
+        other.isSample === series.isSample &&
+        (other.hasMinutes || other.postedAt <= settledBy),
+    ),
   );
 
   const postingIds = nearest.map(({ id }) => id);
