@@ -56,13 +56,3 @@ export async function reserveIds(db: Queryable, table: Prisma.ModelName, count: 
     SELECT nextval(pg_get_serial_sequence(${`"${table}"`}, 'id'))::int AS id FROM generate_series(1, ${count}::int)`;
   return rows.map((row) => row.id);
 }
-
-/** Without fresh statistics the planner scans whole tables, and the embedded database never gathers them itself. */
-export async function refreshStatistics(db: Queryable): Promise<void> {
-  await db.$executeRaw`ANALYZE`;
-}
-
-/** The embedded database has no autovacuum. */
-export async function vacuum(db: Queryable): Promise<void> {
-  await db.$executeRaw`VACUUM ANALYZE`;
-}

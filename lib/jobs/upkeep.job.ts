@@ -1,6 +1,6 @@
 import { isBackupDue, writeDailyBackup } from "@/lib/db/backup/daily-backups";
-import { vacuum } from "@/lib/db/bulk";
 import { openFolder } from "@/lib/db/embedded/open-folder";
+import { vacuum } from "@/lib/db/housekeeping";
 import type { Job } from "./job";
 
 // What a Postgres server's own tools would do for the embedded database, which has neither fsync nor autovacuum.

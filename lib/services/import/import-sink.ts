@@ -1,7 +1,7 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
-import { refreshStatistics } from "@/lib/db/bulk";
 import type { Database } from "@/lib/db/client";
 import { isDataError } from "@/lib/db/failure";
+import { refreshStatistics } from "@/lib/db/housekeeping";
 import { isRefusal, messageOf } from "@/lib/errors";
 import type { Rejection } from "@/lib/input/open-paths";
 import type { Actor } from "@/lib/services/actor";

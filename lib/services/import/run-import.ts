@@ -1,5 +1,5 @@
-import { refreshStatistics } from "@/lib/db/bulk";
 import type { Database } from "@/lib/db/client";
+import { refreshStatistics } from "@/lib/db/housekeeping";
 import type { InputFile } from "@/lib/input/input-file";
 import { type OpenedInput, rejectionFor } from "@/lib/input/open-paths";
 import type { Actor } from "@/lib/services/actor";

@@ -1,5 +1,5 @@
-import { refreshStatistics } from "@/lib/db/bulk";
 import { isDataError } from "@/lib/db/failure";
+import { refreshStatistics } from "@/lib/db/housekeeping";
 import { messageOf } from "@/lib/errors";
 import { patchFileThreader } from "@/lib/series/patch-files";
 import type { ImportSink } from "@/lib/services/import/import-sink";
