@@ -53,5 +53,5 @@ export function reportBunches(db: Queryable, bugIds: number[], seconds: number):
   return db.$queryRaw`
     SELECT "bugId", min(id) AS "reportId", min("seenAt") AS at, count(*)::int AS count FROM "Report"
     WHERE "bugId" = ANY(${bugIds}::int[]) AND (dated OR "outsideId" = '')
-    GROUP BY "bugId", floor(extract(epoch FROM "seenAt") / ${seconds}::float8) ORDER BY 3`;
+    GROUP BY "bugId", floor(date_part('epoch', "seenAt") / ${seconds}::float8) ORDER BY 3`;
 }

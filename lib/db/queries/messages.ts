@@ -10,7 +10,7 @@ export function messageSummaries(db: Queryable, ids: number[]): Promise<StoredSu
   return db.$queryRaw`SELECT id, "postingId", summary FROM "Message" WHERE id = ANY(${ids}::int[])`;
 }
 
-/** Those whose name or address holds the text, by name. */
+/** Those whose name or address holds the text, by name. Each has the name in its last imported mail. */
 export async function mailSenders(
   db: Queryable,
   text: string,
@@ -18,7 +18,9 @@ export async function mailSenders(
 ): Promise<{ rows: Sender[]; total: number }> {
   const rows = await db.$queryRaw<(Sender & { total: number })[]>`
     WITH senders AS (
-      SELECT "fromAddress" AS address, max("fromName") AS name FROM "Message" WHERE "fromAddress" <> '' GROUP BY 1
+      SELECT address,
+        coalesce((SELECT "fromName" FROM "Message" WHERE "fromAddress" = address AND "fromName" <> '' ORDER BY id DESC LIMIT 1), '') AS name
+      FROM (SELECT DISTINCT "fromAddress" FROM "Message" WHERE "fromAddress" <> '') AS known(address)
     ), named AS (
       SELECT *, CASE WHEN name LIKE '% %' THEN array_agg(address) OVER (PARTITION BY lower(name)) ELSE '{}' END AS namesakes FROM senders
     )

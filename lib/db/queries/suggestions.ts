@@ -62,27 +62,38 @@ export async function separatingDecisionId(db: Queryable, clusterId: number, oth
   return rows[0]?.id ?? null;
 }
 
-/** Joins `s` to each same or different decision in force that was made about its two bugs while it was on offer. */
-const ANSWERING = Prisma.sql`
-  "DecisionBug" one
-  JOIN "Decision" decision ON decision.id = one."decisionId" AND decision.kind IN ('same', 'different')
-  JOIN "DecisionBug" other ON other."decisionId" = one."decisionId" AND other.side <> one.side
-  WHERE one."bugId" = s."bugId" AND other."bugId" = s."otherBugId" AND decision."decidedAt" >= s."createdAt"
-    AND ${IN_FORCE}`;
+/** `decision` says same or different, is in force, and was made while `s` was on offer. */
+const ANSWERS_IT = Prisma.sql`
+  decision.kind IN ('same', 'different') AND decision."decidedAt" >= s."createdAt" AND ${IN_FORCE}`;
+
+/** Each pair of bugs that a decision names on opposite sides. */
+const SIDES = Prisma.sql`
+  "DecisionBug" one JOIN "DecisionBug" other ON other."decisionId" = one."decisionId" AND other.side <> one.side`;
 
 /** Deletes suggestions that are about to be computed again, but not those that a decision has answered. */
 export async function dropUnanswered(db: Queryable, ids: number[]): Promise<void> {
   await db.$executeRaw`
-    DELETE FROM "Suggestion" s WHERE s.id = ANY(${ids}::int[]) AND NOT EXISTS (SELECT FROM ${ANSWERING})`;
+    DELETE FROM "Suggestion" s WHERE s.id = ANY(${ids}::int[]) AND NOT EXISTS (
+      SELECT FROM ${SIDES} JOIN "Decision" decision ON decision.id = one."decisionId"
+      WHERE one."bugId" = s."bugId" AND other."bugId" = s."otherBugId" AND ${ANSWERS_IT})`;
 }
 
-/** Each decision once, with the likeliest suggestion that it answered, and that one's band, counted from 1. */
+/**
+ * Each decision once, with the likeliest suggestion that it answered, and that one's band, counted from 1. Decisions are
+ * few beside suggestions, so OFFSET 0 makes the planner start from them.
+ */
 function answers(bandStarts: number[]): Prisma.Sql {
   return Prisma.sql`(
-    SELECT DISTINCT ON (decision.id) decision.id AS "decisionId", decision."decidedAt", decision.kind = 'same' AS accepted,
-      s."bugId", s."otherBugId", s.probability, width_bucket(s.probability, ${bandStarts}::float8[]) AS band
-    FROM "Suggestion" s JOIN "Bug" bug ON bug.id = s."bugId" AND s.basis = 'ranker' AND NOT bug."isSample", ${ANSWERING}
-    ORDER BY decision.id, s.probability DESC
+    SELECT decision.id AS "decisionId", decision."decidedAt", decision.kind = 'same' AS accepted, likeliest.*,
+      width_bucket(likeliest.probability, ${bandStarts}::float8[]) AS band
+    FROM "Decision" decision, LATERAL (
+      SELECT s."bugId", s."otherBugId", s.probability FROM ${SIDES}, LATERAL (
+        SELECT * FROM "Suggestion" WHERE ("bugId", "otherBugId", basis) = (one."bugId", other."bugId", 'ranker') OFFSET 0
+      ) AS s
+      WHERE one."decisionId" = decision.id AND ${ANSWERS_IT} AND NOT (SELECT "isSample" FROM "Bug" WHERE id = s."bugId")
+      ORDER BY s.probability DESC LIMIT 1
+    ) AS likeliest
+    WHERE decision.kind IN ('same', 'different')
   ) AS answer`;
 }
 

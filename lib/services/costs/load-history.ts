@@ -69,7 +69,7 @@ export async function loadCosting(db: Queryable, now = new Date()): Promise<Load
   const [rates, estimate, newest] = await Promise.all([
     loadRates(db),
     fittedFormula.exact(db, null),
-    db.posting.aggregate({
+    db.posting.findFirst({
       // A patch that was attached here today does not show that the mailbox is up to date.
       where: {
         lastActivityAt: { lte: now },
@@ -77,10 +77,11 @@ export async function loadCosting(db: Queryable, now = new Date()): Promise<Load
         submission: null,
         NOT: { rootMessageId: { endsWith: MADE_UP_DOMAIN } },
       },
-      _max: { lastActivityAt: true },
+      select: { lastActivityAt: true },
+      orderBy: { lastActivityAt: "desc" },
     }),
   ]);
-  const lastMail = newest._max.lastActivityAt ?? now;
+  const lastMail = newest?.lastActivityAt ?? now;
   const asOf = daysBetween(lastMail, now) > LIVE_WITHIN_DAYS ? lastMail : now;
   return { ...rates, formula: estimate.formula, estimate, asOf };
 }

@@ -40,12 +40,13 @@ export async function rankerRecord(db: Queryable): Promise<RecordBand[]> {
   });
 }
 
-/** The decisions behind the record. */
+/** The decisions behind the record. A caller that has read the record passes it. */
 export async function answeredSuggestions(
   db: Queryable,
   { band, ...paging }: { band?: number } & Paging,
+  record?: RecordBand[],
 ): Promise<Page<AnsweredSuggestion>> {
-  const counts = (await countAnswers(db, BAND_STARTS)).filter((row) => row.band === (band ?? row.band));
-  const total = counts.reduce((sum, { count }) => sum + count, 0);
+  const bands = (record ?? (await rankerRecord(db))).filter((row) => row.band === (band ?? row.band));
+  const total = bands.reduce((sum, { accepted, rejected }) => sum + accepted + rejected, 0);
   return pageOf(await listAnswers(db, BAND_STARTS, { band, ...sliceOf(paging) }), total, paging);
 }

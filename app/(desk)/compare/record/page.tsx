@@ -31,7 +31,7 @@ export default async function RecordPage(props: RouteProps): Promise<ReactNode> 
   const { db } = await requireAccess("viewer");
   const query = await readQuery(querySchema, props);
   const bands = await rankerRecord(db);
-  const answers = await answeredSuggestions(db, query);
+  const answers = await answeredSuggestions(db, query, bands);
   const chosen = bands.find(({ band }) => band === query.band);
   const answered = bands.filter((band) => band.accepted + band.rejected > 0);
   const total = answered.reduce((sum, band) => sum + band.accepted + band.rejected, 0);
