@@ -93,3 +93,23 @@ test("a maintainer drafts a rival to an agent's patch, judges both and takes one
     page.getByRole("table", { name: "Models", exact: true }).getByRole("row", { name: /^outside/ }),
   ).toContainText(/1 of 1.*0 of 1.*0 of 1/);
 });
+
+deskTest("a flood of candidates is paged, and its older ones share a lane", async ({ desk }) => {
+  const { page, api, importText } = desk;
+  const { bugIds } = await importText(bugLines([{ name: "session_last_id" }]));
+  for (let attempt = 1; attempt <= 8; attempt++) {
+    const candidate = { title: `session: attempt ${attempt}`, patch: GUARD.replace("-1", `-${attempt}`) };
+    await api("POST", `/clusters/${bugIds[0]}/candidates`, candidate);
+  }
+  await visit(page, `/clusters/${bugIds[0]}`);
+
+  const panel = page.locator("#candidates");
+  await expect(panel).toContainText("8 patches offered");
+  await expect(panel.getByRole("article")).toHaveCount(6);
+  await panel.getByRole("link", { name: "Next page" }).click();
+  await expect(panel.getByRole("article")).toHaveText([/attempt 7/, /attempt 8/]);
+
+  const lanes = page.getByRole("list", { name: "Timeline" }).getByRole("listitem");
+  await expect(lanes.filter({ hasText: "2 earlier candidates" })).toHaveCount(1);
+  await expect(lanes.filter({ hasText: "session: attempt" })).toHaveCount(6);
+});

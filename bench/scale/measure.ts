@@ -3,7 +3,7 @@ import { type Call, describeTimes } from "../signed-in-caller";
 import { KEPT_REPORTS, type Requests } from "./requests";
 
 const WARM_UPS = 5;
-const SAMPLES = 40;
+const SAMPLES = 100;
 const [READERS, WRITERS] = [50, 5];
 
 async function p95Of(request: () => Promise<number>): Promise<number> {

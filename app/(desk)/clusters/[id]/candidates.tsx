@@ -44,7 +44,11 @@ function earlierFixNotice({ candidates, fix }: ClusterCandidates): ReactNode {
   );
 }
 
-export async function Candidates({ viewer: { db, actor }, cluster }: SectionProps): Promise<ReactNode> {
+export async function Candidates({
+  viewer: { db, actor },
+  cluster,
+  page,
+}: SectionProps & { page: number }): Promise<ReactNode> {
   const [found, runs] = await Promise.all([listCandidates(db, cluster), listDraftRuns(db, cluster.bugIds)]);
   const { candidates, testRuns, currency } = found;
   const hasEvidence = candidates.length + testRuns.length > 0;
@@ -71,7 +75,7 @@ export async function Candidates({ viewer: { db, actor }, cluster }: SectionProp
       {(hasEvidence || runs.length > 0) && (
         <div className="divide-y">
           {caution && <div className="p-3">{caution}</div>}
-          {candidates.length > 0 && <RivalColumns {...rivals} />}
+          {candidates.length > 0 && <RivalColumns rivals={rivals} page={page} />}
           {testRuns.length > 0 && (
             <div>
               <TestGrid {...rivals} />

@@ -11,6 +11,8 @@ import type { MemberBug } from "@/lib/services/clusters/members";
 import type { FullReport } from "@/lib/services/clusters/reports";
 import { countOf } from "@/lib/text/count";
 
+const FIXES_LISTED = 5;
+
 export function Summary({ cluster, linksSections }: { cluster: ClusterRef; linksSections: boolean }): ReactNode {
   return (
     <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
@@ -58,7 +60,7 @@ function fixList(cluster: ClusterRef, members: MemberBug[]): ReactNode {
   ];
   const fixes = groupByCommit(named.filter((fix) => fix.commitHash || fix.commitTitle)).map(mergeMentions);
   if (fixes.length === 0) return null;
-  return fixes.map(({ commitHash, commitTitle }) => (
+  const listed = fixes.slice(0, FIXES_LISTED).map(({ commitHash, commitTitle }) => (
     <p key={commitHash ?? commitTitle} className="not-first:mt-1.5">
       {commitHash && (
         <OutsideLink href={cluster.isSample ? null : mainlineCommitUrl(commitHash)}>
@@ -68,6 +70,12 @@ function fixList(cluster: ClusterRef, members: MemberBug[]): ReactNode {
       {commitTitle}
     </p>
   ));
+  return (
+    <>
+      {listed}
+      {fixes.length > FIXES_LISTED && <p className="mt-1.5 text-muted">and {fixes.length - FIXES_LISTED} more</p>}
+    </>
+  );
 }
 
 export function Details({

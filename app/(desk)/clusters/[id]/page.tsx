@@ -33,6 +33,7 @@ const querySchema = z.object({
   report: idField.optional(),
   reportPage: pagingFields.page,
   historyPage: pagingFields.page,
+  candidatePage: pagingFields.page,
 });
 
 const loadSection = cache(async (id: number): Promise<SectionProps> => {
@@ -95,7 +96,7 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
           {isMember && <History {...section} page={query.historyPage} />}
         </div>
       </div>
-      {isMember && <Candidates {...section} />}
+      {isMember && <Candidates {...section} page={query.candidatePage} />}
       {isMember && <Lineage {...section} />}
     </Page>
   );

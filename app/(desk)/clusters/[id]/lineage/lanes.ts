@@ -34,6 +34,8 @@ const BASES: Record<string, string> = {
   command: "#syz fix",
 };
 
+const CANDIDATE_LANES = 6;
+
 const sentence = (parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(" · ");
 
 function commitLane(kind: "cause" | "fix", commit: LineageCommit, fallbackDate: Date | null = null): Lane {
@@ -98,6 +100,26 @@ function candidateLane({ seriesId, title, state, versions }: LineageCandidate): 
   };
 }
 
+/** In a flood, the latest and the accepted keep their lanes, and the others share one. */
+function candidateLanes(clusterId: number, candidates: LineageCandidate[]): Lane[] {
+  const folded = candidates.slice(0, -CANDIDATE_LANES).filter(({ state }) => state !== "accepted");
+  if (folded.length < 2) return candidates.map(candidateLane);
+  const href = `/clusters/${clusterId}#candidates`;
+  const times = folded.flatMap(({ versions }) => versions.map(({ postedAt }) => +postedAt));
+  const [first, last] = [new Date(Math.min(...times)), new Date(Math.max(...times))];
+  const shared: Lane = {
+    kind: "Candidates",
+    title: countOf(folded.length, "earlier candidate"),
+    href,
+    note: `Posted from ${formatDay(first)} to ${formatDay(last)}`,
+    marks: [
+      { kind: "version", at: first, label: "The first", href },
+      { kind: "version", at: last, label: "The last", href },
+    ],
+  };
+  return [shared, ...candidates.filter((one) => !folded.includes(one)).map(candidateLane)];
+}
+
 function recurrenceLane({ relation, bugId, title, status, firstSeenAt, closedAt, verdict }: Recurrence): Lane {
   const href = `/clusters/${bugId}`;
   const isEarlier = relation === "predecessor";
@@ -128,7 +150,7 @@ export function lanesOf(cluster: ClusterRef, lineage: Lineage): Lane[] {
     ...lineage.causes.map((cause) => commitLane("cause", cause)),
     ...revealLane(lineage),
     ...lineage.bugs.map((bug) => bugLane(cluster.id, bug)),
-    ...lineage.candidates.map(candidateLane),
+    ...candidateLanes(cluster.id, lineage.candidates),
     ...lineage.fixes.map((fix) => commitLane("fix", fix, cluster.closedAt)),
     ...related("successor"),
   ];

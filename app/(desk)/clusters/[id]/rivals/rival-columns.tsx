@@ -8,6 +8,7 @@ import { Badge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
 import { OutsideLink } from "@/components/ui/outside-link";
+import { Pagination } from "@/components/ui/pagination";
 import { Time } from "@/components/ui/time";
 import { API_ROOT } from "@/lib/api/address";
 import { LIKENESS_LABELS } from "@/lib/candidate/likeness";
@@ -16,6 +17,7 @@ import { mainlineCommitUrl } from "@/lib/identity/outside-urls";
 import type { ClusterBug } from "@/lib/services/candidates/export-candidate";
 import type { KnownFix } from "@/lib/services/candidates/known-fix";
 import type { CandidateEvidence, ClusterCandidates } from "@/lib/services/candidates/list-candidates";
+import { pageFrom } from "@/lib/services/paging";
 import { CompactDiff } from "./compact-diff";
 import { EvidenceFacts, Reasoning, seriesHref } from "./evidence";
 import { SyzTestMail } from "./syz-test-mail";
@@ -26,6 +28,7 @@ export type RivalsProps = ClusterCandidates & { clusterId: number; bugs: Cluster
 
 type ColumnProps = { candidate: CandidateEvidence; rivals: RivalsProps };
 
+const COLUMNS_PER_PAGE = 6;
 const ORIGINS = { mail: "Posted by", attached: "From", submitted: "Submitted by", drafted: "Drafting run:" };
 /** Every column has the same five parts, and a subgrid keeps each level with its rivals'. */
 const COLUMN =
@@ -183,32 +186,36 @@ function RealFix({ fix: { hash, title, reason, diff, diffSource } }: { fix: Know
   );
 }
 
-export function RivalColumns(rivals: RivalsProps): ReactNode {
-  const { candidates, fix, currency } = rivals;
+export function RivalColumns({ rivals, page }: { rivals: RivalsProps; page: number }): ReactNode {
+  const { fix, currency } = rivals;
+  const { items: candidates, ...paging } = pageFrom(rivals.candidates, { page, perPage: COLUMNS_PER_PAGE });
   const fixIsCandidate = fix?.diffSource === "mail" && candidates.some(({ postingId }) => postingId === fix.postingId);
   return (
-    <div className="grid snap-x auto-cols-[minmax(min(21rem,92%),1fr)] grid-flow-col grid-rows-[repeat(5,auto)] overflow-x-auto">
-      {fix?.merged && fix.diff && !fixIsCandidate && <RealFix fix={fix} />}
-      {candidates.map((candidate) => (
-        <article
-          key={candidate.seriesId}
-          id={`candidate-${candidate.postingId}`}
-          aria-label={candidate.title}
-          className={COLUMN}
-        >
-          <Heading candidate={candidate} rivals={rivals} />
-          <div>
-            <Reasoning candidate={candidate} />
-          </div>
-          <div>
-            <EvidenceFacts candidate={candidate} currency={currency} />
-          </div>
-          <div>
-            <CompactDiff diff={candidate.diff} />
-          </div>
-          <Judgement candidate={candidate} rivals={rivals} />
-        </article>
-      ))}
+    <div>
+      <div className="grid snap-x auto-cols-[minmax(min(21rem,92%),1fr)] grid-flow-col grid-rows-[repeat(5,auto)] overflow-x-auto">
+        {fix?.merged && fix.diff && !fixIsCandidate && <RealFix fix={fix} />}
+        {candidates.map((candidate) => (
+          <article
+            key={candidate.seriesId}
+            id={`candidate-${candidate.postingId}`}
+            aria-label={candidate.title}
+            className={COLUMN}
+          >
+            <Heading candidate={candidate} rivals={rivals} />
+            <div>
+              <Reasoning candidate={candidate} />
+            </div>
+            <div>
+              <EvidenceFacts candidate={candidate} currency={currency} />
+            </div>
+            <div>
+              <CompactDiff diff={candidate.diff} />
+            </div>
+            <Judgement candidate={candidate} rivals={rivals} />
+          </article>
+        ))}
+      </div>
+      <Pagination {...paging} name="candidatePage" />
     </div>
   );
 }
