@@ -1,4 +1,3 @@
-import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Database } from "@/lib/db/client";
 import { isDataError } from "@/lib/db/failure";
 import { refreshStatistics } from "@/lib/db/housekeeping";
@@ -6,6 +5,7 @@ import { isRefusal, messageOf } from "@/lib/errors";
 import type { Rejection } from "@/lib/input/open-paths";
 import type { Actor } from "@/lib/services/actor";
 import { BatchSize } from "@/lib/services/batch-size";
+import { takeTurns } from "@/lib/services/take-turns";
 import type { BugRecord } from "@/lib/sources/bug-record";
 import { type Entry, type PrepareOptions, prepareRecord } from "./prepare-record";
 import { storeEntries } from "./store-records";
@@ -41,8 +41,6 @@ type Pending = { entry: Entry; origin: Origin };
 
 const BATCH_ENTRIES = { least: 50, most: 1000, milliseconds: 400 };
 const BATCH_BYTES = 4 * 1024 * 1024;
-/** How long parsing may keep requests and the database's answers waiting. */
-const TURN_MS = 4;
 const LISTED_REJECTIONS = 100;
 const LISTED_BUGS = 20;
 
@@ -54,7 +52,6 @@ export class ImportSink {
   private storing: Promise<void> = Promise.resolve();
   private readonly lastSteps: (() => Promise<void>)[] = [];
   private readonly batchSize = new BatchSize(BATCH_ENTRIES);
-  private yieldAt = 0;
   private analyseAt = 500;
 
   constructor(
@@ -78,9 +75,7 @@ export class ImportSink {
       for (const report of entry.reports) this.pendingBytes += report.text.length;
       if (this.pending.length >= this.batchSize.count || this.pendingBytes >= BATCH_BYTES) await this.startBatch();
     }
-    if (performance.now() < this.yieldAt) return;
-    await yieldToOthers();
-    this.yieldAt = performance.now() + TURN_MS;
+    await takeTurns();
   }
 
   /** For items that a format stores itself. */

@@ -4,6 +4,7 @@ import { messageOf } from "@/lib/errors";
 import { patchFileThreader } from "@/lib/series/patch-files";
 import type { ImportSink } from "@/lib/services/import/import-sink";
 import { storeSyzbotMail } from "@/lib/services/sources/store-syzbot-mail";
+import { takeTurns } from "@/lib/services/take-turns";
 import { readCrashMail } from "@/lib/sources/crash-mail";
 import { type IncomingMail, storeMail } from "./store-mail";
 import { threadPendingMail } from "./thread-mail";
@@ -28,6 +29,7 @@ class MailImport {
     this.batch.push({ ...mail, message: this.threaded(mail.message), isSample: this.sink.options.isSample });
     this.batchBytes += mail.bytes.length;
     if (this.batch.length >= BATCH_MESSAGES || this.batchBytes >= BATCH_BYTES) await this.flush();
+    await takeTurns();
   }
 
   /** Resolves when all mail added so far is committed and in its series. */
@@ -47,6 +49,7 @@ class MailImport {
       for (const record of readCrashMail(message)) {
         await this.sink.addRecord(record, { file, line, source: "mail", counted: false });
       }
+      await takeTurns();
     }
     if (this.added < this.analyseAt) return;
     this.analyseAt = this.added * 3;

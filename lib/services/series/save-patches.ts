@@ -1,6 +1,7 @@
 import { insertRows, updateRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import { readPatch } from "@/lib/series/patch";
+import { mapInTurns } from "@/lib/services/take-turns";
 import type { SavedPosting } from "./save-postings";
 import { unpackMessage } from "./store-mail";
 
@@ -30,7 +31,7 @@ export async function savePatches(tx: Queryable, postings: SavedPosting[]): Prom
       where: { messageId: { in: missing.splice(0, PATCHES_PER_READ) } },
       select: { messageId: true, raw: true },
     });
-    const rows = messages.map(async ({ messageId, raw }) => {
+    const rows = await mapInTurns(messages, async ({ messageId, raw }) => {
       const patch = readPatch(await unpackMessage(raw));
       return {
         postingId: postingOf.get(messageId),
@@ -48,6 +49,6 @@ export async function savePatches(tx: Queryable, postings: SavedPosting[]): Prom
         deletions: patch.deletions,
       };
     });
-    await insertRows(tx, "Patch", await Promise.all(rows));
+    await insertRows(tx, "Patch", rows);
   }
 }

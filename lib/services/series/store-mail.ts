@@ -7,6 +7,7 @@ import { type MailMessage, parseMessage } from "@/lib/mail/message";
 import { MAIL_RULES_VERSION, summarise } from "@/lib/series/summary";
 import { threadKeys } from "@/lib/series/thread";
 import { changingIdentity } from "@/lib/services/identity/refresh";
+import { mapInTurns } from "@/lib/services/take-turns";
 
 export type IncomingMail = { message: MailMessage; bytes: Uint8Array; isSample?: boolean };
 
@@ -23,7 +24,7 @@ export function unpackMessage(raw: Uint8Array): Promise<MailMessage> {
 
 async function writeMessages(tx: Queryable, mail: NumberedMail[], write: "insert" | "update"): Promise<void> {
   const now = new Date();
-  const rows = mail.map(({ id, message, bytes, isSample = false }) => {
+  const rows = await mapInTurns(mail, ({ id, message, bytes, isSample = false }) => {
     const sentAt = message.date ?? now;
     const summary = summarise({ ...message, date: sentAt });
     return {
