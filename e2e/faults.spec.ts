@@ -53,16 +53,20 @@ test("kill -9 during merges loses none that was acknowledged, and leaves none ha
   await api(server, "/reports", manyBugs(60));
 
   const acknowledged: number[] = [];
-  const merges = Array.from({ length: 30 }, async (_, pair) => {
-    const reply = await api(server, `/clusters/${2 * pair + 1}/same`, JSON.stringify({ otherId: 2 * pair + 2 }));
-    if (acknowledged.push((await reply.json()).decisionId) === 8) server.process.kill("SIGKILL");
+  // Each client waits for its answers, or all thirty could be answered before the signal arrives.
+  const merges = Array.from({ length: 5 }, async (_, client) => {
+    for (let pair = client; pair < 30; pair += 5) {
+      const reply = await api(server, `/clusters/${2 * pair + 1}/same`, JSON.stringify({ otherId: 2 * pair + 2 }));
+      if (acknowledged.push((await reply.json()).decisionId) === 8) server.process.kill("SIGKILL");
+    }
   });
   await Promise.allSettled(merges);
 
   await serve(["--data", folder]);
   const db = inspect((await openFolder(folder)).url);
   const stored = (await db.decision.findMany()).map(({ id }) => id);
-  expect(acknowledged.length).toBeLessThan(30);
+  expect(acknowledged.length).toBeGreaterThanOrEqual(8);
+  expect(stored.length).toBeLessThan(30);
   expect(stored).toEqual(expect.arrayContaining(acknowledged));
   expect([await db.cluster.count(), await inconsistencies(db)]).toEqual([60 - stored.length, []]);
 });
