@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { formatCount } from "@/lib/text/count";
 import { SidewaysNav } from "./sideways-nav";
 
-export type Tab = { href: string; label: string; count?: number; isCurrent: boolean };
+export type Tab = { href: string; label: string; count?: number; mayBeMore?: boolean; isCurrent: boolean };
 
 /** Tabs are links, so that each has an address. */
 export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode {
@@ -24,7 +24,10 @@ export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode
         >
           {tab.label}
           {tab.count !== undefined && (
-            <span className="ml-1.5 font-normal text-muted tabular-nums">{formatCount(tab.count)}</span>
+            <span className="ml-1.5 font-normal text-muted tabular-nums">
+              {formatCount(tab.count)}
+              {tab.mayBeMore && "+"}
+            </span>
           )}
         </Link>
       ))}

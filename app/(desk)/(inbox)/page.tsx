@@ -63,6 +63,7 @@ export default async function InboxPage(props: RouteProps): Promise<ReactNode> {
     href: `/?tab=${tab}`,
     label: TABS[tab].label,
     count: counts[tab],
+    mayBeMore: tab === "duplicates" && inbox.duplicatesCapped,
     isCurrent: tab === list.tab,
   }));
   const description = (

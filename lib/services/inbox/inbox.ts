@@ -26,6 +26,8 @@ export type Inbox = {
   /** Pass it back to mark as seen only what this answer held. */
   readAt: Date;
   counts: Record<InboxTab, number>;
+  /** True when there are more likely duplicates than were counted. */
+  duplicatesCapped: boolean;
   /** Bugs that have yet to be compared with the others. */
   waitingBugs: number;
   list: InboxList;
@@ -38,7 +40,7 @@ type Filters = Record<"new" | "back" | "snoozed", Prisma.ClusterWhereInput> & {
 async function filtersFor(
   db: Database,
   actor: Actor,
-  { subsystems, seenAt, readAt }: Omit<Inbox, "counts" | "waitingBugs" | "list">,
+  { subsystems, seenAt, readAt }: Pick<Inbox, "subsystems" | "seenAt" | "readAt">,
 ): Promise<Filters> {
   const since = { gt: seenAt ?? new Date(0) };
   const snoozes = await db.snooze.findMany({
@@ -114,5 +116,6 @@ export async function readInbox(
       ...pageOf(await clusterRows(db, filters[tab], { sort: "impact", order: "desc", ...paging }), counts[tab], paging),
     };
   };
-  return { ...scope, counts, waitingBugs: suggestions.waitingBugs, list: await listed() };
+  const { isCapped: duplicatesCapped, waitingBugs } = suggestions;
+  return { ...scope, counts, duplicatesCapped, waitingBugs, list: await listed() };
 }

@@ -65,7 +65,7 @@ function Heading({ candidate, rivals }: ColumnProps): ReactNode {
       </h3>
       <p className="wrap-anywhere -mt-1.5 text-muted text-xs">
         {ORIGINS[origin]} {author}, <Time at={postedAt} /> · v{version}
-        {patchCount > 1 && ` · ${patchCount} patches`} · +{insertions} −{deletions}
+        {patchCount > 1 && ` · ${patchCount} patches`} · +{insertions}&nbsp;−{deletions}
         {shownPatches.length < patchCount && ` · only patch ${shownPatches.join(", ")} is shown`}
       </p>
       <div className="flex flex-wrap gap-1 empty:hidden">
