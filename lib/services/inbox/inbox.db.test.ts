@@ -58,3 +58,16 @@ test("a snoozed cluster is new again when the snooze ends, though the inbox was 
   await db.snooze.updateMany({ data: { until: new Date(+seenAt + 1) } });
   expect(await listed("new")).toEqual(["write"]);
 });
+
+test("the count of likely duplicates says when it stops short of them all", async () => {
+  expect(await inbox("duplicates")).toMatchObject({ duplicatesCapped: false });
+  await importFiles(db, { "many.jsonl": bugLines(Array.from({ length: 40 }, (_, n) => ({ name: `twin_${n}` }))) });
+  const twins = await db.bug.findMany({ where: { title: { contains: "twin_" } } });
+  const likely = { basis: "ranker", probability: 0.9, priority: 0.9, modelVersion: "test" } as const;
+  const data = twins.flatMap(({ id }, n) =>
+    twins.slice(n + 1).map((other) => ({ ...likely, bugId: id, otherBugId: other.id })),
+  );
+  await db.suggestion.createMany({ data });
+  expect(data).toHaveLength(780);
+  expect(await inbox("duplicates")).toMatchObject({ counts: { duplicates: 500 }, duplicatesCapped: true });
+});
