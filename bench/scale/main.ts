@@ -69,6 +69,6 @@ async function measure(run: Run): Promise<Map<string, number>> {
 const table: Record<string, Record<string, number>> = {};
 for (const run of plannedRuns(process.env.TEST_DATABASE_URL)) {
   for (const [request, time] of await measure(run)) table[request] = { ...table[request], [nameOf(run)]: time };
+  console.log("\nMilliseconds at the 95th percentile");
+  console.table(table);
 }
-console.log("\nMilliseconds at the 95th percentile");
-console.table(table);
