@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/page";
-import { describeRejection, type Rejection } from "@/lib/input/rejection";
+import { describeRejections, type Rejection } from "@/lib/input/rejection";
 import type { ImportSummary } from "@/lib/services/import/import-sink";
 import { formatCount } from "@/lib/text/count";
 
@@ -14,8 +14,8 @@ export function describeCounts({ added, unchanged, rejected }: Counts): string {
 export function RejectionList({ rejections, rejected }: { rejections: Rejection[]; rejected: number }): ReactNode {
   return (
     <ul aria-label="Rejected items" className="wrap-anywhere flex flex-col gap-1 text-bad">
-      {rejections.map((rejection, index) => (
-        <li key={index}>{describeRejection(rejection)}</li>
+      {describeRejections(rejections).map((text, index) => (
+        <li key={index}>{text}</li>
       ))}
       {rejected > rejections.length && (
         <li>… and {formatCount(rejected - rejections.length)} more. The command line lists them all.</li>

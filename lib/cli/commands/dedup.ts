@@ -1,31 +1,22 @@
 import type { Command } from "commander";
 import { configuredFolder } from "@/lib/encoder/model-folder";
 import { replayOpinions } from "@/lib/encoder/replay-opinions";
-import { describeRejection, openPaths } from "@/lib/input/open-paths";
+import { openPaths } from "@/lib/input/open-paths";
 import { rank } from "@/lib/similarity/rank";
 import { Replay } from "@/lib/similarity/replay";
 import { specimenOf } from "@/lib/similarity/specimen";
 import { type ReportLine, readReportLines } from "@/lib/sources/report-lines";
-import { EXIT, printJson, printNotice } from "../output";
+import { printJson, printNotice } from "../output";
+import { usableLines } from "../usable-lines";
 import { withProfiles } from "../with-profiles";
 
 const CANDIDATES_SHOWN = 10;
-
-async function* usableLines(paths: string[]): AsyncGenerator<ReportLine> {
-  for await (const item of readReportLines(openPaths(paths))) {
-    if ("line" in item) yield item.line;
-    else {
-      printNotice(describeRejection(item.rejection));
-      process.exitCode = EXIT.rejected;
-    }
-  }
-}
 
 async function dedup(paths: string[]): Promise<void> {
   const replay = new Replay();
   const askEncoder = configuredFolder() ? replayOpinions(printNotice) : null;
   const ids: ReportLine["id"][] = [];
-  for await (const { line, profile } of withProfiles(usableLines(paths))) {
+  for await (const { line, profile } of withProfiles(usableLines(readReportLines(openPaths(paths))))) {
     const { id, title, date, report } = line;
     const opinion = await askEncoder?.(ids.length, specimenOf({ title, date, log: report }));
     const { query, candidates } = replay.lookUp(profile, opinion?.proposed);

@@ -5,13 +5,14 @@ import { readHeldOutRankers } from "@/lib/encoder/held-out-rankers";
 import { TRACE_FILTERS, type TraceFilter } from "@/lib/encoder/trace-text";
 import { type TrainingBug, type TrainingTrace, trainingSet } from "@/lib/encoder/training-set";
 import { Refusal } from "@/lib/errors";
-import { describeRejection, openPaths } from "@/lib/input/open-paths";
+import { openPaths } from "@/lib/input/open-paths";
 import { storedTrainingBugs } from "@/lib/services/encoder/training-bugs";
 import { specimenOf } from "@/lib/similarity/specimen";
 import { readReportLines, reportLine } from "@/lib/sources/report-lines";
 import { countOf, formatCount } from "@/lib/text/count";
 import { type DatabaseOptions, usingDatabase, withDataOption } from "../database";
-import { EXIT, printJson, printNotice } from "../output";
+import { printJson, printNotice } from "../output";
+import { usableLines } from "../usable-lines";
 
 type Options = DatabaseOptions & { filter: TraceFilter; split?: string; heldOutRankers?: string };
 
@@ -22,13 +23,8 @@ const labelledLine = reportLine.extend({
 
 async function* labelledBugs(paths: string[], wantedSplit: string | undefined): AsyncGenerator<TrainingBug> {
   const splits = new Set<string>();
-  for await (const item of readReportLines(openPaths(paths), labelledLine)) {
-    if ("rejection" in item) {
-      printNotice(describeRejection(item.rejection));
-      process.exitCode = EXIT.rejected;
-      continue;
-    }
-    const { id, title, date, report, group, split } = item.line;
+  for await (const line of usableLines(readReportLines(openPaths(paths), labelledLine))) {
+    const { id, title, date, report, group, split } = line;
     if (split) splits.add(split);
     if (wantedSplit !== undefined && split !== wantedSplit) continue;
     const specimen = specimenOf({ title, date, log: report });

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { describeRejection, openPaths } from "@/lib/input/open-paths";
+import { openPaths } from "@/lib/input/open-paths";
+import { RejectionLog } from "@/lib/input/rejection";
 import { OPERATOR } from "@/lib/services/actor";
 import { type ImportProgress, isSourceFolder, runImport } from "@/lib/services/import/run-import";
 import { type DatabaseOptions, usingDatabase, withDataOption } from "../database";
@@ -12,13 +13,14 @@ function showProgress({ file, fraction, added, unchanged, rejected }: ImportProg
 }
 
 async function run(paths: string[], options: Options): Promise<void> {
+  const rejections = new RejectionLog(printNotice);
   const summary = await usingDatabase(options, ({ db }) =>
     runImport(db, OPERATOR, openPaths(paths, isSourceFolder), {
       keepUnrecognised: options.keepUnrecognised,
       onProgress: showProgress,
-      onRejection: (rejection) => printNotice(describeRejection(rejection)),
+      onRejection: (rejection) => rejections.add(rejection),
     }),
-  );
+  ).finally(() => rejections.finish());
   showStatus("");
   if (options.json) printJson(summary);
   else printTable(["added", "unchanged", "rejected"], [[summary.added, summary.unchanged, summary.rejected]]);
