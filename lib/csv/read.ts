@@ -86,8 +86,11 @@ function findHeader<Column extends string>(lines: string[], layout: SheetLayout<
   }
   const columnOf = (cell: string): Column | undefined =>
     known.get(headingKey(cell)) ?? known.get(headingKey(cell.replace(/[([][^([]*$/, "")));
+  // Every imported file is asked whether it is a sheet, and splitting its lines would cost more than parsing a crash.
+  const mayBeHeader = (key: string): boolean =>
+    layout.required.every((group) => [...known].some(([word, name]) => group.includes(name) && key.includes(word)));
   for (const [index, text] of lines.slice(0, HEADER_WITHIN_LINES).entries()) {
-    if (text.length > MAX_HEADER_LENGTH) continue;
+    if (text.length > MAX_HEADER_LENGTH || !mayBeHeader(headingKey(text))) continue;
     for (const delimiter of DELIMITERS) {
       const cells = splitText(text, delimiter).rows[0]?.cells ?? [];
       const columns = cells.map(columnOf);
