@@ -1,6 +1,4 @@
-import { on } from "node:events";
-import { Worker } from "node:worker_threads";
-import { workerPath } from "@/lib/installation";
+import { OrderedThread } from "@/lib/ordered-thread";
 import type { Profile } from "@/lib/similarity/profile";
 import { decodeProfile } from "@/lib/similarity/profile-bytes";
 import type { ReportLine } from "@/lib/sources/report-lines";
@@ -11,20 +9,19 @@ const LINES_AHEAD = 32;
 
 /** Each line with its profile, in order. Parsing is half of a replay's work, so a second thread does it ahead. */
 export async function* withProfiles(lines: AsyncIterable<ReportLine>): AsyncGenerator<Profiled> {
-  const worker = new Worker(workerPath("profiles"));
-  const replies = on(worker, "message");
+  const thread = new OrderedThread<ReportLine, Uint8Array>("profiles");
   const sent: ReportLine[] = [];
   const oldest = async (): Promise<Profiled> => ({
     line: sent.shift() as ReportLine,
-    profile: decodeProfile((await replies.next()).value[0]),
+    profile: decodeProfile(await thread.answer()),
   });
   try {
     for await (const line of lines) {
-      worker.postMessage(line);
+      thread.ask(line);
       if (sent.push(line) > LINES_AHEAD) yield await oldest();
     }
     while (sent.length > 0) yield await oldest();
   } finally {
-    await worker.terminate();
+    await thread.stop();
   }
 }

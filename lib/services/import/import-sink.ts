@@ -1,13 +1,14 @@
 import type { Database } from "@/lib/db/client";
 import { isDataError } from "@/lib/db/failure";
 import { refreshStatistics } from "@/lib/db/housekeeping";
-import { isRefusal, messageOf } from "@/lib/errors";
+import { messageOf } from "@/lib/errors";
 import type { Rejection } from "@/lib/input/open-paths";
 import type { Actor } from "@/lib/services/actor";
 import { BatchSize } from "@/lib/services/batch-size";
 import { takeTurns } from "@/lib/services/take-turns";
 import type { BugRecord } from "@/lib/sources/bug-record";
-import { type Entry, type PrepareOptions, prepareRecord } from "./prepare-record";
+import type { Entry, Prepared, PrepareOptions } from "./prepare-record";
+import { RecordPreparer } from "./record-preparer";
 import { storeEntries } from "./store-records";
 
 export type ImportSummary = {
@@ -52,6 +53,7 @@ export class ImportSink {
   private storing: Promise<void> = Promise.resolve();
   private readonly lastSteps: (() => Promise<void>)[] = [];
   private readonly batchSize = new BatchSize(BATCH_ENTRIES);
+  private readonly preparer = new RecordPreparer<Origin>((prepared, origin) => this.queue(prepared, origin));
   private analyseAt = 500;
 
   constructor(
@@ -61,20 +63,9 @@ export class ImportSink {
   ) {}
 
   async addRecord(record: BugRecord, origin: Origin): Promise<void> {
-    let entries: Entry[];
-    try {
-      const keepUnrecognised = origin.keepUnrecognised ?? this.options.keepUnrecognised;
-      entries = prepareRecord(record, { ...this.options, keepUnrecognised });
-    } catch (error) {
-      if (!isRefusal(error)) throw error;
-      return this.reject({ file: origin.file, line: origin.line, reason: error.message });
-    }
-    for (const entry of entries) {
-      if (this.pending[0] && this.pending[0].origin.source !== origin.source) await this.startBatch();
-      this.pending.push({ entry, origin });
-      for (const report of entry.reports) this.pendingBytes += report.text.length;
-      if (this.pending.length >= this.batchSize.count || this.pendingBytes >= BATCH_BYTES) await this.startBatch();
-    }
+    const { noiseFrames } = this.options;
+    const keepUnrecognised = origin.keepUnrecognised ?? this.options.keepUnrecognised;
+    await this.preparer.add({ record, options: { noiseFrames, keepUnrecognised } }, origin);
     await takeTurns();
   }
 
@@ -93,6 +84,7 @@ export class ImportSink {
 
   /** Resolves when every record added so far is committed. */
   async flush(): Promise<void> {
+    await this.preparer.flush();
     await this.startBatch();
     await this.storing;
   }
@@ -105,6 +97,21 @@ export class ImportSink {
   async close(): Promise<void> {
     await this.flush();
     for (const step of this.lastSteps.splice(0)) await step();
+  }
+
+  /** Frees its thread, whether or not it was closed. */
+  dispose(): Promise<void> {
+    return this.preparer.stop();
+  }
+
+  private async queue(prepared: Prepared, origin: Origin): Promise<void> {
+    if ("reason" in prepared) return this.reject({ file: origin.file, line: origin.line, reason: prepared.reason });
+    for (const entry of prepared.entries) {
+      if (this.pending[0] && this.pending[0].origin.source !== origin.source) await this.startBatch();
+      this.pending.push({ entry, origin });
+      for (const report of entry.reports) this.pendingBytes += report.text.length;
+      if (this.pending.length >= this.batchSize.count || this.pendingBytes >= BATCH_BYTES) await this.startBatch();
+    }
   }
 
   /** The database stores one batch while the next is parsed. */

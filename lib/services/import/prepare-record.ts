@@ -1,7 +1,7 @@
 import { hash as digest } from "node:crypto";
 import { earliest } from "@/lib/collections";
 import { parseCrashes } from "@/lib/crash/parse";
-import { Refusal } from "@/lib/errors";
+import { isRefusal, Refusal } from "@/lib/errors";
 import { commitKeysOf } from "@/lib/identity/commit";
 import { titleKeys } from "@/lib/identity/match-keys";
 import { cleanTitle, readTitle, type TitleClaim } from "@/lib/identity/title";
@@ -20,8 +20,8 @@ export type PreparedReport = {
   statedTitles: string[];
   parsed: Omit<ParsedColumns, "text" | "crash">;
   /** Already as they are sent, so that a batch holds two buffers for a report and not hundreds of objects. */
-  text: Buffer;
-  crash: Buffer | null;
+  text: Uint8Array;
+  crash: Uint8Array | null;
 };
 
 /** What one record says about one bug. A bare log gives one entry for each crash in it. */
@@ -117,4 +117,18 @@ export function prepareRecord(record: BugRecord, options: PrepareOptions): Entry
       })),
     };
   });
+}
+
+export type Preparation = { record: BugRecord; options: PrepareOptions };
+
+export type Prepared = { entries: Entry[] } | { reason: string };
+
+/** With a refusal as plain data, which can pass between threads. */
+export function tryToPrepare({ record, options }: Preparation): Prepared {
+  try {
+    return { entries: prepareRecord(record, options) };
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return { reason: error.message };
+  }
 }

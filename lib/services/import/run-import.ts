@@ -66,8 +66,12 @@ export async function withSink(
     keepUnrecognised: options.keepUnrecognised ?? false,
     noiseFrames,
   });
-  await fill(sink);
-  await sink.close();
+  try {
+    await fill(sink);
+    await sink.close();
+  } finally {
+    await sink.dispose();
+  }
   if (sink.summary.added >= WORTH_ANALYSING) await refreshStatistics(db);
   return sink.summary;
 }
