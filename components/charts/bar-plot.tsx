@@ -4,7 +4,7 @@ import { type ReactNode, useId } from "react";
 import { Bar, BarChart, type BarShapeProps, CartesianGrid, XAxis, YAxis } from "recharts";
 import { sumKnown } from "@/lib/cost/statistics";
 import { type ChartData, type ChartRow, formatTick, formatValue, toneOf, valueTicks } from "./chart-data";
-import { AXIS_STYLE, LABEL_STYLE, RowTooltip, useRowClicks } from "./plot-parts";
+import { AXIS_STYLE, LABEL_STYLE, PERIOD_TICKS, RowTooltip, useRowClicks } from "./plot-parts";
 import { colourOf, Texture } from "./textures";
 
 type BarPlotProps = ChartData & { stacked: boolean; upright: boolean; height?: number };
@@ -65,7 +65,7 @@ export function BarPlot({ stacked, upright, height, ...chart }: BarPlotProps): R
       <CartesianGrid stroke="var(--color-line)" horizontal={upright} vertical={!upright} />
       {upright ? (
         <>
-          <XAxis {...categoryAxis} height={AXIS_HEIGHT} tickFormatter={nameOf} minTickGap={8} />
+          <XAxis {...categoryAxis} height={AXIS_HEIGHT} tickFormatter={nameOf} {...PERIOD_TICKS} />
           <YAxis {...valueAxis} width={40} />
         </>
       ) : (

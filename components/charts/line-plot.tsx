@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { CartesianGrid, Line, LineChart, XAxis, YAxis } from "recharts";
 import { type ChartData, type ChartRow, formatTick, toneOf, valueTicks } from "./chart-data";
-import { AXIS_STYLE, RowTooltip, useRowClicks } from "./plot-parts";
+import { AXIS_STYLE, PERIOD_TICKS, RowTooltip, useRowClicks } from "./plot-parts";
 import { colourOf, MARKERS } from "./textures";
 
 export function LinePlot({ height = 200, ...chart }: ChartData & { height?: number }): ReactNode {
@@ -20,7 +20,7 @@ export function LinePlot({ height = 200, ...chart }: ChartData & { height?: numb
       style={{ width: "100%", height }}
     >
       <CartesianGrid stroke="var(--color-line)" vertical={false} />
-      <XAxis {...AXIS_STYLE} dataKey="label" height={26} minTickGap={8} padding={{ left: 24, right: 24 }} />
+      <XAxis {...AXIS_STYLE} dataKey="label" height={26} {...PERIOD_TICKS} padding={{ left: 24, right: 24 }} />
       <YAxis
         {...AXIS_STYLE}
         width={40}

@@ -8,6 +8,8 @@ import { Swatch } from "./textures";
 
 export const LABEL_STYLE = { fill: "var(--color-muted)", fontSize: 11 } as const;
 export const AXIS_STYLE = { tick: LABEL_STYLE, tickLine: false, stroke: "var(--color-line)" } as const;
+/** Labels that do not fit are left out at even steps, so that the axis still reads as time. */
+export const PERIOD_TICKS = { minTickGap: 8, interval: "equidistantPreserveEnd" } as const;
 
 type RowClicks = {
   openRow: (row: ChartRow | undefined) => void;
