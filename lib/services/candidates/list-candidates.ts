@@ -141,6 +141,7 @@ export async function listCandidates(db: Database, cluster: ClusterRef): Promise
     ),
   ]);
   const syzbotIds = outsideIds.map(({ id }) => id);
+  const stacks = crashes.flatMap((crash) => crash.stacks);
   const fixFiles = fix?.merged && fix.diff ? parseDiff(fix.diff) : null;
   const rivals = allSeries.flatMap(({ postings: [latest, ...earlier], ...series }) => {
     if (!latest) return [];
@@ -167,12 +168,16 @@ export async function listCandidates(db: Database, cluster: ClusterRef): Promise
       identicalTo: rivals
         .filter((rival) => rival.identity === identity && rival.latest !== latest && files.length > 0)
         .map((rival) => rival.latest.id),
-      contacts: stackContacts(
-        files,
-        crashes.flatMap(({ stacks }) => stacks),
-      ),
-      warnings: hidingWarnings(files, crashes),
-      likeness: fixFiles && likenessOf(files, fixFiles),
+      // Worked out when read, since a page shows only a few of a flood.
+      get contacts(): StackContact[] {
+        return stackContacts(files, stacks);
+      },
+      get warnings(): HidingWarning[] {
+        return hidingWarnings(files, crashes);
+      },
+      get likeness(): Likeness | null {
+        return fixFiles && likenessOf(files, fixFiles);
+      },
       deskCheck: deskChecks.get(postingId) ?? null,
       test: readTestRuns(testRuns.filter(({ postingIds }) => postingIds.includes(postingId))),
       verdicts: verdictsOf(latest),

@@ -84,7 +84,10 @@ async function candidatesWithCauses(
 ): Promise<{ candidates: LineageCandidate[]; causes: CommitClaim[] }> {
   const series = await db.series.findMany({
     where: { candidates: { some: { bugId: { in: cluster.bugIds } } } },
-    include: { postings: { select: { id: true, version: true, postedAt: true }, orderBy: { position: "asc" } } },
+    select: {
+      ...{ id: true, title: true, state: true, patchCount: true, latestPostingId: true },
+      postings: { select: { id: true, version: true, postedAt: true }, orderBy: { position: "asc" } },
+    },
     orderBy: [{ firstPostedAt: "asc" }, { id: "asc" }],
   });
   // In a longer series, a Fixes: line may be about another bug.

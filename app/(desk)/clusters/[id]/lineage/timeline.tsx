@@ -1,5 +1,4 @@
 import { clsx } from "clsx";
-import Link from "next/link";
 import type { ComponentProps, ReactNode } from "react";
 import { type TimeAxis, timeAxis } from "@/lib/lineage/time-axis";
 import { countOf } from "@/lib/text/count";
@@ -30,7 +29,8 @@ function SourceLink({
   href,
   ...props
 }: { href: string | null } & Omit<ComponentProps<"a">, "href" | "ref">): ReactNode {
-  if (href && /^\/(?:clusters|series)\//.test(href)) return <Link href={href} prefetch={false} {...props} />;
+  // Not next/link: a busy bug has about eighty marks, and each would be a component to render and hydrate.
+  if (href && /^\/(?:clusters|series)\//.test(href)) return <a href={href} {...props} />;
   if (href && /^https?:\/\//i.test(href)) return <a href={href} target="_blank" rel="noreferrer" {...props} />;
   return <span {...props} />;
 }

@@ -11,6 +11,19 @@ const LOOKS = {
   context: { mark: " ", className: "" },
 };
 
+type Row = { text: string; className: string };
+
+/** Neighbours that look alike share an element, which keeps a page of long diffs small. */
+function joinAlike(rows: Row[]): Row[] {
+  const runs: Row[] = [];
+  for (const { text, className } of rows) {
+    const [last, cut] = [runs.at(-1), text.slice(0, MAX_LINE_CHARACTERS)];
+    if (last?.className === className) last.text += `\n${cut}`;
+    else runs.push({ text: cut, className });
+  }
+  return runs;
+}
+
 /** A diff narrow enough to stand beside its rivals. The series page has the whole one. */
 export function CompactDiff({ diff }: { diff: string }): ReactNode {
   const rows = parseDiff(diff).flatMap(({ path, hunks }) => [
@@ -29,9 +42,9 @@ export function CompactDiff({ diff }: { diff: string }): ReactNode {
   return (
     <Preformatted className="max-h-80 px-0! py-2! [tab-size:4]">
       <span className="block w-max min-w-full">
-        {rows.map(({ text, className }, index) => (
+        {joinAlike(rows).map(({ text, className }, index) => (
           <span key={index} className={`block px-2 ${className}`}>
-            {text.slice(0, MAX_LINE_CHARACTERS)}
+            {text}
           </span>
         ))}
       </span>
