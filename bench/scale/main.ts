@@ -13,7 +13,7 @@ import { startServer } from "@/lib/testing/server";
 import { signedInCaller } from "../signed-in-caller";
 import { Inventor } from "./invent";
 import { loadInvented } from "./load";
-import { timeEach, underLoad } from "./measure";
+import { type Site, timeEach, underLoad } from "./measure";
 import { readsOf, writesOf } from "./requests";
 
 type Run = { scale: number; serverUrl: string | undefined };
@@ -41,34 +41,29 @@ function connect({ scale, serverUrl }: Run): Promise<Connection> {
   );
 }
 
-async function measure(run: Run): Promise<Map<string, number>> {
+/** Fills the database unless it is kept, and serves it until `cleanUps` are run. */
+async function prepare(run: Run, cleanUps: (() => Promise<void>)[]): Promise<Site> {
   const scaled = (count: number): number => Math.ceil(count * run.scale);
   const inventor = new Inventor({ bugs: scaled(6500), reports: scaled(50_000), postings: scaled(600) });
   console.log(`\n${nameOf(run)}`, inventor.size);
   const { url, close } = await connect(run);
   const db = createDatabase(url);
-  try {
-    await migrate(url);
-    if ((await db.bug.count()) === 0) await loadInvented(db, url, inventor);
-    const server = await startServer([], { DATABASE_URL: url });
-    try {
-      const call = await signedInCaller(db, server.url);
-      const [reads, writes] = [await readsOf(db, inventor), await writesOf(db, inventor)];
-      const times = await timeEach(call, reads, writes);
-      if ((await underLoad(call, reads, writes, Number(options.seconds))).length > 0) process.exitCode = 1;
-      return times;
-    } finally {
-      await server.stop();
-    }
-  } finally {
-    await db.$disconnect();
-    await close();
-  }
+  cleanUps.push(close, () => db.$disconnect());
+  await migrate(url);
+  if ((await db.bug.count()) === 0) await loadInvented(db, url, inventor);
+  const server = await startServer([], { DATABASE_URL: url });
+  cleanUps.push(() => server.stop());
+  const [reads, writes] = [await readsOf(db, inventor), await writesOf(db, inventor)];
+  return { name: nameOf(run), call: await signedInCaller(db, server.url), reads, writes };
 }
 
-const table: Record<string, Record<string, number>> = {};
-for (const run of plannedRuns(process.env.TEST_DATABASE_URL)) {
-  for (const [request, time] of await measure(run)) table[request] = { ...table[request], [nameOf(run)]: time };
+const cleanUps: (() => Promise<void>)[] = [];
+try {
+  const sites: Site[] = [];
+  for (const run of plannedRuns(process.env.TEST_DATABASE_URL)) sites.push(await prepare(run, cleanUps));
   console.log("\nMilliseconds at the 95th percentile");
-  console.table(table);
+  console.table(await timeEach(sites));
+  for (const site of sites) if ((await underLoad(site, Number(options.seconds))).length > 0) process.exitCode = 1;
+} finally {
+  for (const cleanUp of cleanUps.reverse()) await cleanUp();
 }

@@ -6,25 +6,38 @@ const WARM_UPS = 5;
 const SAMPLES = 100;
 const [READERS, WRITERS] = [50, 5];
 
-async function p95Of(request: () => Promise<number>): Promise<number> {
-  const times: number[] = [];
-  for (let sample = 0; sample < WARM_UPS + SAMPLES; sample++) times.push(await request());
-  return Math.round(quantile(times.slice(WARM_UPS), 0.95) ?? Number.NaN);
+export type Site = { name: string; call: Call; reads: Requests; writes: Requests };
+
+type TimesBySite = Record<string, number>;
+
+/** The sites take turns, so that a machine whose speed drifts slows them all alike. */
+async function p95sOf(sites: Site[], request: (site: Site) => Promise<number>): Promise<TimesBySite> {
+  const timed = sites.map((site) => ({ site, times: [] as number[] }));
+  for (let sample = 0; sample < WARM_UPS + SAMPLES; sample++) {
+    for (const { site, times } of timed) times.push(await request(site));
+  }
+  return Object.fromEntries(
+    timed.map(({ site, times }) => [site.name, Math.round(quantile(times.slice(WARM_UPS), 0.95) ?? Number.NaN)]),
+  );
 }
 
-/** Milliseconds at the 95th percentile, one request at a time. */
-export async function timeEach(call: Call, reads: Requests, writes: Requests): Promise<Map<string, number>> {
-  const results = new Map<string, number>();
-  for (const [name, read] of Object.entries(reads)) results.set(name, await p95Of(() => call(...read())));
-  for (const path of KEPT_REPORTS) {
-    const afterChange = (): Promise<number> => call(...(writes.cost?.() ?? ["/"])).then(() => call(path));
-    results.set(`${path}, first after a change`, await p95Of(afterChange));
+/** Milliseconds at the 95th percentile for each kind of request, one request at a time. */
+export async function timeEach(sites: Site[]): Promise<Record<string, TimesBySite>> {
+  const table: Record<string, TimesBySite> = {};
+  for (const kind of Object.keys(sites[0]?.reads ?? {})) {
+    table[kind] = await p95sOf(sites, ({ call, reads }) => call(...(reads[kind]?.() ?? ["/"])));
   }
-  return results;
+  for (const path of KEPT_REPORTS) {
+    table[`${path}, first after a change`] = await p95sOf(sites, ({ call, writes }) =>
+      call(...(writes.cost?.() ?? ["/"])).then(() => call(path)),
+    );
+  }
+  return table;
 }
 
 /** Every client sends its next request as soon as it has an answer. Returns the errors. */
-export async function underLoad(call: Call, reads: Requests, writes: Requests, seconds: number): Promise<string[]> {
+export async function underLoad({ name: siteName, call, reads, writes }: Site, seconds: number): Promise<string[]> {
+  console.log(`\n${siteName}`);
   const endAt = performance.now() + 1000 * seconds;
   const errors: string[] = [];
   const crowd = async (name: string, size: number, requests: Requests): Promise<void> => {
