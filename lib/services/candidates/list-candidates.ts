@@ -73,9 +73,13 @@ export type ClusterCandidates = {
 const MAX_CRASHES = 25;
 
 const WITH_EVIDENCE = {
+  id: true,
+  state: true,
   postings: {
     orderBy: { position: "desc" },
-    include: {
+    select: {
+      ...{ id: true, rootMessageId: true, title: true, version: true, postedAt: true },
+      ...{ authorName: true, authorAddress: true, patchCount: true, insertions: true, deletions: true },
       patches: { orderBy: { number: "asc" }, select: { number: true, title: true, commitMessage: true, diff: true } },
       submission: true,
       draftRuns: { select: { id: true } },
@@ -87,9 +91,9 @@ const WITH_EVIDENCE = {
       },
     },
   },
-} satisfies Prisma.SeriesInclude;
+} satisfies Prisma.SeriesSelect;
 
-type Version = Prisma.SeriesGetPayload<{ include: typeof WITH_EVIDENCE }>["postings"][number];
+type Version = Prisma.SeriesGetPayload<{ select: typeof WITH_EVIDENCE }>["postings"][number];
 
 async function loadCrashes(db: Queryable, bugIds: number[]): Promise<CrashShape[]> {
   const reports = await db.report.findMany({
@@ -124,7 +128,7 @@ export async function listCandidates(db: Database, cluster: ClusterRef): Promise
   const [allSeries, testRuns, fix, rates] = await Promise.all([
     db.series.findMany({
       where: { candidates: { some: { bugId: { in: bugIds } } } },
-      include: WITH_EVIDENCE,
+      select: WITH_EVIDENCE,
       orderBy: [{ firstPostedAt: "asc" }, { id: "asc" }],
     }),
     loadTestRuns(db, bugIds),

@@ -6,7 +6,7 @@ import { evidenceInForce, isLandedFix } from "@/lib/identity/evidence";
 import { spanInDays } from "@/lib/lineage/reveal";
 import { fixedCommits, readTrailers } from "@/lib/series/trailers";
 import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
-import { clusterMembers } from "@/lib/services/clusters/members";
+import { clusterMembers, type MemberBug } from "@/lib/services/clusters/members";
 import { onePerPair, QUEUE_PROBABILITY } from "@/lib/services/duplicates/describe-suggestions";
 import { readSetting } from "@/lib/services/settings";
 import { DAY_MS } from "@/lib/text/dates";
@@ -50,10 +50,15 @@ export const GROWING_LINEAGE_LISTS = ["bugs", "candidates", "causes", "fixes", "
 const QUIET_AFTER_DAYS = 90;
 const MOST_BUNCHES = 80;
 
-async function lineageBugs(db: Database, cluster: ClusterRef, evidence: Evidence[]): Promise<LineageBug[]> {
+async function lineageBugs(
+  db: Database,
+  cluster: ClusterRef,
+  evidence: Evidence[],
+  loadedMembers?: MemberBug[],
+): Promise<LineageBug[]> {
   const seconds = Math.max(3600, (+cluster.lastSeenAt - +cluster.firstSeenAt) / 1000 / MOST_BUNCHES);
   const [members, bunches, merges, arrivals] = await Promise.all([
-    clusterMembers(db, cluster),
+    loadedMembers ?? clusterMembers(db, cluster),
     reportBunches(db, cluster.bugIds, seconds),
     db.decisionBug.findMany({
       where: { bugId: { in: cluster.bugIds }, side: 1, decision: { kind: "same", undoneBy: null } },
@@ -134,14 +139,14 @@ function fixClaims(cluster: ClusterRef, evidence: Evidence[]): CommitClaim[] {
 }
 
 /** Where a cluster came from and what became of it. Whatever is not known is null, never guessed. */
-export async function clusterLineage(db: Database, cluster: ClusterRef): Promise<Lineage> {
+export async function clusterLineage(db: Database, cluster: ClusterRef, loadedMembers?: MemberBug[]): Promise<Lineage> {
   const inCluster = { bugId: { in: cluster.bugIds } };
   const evidence = [
     ...groupBy(await db.evidence.findMany({ where: inCluster }), (fact) => fact.bugId).values(),
   ].flatMap(evidenceInForce);
   const [bugs, { candidates, causes: proposed }, fixes, reveal, recurrences, alsoClosed, consultation] =
     await Promise.all([
-      lineageBugs(db, cluster, evidence),
+      lineageBugs(db, cluster, evidence, loadedMembers),
       candidatesWithCauses(db, cluster),
       describeCommits(db, fixClaims(cluster, evidence), cluster.isSample),
       db.reveal.findFirst({ where: inCluster, orderBy: { revealedAt: "asc" } }),

@@ -97,7 +97,7 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
         </div>
       </div>
       {isMember && <Candidates {...section} page={query.candidatePage} />}
-      {isMember && <Lineage {...section} />}
+      {isMember && <Lineage {...section} members={members} />}
     </Page>
   );
 }

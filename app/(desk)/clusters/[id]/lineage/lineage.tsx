@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Likelihood } from "@/components/duplicates/likelihood";
 import { Notice, Panel } from "@/components/ui/page";
 import { can } from "@/lib/services/actor";
+import type { MemberBug } from "@/lib/services/clusters/members";
 import { type Lineage as ClusterLineage, clusterLineage } from "@/lib/services/lineage/cluster-lineage";
 import { countOf } from "@/lib/text/count";
 import type { SectionProps } from "../section";
@@ -54,8 +55,12 @@ function MayAlsoClose({ clusterId, others }: { clusterId: number; others: Cluste
   );
 }
 
-export async function Lineage({ viewer: { db, actor }, cluster }: SectionProps): Promise<ReactNode> {
-  const lineage = await clusterLineage(db, cluster);
+export async function Lineage({
+  viewer: { db, actor },
+  cluster,
+  members,
+}: SectionProps & { members: MemberBug[] }): Promise<ReactNode> {
+  const lineage = await clusterLineage(db, cluster, members);
   const { quietDays, sinceFix } = lineage;
   const unknowns = describeUnknowns(lineage, cluster.isRecurrence);
   return (
