@@ -29,6 +29,7 @@ export async function readsOf(db: Database, inventor: Inventor): Promise<Request
     ...Object.fromEntries(fixed.map((path) => [path, () => [path]])),
     "/clusters?subsystem=NAME": () => [`/clusters?subsystem=${subsystem()}`],
     "/clusters?q=FUNCTION": () => [`/clusters?q=${frame()}`],
+    "/clusters?q=COMMON_WORD": () => ["/clusters?q=kasan"],
     "/clusters/ID": () => [`/clusters/${cluster()}`],
     "/clusters/ID, most reports": () => [`/clusters/${busiest.id}`],
     "/lifetimes?subsystem=NAME": () => [`/lifetimes?subsystem=${subsystem()}`],

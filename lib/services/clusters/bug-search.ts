@@ -46,6 +46,7 @@ export async function bugsMatching(
   return {
     named: { id: { in: await namedBugIds(db, text) } },
     headed: { AND: words.map((word) => ({ OR: inHeading(word) })) },
-    worded: { AND: words.map((word) => ({ OR: [...inHeading(word), { frames: { has: word } }] })) },
+    // Postgres tries these in order. The frames are the cheapest to test, and a common function matches there.
+    worded: { AND: words.map((word) => ({ OR: [{ frames: { has: word } }, ...inHeading(word)] })) },
   };
 }
