@@ -10,6 +10,7 @@ import type { StackContact } from "@/lib/candidate/stack-contact";
 import type { StackKind } from "@/lib/crash/crash";
 import { readTrailers } from "@/lib/series/trailers";
 import type { CandidateEvidence } from "@/lib/services/candidates/list-candidates";
+import { paragraphsOf } from "@/lib/text/paragraphs";
 
 type Props = { candidate: CandidateEvidence };
 
@@ -41,7 +42,7 @@ export function Reasoning({ candidate: { hypothesis, commitMessage, warnings } }
       .split("\n")
       .filter((line) => readTrailers(line).length === 0)
       .join("\n");
-  const text = prose.replace(/(?<=\S)\n(?=[a-zA-Z(])/g, " ").trim();
+  const paragraphs = paragraphsOf(prose);
   return (
     <>
       {warnings.map(({ rule, message }) => (
@@ -52,9 +53,17 @@ export function Reasoning({ candidate: { hypothesis, commitMessage, warnings } }
       ))}
       <h4 className="text-muted text-xs">{hypothesis ? "Root-cause hypothesis" : "Commit message"}</h4>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <p tabIndex={0} className="wrap-anywhere -mt-1.5 max-h-32 overflow-y-auto whitespace-pre-line">
-        {text || <span className="text-muted">None was given.</span>}
-      </p>
+      <div tabIndex={0} className="-mt-1.5 max-h-48 space-y-2 overflow-auto">
+        {paragraphs.map(({ text, isLaidOut }, index) => (
+          <p
+            key={index}
+            className={isLaidOut ? "whitespace-pre font-mono text-xs" : "wrap-anywhere whitespace-pre-line"}
+          >
+            {text}
+          </p>
+        ))}
+        {paragraphs.length === 0 && <p className="text-muted">None was given.</p>}
+      </div>
     </>
   );
 }
