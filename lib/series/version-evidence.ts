@@ -107,7 +107,12 @@ export function joinReason(earlier: VersionFacts, later: VersionFacts, primary: 
 }
 
 /** Why `later` may be a retitled version of `earlier`. Likeness only suggests: a person decides. */
-export function joinHint(earlier: VersionFacts, later: VersionFacts, primary: PrimaryAddress): string | null {
+export function joinHint(
+  earlier: VersionFacts,
+  later: VersionFacts,
+  primary: PrimaryAddress,
+  nameOneBug = false,
+): string | null {
   const days = daysSentApart(earlier, later);
   if (!byOneAuthor(earlier, later, primary) || days > 180) return null;
   const isRespin = later.version > earlier.version;
@@ -115,7 +120,9 @@ export function joinHint(earlier: VersionFacts, later: VersionFacts, primary: Pr
   const sizes = [earlier.patchTitles.length, later.patchTitles.length];
   const enough = isRespin ? Math.min(...sizes) : Math.max(...sizes) + 1;
   if (samePatches > 0 && samePatches * 2 >= enough) return "same author and patch titles";
-  if (!isRespin || shared(earlier.paths, later.paths) === 0) return null;
+  if (!isRespin) return null;
+  if (nameOneBug) return "same author and syzbot bug";
+  if (shared(earlier.paths, later.paths) === 0) return null;
   if (shared(later.ancestors, earlier.messageIds) > 0) return "same author and files, and one answers the other";
   const isNext = later.version === earlier.version + 1 && days <= 60;
   return isNext && wordOverlap(earlier.title, later.title) >= 0.6 ? "same author and files, similar title" : null;

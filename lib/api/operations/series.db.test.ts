@@ -99,6 +99,19 @@ describe("joining and parting versions", () => {
     expect((await call("POST", `/version-decisions/${versionDecisionId}/undo`)).error.code).toBe("conflict");
   });
 
+  it.each([
+    ["the same syzbot bug", "a", ["same author and syzbot bug"]],
+    ["another bug", "b", []],
+  ])("weighs a retitled version in other files that names %s", async (_name, digit, reasons) => {
+    const fixing = (id, path) =>
+      patchBody(`Why.\n\nReported-by: syzbot+${id.repeat(20)}@syzkaller.appspotmail.com`, sampleDiff(path));
+    const { call, ids } = await deskWith(
+      { id: "a", subject: "[PATCH] widget: check the count", body: fixing("a", "drivers/widget.c") },
+      { id: "b", subject: "[PATCH v2] gadget: refuse empty lists", body: fixing(digit, "drivers/gadget.c") },
+    );
+    expect((await call("GET", `/series/${ids[0]}`)).likelyVersions.map(({ reason }) => reason)).toEqual(reasons);
+  });
+
   it("suggests a retitled version, and brings its candidacy along when it is joined", async () => {
     const { call, ids, clusterId } = await deskWith(
       { id: "a", subject: "[PATCH] widget: fix a leak" },

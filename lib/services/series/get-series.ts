@@ -31,10 +31,12 @@ export function reviewedPatchNumbers(posting: {
   return unique([...posting.reviewedPatches, ...logged]).sort((a, b) => a - b);
 }
 
+type JoinEvidence = Pick<Posting, "versionFacts" | "syzbotIds">;
+
 async function likelyVersions(
   db: Queryable,
   series: Series,
-  own: VersionFacts[],
+  own: JoinEvidence[],
   partedIds: number[],
 ): Promise<SeriesDetail["likelyVersions"]> {
   if (!series.authorAddress) return [];
@@ -44,19 +46,22 @@ async function likelyVersions(
       seriesId: { not: series.id },
       postedAt: { gte: new Date(+series.firstPostedAt - NEARBY_MS), lte: new Date(+series.lastActivityAt + NEARBY_MS) },
     },
-    select: { id: true, seriesId: true, title: true, version: true, versionFacts: true },
+    select: { id: true, seriesId: true, title: true, version: true, versionFacts: true, syzbotIds: true },
     orderBy: { postedAt: "desc" },
     take: MAX_COMPARED,
   });
   const { primary } = await loadKnownPeople(db);
-  const hintFor = (other: VersionFacts): string | undefined =>
+  const hintFor = (other: JoinEvidence): string | undefined =>
     own
-      .map((facts) =>
-        (facts.sentAt ?? 0) <= (other.sentAt ?? 0) ? joinHint(facts, other, primary) : joinHint(other, facts, primary),
-      )
+      .map(({ versionFacts, syzbotIds }) => {
+        const [ours, theirs] = [versionFacts as VersionFacts, other.versionFacts as VersionFacts];
+        const nameOneBug = syzbotIds.some((id) => other.syzbotIds.includes(id));
+        const [earlier, later] = (ours.sentAt ?? 0) <= (theirs.sentAt ?? 0) ? [ours, theirs] : [theirs, ours];
+        return joinHint(earlier, later, primary, nameOneBug);
+      })
       .find((hint) => hint !== null);
   return [...groupBy(others, ({ seriesId }) => seriesId)].flatMap(([id, postings]) => {
-    const reason = postings.map(({ versionFacts }) => hintFor(versionFacts as VersionFacts)).find(Boolean);
+    const reason = postings.map(hintFor).find(Boolean);
     const [latest] = postings;
     const isParted = postings.some((posting) => partedIds.includes(posting.id));
     return reason && latest && !isParted ? [{ id, title: latest.title, version: latest.version, reason }] : [];
@@ -103,12 +108,7 @@ export async function findSeries(db: Queryable, postingId: number): Promise<Seri
     })),
     clusters: [...clusters.values()],
     unknownSyzbotIds: named.filter((id) => !known.some((row) => row.id === id)),
-    likelyVersions: await likelyVersions(
-      db,
-      series,
-      postings.map(({ versionFacts }) => versionFacts as VersionFacts),
-      partedIds,
-    ),
+    likelyVersions: await likelyVersions(db, series, postings, partedIds),
     decisions,
   };
 }
