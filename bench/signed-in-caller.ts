@@ -2,7 +2,7 @@ import { encode } from "next-auth/jwt";
 import { FROM_PAGE_HEADER } from "@/lib/api/address";
 import { quantile } from "@/lib/cost/statistics";
 import type { Database } from "@/lib/db/client";
-import { sessionSecret } from "@/lib/services/access/sign-in";
+import { cookieKey, startSession } from "@/lib/services/access/sessions";
 
 /** A GET, or with a body a POST. Resolves to the milliseconds until the whole answer was read. */
 export type Call = (path: string, body?: BodyInit, accept?: string) => Promise<number>;
@@ -10,8 +10,8 @@ export type Call = (path: string, body?: BodyInit, accept?: string) => Promise<n
 /** Calls the server at `url` as an admin's browser would. */
 export async function signedInCaller(db: Database, url: string): Promise<Call> {
   const user = { email: "bench@example.org", name: "Bench", role: "admin" } as const;
-  const { id, sessionVersion } = await db.user.upsert({ where: { email: user.email }, create: user, update: {} });
-  const session = await encode({ token: { claim: { userId: id, sessionVersion } }, secret: await sessionSecret(db) });
+  const { id } = await db.user.upsert({ where: { email: user.email }, create: user, update: {} });
+  const session = await encode({ token: { secret: await startSession(db, id) }, secret: await cookieKey(db) });
   const headers = { Cookie: `next-auth.session-token=${session}`, [FROM_PAGE_HEADER]: "1" };
   return async (path, body, accept = "*/*") => {
     const startedAt = performance.now();

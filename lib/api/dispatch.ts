@@ -1,6 +1,7 @@
 import type { Database } from "@/lib/db/client";
 import { Refusal } from "@/lib/errors";
 import { recordAudit } from "@/lib/services/access/audit";
+import { figuresOf } from "@/lib/services/access/audit-values";
 import { PUBLIC_READING } from "@/lib/services/access/sign-in";
 import { actorOfToken } from "@/lib/services/access/tokens";
 import { asSeenBy } from "@/lib/services/access/visitor-view";
@@ -8,7 +9,7 @@ import { type Actor, can, VISITOR } from "@/lib/services/actor";
 import { readSetting } from "@/lib/services/settings";
 import { storable } from "@/lib/text/decode";
 import { API_ROOT, FROM_PAGE_HEADER } from "./address";
-import type { Operation } from "./operation";
+import type { Context, Operation } from "./operation";
 import { OPERATIONS } from "./operations";
 import { errorReply, jsonReply } from "./replies";
 import { readInput } from "./request-input";
@@ -61,15 +62,34 @@ async function identify(request: Request, db: Database, signedIn: () => Promise<
   return actor ?? VISITOR;
 }
 
-async function authorise({ access, agents }: Operation, actor: Actor, db: Database): Promise<void> {
+async function authorise(operation: Operation, actor: Actor, db: Database): Promise<void> {
+  const { access, agents, method, readingTokens } = operation;
   if (access === "anyone" || (actor.role === "agent" && agents)) return;
   if (actor.role === "visitor") {
     if (access === "visitor" && (await readSetting(db, PUBLIC_READING))) return;
     throw new Refusal("unauthenticated", "Sign in, or send an API token as `Authorization: Bearer TOKEN`.");
   }
-  if (can(actor, access)) return;
+  if (can(actor, access)) {
+    if (method === "GET" || readingTokens || actor.role !== "viewer" || actor.tokenId === null) return;
+    throw new Refusal("forbidden", "A viewer token only reads.");
+  }
   const needed = access === "visitor" ? "viewer" : access;
   throw new Refusal("forbidden", `This needs the ${needed} role, and yours is ${actor.role}.`);
+}
+
+async function runAudited(
+  { operation, params }: Match,
+  input: Record<string, unknown>,
+  context: Context,
+): Promise<unknown> {
+  if (operation.method === "GET" || operation.unaudited || input.preview === true) return operation.run(input, context);
+  const before = await operation.before?.(input, context);
+  const result = await operation.run(input, context);
+  const target = new URL(context.request.url).pathname.slice(API_ROOT.length);
+  const given = Object.fromEntries(Object.entries(input).filter(([name]) => !(name in params)));
+  const values = { ...given, before, result: figuresOf(result) };
+  await recordAudit(context.db, context.actor, operation.summary, target, values);
+  return result;
 }
 
 /** Answers any request under /api/v1: route, authorise, validate, run, audit. */
@@ -84,10 +104,7 @@ export async function dispatch(
     const actor = await identify(request, db, signedIn);
     await authorise(operation, actor, db);
     const input = await readInput(operation, request, params);
-    const result = await operation.run(input, { db, actor, request });
-    if (operation.method !== "GET" && !operation.unaudited && input.preview !== true) {
-      await recordAudit(db, actor, operation.summary, pathname.slice(API_ROOT.length));
-    }
+    const result = await runAudited({ operation, params }, input, { db, actor, request });
     return result instanceof Response
       ? result
       : jsonReply(operation.access === "visitor" ? asSeenBy(actor, result) : result);

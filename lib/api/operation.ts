@@ -17,12 +17,16 @@ export type Operation<Input extends z.ZodObject = z.ZodObject, Result = unknown>
   access: Access | "anyone";
   /** Whether an `agent` token may call it as well. */
   agents?: boolean;
+  /** Whether a `viewer` token, which otherwise may only GET, may call it. */
+  readingTokens?: boolean;
   /** The path's parameters together with the query's or, for POST, PUT and PATCH, the JSON body's. */
   input: Input;
   /** The media types of a body that `run` reads itself. The input then comes from the query. */
   rawBody?: string[];
   /** Set on a POST that stores nothing, or too routine to audit. */
   unaudited?: boolean;
+  /** What it is about to change or remove, for the audit log. The input is logged in any case. */
+  before?(input: z.output<Input>, context: Context): Promise<unknown>;
   /** Its result is sent as JSON, with bigints as text, unless it is a Response. */
   run(input: z.output<Input>, context: Context): Promise<Result>;
 };

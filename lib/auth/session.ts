@@ -4,17 +4,18 @@ import { getServerSession } from "next-auth";
 import { cache } from "react";
 import { type Database, sharedDatabase } from "@/lib/db/client";
 import { PATH_HEADER } from "@/lib/server/headers";
-import { actorOfSession, PUBLIC_READING } from "@/lib/services/access/sign-in";
+import { actorOfSession } from "@/lib/services/access/sessions";
+import { PUBLIC_READING } from "@/lib/services/access/sign-in";
 import { type Access, type Actor, can, VISITOR } from "@/lib/services/actor";
 import { readSetting } from "@/lib/services/settings";
-import { authOptions } from "./options";
+import { optionsWithSecret } from "./options";
 
 /** What a page passes to services, and to its own server components. */
 export type Viewer = { db: Database; actor: Actor };
 
 export const signedInActor = cache(async (): Promise<Actor | null> => {
-  const session = await getServerSession(authOptions());
-  return session?.claim ? actorOfSession(sharedDatabase(), session.claim) : null;
+  const session = await getServerSession(optionsWithSecret());
+  return session?.secret ? actorOfSession(sharedDatabase(), session.secret) : null;
 });
 
 /** The first line of every page, and a page's only way to the database. */

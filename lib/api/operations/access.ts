@@ -4,8 +4,15 @@ import { changePassword, readAccount, updateAccount } from "@/lib/services/acces
 import { listAudit } from "@/lib/services/access/audit";
 import { emailField, nameField, redeemLink } from "@/lib/services/access/links";
 import { PUBLIC_READING } from "@/lib/services/access/sign-in";
-import { createToken, listTokens, revokeToken } from "@/lib/services/access/tokens";
-import { createResetLink, inviteUser, listUsers, removeUser, setUserRole } from "@/lib/services/access/users";
+import { createToken, describeToken, listTokens, revokeToken } from "@/lib/services/access/tokens";
+import {
+  createResetLink,
+  describeUser,
+  inviteUser,
+  listUsers,
+  removeUser,
+  setUserRole,
+} from "@/lib/services/access/users";
 import { TOKEN_ROLES, USER_ROLES } from "@/lib/services/actor";
 import { flagField, idField, listField, subsystemField } from "@/lib/services/fields";
 import { pageFrom, pagingFields } from "@/lib/services/paging";
@@ -19,6 +26,8 @@ export const postWelcome = operation({
   path: "/welcome",
   summary: "Use a one-time link to set a password",
   access: "anyone",
+  // The link tells who is acting, so using it writes its own entry.
+  unaudited: true,
   input: z.object({
     link: z.string().max(200),
     email: emailField.optional(),
@@ -43,6 +52,10 @@ export const patchAccount = operation({
   summary: "Change your name or the subsystems you follow",
   access: "viewer",
   input: z.object({ name: nameField.optional(), subsystems: listField(subsystemField).optional() }),
+  before: async (_, { db, actor }) => {
+    const { name, subsystems } = await readAccount(db, actor);
+    return { name, subsystems };
+  },
   run: (input, { db, actor }) => updateAccount(db, actor, input),
 });
 
@@ -79,6 +92,8 @@ export const deleteToken = operation({
   summary: "Revoke an API token",
   access: "viewer",
   input: byId,
+  readingTokens: true,
+  before: ({ id }, { db }) => describeToken(db, id),
   run: ({ id }, { db, actor }) => revokeToken(db, actor, id),
 });
 
@@ -106,6 +121,7 @@ export const patchUser = operation({
   summary: "Change a user's role",
   access: "admin",
   input: byId.extend({ role: z.enum(USER_ROLES) }),
+  before: ({ id }, { db }) => describeUser(db, id),
   run: ({ id, role }, { db }) => setUserRole(db, id, role),
 });
 
@@ -115,6 +131,7 @@ export const deleteUser = operation({
   summary: "Remove a user",
   access: "admin",
   input: byId,
+  before: ({ id }, { db }) => describeUser(db, id),
   run: ({ id }, { db }) => removeUser(db, id),
 });
 
@@ -124,6 +141,7 @@ export const postResetLink = operation({
   summary: "Create a password reset link",
   access: "admin",
   input: byId,
+  before: ({ id }, { db }) => describeUser(db, id),
   run: (input, { db }) => createResetLink(db, input),
 });
 
@@ -142,6 +160,7 @@ export const putPublicReading = operation({
   summary: "Open or close the clusters to visitors",
   access: "admin",
   input: z.object({ enabled: flagField }),
+  before: async (_, { db }) => ({ enabled: await readSetting(db, PUBLIC_READING) }),
   run: ({ enabled }, { db }) => writeSetting(db, PUBLIC_READING, enabled),
 });
 

@@ -47,6 +47,7 @@ export const postNearest = operation({
   summary: "Find the known bugs nearest to a crash, without storing it",
   access: "viewer",
   unaudited: true,
+  readingTokens: true,
   input: z.object({ text: z.string().min(1) }),
   run: ({ text }, { db }) => nearestBugs(db, text),
 });

@@ -5,7 +5,7 @@ import type { OpenDatabase } from "@/lib/db/open";
 import { startJobThread } from "@/lib/jobs/job-thread";
 import { buildPagesIfStale, type Listening, listen, servePages, stopListening } from "@/lib/server/web-server";
 import { createLink, needsFirstAdmin } from "@/lib/services/access/links";
-import { sessionSecret } from "@/lib/services/access/sign-in";
+import { cookieKey } from "@/lib/services/access/sessions";
 import { type DatabaseOptions, usingDatabase, withDataOption } from "../database";
 import { printText } from "../output";
 import { stopSignal } from "../stop-signal";
@@ -34,7 +34,7 @@ async function serve(options: Options, listening: Listening, { db, url, folder }
   const address = options.url ?? ownAddress(listening);
   process.env.DATABASE_URL = url;
   process.env.NEXTAUTH_URL = address;
-  process.env.NEXTAUTH_SECRET ||= await sessionSecret(db);
+  process.env.NEXTAUTH_SECRET ||= await cookieKey(db);
   await servePages(listening, options.dev === true);
   const stopJobs = options.jobs ? startJobThread({ url, dataFolder: folder }) : undefined;
   const stopped = once(stopSignal(), "abort");

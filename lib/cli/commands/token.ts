@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { recordAudit } from "@/lib/services/access/audit";
 import { nameField } from "@/lib/services/access/links";
-import { createToken, listTokens, revokeToken } from "@/lib/services/access/tokens";
+import { createToken, describeToken, listTokens, revokeToken } from "@/lib/services/access/tokens";
 import { OPERATOR, type Role, TOKEN_ROLES } from "@/lib/services/actor";
 import { idField } from "@/lib/services/fields";
 import { checkedBy } from "../arguments";
@@ -13,7 +13,7 @@ type Options = DatabaseOptions & { json?: boolean };
 function create(name: string, options: Options & { role: Role }): Promise<void> {
   return usingDatabase(options, async ({ db }) => {
     const created = await createToken(db, OPERATOR, { name, role: options.role });
-    await recordAudit(db, OPERATOR, "Create an API token", `/tokens/${created.id}`);
+    await recordAudit(db, OPERATOR, "Create an API token", `/tokens/${created.id}`, { name, role: options.role });
     if (options.json) return printJson(created);
     printNotice("Copy the token now: it is not shown again.");
     printText(created.token);
@@ -32,7 +32,7 @@ async function list(options: Options): Promise<void> {
 function revoke(id: number, options: Options): Promise<void> {
   return usingDatabase(options, async ({ db }) => {
     await revokeToken(db, OPERATOR, id);
-    await recordAudit(db, OPERATOR, "Revoke an API token", `/tokens/${id}`);
+    await recordAudit(db, OPERATOR, "Revoke an API token", `/tokens/${id}`, { before: await describeToken(db, id) });
     printNotice(`Token ${id} is revoked.`);
   });
 }

@@ -19,7 +19,7 @@ function printLink(path: string, options: Options): void {
 function invite(email: string, options: Options & { role: UserRole }): Promise<void> {
   return usingDatabase(options, async ({ db }) => {
     const { link } = await inviteUser(db, { email, role: options.role });
-    await recordAudit(db, OPERATOR, "Invite a user", email);
+    await recordAudit(db, OPERATOR, "Invite a user", email, { email, role: options.role });
     printLink(link, options);
   });
 }

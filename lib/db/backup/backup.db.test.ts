@@ -122,7 +122,9 @@ test("the backup that release 0.1 wrote restores whole, and can be worked on", a
   expect(
     (await restored.costEntry.aggregate({ where: { side: "review" }, _sum: { minutes: true } }))._sum.minutes,
   ).toBe(110);
-  expect(await checkPassword(restored, "admin@sample.invalid", "invented password")).not.toBeNull();
+  expect(
+    await checkPassword(restored, "admin@sample.invalid", "invented password", { source: "test", known: false }),
+  ).not.toBeNull();
   await undoDecision(restored, OPERATOR, { id: (await restored.decision.findFirstOrThrow()).id });
   expect(await clusterOutline(restored)).toContain("open: lantern_queue_xmit×2");
 });

@@ -2,20 +2,23 @@ import { expect, test } from "vitest";
 import { testDatabase, testUser } from "@/lib/testing/database";
 import { OPERATOR } from "../actor";
 import { changePassword } from "./account";
+import { bookAttempt, GUESS_LIMIT } from "./guess-limit";
 import { createLink, needsFirstAdmin, redeemLink } from "./links";
-import { actorOfSession, checkPassword, SIGN_IN_LIMIT } from "./sign-in";
+import { actorOfSession, endSession, startSession } from "./sessions";
+import { checkPassword } from "./sign-in";
 import { actorOfToken, createToken, listTokens, revokeToken } from "./tokens";
 import { createResetLink, inviteUser, removeUser, setUserRole } from "./users";
 
 const db = testDatabase();
 
 const password = "a long enough password";
+const home = { source: "192.0.2.1", known: false };
 const secretOf = (path: string) => path.split("link=")[1]!;
 
 async function invited(email = "member@example.org") {
   const { id, link } = await inviteUser(db, { email, role: "maintainer" });
   await redeemLink(db, { link: secretOf(link), password });
-  const claim = (await checkPassword(db, email.toUpperCase(), password))!;
+  const claim = await startSession(db, (await checkPassword(db, email.toUpperCase(), password, home))!);
   return { id, email, claim, actor: (await actorOfSession(db, claim))! };
 }
 
@@ -38,7 +41,7 @@ test("a removed user's session, password and tokens end at once, and stay ended 
   const { id, email, claim, actor } = await invited();
   const { token } = await createToken(db, actor, { name: "script", role: "maintainer" });
   await removeUser(db, id);
-  expect(await checkPassword(db, email, password)).toBeNull();
+  expect(await checkPassword(db, email, password, home)).toBeNull();
   await inviteUser(db, { email, role: "admin" });
   expect([await actorOfSession(db, claim), await actorOfToken(db, token)]).toEqual([null, null]);
 });
@@ -50,17 +53,52 @@ test("a new password ends older sessions, whether changed or reset", async () =>
   ).rejects.toThrow(/wrong/);
   await changePassword(db, actor, { currentPassword: password, newPassword: "another password" });
   expect(await actorOfSession(db, claim)).toBeNull();
-  const second = (await checkPassword(db, email, "another password"))!;
+  const second = await startSession(db, (await checkPassword(db, email, "another password", home))!);
   await redeemLink(db, { link: secretOf((await createResetLink(db, { email })).link), password });
   expect(await actorOfSession(db, second)).toBeNull();
 });
 
-test("too many wrong passwords stop even the right one, for that address only", async () => {
-  const [one, other] = [await invited(), await invited("other@example.org")];
-  await db.signInFailure.createMany({ data: Array(SIGN_IN_LIMIT.attempts - 1).fill({ email: one.email }) });
-  expect(await checkPassword(db, one.email, "wrong")).toBeNull();
-  await expect(checkPassword(db, one.email, password)).rejects.toMatchObject({ code: "rate_limited" });
-  expect(await checkPassword(db, other.email, password)).toEqual(other.claim);
+test("a new password ends a reset link that was not used", async () => {
+  const { email, actor } = await invited();
+  const { link } = await createResetLink(db, { email });
+  await changePassword(db, actor, { currentPassword: password, newPassword: "another password" });
+  await expect(redeemLink(db, { link: secretOf(link), password })).rejects.toThrow(/expired/);
+});
+
+test("signing out or growing old ends that session only, and nothing stored works as one", async () => {
+  const { id, claim } = await invited();
+  const other = await startSession(db, id);
+  await endSession(db, claim);
+  expect([await actorOfSession(db, claim), (await actorOfSession(db, other))?.userId]).toEqual([null, id]);
+  expect(await actorOfSession(db, (await db.session.findFirstOrThrow()).secretHash)).toBeNull();
+  await db.session.updateMany({ data: { expiresAt: new Date(0) } });
+  expect(await actorOfSession(db, other)).toBeNull();
+});
+
+test("a guesser waits longer each time, gains nothing in parallel, and does not hold up the owner", async () => {
+  const { id, email } = await invited();
+  const [guesser, now] = [{ source: "198.51.100.7", known: false }, Date.now()];
+  const tries = await Promise.allSettled(Array.from({ length: 20 }, () => bookAttempt(db, email, guesser, now)));
+  const waits = tries.flatMap((tried) => (tried.status === "fulfilled" ? [tried.value / 1000] : []));
+  expect(waits.sort((a, b) => a - b)).toEqual([0, 0, 0, 0, 0, 0.5, 1.5, 3, 5, 7.5, 10.5, 14, 18, 22.5, 27.5]);
+  expect(await bookAttempt(db, email, home)).toBe(0);
+  expect(await checkPassword(db, email, password, home)).toBe(id);
+  await expect(bookAttempt(db, email, guesser, now)).rejects.toMatchObject({ code: "rate_limited" });
+});
+
+test("the right password works after ten wrong ones from the same address", async () => {
+  const { id, email } = await invited();
+  const failure = { email, source: home.source, failedAt: new Date(Date.now() - 2900) };
+  await db.signInFailure.createMany({ data: Array(10).fill(failure) });
+  expect(await checkPassword(db, email, password, home)).toBe(id);
+});
+
+test("guesses spread over many addresses stop strangers, but not the owner's browser", async () => {
+  const { id, email } = await invited();
+  const data = Array.from({ length: GUESS_LIMIT.strangers }, (_, index) => ({ email, source: String(index) }));
+  await db.signInFailure.createMany({ data });
+  await expect(checkPassword(db, email, password, home)).rejects.toMatchObject({ code: "rate_limited" });
+  expect(await checkPassword(db, email, password, { source: "browser 1", known: true })).toBe(id);
 });
 
 test("a token is stored as a hash, and never has more rights than its maker", async () => {
@@ -89,4 +127,14 @@ test("the last admin cannot be removed or demoted", async () => {
   await expect(removeUser(db, userId!)).rejects.toThrow(/last admin/);
   await expect(setUserRole(db, userId!, "viewer")).rejects.toThrow(/last admin/);
   expect(await needsFirstAdmin(db)).toBe(false);
+});
+
+test("an invited admin counts only once they have come in", async () => {
+  const { id } = await invited();
+  await setUserRole(db, id, "admin");
+  const invitee = await inviteUser(db, { email: "later@example.org", role: "admin" });
+  await expect(setUserRole(db, id, "maintainer")).rejects.toThrow(/last admin/);
+  await expect(removeUser(db, id)).rejects.toThrow(/last admin/);
+  await startSession(db, invitee.id);
+  await setUserRole(db, id, "maintainer");
 });

@@ -2,6 +2,7 @@ import { hashPassword } from "@/lib/auth/secrets";
 import type { Database } from "@/lib/db/client";
 import { Refusal } from "@/lib/errors";
 import type { Actor } from "@/lib/services/actor";
+import { replacePassword } from "./sessions";
 import { checkPassword } from "./sign-in";
 
 export type Account = { email: string; name: string; subsystems: string[]; inboxSeenAt: Date | null };
@@ -17,25 +18,28 @@ export function readAccount(db: Database, actor: Actor): Promise<Account> {
   return db.user.findUniqueOrThrow({ where: { id: userIdOf(actor) }, select });
 }
 
-export function updateAccount(
+function requirePerson(actor: Actor, toDo: string): void {
+  if (actor.tokenId !== null) throw new Refusal("forbidden", `A token cannot ${toDo}. Sign in to do that.`);
+}
+
+export async function updateAccount(
   db: Database,
   actor: Actor,
   data: { name?: string; subsystems?: string[] },
 ): Promise<Account> {
+  if (data.name !== undefined) requirePerson(actor, "rename its owner");
   return db.user.update({ where: { id: userIdOf(actor) }, data, select });
 }
 
-/** Ends all of the user's sessions. */
+/** Ends all of the user's sessions and unused links. */
 export async function changePassword(
   db: Database,
   actor: Actor,
   { currentPassword, newPassword }: { currentPassword: string; newPassword: string },
 ): Promise<void> {
+  requirePerson(actor, "change its owner's password");
   const { email } = await readAccount(db, actor);
-  if (!(await checkPassword(db, email, currentPassword)))
-    throw new Refusal("forbidden", "The current password is wrong.");
-  await db.user.update({
-    where: { email },
-    data: { passwordHash: await hashPassword(newPassword), sessionVersion: { increment: 1 } },
-  });
+  const userId = await checkPassword(db, email, currentPassword, { source: "signed in", known: true });
+  if (userId === null) throw new Refusal("forbidden", "The current password is wrong.");
+  await replacePassword(db, userId, await hashPassword(newPassword));
 }

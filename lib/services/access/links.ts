@@ -4,6 +4,8 @@ import type { AccessLinkKind, Database, Queryable } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
 import { Refusal } from "@/lib/errors";
 import { DAY_MS } from "@/lib/text/dates";
+import { recordAudit } from "./audit";
+import { replacePassword } from "./sessions";
 
 export const emailField = z
   .string()
@@ -15,6 +17,12 @@ export const emailField = z
 export const nameField = z.string().trim().min(1, "is missing").max(100);
 
 const LINK_DAYS = 7;
+
+const USES: Record<AccessLinkKind, string> = {
+  setup: "Create the first admin",
+  invitation: "Accept an invitation",
+  reset: "Set a new password through a reset link",
+};
 
 const SPENT = "This link has been used or has expired. Ask an admin for a new one.";
 
@@ -50,19 +58,19 @@ export async function redeemLink(
   return exclusively(db, "users", async (tx) => {
     const link = await readLink(tx, input.link);
     if (!link) throw new Refusal("forbidden", SPENT);
-    const { email, name } = input;
-    await tx.accessLink.deleteMany({ where: { userId: link.user?.id ?? null } });
-    if (link.user) {
-      await tx.user.update({
-        where: { id: link.user.id },
-        data: { name, passwordHash, sessionVersion: { increment: 1 } },
-      });
-      await tx.signInFailure.deleteMany({ where: { email: link.user.email } });
-      return { email: link.user.email };
-    }
+    const [email, name] = [link.user?.email ?? input.email, input.name ?? link.user?.name];
     if (!email || !name) throw new Refusal("invalid_input", "Give your name and mail address.");
-    const admin = { name, passwordHash, role: "admin", removedAt: null } as const;
-    await tx.user.upsert({ where: { email }, create: { email, ...admin }, update: admin });
+    const admin = { name, role: "admin", removedAt: null } as const;
+    const user = await tx.user.upsert({
+      where: { email },
+      create: { email, ...admin },
+      update: link.user ? { name } : admin,
+    });
+    await replacePassword(tx, user.id, passwordHash);
+    await tx.accessLink.deleteMany({ where: { userId: link.user?.id ?? null } });
+    await tx.signInFailure.deleteMany({ where: { email } });
+    const actor = { name, role: user.role, userId: user.id, tokenId: null };
+    await recordAudit(tx, actor, USES[link.kind], "/welcome", { email, role: user.role });
     return { email };
   });
 }

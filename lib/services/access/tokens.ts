@@ -40,10 +40,10 @@ export async function createToken(
 
 function visibleTo(actor: Actor): { userId?: number; id?: number } {
   if (can(actor, "admin")) return {};
-  return actor.userId === null ? { id: actor.tokenId ?? 0 } : { userId: actor.userId };
+  return actor.tokenId === null ? { userId: actor.userId ?? 0 } : { id: actor.tokenId };
 }
 
-/** An admin sees all tokens; others see their own. */
+/** An admin sees all tokens, other people their own, and other tokens only themselves. */
 export async function listTokens(db: Database, actor: Actor): Promise<TokenRow[]> {
   const tokens = await db.apiToken.findMany({
     where: { revokedAt: null, ...visibleTo(actor) },
@@ -53,6 +53,10 @@ export async function listTokens(db: Database, actor: Actor): Promise<TokenRow[]
   return tokens.map(({ id, name, role, prefix, user, createdAt, lastUsedAt }) => {
     return { id, name, role, prefix, owner: user?.name ?? null, createdAt, lastUsedAt };
   });
+}
+
+export function describeToken(db: Database, id: number): Promise<{ name: string; role: Role } | null> {
+  return db.apiToken.findUnique({ where: { id }, select: { name: true, role: true } });
 }
 
 export async function revokeToken(db: Database, actor: Actor, id: number): Promise<void> {

@@ -3,6 +3,7 @@ import { exclusively } from "@/lib/db/lock";
 import { orNotFound, Refusal } from "@/lib/errors";
 import type { Role, UserRole } from "@/lib/services/actor";
 import { createLink, needsFirstAdmin } from "./links";
+import { replacePassword } from "./sessions";
 
 export type UserRow = { id: number; email: string; name: string; role: Role; hasPassword: boolean; createdAt: Date };
 
@@ -36,10 +37,24 @@ export async function createResetLink(
   return { link: await createLink(db, "reset", orNotFound(user, "That user").id) };
 }
 
+export function describeUser(db: Database, id: number): Promise<{ email: string; role: Role } | null> {
+  return db.user.findUnique({ where: { id }, select: { email: true, role: true } });
+}
+
+/** An invitation may never be taken up, so it does not count. */
+function countWorkingAdmins(db: Queryable): Promise<number> {
+  const hasComeIn = [{ passwordHash: { not: null } }, { signedInAt: { not: null } }];
+  return db.user.count({ where: { role: "admin", removedAt: null, OR: hasComeIn } });
+}
+
 function changeUser(db: Database, id: number, change: (tx: Queryable) => Promise<unknown>): Promise<void> {
   return exclusively(db, "users", async (tx) => {
     const user = orNotFound(await tx.user.findFirst({ where: { id, removedAt: null } }), `User ${id}`);
+    const adminsBefore = await countWorkingAdmins(tx);
     await change(tx);
+    if (adminsBefore > 0 && (await countWorkingAdmins(tx)) === 0) {
+      throw new Refusal("conflict", "This is the last admin who has signed in. Wait until another admin has.");
+    }
     if (user.role === "admin" && (await needsFirstAdmin(tx))) {
       throw new Refusal("conflict", "This is the last admin. Make someone else an admin first.");
     }
@@ -54,11 +69,8 @@ export function setUserRole(db: Database, id: number, role: UserRole): Promise<v
 export function removeUser(db: Database, id: number): Promise<void> {
   return changeUser(db, id, async (tx) => {
     const now = new Date();
-    await tx.user.update({
-      where: { id },
-      data: { removedAt: now, passwordHash: null, sessionVersion: { increment: 1 } },
-    });
+    await tx.user.update({ where: { id }, data: { removedAt: now, signedInAt: null } });
+    await replacePassword(tx, id, null);
     await tx.apiToken.updateMany({ where: { userId: id, revokedAt: null }, data: { revokedAt: now } });
-    await tx.accessLink.deleteMany({ where: { userId: id } });
   });
 }
