@@ -4,8 +4,8 @@ import { recordAudit } from "@/lib/services/access/audit";
 import { figuresOf } from "@/lib/services/access/audit-values";
 import { PUBLIC_READING } from "@/lib/services/access/sign-in";
 import { actorOfToken } from "@/lib/services/access/tokens";
-import { asSeenBy } from "@/lib/services/access/visitor-view";
 import { type Actor, can, VISITOR } from "@/lib/services/actor";
+import { databaseFor } from "@/lib/services/privacy/reader";
 import { readSetting } from "@/lib/services/settings";
 import { storable } from "@/lib/text/decode";
 import { API_ROOT, FROM_PAGE_HEADER } from "./address";
@@ -104,10 +104,10 @@ export async function dispatch(
     const actor = await identify(request, db, signedIn);
     await authorise(operation, actor, db);
     const input = await readInput(operation, request, params);
-    const result = await runAudited({ operation, params }, input, { db, actor, request });
-    return result instanceof Response
-      ? result
-      : jsonReply(operation.access === "visitor" ? asSeenBy(actor, result) : result);
+    // What comes before sign-in has no reader yet.
+    const context = { db: operation.access === "anyone" ? db : await databaseFor(db, actor), actor, request };
+    const result = await runAudited({ operation, params }, input, context);
+    return result instanceof Response ? result : jsonReply(result);
   } catch (error) {
     return errorReply(error);
   }

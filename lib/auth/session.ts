@@ -7,6 +7,7 @@ import { PATH_HEADER } from "@/lib/server/headers";
 import { actorOfSession } from "@/lib/services/access/sessions";
 import { PUBLIC_READING } from "@/lib/services/access/sign-in";
 import { type Access, type Actor, can, VISITOR } from "@/lib/services/actor";
+import { databaseFor } from "@/lib/services/privacy/reader";
 import { readSetting } from "@/lib/services/settings";
 import { optionsWithSecret } from "./options";
 
@@ -18,13 +19,16 @@ export const signedInActor = cache(async (): Promise<Actor | null> => {
   return session?.secret ? actorOfSession(sharedDatabase(), session.secret) : null;
 });
 
+const viewerOf = cache(
+  async (actor: Actor): Promise<Viewer> => ({ db: await databaseFor(sharedDatabase(), actor), actor }),
+);
+
 /** The first line of every page, and a page's only way to the database. */
 export async function requireAccess(access: Access): Promise<Viewer> {
   const path = (await headers()).get(PATH_HEADER) ?? "/";
-  const db = sharedDatabase();
   const actor = await signedInActor();
-  if (actor) return can(actor, access) ? { db, actor } : redirect(`/not-allowed?needs=${access}`);
-  if (access === "visitor" && (await readSetting(db, PUBLIC_READING))) return { db, actor: VISITOR };
+  if (actor) return can(actor, access) ? viewerOf(actor) : redirect(`/not-allowed?needs=${access}`);
+  if (access === "visitor" && (await readSetting(sharedDatabase(), PUBLIC_READING))) return viewerOf(VISITOR);
   return redirect(path === "/" ? "/sign-in" : `/sign-in?next=${encodeURIComponent(path)}`);
 }
 

@@ -20,6 +20,8 @@ export const MOST_CRASHES_PER_LOG = 10_000;
 export type ParseOptions = {
   /** More functions never to blame. A * stands for any text. */
   noiseFrames?: string[];
+  /** Told how many crashes lie past `MOST_CRASHES_PER_LOG`. */
+  onUnread?: (count: number) => void;
 };
 
 const NEAR_NULL = /^KASAN: null-ptr-deref|(?:virtual address|Failing address:) 0{5,16}[\da-f]{0,3}\b/;
@@ -90,7 +92,7 @@ function withoutEchoes(found: Found[]): Crash[] {
 }
 
 /** Every crash in a log, in order. Never throws. */
-export function parseCrashes(text: string, { noiseFrames = [] }: ParseOptions = {}): Crash[] {
+export function parseCrashes(text: string, { noiseFrames = [], onUnread }: ParseOptions = {}): Crash[] {
   const found: Found[] = [];
   let fragment: RawReport | undefined;
   let unread = 0;
@@ -105,6 +107,7 @@ export function parseCrashes(text: string, { noiseFrames = [] }: ParseOptions = 
   if (found.length === 0) return fragment ? [readCrash(fragment, noiseFrames)] : [];
   const crashes = withoutEchoes(found).sort((a, b) => a.startLine - b.startLine);
   if (unread > 0) {
+    onUnread?.(unread);
     crashes.at(-1)?.problems.push(`${unread} later crashes in this log were not read. Split the log to read them.`);
   }
   return crashes;

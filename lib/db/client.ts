@@ -1,8 +1,10 @@
 import { PrismaPg } from "@prisma/adapter-pg";
+import type { SqlDriverAdapterFactory } from "@prisma/driver-adapter-utils";
 import pg from "pg";
 import { Refusal } from "@/lib/errors";
 import { BinaryValuesClient } from "./binary-values";
 import { type Prisma, PrismaClient } from "./generated/client";
+import { scopedAdapter } from "./visibility/scoped-adapter";
 
 export type * from "./generated/client";
 export { Prisma } from "./generated/client";
@@ -26,16 +28,27 @@ function createPool(url: string): pg.Pool {
     max: 10,
     idleTimeoutMillis: 60_000,
   });
+  // Each reader's client listens to it.
+  pool.setMaxListeners(0);
   // A lost connection fails the query that was using it, and is replaced for the next.
   return pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
 }
 
+export function clientOver(adapter: SqlDriverAdapterFactory): Database {
+  // The embedded database runs one transaction at a time, so waiting behind an import batch is normal.
+  return new PrismaClient({ adapter, transactionOptions: { maxWait: 60_000, timeout: 300_000 } });
+}
+
+const pools = new WeakMap<Database, pg.Pool>();
+
+export const poolOf = (db: Database): pg.Pool => pools.get(db) as pg.Pool;
+
+/** A client that sees every row, for jobs and the command line. Readers get theirs from `databaseFor`. */
 export function createDatabase(url: string): Database {
-  return new PrismaClient({
-    adapter: new PrismaPg(createPool(url), { disposeExternalPool: true }),
-    // The embedded database runs one transaction at a time, so waiting behind an import batch is normal.
-    transactionOptions: { maxWait: 60_000, timeout: 300_000 },
-  });
+  const pool = createPool(url);
+  const db = clientOver(scopedAdapter(new PrismaPg(pool, { disposeExternalPool: true }), null));
+  pools.set(db, pool);
+  return db;
 }
 
 // Not on globalThis: pages and routes are bundled apart, and a client rejects another bundle's SQL fragments.

@@ -19,6 +19,7 @@ export type BugFacts = LinkableBug & {
   reportCount: number;
   hasReproducer: boolean;
   isSample: boolean;
+  circleId: number | null;
   firstSeenAt: Date;
   lastSeenAt: Date;
   createdAt: Date;
@@ -50,6 +51,7 @@ export type ClusterSummary = Standing & {
   hasReproducer: boolean;
   isRecurrence: boolean;
   isSample: boolean;
+  circleId: number | null;
   firstSeenAt: Date;
   lastSeenAt: Date;
   arrivedAt: Date;
@@ -119,6 +121,7 @@ function summarize(lead: Member, members: Member[]): ClusterSummary {
     hasReproducer: members.some((bug) => bug.hasReproducer),
     isRecurrence: visible.some((bug) => bug.sequence > 1),
     isSample: lead.isSample,
+    circleId: lead.circleId,
     firstSeenAt: earliest(visible.map((bug) => bug.firstSeenAt)) ?? lead.firstSeenAt,
     lastSeenAt: latest(visible.map((bug) => bug.lastSeenAt)) ?? lead.lastSeenAt,
     arrivedAt: earliest(visible.map((bug) => bug.createdAt)) ?? lead.createdAt,
@@ -145,17 +148,18 @@ export function deriveClusters(
       decisions: (decisionsOf.get(bug.id) ?? []).map((entry) => entry.decision),
     }));
   const byId = new Map(members.map((member) => [member.id, member]));
-  // Invented and real bugs never link, so that removing the sample set leaves no trace.
-  const links = [...groupBy(members, (member) => member.isSample).values()].flatMap((alike) =>
-    evidenceLinks(
-      alike,
-      alike.flatMap((member) => member.evidence),
-    ),
+  const rulings = oldestFirst.map(toRuling).filter(isPresent);
+  // Nothing joins invented bugs to real ones, or bugs that different people may see.
+  const groups = [...groupBy(members, ({ isSample, circleId }) => `${isSample} ${circleId}`).values()].flatMap(
+    (alike) => {
+      const facts = alike.flatMap((member) => member.evidence);
+      return partitionBugs(alike, evidenceLinks(alike, facts), rulings);
+    },
   );
 
   const clusters: ClusterSummary[] = [];
   const memberships: Membership[] = [];
-  for (const group of partitionBugs(members, links, oldestFirst.map(toRuling).filter(isPresent))) {
+  for (const group of groups) {
     const cluster = summarize(
       byId.get(group.leadId) as Member,
       group.bugIds.map((id) => byId.get(id) as Member),

@@ -13,6 +13,7 @@ type Version = {
   replyCount: number;
   subsystems: string[];
   aiDisclosed: boolean;
+  circleId: number | null;
   postedAt: Date;
   lastActivityAt: Date;
   appliedAt: Date | null;
@@ -45,6 +46,7 @@ export function seriesRow(versions: Version[]): SeriesRow {
     replyCount: versions.reduce((sum, { replyCount }) => sum + replyCount, 0),
     subsystems: [...new Set(versions.toReversed().flatMap(({ subsystems }) => subsystems))],
     aiDisclosed: versions.some(({ aiDisclosed }) => aiDisclosed),
+    circleId: latest.circleId,
     firstPostedAt: first.postedAt,
     lastActivityAt: new Date(Math.max(...versions.map(({ lastActivityAt }) => lastActivityAt.getTime()))),
     appliedAt: state === "accepted" ? (versions.findLast(({ appliedAt }) => appliedAt)?.appliedAt ?? null) : null,

@@ -1,5 +1,6 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Queryable } from "@/lib/db/client";
+import { isOnlyOutdated } from "@/lib/db/queries/data-version";
 import { logFailure } from "@/lib/server/log";
 
 // Reports that add up everything. Their data is read once and kept until it changes, in each process that is asked.
@@ -65,7 +66,7 @@ export class KeptData<Data> {
     const isCurrent = (one: Snapshot<Data>): boolean => one.version === version && Date.now() - +one.readAt < FRESH_MS;
     const { latest } = shelf;
     if (latest && isCurrent(latest)) return { value: latest, outdatedAt: null };
-    if (latest && mayBeOutdated && latest.tookMs > PATIENCE_MS) {
+    if (latest && mayBeOutdated && isOnlyOutdated(latest.version, version) && latest.tookMs > PATIENCE_MS) {
       if (!shelf.renewal && Date.now() - +latest.readAt > RENEWAL_SHARE * latest.tookMs) {
         this.renew(db, shelf).catch((error) => logFailure("renewing a report failed", error));
       }

@@ -11,7 +11,6 @@ import { type Tab, Tabs } from "@/components/ui/tabs";
 import { API_ROOT } from "@/lib/api/address";
 import { requireAccess } from "@/lib/auth/session";
 import { CLUSTER_STATUSES, STATUS_LABELS } from "@/lib/identity/cluster-status";
-import { asSeenBy } from "@/lib/services/access/visitor-view";
 import { can } from "@/lib/services/actor";
 import {
   type ClusterList,
@@ -47,7 +46,7 @@ function statusTabs(query: ClusterQuery, { statusCounts }: ClusterList): Tab[] {
 export default async function ClustersPage(props: RouteProps): Promise<ReactNode> {
   const { db, actor } = await requireAccess("visitor");
   const query = await readQuery(querySchema, props);
-  const list = asSeenBy(actor, await listClusters(db, query));
+  const list = await listClusters(db, query);
   if (list.total === 0 && !(await hasClusters(db))) return <GettingStarted actor={actor} />;
 
   const exportLink = can(actor, "viewer") && (

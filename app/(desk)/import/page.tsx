@@ -42,7 +42,7 @@ function PastImport({ run }: { run: ImportRunRow }): ReactNode {
 export default async function ImportPage(props: RouteProps): Promise<ReactNode> {
   const viewer = await requireAccess("maintainer");
   const { page } = await readQuery(z.object({ page: pagingFields.page }), props);
-  const { items, ...paging } = await listImportRuns(viewer.db, { page, perPage: 10 });
+  const { items, ...paging } = await listImportRuns(viewer.db, viewer.actor, { page, perPage: 10 });
   const head = (
     <>
       <Th>Started</Th>

@@ -4,6 +4,7 @@ import { flagField } from "@/lib/services/fields";
 import { listImportRuns } from "@/lib/services/import/import-runs";
 import { runImport } from "@/lib/services/import/run-import";
 import { pagingFields } from "@/lib/services/paging";
+import { visibilityField } from "@/lib/services/privacy/circles";
 import { isSampleLoaded, loadSample, removeSample } from "@/lib/services/sample/sample-set";
 import { PROGRESS_MEDIA_TYPE } from "../address";
 import { progressReply, type RunImport, summaryReply } from "../import-reply";
@@ -19,15 +20,16 @@ export const postReports = operation({
   input: z.object({
     name: z.string().max(200).default("request body").describe("What messages call a body that is not a form."),
     keepUnrecognised: flagField.default(false).describe("Keep a log even when no crash is found in it."),
+    visibility: visibilityField.default("team"),
   }),
-  run: async ({ name, keepUnrecognised }, { db, actor, request }) => {
+  run: async ({ name, ...options }, { db, actor, request }) => {
     const spool = new Spool();
     const uploads = await receiveUploads(request, name, spool).catch(async (error) => {
       await spool.discard();
       throw error;
     });
     const run: RunImport = (onProgress) =>
-      runImport(db, actor, openUploads(uploads), { keepUnrecognised, onProgress }).finally(() => spool.discard());
+      runImport(db, actor, openUploads(uploads), { ...options, onProgress }).finally(() => spool.discard());
     return request.headers.get("accept") === PROGRESS_MEDIA_TYPE ? progressReply(run) : summaryReply(run);
   },
 });
@@ -38,7 +40,7 @@ export const getImports = operation({
   summary: "List past imports",
   access: "maintainer",
   input: z.object(pagingFields),
-  run: (paging, { db }) => listImportRuns(db, paging),
+  run: (paging, { db, actor }) => listImportRuns(db, actor, paging),
 });
 
 export const getSample = operation({

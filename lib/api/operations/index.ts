@@ -12,6 +12,7 @@ import * as imports from "./imports";
 import * as inbox from "./inbox";
 import * as lineage from "./lineage";
 import * as parsing from "./parsing";
+import * as privacy from "./privacy";
 import * as reviews from "./reviews";
 import * as series from "./series";
 import * as sources from "./sources";
@@ -30,6 +31,7 @@ export const OPERATION_GROUPS: Record<string, Record<string, Operation>> = {
   imports,
   clusters,
   decisions,
+  privacy,
   inbox,
   duplicates,
   encoder,

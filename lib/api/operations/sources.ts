@@ -36,7 +36,7 @@ export const postSource = operation({
   summary: "Add a source and start reading it",
   access: "admin",
   input: sourceInputSchema,
-  run: async (input, { db }) => requestRun(db, (await saveSource(db, input)).id),
+  run: async (input, { db, actor }) => requestRun(db, (await saveSource(db, input, actor)).id),
 });
 
 export const patchSource = operation({

@@ -6,7 +6,7 @@ import { type ImportProgress, isSourceFolder, runImport } from "@/lib/services/i
 import { type DatabaseOptions, usingDatabase, withDataOption } from "../database";
 import { EXIT, printJson, printNotice, printTable, showStatus } from "../output";
 
-type Options = DatabaseOptions & { json?: boolean; keepUnrecognised?: boolean };
+type Options = DatabaseOptions & { json?: boolean; keepUnrecognised?: boolean; private?: boolean };
 
 function showProgress({ file, fraction, added, unchanged, rejected }: ImportProgress): void {
   showStatus(`${Math.round(fraction * 100)}%  ${added} added, ${unchanged} unchanged, ${rejected} rejected  ${file}`);
@@ -17,6 +17,7 @@ async function run(paths: string[], options: Options): Promise<void> {
   const summary = await usingDatabase(options, ({ db }) =>
     runImport(db, OPERATOR, openPaths(paths, isSourceFolder), {
       keepUnrecognised: options.keepUnrecognised,
+      visibility: options.private ? "private" : "team",
       onProgress: showProgress,
       onRejection: (rejection) => rejections.add(rejection),
     }),
@@ -35,6 +36,7 @@ export function define(command: Command): void {
     )
     .argument("<paths...>", "files, gzip files, folders, or - for standard input")
     .option("--keep-unrecognised", "keep a log even when no crash is found in it")
+    .option("--private", "show what is new to admins only, until they add others")
     .option("--json", "print the summary as one JSON line")
     .action(run);
 }

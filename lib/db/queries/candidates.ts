@@ -20,7 +20,7 @@ export function candidateLinks(db: Queryable, seriesIds: number[]): Promise<Cand
     ) links ORDER BY "seriesId", "bugId", decision DESC, "createdAt"`;
 }
 
-/** Candidates that are not turned down, each with the title that its commit would have. */
+/** Candidates that are not turned down and that all of their bug's readers may see, each with the title that its commit would have. */
 export function liveCandidates(db: Queryable, bugIds: number[]): Promise<LiveCandidate[]> {
   return db.$queryRaw`
     SELECT c."bugId", s.state::text, p."rootMessageId", p."postedAt", left(COALESCE(
@@ -28,5 +28,6 @@ export function liveCandidates(db: Queryable, bugIds: number[]): Promise<LiveCan
         SELECT FROM "OutsideId" o WHERE o."bugId" = c."bugId" AND strpos("commitMessage", o.id) > 0)) ORDER BY number LIMIT 1),
       p.title), ${MAX_TITLE_LENGTH}::int) AS "commitTitle"
     FROM "Candidate" c JOIN "Series" s ON s.id = c."seriesId" JOIN "Posting" p ON p.id = s."latestPostingId"
-    WHERE c."bugId" = ANY(${bugIds}::int[]) AND s.state::text <> ALL(${TURNED_DOWN_STATES}::text[])`;
+    WHERE c."bugId" = ANY(${bugIds}::int[]) AND s.state::text <> ALL(${TURNED_DOWN_STATES}::text[])
+      AND (s."circleId" IS NULL OR s."circleId" = (SELECT "circleId" FROM "Bug" WHERE id = c."bugId"))`;
 }

@@ -1,13 +1,22 @@
 import { Prisma, type Queryable } from "../client";
 
+/** The setting that is written whenever something is hidden or deleted. */
+export const WITHDRAWAL_KEY = "privacy.withdrawnAt";
+
+/** Data of an earlier version may be shown as outdated, unless it holds what has been hidden or deleted since. */
+export function isOnlyOutdated(version: string, current: string): boolean {
+  return version.split("|")[1] === current.split("|")[1];
+}
+
 /**
  * Changes whenever a row of these tables, or of these `SELECT xmin …` queries, is added, changed or removed: `xmin` is
  * the transaction that wrote it.
  */
 async function versionOf(db: Queryable, tables: Prisma.ModelName[], ...queries: Prisma.Sql[]): Promise<string> {
-  const parts = [...tables.map((table) => Prisma.raw(`SELECT xmin FROM "${table}"`)), ...queries];
+  const parts = [...tables.map((table) => Prisma.raw(`SELECT xmin FROM public."${table}"`)), ...queries];
   const [row] = await db.$queryRaw<{ version: string }[]>`
-    SELECT concat(count(*), ' ', sum(written::text::bigint)) AS version
+    SELECT concat(count(*), ' ', sum(written::text::bigint),
+      '|', (SELECT value FROM "Setting" WHERE key = ${WITHDRAWAL_KEY})) AS version
     FROM (${Prisma.join(parts, " UNION ALL ")}) AS every_row(written)`;
   return row?.version ?? "";
 }
@@ -29,8 +38,8 @@ export function candidateVersion(db: Queryable): Promise<string> {
     db,
     [...COST_TABLES, "Candidate", "CandidateVerdict", "Submission", "TestRun", "DraftRun"],
     COST_SETTINGS,
-    Prisma.sql`SELECT (SELECT xmin FROM "Cluster" WHERE id = (SELECT "clusterId" FROM "Bug" WHERE id = "bugId")) FROM "Candidate"`,
-    Prisma.sql`(SELECT xmin FROM "Bug" WHERE NOT "isSample" LIMIT 1)`,
+    Prisma.sql`SELECT (SELECT xmin FROM public."Cluster" WHERE id = (SELECT "clusterId" FROM "Bug" WHERE id = "bugId")) FROM "Candidate"`,
+    Prisma.sql`(SELECT xmin FROM public."Bug" WHERE NOT "isSample" LIMIT 1)`,
   );
 }
 

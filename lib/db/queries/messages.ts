@@ -1,13 +1,13 @@
 import type { MailSummary } from "@/lib/series/summary";
 import type { Queryable } from "../client";
 
-type StoredSummary = { id: number; postingId: number | null; summary: MailSummary };
+export type StoredSummary = { id: number; postingId: number | null; circleId: number | null; summary: MailSummary };
 
 /** `namesakes` are the addresses that go by the same full name, its own among them. */
 type Sender = { address: string; name: string; namesakes: string[] };
 
 export function messageSummaries(db: Queryable, ids: number[]): Promise<StoredSummary[]> {
-  return db.$queryRaw`SELECT id, "postingId", summary FROM "Message" WHERE id = ANY(${ids}::int[])`;
+  return db.$queryRaw`SELECT id, "postingId", "circleId", summary FROM "Message" WHERE id = ANY(${ids}::int[])`;
 }
 
 /** Those whose name or address holds the text, by name. Each has the name in its last imported mail. */

@@ -67,10 +67,13 @@ export function bugsWithOutsideIds(db: Queryable, outsideIds: string[]): Promise
     ) AS bug`;
 }
 
-export function evidenceHashes(db: Queryable, bugIds: number[]): Promise<{ bugId: number; contentHash: string }[]> {
+export function evidenceHashes(
+  db: Queryable,
+  bugIds: number[],
+): Promise<{ id: number; bugId: number; contentHash: string }[]> {
   return db.$queryRaw`
     SELECT fact.* FROM unnest(${bugIds}::int[]) AS wanted(id),
-    LATERAL (SELECT "bugId", "contentHash" FROM "Evidence" WHERE "bugId" = wanted.id OFFSET 0) AS fact`;
+    LATERAL (SELECT id, "bugId", "contentHash" FROM "Evidence" WHERE "bugId" = wanted.id OFFSET 0) AS fact`;
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { Database, Prisma } from "@/lib/db/client";
-import { orNotFound } from "@/lib/errors";
+import { orNotFound, Refusal } from "@/lib/errors";
 import { type StoredCrash, storedCrash } from "@/lib/services/import/parsed-columns";
 import { type Page, type Paging, pageOf, sliceOf } from "@/lib/services/paging";
 
@@ -51,5 +51,7 @@ export async function findReport(db: Database, id: number): Promise<FullReport |
 /** The log that a report came from, byte for byte. */
 export async function readLog(db: Database, reportId: number): Promise<Uint8Array> {
   const report = await db.report.findUnique({ where: { id: reportId }, select: { log: { select: { bytes: true } } } });
-  return orNotFound(report, `Report ${reportId}`).log.bytes;
+  const { log } = orNotFound(report, `Report ${reportId}`);
+  if (!log) throw new Refusal("forbidden", "This log also holds something private, so it cannot be downloaded.");
+  return log.bytes;
 }

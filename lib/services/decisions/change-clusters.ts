@@ -8,6 +8,7 @@ import type { Actor } from "@/lib/services/actor";
 import { type ClusterRef, requireCluster } from "@/lib/services/clusters/find-cluster";
 import { flagField, idField, listField, noteField, subsystemField } from "@/lib/services/fields";
 import { changingIdentity, refreshClusters } from "@/lib/services/identity/refresh";
+import { requireSameReaders } from "@/lib/services/privacy/circles";
 import { judgePairWithin } from "./judge-pair";
 import { recordDecision } from "./record-decision";
 
@@ -76,6 +77,9 @@ export function changeClusters(db: Database, actor: Actor, change: ClusterChange
       title: cluster.title,
       ...describeChange(change, cluster, first),
     }));
+    if (change.action === "merge") {
+      for (const { circleId } of targets) await requireSameReaders(tx, [first.circleId, circleId]);
+    }
     if (change.preview) return { changes, decisionId: null };
 
     const batch = targets.length > 1 ? randomUUID() : undefined;

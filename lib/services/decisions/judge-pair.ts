@@ -3,6 +3,8 @@ import { Refusal } from "@/lib/errors";
 import type { Actor } from "@/lib/services/actor";
 import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { changingIdentity, refreshClusters } from "@/lib/services/identity/refresh";
+import { requireSameReaders } from "@/lib/services/privacy/circles";
+import { moveCluster } from "@/lib/services/privacy/move-to-circle";
 import { type DecisionResult, recordDecision } from "./record-decision";
 
 /** Any bug's id names its cluster. For "same", the other cluster is the duplicate and this one keeps its title. */
@@ -28,6 +30,10 @@ export async function judgePairWithin(tx: Queryable, actor: Actor, judgement: Pa
       "conflict",
       "One of these is invented sample data and the other is real, so they stay unrelated.",
     );
+  }
+  if (kind === "same" && cluster.circleId !== other.circleId) {
+    await requireSameReaders(tx, [cluster.circleId, other.circleId]);
+    await moveCluster(tx, other, cluster.circleId);
   }
   const decisionId = await recordDecision(tx, actor, { kind, reason, batch }, [cluster, other]);
   await refreshClusters(tx, [cluster.id, other.id]);

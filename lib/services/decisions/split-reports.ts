@@ -29,7 +29,15 @@ export function splitReports(
     const [id] = (await reserveIds(tx, "Bug", 1)) as [number];
     const { title } = reports[0];
     await tx.bug.create({
-      data: { id, clusterId: id, title, baseTitle: title, splitFromId: bug.id, isSample: bug.isSample },
+      data: {
+        id,
+        clusterId: id,
+        title,
+        baseTitle: title,
+        splitFromId: bug.id,
+        isSample: bug.isSample,
+        circleId: bug.circleId,
+      },
     });
     await tx.report.updateMany({ where: { id: { in: reportIds } }, data: { bugId: id } });
     const moved = { createMany: { data: reportIds.map((reportId) => ({ reportId })) } };

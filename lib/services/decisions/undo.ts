@@ -3,6 +3,7 @@ import { orNotFound, Refusal } from "@/lib/errors";
 import type { Actor } from "@/lib/services/actor";
 import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { changingIdentity, refreshBugs, refreshClusters } from "@/lib/services/identity/refresh";
+import { requireSameReaders } from "@/lib/services/privacy/circles";
 import { type DecisionResult, recordDecision } from "./record-decision";
 
 const include = { bugs: { orderBy: { side: "asc" } }, undoneBy: true } satisfies Prisma.DecisionInclude;
@@ -22,13 +23,15 @@ async function returnReports(tx: Queryable, decision: Undoable): Promise<void> {
     );
   }
   const original = await tx.bug.findUniqueOrThrow({ where: { id: originalId } });
+  const splitOff = await tx.bug.findUniqueOrThrow({ where: { id: splitOffId } });
+  await requireSameReaders(tx, [original.circleId, splitOff.circleId]);
   // Out of a bug that was itself split off, they go back to it. Otherwise the identity rules say where they belong.
   const returnTo = original.splitFromId !== null && original.absorbedById === null ? originalId : null;
   const homes = await tx.report.groupBy({ by: ["homeBugId"], where: { bugId: splitOffId } });
   for (const { homeBugId } of homes) {
     await tx.report.updateMany({ where: { bugId: splitOffId, homeBugId }, data: { bugId: returnTo ?? homeBugId } });
   }
-  await tx.bug.update({ where: { id: splitOffId }, data: { absorbedById: originalId } });
+  await tx.bug.update({ where: { id: splitOffId }, data: { absorbedById: originalId, circleId: original.circleId } });
   await refreshBugs(tx, [originalId, splitOffId, ...homes.map((home) => home.homeBugId)]);
 }
 

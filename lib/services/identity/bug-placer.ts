@@ -4,8 +4,16 @@ import type { Queryable } from "@/lib/db/client";
 import { chooseBug, type PlaceableBug, type Placement } from "@/lib/identity/choose-bug";
 import { isOpen } from "@/lib/identity/cluster-status";
 import { type BugTitle, numberedTitle } from "@/lib/identity/title";
+import { siblingCircleIds } from "@/lib/services/privacy/circles";
+import type { Realm } from "./refresh";
 
 export type KnownBug = PlaceableBug & { hasOutsideId: boolean };
+
+function titled<Bug extends PlaceableBug>(bugs: Bug[], placement: TitledPlacement): Bug | undefined {
+  const { title, sequence } = placement.title;
+  // A title that comes with its number names one bug exactly.
+  return sequence > 1 ? bugs.find((bug) => bug.title === title) : chooseBug(bugs, placement);
+}
 
 export type TitledPlacement = Placement & { title: BugTitle };
 
@@ -15,15 +23,31 @@ export class BugPlacer {
 
   private constructor(
     private readonly tx: Queryable,
-    private readonly isSample: boolean,
-    readonly known: KnownBug[],
+    private readonly realm: Realm,
+    readonly known: KnownBug[] = [],
+    /** Bugs of other circles, for a report that joins none of the known. */
+    private readonly beyond: KnownBug[] = [],
   ) {}
 
-  static async load(tx: Queryable, placements: TitledPlacement[], isSample: boolean): Promise<BugPlacer> {
-    if (placements.length === 0) return new BugPlacer(tx, isSample, []);
+  /**
+   * A report that `isArriving` may also join a private bug, or the next crash would give that bug away: any, if it is
+   * the team's, and if it is private, one of its own importer's. A stored report never changes its readers.
+   */
+  static async load(
+    tx: Queryable,
+    placements: TitledPlacement[],
+    { isSample, circleId }: Realm,
+    { isArriving = false } = {},
+  ): Promise<BugPlacer> {
+    if (placements.length === 0) return new BugPlacer(tx, { isSample, circleId });
+    const reached = isArriving
+      ? circleId === null
+        ? undefined
+        : { in: await siblingCircleIds(tx, circleId) }
+      : circleId;
     const keys = unique(placements.flatMap((placement) => placement.matchKeys));
     const bugs = await tx.bug.findMany({
-      where: { isSample, matchKeys: { hasSome: keys } },
+      where: { isSample, circleId: reached, matchKeys: { hasSome: keys } },
       include: { cluster: { select: { status: true, closedAt: true } }, outsideIds: { select: { id: true } } },
     });
     const known = bugs.map(({ cluster, outsideIds, ...bug }) => ({
@@ -34,15 +58,19 @@ export class BugPlacer {
       closedAt: cluster.closedAt,
       hasOutsideId: outsideIds.length > 0,
     }));
-    return new BugPlacer(tx, isSample, known);
+    const own = known.filter((bug) => bug.circleId === circleId);
+    const beyond = known.filter((bug) => bug.circleId !== circleId);
+    return new BugPlacer(tx, { isSample, circleId }, own, beyond);
+  }
+
+  /** The bug that this report would join, if any. */
+  find(placement: TitledPlacement): KnownBug | undefined {
+    return titled(this.known, placement) ?? titled(this.beyond, placement);
   }
 
   async place(placement: TitledPlacement): Promise<number> {
-    const { title, matchKeys, seenAt } = placement;
-    // A title that comes with its number names one bug exactly.
-    const chosen =
-      title.sequence > 1 ? this.known.find((bug) => bug.title === title.title) : chooseBug(this.known, placement);
-    const bug = chosen ?? (await this.start(placement));
+    const { matchKeys, seenAt } = placement;
+    const bug = this.find(placement) ?? (await this.start(placement));
     bug.matchKeys = unique([...bug.matchKeys, ...matchKeys]);
     if (!bug.hasOutsideId) bug.firstSeenAt = earliest([bug.firstSeenAt, seenAt]) ?? seenAt;
     return bug.id;
@@ -51,7 +79,7 @@ export class BugPlacer {
   /** Writes the bugs that `place` started. Their clusters are left to `refreshBugs`. */
   async save(): Promise<void> {
     const rows = this.started.splice(0).map(({ id, title, baseTitle, sequence }) => {
-      return { id, clusterId: id, title, baseTitle, sequence, isSample: this.isSample };
+      return { id, clusterId: id, title, baseTitle, sequence, ...this.realm };
     });
     await insertRows(this.tx, "Bug", rows);
   }

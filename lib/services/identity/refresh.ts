@@ -6,11 +6,15 @@ import { exclusively } from "@/lib/db/lock";
 import { type BugWithReportTotals, bugsWithReportTotals } from "@/lib/db/queries/bug-reports";
 import { queueForMatching } from "@/lib/db/queries/pending-matches";
 import { relatedBugIds } from "@/lib/db/queries/related-bugs";
+import { seeingEveryRow } from "@/lib/db/visibility/scoped-database";
 import { deriveClusters } from "@/lib/identity/derive";
 import { titleKeys } from "@/lib/identity/match-keys";
 import { routeFunction } from "@/lib/subsystem/route";
 
 const SEARCHED_FRAMES = 80;
+
+/** Bugs and mail mix only within one realm: invented or real, and the team's or one circle's. */
+export type Realm = { isSample: boolean; circleId: number | null };
 
 /** Every change to reports, bugs, evidence or decisions runs in here, one at a time across all processes. */
 export function changingIdentity<T>(db: Database, work: (tx: Queryable) => Promise<T>): Promise<T> {
@@ -47,9 +51,7 @@ function derivedColumns(bug: BugWithReportTotals): { id: number } & Record<strin
   };
 }
 
-/** Derives again the clusters that these bugs are in, or could be in. Call inside `changingIdentity`. */
-export async function refreshClusters(tx: Queryable, bugIds: number[]): Promise<void> {
-  if (bugIds.length === 0) return;
+async function deriveAgain(tx: Queryable, bugIds: number[]): Promise<void> {
   const ids = await relatedBugIds(tx, bugIds);
   const bugs = await tx.bug.findMany({
     where: { id: { in: ids } },
@@ -73,9 +75,15 @@ export async function refreshClusters(tx: Queryable, bugIds: number[]): Promise<
   await queueForMatching(tx, ids);
 }
 
+/** Derives again the clusters that these bugs are in, or could be in. Call inside `changingIdentity`. */
+export async function refreshClusters(tx: Queryable, bugIds: number[]): Promise<void> {
+  if (bugIds.length > 0) await seeingEveryRow(tx, () => deriveAgain(tx, bugIds));
+}
+
 /** After a change to these bugs' reports or titles: their own figures, then their clusters. */
 export async function refreshBugs(tx: Queryable, bugIds: number[]): Promise<void> {
   if (bugIds.length === 0) return;
-  await updateRows(tx, "Bug", (await bugsWithReportTotals(tx, unique(bugIds))).map(derivedColumns));
+  const bugs = await seeingEveryRow(tx, () => bugsWithReportTotals(tx, unique(bugIds)));
+  await updateRows(tx, "Bug", bugs.map(derivedColumns));
   await refreshClusters(tx, bugIds);
 }

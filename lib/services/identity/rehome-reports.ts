@@ -1,11 +1,11 @@
-import { unique } from "@/lib/collections";
+import { groupBy, unique } from "@/lib/collections";
 import { updateRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
-import { localReportsNear } from "@/lib/db/queries/local-reports";
+import { type LocalReport, localReportsNear } from "@/lib/db/queries/local-reports";
 import { chooseBug } from "@/lib/identity/choose-bug";
 import { readTitle } from "@/lib/identity/title";
 import { BugPlacer } from "./bug-placer";
-import { refreshBugs } from "./refresh";
+import { type Realm, refreshBugs } from "./refresh";
 
 export type Move = { id: number; bugId: number; homeBugId: number; newHomeId: number };
 
@@ -34,16 +34,12 @@ export async function moveReports(tx: Queryable, moves: Move[]): Promise<void> {
   await refreshBugs(tx, unique(moves.flatMap((move) => [move.homeBugId, move.newHomeId])));
 }
 
-/**
- * After outside bugs arrive or change, puts the reports with their titles where they would have gone had those bugs
- * come first. So a crash from a local fuzzer and syzbot's bug of that title are one bug in either order.
- */
-export async function rehomeLocalReports(tx: Queryable, outsideBugIds: number[], isSample: boolean): Promise<void> {
-  const reports = (await localReportsNear(tx, outsideBugIds, isSample)).map((report) => ({
+async function rehome(tx: Queryable, near: LocalReport[], realm: Realm): Promise<void> {
+  const reports = near.map((report) => ({
     ...report,
     title: readTitle(report.statedTitles[0] ?? report.title),
   }));
-  const placer = await BugPlacer.load(tx, reports, isSample);
+  const placer = await BugPlacer.load(tx, reports, realm);
   const outside = placer.known.filter((bug) => bug.hasOutsideId);
   const moves: Move[] = [];
   for (const report of reports) {
@@ -55,4 +51,15 @@ export async function rehomeLocalReports(tx: Queryable, outsideBugIds: number[],
   }
   await placer.save();
   await moveReports(tx, moves);
+}
+
+/**
+ * After outside bugs arrive or change, puts the reports with their titles where they would have gone had those bugs
+ * come first. So a crash from a local fuzzer and syzbot's bug of that title are one bug in either order.
+ */
+export async function rehomeLocalReports(tx: Queryable, outsideBugIds: number[], isSample: boolean): Promise<void> {
+  const reports = await localReportsNear(tx, outsideBugIds, isSample);
+  for (const [circleId, near] of groupBy(reports, (report) => report.circleId)) {
+    await rehome(tx, near, { isSample, circleId });
+  }
 }

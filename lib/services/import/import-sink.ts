@@ -1,3 +1,4 @@
+import { MOST_CRASHES_PER_LOG } from "@/lib/crash/parse";
 import type { Database } from "@/lib/db/client";
 import { isDataError } from "@/lib/db/failure";
 import { refreshStatistics } from "@/lib/db/housekeeping";
@@ -7,6 +8,8 @@ import type { Actor } from "@/lib/services/actor";
 import { BatchSize } from "@/lib/services/batch-size";
 import { takeTurns } from "@/lib/services/take-turns";
 import type { BugRecord } from "@/lib/sources/bug-record";
+import { countOf, formatCount } from "@/lib/text/count";
+import type { Arrival } from "./arrival";
 import type { Entry, Prepared, PrepareOptions } from "./prepare-record";
 import { RecordPreparer } from "./record-preparer";
 import { storeEntries } from "./store-records";
@@ -21,11 +24,11 @@ export type ImportSummary = {
   bugIds: number[];
 };
 
-export type SinkOptions = PrepareOptions & {
-  isSample?: boolean;
-  onProgress?: (summary: ImportSummary) => void;
-  onRejection?: (rejection: Rejection) => void;
-};
+export type SinkOptions = PrepareOptions &
+  Arrival & {
+    onProgress?: (summary: ImportSummary) => void;
+    onRejection?: (rejection: Rejection) => void;
+  };
 
 export type Origin = {
   file: string;
@@ -36,6 +39,8 @@ export type Origin = {
   counted?: boolean;
   /** True when the source says that the text is a crash, so that it is kept even if the parser finds none. */
   keepUnrecognised?: boolean;
+  /** The Message-ID of the mail that holds it. */
+  mailId?: string;
 };
 
 type Pending = { entry: Entry; origin: Origin };
@@ -76,8 +81,9 @@ export class ImportSink {
     this.options.onProgress?.(this.summary);
   }
 
-  reject(rejection: Rejection): void {
-    this.summary.rejected++;
+  /** `count` is for one rejection that stands for many items. */
+  reject(rejection: Rejection, count = 1): void {
+    this.summary.rejected += count;
     if (this.summary.rejections.length < LISTED_REJECTIONS) this.summary.rejections.push(rejection);
     this.options.onRejection?.(rejection);
   }
@@ -99,6 +105,11 @@ export class ImportSink {
     for (const step of this.lastSteps.splice(0)) await step();
   }
 
+  /** After a failure: waits for the batch under way, so that the summary counts all that was stored. */
+  async settle(): Promise<void> {
+    await this.storing.catch(() => {});
+  }
+
   /** Frees its thread, whether or not it was closed. */
   dispose(): Promise<void> {
     return this.preparer.stop();
@@ -106,9 +117,13 @@ export class ImportSink {
 
   private async queue(prepared: Prepared, origin: Origin): Promise<void> {
     if ("reason" in prepared) return this.reject({ file: origin.file, line: origin.line, reason: prepared.reason });
+    if (prepared.unread > 0) {
+      const reason = `${countOf(prepared.unread, "crash", "crashes")} after its first ${formatCount(MOST_CRASHES_PER_LOG)} could not be read. Split the log, and import the rest.`;
+      this.reject({ file: origin.file, line: origin.line, reason }, prepared.unread);
+    }
     for (const entry of prepared.entries) {
       if (this.pending[0] && this.pending[0].origin.source !== origin.source) await this.startBatch();
-      this.pending.push({ entry, origin });
+      this.pending.push({ entry: { ...entry, mailId: origin.mailId }, origin });
       for (const report of entry.reports) this.pendingBytes += report.text.length;
       if (this.pending.length >= this.batchSize.count || this.pendingBytes >= BATCH_BYTES) await this.startBatch();
     }
@@ -130,11 +145,15 @@ export class ImportSink {
     const { file, line, source } = batch[0].origin;
     const entries = batch.map(({ entry }) => entry);
     try {
-      const options = { source, isSample: this.options.isSample };
+      const options = { ...this.options, source };
       const placed = await this.batchSize.time(entries.length, () => storeEntries(this.db, entries, options));
-      const counted = placed.filter((_, index) => batch[index]?.origin.counted !== false);
+      for (const [index, { origin }] of batch.entries()) {
+        const reason = placed[index]?.refusal;
+        if (reason) this.reject({ file: origin.file, line: origin.line, reason });
+      }
+      const counted = placed.filter(({ refusal }, index) => !refusal && batch[index]?.origin.counted !== false);
       const added = counted.filter((item) => item.isNew).length;
-      this.summary.bugIds = [...new Set([...this.summary.bugIds, ...placed.map((item) => item.bugId)])].slice(
+      this.summary.bugIds = [...new Set([...this.summary.bugIds, ...placed.flatMap((item) => item.bugId ?? [])])].slice(
         0,
         LISTED_BUGS,
       );

@@ -4,6 +4,7 @@ import { insertRows, reserveIds, updateRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import { bugsWithOutsideIds } from "@/lib/db/queries/store-reports";
 import { betterTitle, type TitleClaim } from "@/lib/identity/title";
+import type { Realm } from "@/lib/services/identity/refresh";
 import type { Entry } from "./prepare-record";
 
 type StatedBug = TitleClaim & {
@@ -44,7 +45,11 @@ function withEntry(bug: StatedBug, entry: Entry): StatedBug {
 }
 
 /** Finds, updates or creates the bug of each entry that has an outside id. */
-export async function storeOutsideBugs(tx: Queryable, entries: Entry[], isSample: boolean): Promise<Placed[]> {
+export async function storeOutsideBugs(
+  tx: Queryable,
+  entries: Entry[],
+  { isSample, circleId }: Realm,
+): Promise<Placed[]> {
   if (entries.length === 0) return [];
   const known = await bugsWithOutsideIds(tx, unique(entries.flatMap((entry) => entry.outsideIds.map(({ id }) => id))));
   const bugIdOf = new Map(known.map((row) => [outsideKey({ source: row.source, id: row.outsideId }), row.id]));
@@ -78,7 +83,7 @@ export async function storeOutsideBugs(tx: Queryable, entries: Entry[], isSample
   await insertRows(
     tx,
     "Bug",
-    fresh.map((bug) => ({ ...bug, clusterId: bug.id, isSample })),
+    fresh.map((bug) => ({ ...bug, clusterId: bug.id, isSample, circleId })),
   );
   await updateRows(
     tx,

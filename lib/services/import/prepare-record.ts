@@ -11,7 +11,7 @@ import { type ParsedColumns, parsedColumns } from "./parsed-columns";
 
 // Everything that takes time but no database: parsing and hashing. It runs before the transaction opens.
 
-export type PrepareOptions = { noiseFrames: string[]; keepUnrecognised: boolean };
+export type PrepareOptions = { noiseFrames: string[]; keepUnrecognised: boolean; onUnread?: (count: number) => void };
 
 export type PreparedReport = {
   log: LogRecord;
@@ -35,6 +35,8 @@ export type Entry = {
   reports: PreparedReport[];
   evidence: ({ contentHash: string } & Record<string, unknown>)[];
   reproducers: (ReproducerRecord & { contentHash: string })[];
+  /** The Message-ID of the mail that it was read from. */
+  mailId?: string;
 };
 
 const sha256 = (content: string | Uint8Array): string => digest("sha256", content);
@@ -73,7 +75,10 @@ function reportsOf(
   options: PrepareOptions,
 ): PreparedReport[] {
   const text = decodeText(log.bytes);
-  const crashes = parseCrashes(text, { noiseFrames: options.noiseFrames });
+  const crashes = parseCrashes(text, {
+    noiseFrames: options.noiseFrames,
+    onUnread: isOneBug ? undefined : options.onUnread,
+  });
   if (crashes.length === 0 && !isOneBug && !options.keepUnrecognised) {
     throw new Refusal(
       "invalid_input",
@@ -121,12 +126,17 @@ export function prepareRecord(record: BugRecord, options: PrepareOptions): Entry
 
 export type Preparation = { record: BugRecord; options: PrepareOptions };
 
-export type Prepared = { entries: Entry[] } | { reason: string };
+/** `unread` counts the crashes past a log's limit. */
+export type Prepared = { entries: Entry[]; unread: number } | { reason: string };
 
 /** With a refusal as plain data, which can pass between threads. */
 export function tryToPrepare({ record, options }: Preparation): Prepared {
   try {
-    return { entries: prepareRecord(record, options) };
+    let unread = 0;
+    const onUnread = (count: number): void => {
+      unread += count;
+    };
+    return { entries: prepareRecord(record, { ...options, onUnread }), unread };
   } catch (error) {
     if (!isRefusal(error)) throw error;
     return { reason: error.message };

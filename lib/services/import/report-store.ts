@@ -1,6 +1,7 @@
 import { groupBy, unique } from "@/lib/collections";
 import { updateRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
+import { addImport } from "@/lib/db/queries/imported-rows";
 import { findLogs, insertLogs, insertReports, type NewReport } from "@/lib/db/queries/store-reports";
 import { outsideKey, type Placed } from "./outside-bugs";
 import type { Entry, PreparedReport } from "./prepare-record";
@@ -62,8 +63,13 @@ export class ReportStore {
   }
 
   /** Writes the reports that are new, and marks their entries as new. Returns the logs that it was the first to use. */
-  async save(placed: Placed[], source: string, now: Date): Promise<number[]> {
+  async save(
+    placed: Placed[],
+    { source, importId }: { source: string; importId: number },
+    now: Date,
+  ): Promise<number[]> {
     const rows: NewReport[] = [];
+    const broughtAgain: number[] = [];
     const firstUsed = new Set<number>();
     const newlyDated = new Map<number, Date>();
     for (const item of placed) {
@@ -74,6 +80,7 @@ export class ReportStore {
         const known = this.twinsOf(report).find((twin) =>
           outsideId ? twin.outsideId !== "" && twin.homeBugId === item.bugId : twin.outsideId === "",
         );
+        if (known?.id) broughtAgain.push(known.id);
         if (known?.id && date && !known.dated) newlyDated.set(known.id, date);
         else if (known) continue;
         item.isNew = true;
@@ -96,6 +103,8 @@ export class ReportStore {
           statedTitles: unique(report.statedTitles),
           seenAt: (date ?? now).toISOString(),
           source,
+          importIds: [importId],
+          mailId: item.entry.mailId ?? null,
           url: url ?? null,
           kernelRepository: kernelRepository ?? null,
           kernelCommit: kernelCommit ?? null,
@@ -105,6 +114,7 @@ export class ReportStore {
       }
     }
     await insertReports(this.tx, rows);
+    await addImport(this.tx, "Report", broughtAgain, importId);
     await updateRows(
       this.tx,
       "Report",

@@ -1,11 +1,16 @@
 import type { Database } from "@/lib/db/client";
+import { describeOutage } from "@/lib/db/failure";
 import { refreshStatistics } from "@/lib/db/housekeeping";
+import { wholeDatabase } from "@/lib/db/visibility/scoped-database";
+import { Refusal } from "@/lib/errors";
 import type { InputFile } from "@/lib/input/input-file";
 import { type OpenedInput, rejectionFor } from "@/lib/input/open-paths";
 import type { Actor } from "@/lib/services/actor";
 import { NOISE_FRAMES } from "@/lib/services/parsing/noise-frames";
+import { intakeCircleOf, type Visibility } from "@/lib/services/privacy/circles";
+import { databaseFor } from "@/lib/services/privacy/reader";
 import { readSetting } from "@/lib/services/settings";
-import { storable } from "@/lib/text/decode";
+import { countOf } from "@/lib/text/count";
 import type { FileFormat, FolderFormat } from "./format";
 import { COST_FORMATS } from "./formats/costs";
 import { consoleLog, jsonLines, unreadable } from "./formats/crashes";
@@ -13,6 +18,7 @@ import { revealSheet } from "./formats/lineage";
 import { MAIL_FORMATS } from "./formats/mail";
 import { MAINTAINERS_FORMATS } from "./formats/maintainers";
 import { SOURCE_FOLDER_FORMATS, SOURCE_FORMATS } from "./formats/sources";
+import { ImportRecord } from "./import-runs";
 import { ImportSink, type ImportSummary, type SinkOptions } from "./import-sink";
 
 export type ImportProgress = Pick<ImportSummary, "added" | "unchanged" | "rejected"> & {
@@ -22,17 +28,19 @@ export type ImportProgress = Pick<ImportSummary, "added" | "unchanged" | "reject
 };
 
 export type ImportOptions = Partial<Pick<SinkOptions, "keepUnrecognised" | "isSample" | "onRejection">> & {
+  visibility?: Visibility;
   onProgress?: (progress: ImportProgress) => void;
 };
+
+/** What these say is as visible as the series or bug that it is about. */
+const ANNOTATIONS: FileFormat[] = [revealSheet, ...COST_FORMATS, ...MAINTAINERS_FORMATS];
 
 /** The first that recognises a file reads it. */
 const FILE_FORMATS: FileFormat[] = [
   unreadable,
   ...SOURCE_FORMATS,
   ...MAIL_FORMATS,
-  revealSheet,
-  ...COST_FORMATS,
-  ...MAINTAINERS_FORMATS,
+  ...ANNOTATIONS,
   jsonLines,
   consoleLog,
 ];
@@ -53,26 +61,41 @@ export async function isSourceFolder(path: string): Promise<boolean> {
   return (await firstRecognising(SOURCE_FOLDER_FORMATS, path)) !== undefined;
 }
 
-/** Gives `fill` a sink, and resolves when all that it added is committed. */
+/** An outage's own message says that nothing was written, which holds for one request but not for an import. */
+function cutOffBy(error: unknown, { added }: ImportSummary): unknown {
+  const cause = describeOutage(error)?.split(".")[0];
+  if (!cause) return error;
+  return new Refusal(
+    "unavailable",
+    `${cause}, so the import was cut off after adding ${countOf(added, "item")}. What went in is kept, and importing again adds the rest.`,
+  );
+}
+
+/** Gives `fill` a sink, and resolves when all that it added is committed. All but the sample is listed as an import. */
 export async function withSink(
   db: Database,
   actor: Actor,
-  options: Partial<SinkOptions>,
-  fill: (sink: ImportSink) => Promise<void>,
+  { label, sourceId, ...options }: Partial<SinkOptions> & { label: string; sourceId?: number },
+  fill: (sink: ImportSink, record?: ImportRecord) => Promise<void>,
 ): Promise<ImportSummary> {
+  const { keepUnrecognised = false, isSample = false, circleId = null } = options;
   const noiseFrames = await readSetting(db, NOISE_FRAMES);
-  const sink = new ImportSink(db, actor, {
-    ...options,
-    keepUnrecognised: options.keepUnrecognised ?? false,
-    noiseFrames,
-  });
+  const record = isSample ? undefined : await ImportRecord.open(db, actor, { label, circleId, sourceId });
+  const arrival = { importId: record?.id ?? 0, circleId, isSample, isAutomatic: sourceId !== undefined };
+  const sink = new ImportSink(db, actor, { ...options, ...arrival, keepUnrecognised, noiseFrames });
+  if (record) record.summary = sink.summary;
   try {
-    await fill(sink);
+    await fill(sink, record);
     await sink.close();
+    await record?.finish();
+  } catch (error) {
+    await sink.settle();
+    await record?.cutOff();
+    throw cutOffBy(error, sink.summary);
   } finally {
     await sink.dispose();
   }
-  if (sink.summary.added >= WORTH_ANALYSING) await refreshStatistics(db);
+  if (sink.summary.added >= WORTH_ANALYSING) await refreshStatistics(wholeDatabase(db));
   return sink.summary;
 }
 
@@ -83,7 +106,7 @@ export async function runImport(
   inputs: AsyncIterable<OpenedInput> | OpenedInput[],
   options: ImportOptions = {},
 ): Promise<ImportSummary> {
-  const startedAt = new Date();
+  const circleId = options.visibility === "private" ? await intakeCircleOf(db, actor) : null;
   const names: string[] = [];
   let current: InputFile | undefined;
   const onProgress = ({ added, unchanged, rejected }: ImportSummary): void => {
@@ -91,17 +114,25 @@ export async function runImport(
     options.onProgress?.({ added, unchanged, rejected, file: names.at(-1) ?? "", fraction });
   };
 
-  const summary = await withSink(db, actor, { ...options, onProgress }, async (sink) => {
+  const opening = { ...options, onProgress, circleId, label: "an empty folder" };
+  const summary = await withSink(db, actor, opening, async (sink, record) => {
     const used = new Set<FileFormat | FolderFormat | undefined>();
     for await (const input of inputs) {
       const name = "file" in input ? input.file.name : "folder" in input ? input.folder : input.rejection.file;
       names.push(name);
+      if (record) record.label = names.length > 1 ? `${names[0]} and ${names.length - 1} more` : name;
       current = "file" in input ? input.file : undefined;
       try {
         if ("rejection" in input) {
           sink.reject(input.rejection);
         } else if ("file" in input) {
           const format = await firstRecognising(FILE_FORMATS, input.file);
+          if (circleId !== null && format && ANNOTATIONS.includes(format)) {
+            throw new Refusal(
+              "invalid_input",
+              "Only crashes and mail can be imported as private. This file would be as visible as what it names: import it on its own.",
+            );
+          }
           used.add(format);
           await format?.import(input.file, sink);
         } else {
@@ -117,19 +148,8 @@ export async function runImport(
     for (const finish of new Set([...used].map((format) => format?.finish))) await finish?.(sink);
   });
 
-  if (!options.isSample) {
-    const { added, unchanged, rejected } = summary;
-    const label = storable(
-      names.length > 1 ? `${names[0]} and ${names.length - 1} more` : (names[0] ?? "an empty folder"),
-    );
-    const rejections = summary.rejections.map(({ file, line, reason }) => ({
-      file: storable(file),
-      line,
-      reason: storable(reason),
-    }));
-    await db.importRun.create({
-      data: { label, actorName: actor.name, startedAt, finishedAt: new Date(), added, unchanged, rejected, rejections },
-    });
-  }
-  return summary;
+  // A crash may have joined a private bug that its importer cannot see.
+  const reader = await databaseFor(db, actor);
+  const seen = await reader.bug.findMany({ where: { id: { in: summary.bugIds } }, select: { id: true } });
+  return { ...summary, bugIds: summary.bugIds.filter((bugId) => seen.some(({ id }) => id === bugId)) };
 }

@@ -1,73 +1,86 @@
 import { unique } from "@/lib/collections";
 import { insertRows } from "@/lib/db/bulk";
 import type { Database, Queryable } from "@/lib/db/client";
+import { addImport } from "@/lib/db/queries/imported-rows";
 import { queueForMatching } from "@/lib/db/queries/pending-matches";
 import { countRepeats, evidenceHashes } from "@/lib/db/queries/store-reports";
+import { wholeDatabase } from "@/lib/db/visibility/scoped-database";
 import { BugPlacer, type TitledPlacement } from "@/lib/services/identity/bug-placer";
-import { changingIdentity, refreshBugs } from "@/lib/services/identity/refresh";
+import { changingIdentity, type Realm, refreshBugs } from "@/lib/services/identity/refresh";
 import { rehomeLocalReports } from "@/lib/services/identity/rehome-reports";
 import { NOISE_FRAMES } from "@/lib/services/parsing/noise-frames";
 import { linkSeriesNaming } from "@/lib/services/series/derive-candidates";
 import { readSetting } from "@/lib/services/settings";
 import type { BugRecord } from "@/lib/sources/bug-record";
+import { admitEntries } from "./admit-entries";
+import { type Arrival, BY_HAND } from "./arrival";
 import { type Placed, storeOutsideBugs } from "./outside-bugs";
 import { type Entry, prepareRecord } from "./prepare-record";
 import { ReportStore } from "./report-store";
 
-export type StoreOptions = {
+export type StoreOptions = Partial<Arrival> & {
   /** The format or route, shown beside each report. */
   source: string;
-  isSample?: boolean;
 };
+
+/** What became of an entry. With neither a bug nor a refusal, an admin has deleted it. */
+export type Stored = { bugId?: number; isNew: boolean; refusal?: string };
 
 const factKey = (bugId: number, contentHash: string): string => `${bugId}:${contentHash}`;
 
-async function storeEvidence(tx: Queryable, placed: Placed[]): Promise<void> {
+async function storeEvidence(tx: Queryable, placed: Placed[], importId: number): Promise<void> {
   const bugIds = placed.filter(({ entry }) => entry.evidence.length > 0).map(({ bugId }) => bugId);
   if (bugIds.length === 0) return;
   const stored = await evidenceHashes(tx, unique(bugIds));
-  const known = new Set(stored.map((row) => factKey(row.bugId, row.contentHash)));
+  const known = new Map<string, number | null>(stored.map((row) => [factKey(row.bugId, row.contentHash), row.id]));
+  const broughtAgain: number[] = [];
   const rows: Record<string, unknown>[] = [];
   for (const item of placed) {
     for (const fact of item.entry.evidence) {
-      if (known.has(factKey(item.bugId, fact.contentHash))) continue;
-      known.add(factKey(item.bugId, fact.contentHash));
-      rows.push({ ...fact, bugId: item.bugId });
+      const id = known.get(factKey(item.bugId, fact.contentHash));
+      if (id) broughtAgain.push(id);
+      if (id !== undefined) continue;
+      known.set(factKey(item.bugId, fact.contentHash), null);
+      rows.push({ ...fact, bugId: item.bugId, importIds: [importId], mailId: item.entry.mailId ?? null });
       item.isNew = item.changesBug = true;
     }
   }
   await insertRows(tx, "Evidence", rows);
+  await addImport(tx, "Evidence", broughtAgain, importId);
 }
 
 /** A reproducer that is known already gains what was missing, such as its text when only its link was known. */
-async function storeReproducers(tx: Queryable, placed: Placed[]): Promise<void> {
+async function storeReproducers(tx: Queryable, placed: Placed[], importId: number): Promise<void> {
+  const broughtAgain: number[] = [];
   for (const item of placed) {
     for (const given of item.entry.reproducers) {
       const where = { bugId_contentHash: { bugId: item.bugId, contentHash: given.contentHash } };
       const stored: Record<string, unknown> | null = await tx.reproducer.findUnique({ where });
+      if (stored) broughtAgain.push(stored.id as number);
       const missing = Object.entries(given).filter(([key, value]) => value && !stored?.[key]);
       if (missing.length === 0) continue;
       await tx.reproducer.upsert({
         where,
-        create: { ...given, bugId: item.bugId },
+        create: { ...given, bugId: item.bugId, importIds: [importId] },
         update: Object.fromEntries(missing),
       });
       item.isNew = item.changesBug = true;
     }
   }
+  await addImport(tx, "Reproducer", broughtAgain, importId);
 }
 
 async function placeByTitle(
   tx: Queryable,
   entries: Entry[],
   reports: ReportStore,
-  isSample: boolean,
+  realm: Realm,
   now: Date,
 ): Promise<Placed[]> {
   const placementOf = (entry: Entry): TitledPlacement => {
     return { ...entry, seenAt: entry.reports[0]?.log.date ?? entry.firstSeenAt ?? now };
   };
-  const placer = await BugPlacer.load(tx, entries.map(placementOf), isSample);
+  const placer = await BugPlacer.load(tx, entries.map(placementOf), realm, { isArriving: true });
   const placed: Placed[] = [];
   for (const entry of entries) {
     const holder = entry.reports.map((report) => reports.bugHolding(report)).find(Boolean);
@@ -90,24 +103,25 @@ async function refreshPlaced(tx: Queryable, placed: Placed[], newLogIds: number[
 }
 
 /** Stores prepared entries in one transaction. Storing the same ones again changes nothing. */
-export function storeEntries(
-  db: Database,
-  entries: Entry[],
-  { source, isSample = false }: StoreOptions,
-): Promise<Placed[]> {
-  return changingIdentity(db, async (tx) => {
+export function storeEntries(db: Database, given: Entry[], options: StoreOptions): Promise<Stored[]> {
+  const arrival = { ...BY_HAND, ...options };
+  const { importId, isSample } = arrival;
+  return changingIdentity(wholeDatabase(db), async (tx) => {
     const now = new Date();
+    const { admitted: entries, refused } = await admitEntries(tx, given, arrival);
     const reports = await ReportStore.open(tx, entries);
     const complete = async (placed: Placed[]): Promise<number[]> => {
-      const newLogIds = await reports.save(placed, source, now);
-      await storeEvidence(tx, placed);
-      await storeReproducers(tx, placed);
+      const newLogIds = await reports.save(placed, arrival, now);
+      await storeEvidence(tx, placed, importId);
+      await storeReproducers(tx, placed, importId);
+      const onlyNamed = placed.filter(({ entry }) => entry.reports.length === 0).map(({ bugId }) => bugId);
+      await addImport(tx, "Bug", onlyNamed, importId);
       return refreshPlaced(tx, placed, newLogIds);
     };
     const outside = await storeOutsideBugs(
       tx,
       entries.filter((entry) => entry.outsideIds.length > 0),
-      isSample,
+      arrival,
     );
     await linkSeriesNaming(
       tx,
@@ -115,10 +129,10 @@ export function storeEntries(
     );
     await rehomeLocalReports(tx, await complete(outside), isSample);
     const localEntries = entries.filter((entry) => entry.outsideIds.length === 0);
-    const local = await placeByTitle(tx, localEntries, reports, isSample, now);
+    const local = await placeByTitle(tx, localEntries, reports, arrival, now);
     await complete(local);
     const byEntry = new Map([...outside, ...local].map((item) => [item.entry, item]));
-    return entries.map((entry) => byEntry.get(entry) as Placed);
+    return given.map((entry) => byEntry.get(entry) ?? { isNew: false, refusal: refused.get(entry) });
   });
 }
 
@@ -133,6 +147,6 @@ export async function storeRecords(
   const placed = await storeEntries(db, prepared.flat(), options);
   return prepared.map((entries) => {
     const own = placed.splice(0, entries.length);
-    return { bugIds: own.map((item) => item.bugId), isNew: own.some((item) => item.isNew) };
+    return { bugIds: own.flatMap((item) => item.bugId ?? []), isNew: own.some((item) => item.isNew) };
   });
 }

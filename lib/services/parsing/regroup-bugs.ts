@@ -18,6 +18,7 @@ type CheckedBug = {
   baseTitle: string;
   altTitles: string[];
   isSample: boolean;
+  circleId: number | null;
   hasOutsideId: boolean;
   /** A decision in force names it. The person decided about these very reports, so none of them moves. */
   isDecided: boolean;
@@ -33,6 +34,7 @@ async function loadBugs(tx: Queryable, afterId: number): Promise<CheckedBug[]> {
       baseTitle: true,
       altTitles: true,
       isSample: true,
+      circleId: true,
       outsideIds: { select: { id: true } },
       decisions: { where: { decision: { undoneBy: null, kind: { not: "undo" } } }, select: { decisionId: true } },
     },
@@ -62,7 +64,7 @@ function placementOf(group: ReportGroup): TitledPlacement {
 
 /** Bugs that are not yet regrouped still carry the keys of their strays, so those count only by their own titles. */
 async function placerOutside(tx: Queryable, bug: CheckedBug, groups: ReportGroup[]): Promise<BugPlacer> {
-  const placer = await BugPlacer.load(tx, groups.map(placementOf), bug.isSample);
+  const placer = await BugPlacer.load(tx, groups.map(placementOf), bug);
   for (const known of placer.known) {
     if (known.id === bug.id) known.matchKeys = [];
     else if (known.id > bug.id) {

@@ -7,7 +7,7 @@ import { queueForMatching } from "@/lib/db/queries/pending-matches";
 import { nextLogIds } from "@/lib/db/queries/reparse";
 import { readTitle } from "@/lib/identity/title";
 import { BugPlacer } from "@/lib/services/identity/bug-placer";
-import { changingIdentity, refreshBugs } from "@/lib/services/identity/refresh";
+import { changingIdentity, type Realm, refreshBugs } from "@/lib/services/identity/refresh";
 import { decodeText } from "@/lib/text/decode";
 import { type Find, type LogPlan, planLog, type Update } from "./plan-log";
 import { isChanged } from "./tally";
@@ -54,12 +54,13 @@ async function storeUpdates(tx: Queryable, updates: Update[]): Promise<number[]>
 
 async function storeFinds(tx: Queryable, finds: Find[]): Promise<number[]> {
   if (finds.length === 0) return [];
-  const samples = await tx.bug.findMany({
-    where: { id: { in: unique(finds.map(({ sibling }) => sibling.homeBugId)) }, isSample: true },
-    select: { id: true },
+  const homes = await tx.bug.findMany({
+    where: { id: { in: unique(finds.map(({ sibling }) => sibling.homeBugId)) } },
+    select: { id: true, isSample: true, circleId: true },
   });
   const rows = [];
-  for (const [isSample, own] of groupBy(finds, ({ sibling }) => samples.some(({ id }) => id === sibling.homeBugId))) {
+  for (const alike of groupBy(homes, ({ isSample, circleId }) => `${isSample} ${circleId}`).values()) {
+    const own = finds.filter(({ sibling }) => alike.some(({ id }) => id === sibling.homeBugId));
     const placements = own.map((find) => {
       return {
         find,
@@ -68,7 +69,7 @@ async function storeFinds(tx: Queryable, finds: Find[]): Promise<number[]> {
         seenAt: find.sibling.seenAt,
       };
     });
-    const placer = await BugPlacer.load(tx, placements, isSample);
+    const placer = await BugPlacer.load(tx, placements, alike[0] as Realm);
     for (const placement of placements) {
       const { sibling, position, parsed } = placement.find;
       const { id: _, ...shared } = sibling;

@@ -7,6 +7,7 @@ import { isMadeUpId, parseMessage } from "@/lib/mail/message";
 import { type DiffDetails, messageFromDiff } from "@/lib/series/bare-diff";
 import { parseDiff } from "@/lib/series/diff";
 import { patchFileThreader } from "@/lib/series/patch-files";
+import { BY_HAND } from "@/lib/services/import/arrival";
 import { mailboxFormat, readMailbox } from "@/lib/sources/mailbox";
 import { decodeText } from "@/lib/text/decode";
 import { refreshSeriesOf } from "./derive-series";
@@ -99,18 +100,14 @@ export async function attachCandidate(
   const sources = [...files, ...(text?.trim() ? [{ name: "The text", bytes: Buffer.from(text) }] : [])];
   if (sources.length === 0) throw new Refusal("invalid_input", "Paste a diff, or choose a patch file.");
   await lockSeries(tx);
-  const { isSample } = orNotFound(await tx.bug.findUnique({ where: { id: bugId } }), `Bug ${bugId}`);
+  const { isSample, circleId } = orNotFound(await tx.bug.findUnique({ where: { id: bugId } }), `Bug ${bugId}`);
   const previous = previousPostingId ? await tx.posting.findUnique({ where: { id: previousPostingId } }) : undefined;
   if (previous === null) throw new Refusal("not_found", `Posting ${previousPostingId} does not exist.`);
 
   const mail = await readPatchFiles(sources, { ...details, version: previous && previous.version + 1 });
-  const added =
-    (
-      await insertMail(
-        tx,
-        mail.map((item) => ({ ...item, isSample })),
-      )
-    ).length > 0;
+  // A patch for a private bug gives that bug away.
+  const arrival = { ...BY_HAND, isSample, circleId: previous?.circleId ?? circleId };
+  const added = (await insertMail(tx, mail, arrival)).length > 0;
   const given = { messageId: { in: mail.map(({ message }) => message.messageId) } };
   const stored = await tx.message.findMany({ where: given, select: { id: true } });
   await refreshSeriesOf(

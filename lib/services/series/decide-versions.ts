@@ -1,7 +1,9 @@
 import type { Database, Queryable, VersionDecision } from "@/lib/db/client";
 import { orNotFound, Refusal } from "@/lib/errors";
 import type { Actor } from "@/lib/services/actor";
-import { changingIdentity } from "@/lib/services/identity/refresh";
+import { changingIdentity, type Realm } from "@/lib/services/identity/refresh";
+import { requireSameReaders } from "@/lib/services/privacy/circles";
+import { movePostings } from "@/lib/services/privacy/move-to-circle";
 import { refreshSeriesOf } from "./derive-series";
 
 /** `seriesId` is where the posting that was decided on is now. */
@@ -9,13 +11,13 @@ export type VersionsDecided = { versionDecisionId: number; seriesId: number };
 
 type Decided = Pick<VersionDecision, "kind" | "postingId" | "otherPostingIds"> & { undoesId?: number };
 
-async function seriesOf(tx: Queryable, postingId: number): Promise<{ isSample: boolean; postingIds: number[] }> {
+async function seriesOf(tx: Queryable, postingId: number): Promise<Realm & { postingIds: number[] }> {
   const series = await tx.series.findFirst({
     where: { postings: { some: { id: postingId } } },
-    select: { isSample: true, postings: { select: { id: true }, orderBy: { position: "asc" } } },
+    select: { isSample: true, circleId: true, postings: { select: { id: true }, orderBy: { position: "asc" } } },
   });
-  const { isSample, postings } = orNotFound(series, `Series ${postingId}`);
-  return { isSample, postingIds: postings.map(({ id }) => id) };
+  const { postings, ...realm } = orNotFound(series, `Series ${postingId}`);
+  return { ...realm, postingIds: postings.map(({ id }) => id) };
 }
 
 async function record(tx: Queryable, actor: Actor, decided: Decided): Promise<VersionsDecided> {
@@ -39,6 +41,10 @@ export function judgeSeriesPair(
     if (ours.postingIds.includes(otherId)) throw new Refusal("conflict", "These are one series already.");
     if (ours.isSample !== theirs.isSample)
       throw new Refusal("invalid_input", "Sample data cannot be joined to real data.");
+    if (kind === "join" && ours.circleId !== theirs.circleId) {
+      await requireSameReaders(tx, [ours.circleId, theirs.circleId]);
+      await movePostings(tx, theirs.postingIds, ours.circleId);
+    }
     // A join names every version on both sides, so that it outranks any earlier parting among them.
     const others = kind === "join" ? [...ours.postingIds, ...theirs.postingIds] : theirs.postingIds;
     return record(tx, actor, { kind, postingId: id, otherPostingIds: others.filter((other) => other !== id) });

@@ -2,11 +2,16 @@ import { unique } from "@/lib/collections";
 import { insertRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import { candidateLinks } from "@/lib/db/queries/candidates";
+import { seeingEveryRow } from "@/lib/db/visibility/scoped-database";
 import { derivePostedFixes } from "./derive-posted-fixes";
 import { lockSeries } from "./store-mail";
 
 /** Makes these series the candidates of the bugs that they name or were attached to, and of no others. */
-export async function deriveCandidates(tx: Queryable, seriesIds: number[]): Promise<void> {
+export function deriveCandidates(tx: Queryable, seriesIds: number[]): Promise<void> {
+  return seeingEveryRow(tx, () => relink(tx, seriesIds));
+}
+
+async function relink(tx: Queryable, seriesIds: number[]): Promise<void> {
   const links = await candidateLinks(tx, seriesIds);
   const key = ({ seriesId, bugId }: { seriesId: number; bugId: number }): string => `${seriesId} ${bugId}`;
   const wanted = new Map(links.flatMap(({ attached, ...link }) => (attached ? [[key(link), link]] : [])));

@@ -1,3 +1,4 @@
+import { groupBy } from "@/lib/collections";
 import { insertRows, updateRows } from "@/lib/db/bulk";
 import type { Posting, Queryable, VersionDecision as StoredDecision } from "@/lib/db/client";
 import {
@@ -7,6 +8,7 @@ import {
   postingsWithEvidence,
 } from "@/lib/db/queries/series";
 import { linkedIds } from "@/lib/db/shared-keys";
+import { seeingEveryRow } from "@/lib/db/visibility/scoped-database";
 import { sharedPatchworkState } from "@/lib/series/patchwork";
 import { seriesRow } from "@/lib/series/series-row";
 import { postingState } from "@/lib/series/state";
@@ -36,11 +38,13 @@ async function decidedOrJoined(tx: Queryable, ids: number[]): Promise<number[]> 
 
 function byRootMessageIds(decisions: StoredDecision[], postings: Posting[]): VersionDecision[] {
   const roots = new Map(postings.map(({ id, rootMessageId }) => [id, rootMessageId]));
-  return decisions.map(({ kind, postingId, otherPostingIds }) => ({
-    kind: kind === "part" ? "part" : "join",
-    posting: roots.get(postingId) ?? "",
-    others: otherPostingIds.flatMap((id) => (id === postingId ? [] : (roots.get(id) ?? []))),
-  }));
+  return decisions
+    .filter(({ postingId }) => roots.has(postingId))
+    .map(({ kind, postingId, otherPostingIds }) => ({
+      kind: kind === "part" ? "part" : "join",
+      posting: roots.get(postingId) as string,
+      others: otherPostingIds.flatMap((id) => (id === postingId ? [] : (roots.get(id) ?? []))),
+    }));
 }
 
 function withState(posting: PostingWithEvidence, successor: VersionFacts | null): PostingWithEvidence {
@@ -60,11 +64,21 @@ function withState(posting: PostingWithEvidence, successor: VersionFacts | null)
 export async function refreshSeriesOf(tx: Queryable, postingIds: number[]): Promise<void> {
   if (postingIds.length === 0) return;
   await lockSeries(tx);
+  await seeingEveryRow(tx, () => deriveSeries(tx, postingIds));
+}
+
+async function deriveSeries(tx: Queryable, postingIds: number[]): Promise<void> {
   const ids = await linkedIds(tx, "JoinKey", postingIds, (frontier) => decidedOrJoined(tx, frontier));
   const postings = await postingsWithEvidence(tx, ids);
   const byFacts = new Map(postings.map((posting) => [posting.versionFacts as VersionFacts, posting]));
-  const decisions = byRootMessageIds(await decisionsOn(tx, ids), postings);
-  const allSeries = joinVersions([...byFacts.keys()], decisions, (await loadKnownPeople(tx)).primary).map((series) => {
+  const decisions = await decisionsOn(tx, ids);
+  const { primary } = await loadKnownPeople(tx);
+  // Versions that different people may see are never one series.
+  const joined = [...groupBy(postings, ({ circleId }) => circleId).values()].flatMap((own) => {
+    const facts = own.map(({ versionFacts }) => versionFacts as VersionFacts);
+    return joinVersions(facts, byRootMessageIds(decisions, own), primary);
+  });
+  const allSeries = joined.map((series) => {
     const versions = series.map(({ facts, reason }) => ({
       ...withState(byFacts.get(facts) as PostingWithEvidence, supersededBy(facts, series)),
       joinReason: reason,

@@ -2,11 +2,12 @@ import { isDataError } from "@/lib/db/failure";
 import { refreshStatistics } from "@/lib/db/housekeeping";
 import { messageOf } from "@/lib/errors";
 import { patchFileThreader } from "@/lib/series/patch-files";
+import { withoutDeleted } from "@/lib/services/import/arrival";
 import type { ImportSink } from "@/lib/services/import/import-sink";
 import { storeSyzbotMail } from "@/lib/services/sources/store-syzbot-mail";
 import { takeTurns } from "@/lib/services/take-turns";
 import { readCrashMail } from "@/lib/sources/crash-mail";
-import { type IncomingMail, storeMail } from "./store-mail";
+import { type IncomingMail, marksOfMail, storeMail } from "./store-mail";
 import { threadPendingMail } from "./thread-mail";
 
 /** A message, and where it was found. */
@@ -26,7 +27,7 @@ class MailImport {
   constructor(private readonly sink: ImportSink) {}
 
   async add(mail: FoundMail): Promise<void> {
-    this.batch.push({ ...mail, message: this.threaded(mail.message), isSample: this.sink.options.isSample });
+    this.batch.push({ ...mail, message: this.threaded(mail.message) });
     this.batchBytes += mail.bytes.length;
     if (this.batch.length >= BATCH_MESSAGES || this.batchBytes >= BATCH_BYTES) await this.flush();
     await takeTurns();
@@ -40,14 +41,14 @@ class MailImport {
   }
 
   private async flush(): Promise<void> {
-    const batch = this.batch.splice(0);
+    const batch = await withoutDeleted(this.sink.db, this.sink.options, this.batch.splice(0), marksOfMail);
     this.batchBytes = 0;
     if (batch.length === 0) return;
     await this.store(batch);
     await storeSyzbotMail(this.sink, batch);
     for (const { message, file, line } of batch) {
       for (const record of readCrashMail(message)) {
-        await this.sink.addRecord(record, { file, line, source: "mail", counted: false });
+        await this.sink.addRecord(record, { file, line, source: "mail", counted: false, mailId: message.messageId });
       }
       await takeTurns();
     }
@@ -58,7 +59,7 @@ class MailImport {
 
   private async store(batch: FoundMail[]): Promise<void> {
     try {
-      const counts = await storeMail(this.sink.db, batch);
+      const counts = await storeMail(this.sink.db, batch, this.sink.options);
       this.added += counts.added;
       this.sink.count(counts);
     } catch (error) {

@@ -59,6 +59,7 @@ export async function savePostings(
   threads: PostingThread[],
   formerIds: number[],
   primary: PrimaryAddress,
+  circleId: number | null,
 ): Promise<SavedPosting[]> {
   const former = await tx.posting.findMany({
     where: { id: { in: formerIds } },
@@ -76,7 +77,7 @@ export async function savePostings(
     for (const absorbedId of heldIds(thread).slice(1)) await absorbPosting(tx, absorbedId, id);
   }
 
-  const rows = postings.map((posting) => postingRow(posting, primary));
+  const rows = postings.map((posting) => ({ ...postingRow(posting, primary), circleId }));
   const added = rows.filter(({ id }) => isNew.has(id));
   await updateRows(
     tx,

@@ -2,16 +2,22 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { insertRows, reserveIds, updateRows } from "@/lib/db/bulk";
 import type { Database, Queryable } from "@/lib/db/client";
 import { lockUntilCommit } from "@/lib/db/lock";
+import { addImport } from "@/lib/db/queries/imported-rows";
 import { addKeys } from "@/lib/db/shared-keys";
+import { seeingEveryRow } from "@/lib/db/visibility/scoped-database";
 import { type MailMessage, parseMessage } from "@/lib/mail/message";
 import { MAIL_RULES_VERSION, summarise } from "@/lib/series/summary";
 import { threadKeys } from "@/lib/series/thread";
 import { changingIdentity } from "@/lib/services/identity/refresh";
+import { type Arrival, BY_HAND, deletionMark, withoutDeleted } from "@/lib/services/import/arrival";
 import { mapInTurns } from "@/lib/services/take-turns";
 
-export type IncomingMail = { message: MailMessage; bytes: Uint8Array; isSample?: boolean };
+export type IncomingMail = { message: MailMessage; bytes: Uint8Array };
 
-type NumberedMail = IncomingMail & { id: number };
+/** `columns` are what the mail itself does not say. */
+type NumberedMail = IncomingMail & { id: number; columns?: object };
+
+export const marksOfMail = ({ message }: IncomingMail): string[] => [deletionMark("mail", message.messageId)];
 
 /** For a transaction that was not opened by `changingIdentity`. Series share its lock, since they change clusters. */
 export function lockSeries(tx: Queryable): Promise<void> {
@@ -24,7 +30,7 @@ export function unpackMessage(raw: Uint8Array): Promise<MailMessage> {
 
 async function writeMessages(tx: Queryable, mail: NumberedMail[], write: "insert" | "update"): Promise<void> {
   const now = new Date();
-  const rows = await mapInTurns(mail, ({ id, message, bytes, isSample = false }) => {
+  const rows = await mapInTurns(mail, ({ id, message, bytes, columns }) => {
     const sentAt = message.date ?? now;
     const summary = summarise({ ...message, date: sentAt });
     return {
@@ -42,8 +48,8 @@ async function writeMessages(tx: Queryable, mail: NumberedMail[], write: "insert
       placeholder: summary.placeholder,
       summary,
       rulesVersion: MAIL_RULES_VERSION,
-      isSample,
       pending: true,
+      ...columns,
     };
   });
   await (write === "insert" ? insertRows(tx, "Message", rows) : updateRows(tx, "Message", rows));
@@ -55,38 +61,70 @@ async function writeMessages(tx: Queryable, mail: NumberedMail[], write: "insert
   );
 }
 
+/** A reply quotes what it answers, so it is as private as that. */
+async function circlesOf(tx: Queryable, mail: IncomingMail[], arrival: Arrival): Promise<(number | null)[]> {
+  const answered = await tx.message.findMany({
+    where: { circleId: { not: null }, messageId: { in: mail.flatMap(({ message }) => message.references) } },
+    select: { messageId: true, circleId: true },
+  });
+  const circleOf = new Map(answered.map(({ messageId, circleId }) => [messageId, circleId]));
+  return mail.map(({ message }) => {
+    const inherited = message.references.map((id) => circleOf.get(id)).findLast(Boolean);
+    if (inherited) circleOf.set(message.messageId, inherited);
+    return inherited ?? arrival.circleId;
+  });
+}
+
 /** Returns the mail that was new. Call inside `changingIdentity`. */
-export async function insertMail(tx: Queryable, mail: IncomingMail[]): Promise<IncomingMail[]> {
+export function insertMail(tx: Queryable, mail: IncomingMail[], arrival = BY_HAND): Promise<IncomingMail[]> {
+  return seeingEveryRow(tx, async () =>
+    insertWanted(tx, await withoutDeleted(tx, arrival, mail, marksOfMail), arrival),
+  );
+}
+
+async function insertWanted(tx: Queryable, mail: IncomingMail[], arrival: Arrival): Promise<IncomingMail[]> {
+  const { importId, isSample } = arrival;
   const stored = await tx.message.findMany({
     where: { messageId: { in: mail.map(({ message }) => message.messageId) } },
-    select: { id: true, messageId: true, placeholder: true, isSample: true },
+    select: { id: true, messageId: true, placeholder: true, isSample: true, circleId: true },
   });
   const storedById = new Map(stored.map((row) => [row.messageId, row]));
   const fresh = new Map<string, IncomingMail>();
   for (const item of mail) {
     const { messageId, placeholder } = item.message;
     const known = fresh.get(messageId)?.message ?? storedById.get(messageId);
-    const becomesReal = storedById.get(messageId)?.isSample && !item.isSample;
+    const becomesReal = storedById.get(messageId)?.isSample && !isSample;
+    if (arrival.circleId !== null && storedById.get(messageId)?.circleId === null) continue;
     if (!known || (known.placeholder && !placeholder) || becomesReal) fresh.set(messageId, item);
   }
   const added = [...fresh.values()].filter(({ message }) => !storedById.has(message.messageId));
   const ids = await reserveIds(tx, "Message", added.length);
   const replacing = stored.flatMap(({ id, messageId }) => {
     const item = fresh.get(messageId);
-    return item ? [{ ...item, id }] : [];
+    return item ? [{ ...item, id, columns: { isSample } }] : [];
   });
-  await writeMessages(
-    tx,
-    added.map((item, index) => ({ ...item, id: ids[index] as number })),
-    "insert",
-  );
+  const circleIds = await circlesOf(tx, added, arrival);
+  const numbered = added.map((item, index) => {
+    return {
+      ...item,
+      id: ids[index] as number,
+      columns: { isSample, importIds: [importId], circleId: circleIds[index] },
+    };
+  });
+  await writeMessages(tx, numbered, "insert");
   await writeMessages(tx, replacing, "update");
+  const storedIds = stored.map(({ id }) => id);
+  await addImport(tx, "Message", storedIds, importId);
   return [...fresh.values()];
 }
 
 /** Commits one batch of mail. It shows in its series after `threadPendingMail`. */
-export async function storeMail(db: Database, mail: IncomingMail[]): Promise<{ added: number; unchanged: number }> {
-  const added = await changingIdentity(db, (tx) => insertMail(tx, mail));
+export async function storeMail(
+  db: Database,
+  mail: IncomingMail[],
+  arrival = BY_HAND,
+): Promise<{ added: number; unchanged: number }> {
+  const added = await changingIdentity(db, (tx) => insertMail(tx, mail, arrival));
   return { added: added.length, unchanged: mail.length - added.length };
 }
 
@@ -95,12 +133,12 @@ export function rereadOutdatedMail(db: Database): Promise<boolean> {
   return changingIdentity(db, async (tx) => {
     const rows = await tx.message.findMany({
       where: { rulesVersion: { lt: MAIL_RULES_VERSION } },
-      select: { id: true, messageId: true, raw: true, references: true, sentAt: true, isSample: true },
+      select: { id: true, messageId: true, raw: true, references: true, sentAt: true },
       take: 200,
     });
-    const mail = rows.map(async ({ id, messageId, raw, references, sentAt, isSample }) => {
+    const mail = rows.map(async ({ id, messageId, raw, references, sentAt }) => {
       const message = { ...(await unpackMessage(raw)), messageId, references, date: sentAt };
-      return { id, bytes: gunzipSync(raw), message, isSample };
+      return { id, bytes: gunzipSync(raw), message };
     });
     await writeMessages(tx, await Promise.all(mail), "update");
     return rows.length > 0;

@@ -1,6 +1,8 @@
 import type { Database, Queryable } from "@/lib/db/client";
+import { wholeDatabase } from "@/lib/db/visibility/scoped-database";
 import type { PatchworkCheck, PatchworkStatus } from "@/lib/series/patchwork";
 import { changingIdentity } from "@/lib/services/identity/refresh";
+import { BY_HAND } from "@/lib/services/import/arrival";
 import type { PatchworkRecord } from "@/lib/sources/patchwork-json";
 import { insertMail } from "./store-mail";
 
@@ -33,12 +35,14 @@ async function storeCheck(tx: Queryable, check: PatchworkCheck): Promise<boolean
 export function storePatchwork(
   db: Database,
   records: PatchworkRecord[],
+  arrival = BY_HAND,
 ): Promise<{ added: number; unchanged: number }> {
-  return changingIdentity(db, async (tx) => {
+  return changingIdentity(wholeDatabase(db), async (tx) => {
     const newMail = new Set(
       await insertMail(
         tx,
         records.flatMap(({ mail }) => mail),
+        arrival,
       ),
     );
     let added = 0;

@@ -1,7 +1,9 @@
+import { groupBy } from "@/lib/collections";
 import { updateRows } from "@/lib/db/bulk";
 import type { Database, Queryable } from "@/lib/db/client";
-import { messageSummaries } from "@/lib/db/queries/messages";
+import { messageSummaries, type StoredSummary } from "@/lib/db/queries/messages";
 import { linkedIds } from "@/lib/db/shared-keys";
+import { seeingEveryRow, wholeDatabase } from "@/lib/db/visibility/scoped-database";
 import { isSamePerson, type PrimaryAddress, partsOf } from "@/lib/series/posting";
 import type { MailSummary } from "@/lib/series/summary";
 import { partNumber, threadPostings } from "@/lib/series/thread";
@@ -30,13 +32,11 @@ function placesIn({ id, thread }: SavedPosting, primary: PrimaryAddress): [strin
   ];
 }
 
-/** Threads these messages and all that they may affect. Returns their postings' ids. */
-export async function threadMessages(tx: Queryable, ids: number[]): Promise<number[]> {
+async function threadCircle(tx: Queryable, rows: StoredSummary[], circleId: number | null): Promise<number[]> {
   const people = await loadKnownPeople(tx);
-  const rows = await messageSummaries(tx, await linkedIds(tx, "ThreadKey", ids));
   const mails = rows.map(({ summary }) => ({ ...summary, isBot: people.isBot(summary.from.address) ?? summary.isBot }));
   const formerIds = [...new Set(rows.flatMap(({ postingId }) => postingId ?? []))];
-  const postings = await savePostings(tx, threadPostings(mails), formerIds, people.primary);
+  const postings = await savePostings(tx, threadPostings(mails), formerIds, people.primary, circleId);
   const places = new Map(postings.flatMap((posting) => placesIn(posting, people.primary)));
   await updateRows(
     tx,
@@ -47,6 +47,19 @@ export async function threadMessages(tx: Queryable, ids: number[]): Promise<numb
   const postingIds = postings.map(({ id }) => id);
   await deriveAiFindings(tx, postingIds);
   return postingIds;
+}
+
+/** Threads these messages and all that they may affect. Returns their postings' ids. */
+export function threadMessages(tx: Queryable, ids: number[]): Promise<number[]> {
+  return seeingEveryRow(tx, async () => {
+    const rows = await messageSummaries(tx, await linkedIds(tx, "ThreadKey", ids));
+    const postingIds: number[] = [];
+    // Private mail must leave no trace on a posting that others see, not even in its count of replies.
+    for (const [circleId, own] of groupBy(rows, (row) => row.circleId)) {
+      postingIds.push(...(await threadCircle(tx, own, circleId)));
+    }
+    return postingIds;
+  });
 }
 
 async function threadBatch(tx: Queryable): Promise<boolean> {
@@ -69,5 +82,5 @@ async function threadBatch(tx: Queryable): Promise<boolean> {
 
 /** Puts all stored mail into postings, and those into series. If it is interrupted, the next call goes on. */
 export async function threadPendingMail(db: Database, signal?: AbortSignal): Promise<void> {
-  while (!signal?.aborted && (await changingIdentity(db, threadBatch)));
+  while (!signal?.aborted && (await changingIdentity(wholeDatabase(db), threadBatch)));
 }

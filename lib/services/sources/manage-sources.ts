@@ -1,6 +1,8 @@
 import type { Database, Source } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
 import { orNotFound } from "@/lib/errors";
+import { OPERATOR } from "@/lib/services/actor";
+import { intakeCircleOf } from "@/lib/services/privacy/circles";
 import { describeSource, type SourceConfig, sourceKey } from "@/lib/sources/source-config";
 import { configFromInput, type SourceInput } from "./source-input";
 
@@ -49,19 +51,20 @@ export async function dueSourceIds(db: Database): Promise<number[]> {
 }
 
 /** Adds a source, or updates the one that reads the same thing. What the input leaves out stays as it was. */
-export async function saveSource(db: Database, input: SourceInput): Promise<SourceView> {
+export async function saveSource(db: Database, input: SourceInput, actor = OPERATOR): Promise<SourceView> {
   const given = await configFromInput(input);
   const key = sourceKey(given);
   const intervalMinutes = input.intervalMinutes === 0 ? null : input.intervalMinutes;
   return exclusively(db, "sources", async (tx) => {
     const known = await tx.source.findUnique({ where: { key } });
-    if (!known) return viewOf(await tx.source.create({ data: { key, config: given, intervalMinutes } }));
+    const circleId = input.visibility && (input.visibility === "private" ? await intakeCircleOf(tx, actor) : null);
+    if (!known) return viewOf(await tx.source.create({ data: { key, config: given, intervalMinutes, circleId } }));
     const before = known.config as SourceConfig & { since?: string };
     const config: typeof before = input.since || input.lists ? given : before;
     // Checkpoints say that all before them was read, which an earlier start makes untrue.
     const startsEarlier = (config.since ?? "") < (before.since ?? "");
     const restart = startsEarlier ? { ...NOT_RUNNING, checkpoints: { deleteMany: {} } } : {};
-    return viewOf(await tx.source.update({ where: { key }, data: { config, intervalMinutes, ...restart } }));
+    return viewOf(await tx.source.update({ where: { key }, data: { config, intervalMinutes, circleId, ...restart } }));
   });
 }
 

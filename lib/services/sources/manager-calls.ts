@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import type { Database, Manager } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
 import { isRefusal, orNotFound, Refusal } from "@/lib/errors";
-import { chooseBug } from "@/lib/identity/choose-bug";
 import { titleKeys } from "@/lib/identity/match-keys";
 import { cleanTitle, readTitle } from "@/lib/identity/title";
 import { BugPlacer } from "@/lib/services/identity/bug-placer";
+import { BY_HAND } from "@/lib/services/import/arrival";
 import { storeRecords } from "@/lib/services/import/store-records";
 import {
   type DashapiCall,
@@ -29,7 +29,7 @@ type Received = DashapiCall & { json: Buffer; payloadHash: string; receivedAt: D
 /** The bug that a crash with this title would join now. */
 async function bugTitled(db: Database, title: string): Promise<number | undefined> {
   const placement = { title: readTitle(title), matchKeys: titleKeys([title]), seenAt: new Date() };
-  return chooseBug((await BugPlacer.load(db, [placement], false)).known, placement)?.id;
+  return (await BugPlacer.load(db, [placement], BY_HAND, { isArriving: true })).find(placement)?.id;
 }
 
 function failuresOf(title: string, bugId: number | undefined): { OR: { title?: string; bugId: number | null }[] } {
@@ -58,7 +58,8 @@ async function reportCrash(
     };
     const record = managerCrashRecord(crash, receivedAt, kernel ?? undefined);
     // If the second write fails, the manager sends the crash again, and the first adds nothing twice.
-    bugId = (await storeRecords(db, [record], { source: "syz-manager" }))[0]?.bugIds[0] as number;
+    bugId = (await storeRecords(db, [record], { source: "syz-manager", isAutomatic: true }))[0]?.bugIds[0];
+    if (bugId === undefined) return { NeedRepro: false };
     const originalTitle =
       crash.OriginalTitle && crash.OriginalTitle !== crash.Title ? cleanTitle(crash.OriginalTitle) : null;
     const sent = { payloadHash, payload: new Uint8Array(payload), hasLog: crash.Log.length > 0 };

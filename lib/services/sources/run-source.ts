@@ -73,7 +73,10 @@ class SourceRun {
     };
     const steps = openSource(this.source.config, checkpoints, { ...this.options.pacing, signal: this.signal, onRetry });
     let isFinished = false;
-    await withSink(this.db, OPERATOR, { onRejection: (rejection) => this.noteRejection(rejection) }, async (sink) => {
+    const { id: sourceId, name, location, circleId } = this.source;
+    const opening = { sourceId, circleId, label: `${name}, ${location}` };
+    const onRejection = (rejection: Rejection): void => this.noteRejection(rejection);
+    await withSink(this.db, OPERATOR, { ...opening, onRejection }, async (sink) => {
       for await (const step of steps) {
         await this.storeStep(sink, step);
         if (this.signal.aborted || (await this.options.shouldPause?.())) return;

@@ -2,6 +2,7 @@ import { isAbsolute, resolve } from "node:path";
 import { z } from "zod";
 import { Refusal } from "@/lib/errors";
 import { dateField, listField, subsystemField } from "@/lib/services/fields";
+import { visibilityField } from "@/lib/services/privacy/circles";
 import { LORE, locateThread } from "@/lib/sources/lore-thread";
 import { requireManagerFolder } from "@/lib/sources/manager-workdir";
 import { findEpochs } from "@/lib/sources/public-inbox";
@@ -41,6 +42,7 @@ export const sourceInputSchema = z.object({
     .optional()
     .describe(`public-inbox: by default, all. patchwork: by default, ${PATCHWORK_DAYS} days ago.`),
   intervalMinutes: intervalField.optional(),
+  visibility: visibilityField.optional().describe("Of what it brings from now on. By default, team."),
 });
 
 export type SourceInput = z.output<typeof sourceInputSchema>;
@@ -63,7 +65,7 @@ function required(input: SourceInput, field: "thread" | "project" | "path"): str
 
 /** Fills in the defaults and checks all that can be checked without the network. */
 export async function configFromInput(input: SourceInput): Promise<SourceConfig> {
-  const { kind, intervalMinutes: _, ...given } = input;
+  const { kind, intervalMinutes: _interval, visibility: _visibility, ...given } = input;
   const stray = Object.entries(given).find(([field, value]) => value && !FIELDS_OF[kind].some((own) => own === field));
   if (stray) throw new Refusal("invalid_input", `A ${kind} source takes no ${stray[0]}.`);
   const address = (fallback: string): string => parseSiteAddress(input.address ?? fallback).href;

@@ -35,7 +35,7 @@ async function storePatchworkItem(sink: ImportSink, item: ItemOf<"patchwork">): 
     readPatchworkObject(part, parentId).catch(rejecting),
   );
   const records = [own, ...(await Promise.all(replies)).flat()];
-  sink.count(await storePatchwork(sink.db, records));
+  sink.count(await storePatchwork(sink.db, records, sink.options));
   await storeSyzbotMail(
     sink,
     records.flatMap(({ mail }) => mail.map(({ message }) => ({ message, file: item.origin }))),

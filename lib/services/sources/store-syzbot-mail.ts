@@ -38,7 +38,13 @@ export async function storeSyzbotMail(sink: ImportSink, batch: PlacedMessage[]):
   for (const { message, file, line } of [...batch, ...earlier.flat()]) {
     const { records, testResult } = readSyzbotMail(message, await monthlyReportFor(sink, message));
     for (const record of records) {
-      await sink.addRecord(record, { file, line, source: SYZBOT_MAIL_SOURCE, counted: false });
+      await sink.addRecord(record, {
+        file,
+        line,
+        source: SYZBOT_MAIL_SOURCE,
+        counted: false,
+        mailId: message.messageId,
+      });
     }
     if (testResult) tests.push([message, testResult]);
   }

@@ -6,7 +6,6 @@ import { Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { asSeenBy } from "@/lib/services/access/visitor-view";
 import { can } from "@/lib/services/actor";
 import type { MemberBug } from "@/lib/services/clusters/members";
 import { listReports } from "@/lib/services/clusters/reports";
@@ -16,7 +15,7 @@ import { SplitForm } from "./split-form";
 type Props = SectionProps & { bug: MemberBug; shownId: number | undefined; page: number };
 
 export async function BugReports({ viewer: { db, actor }, cluster, bug, shownId, page }: Props): Promise<ReactNode> {
-  const { items, ...paging } = asSeenBy(actor, await listReports(db, bug.id, { page, perPage: 10 }));
+  const { items, ...paging } = await listReports(db, bug.id, { page, perPage: 10 });
   const canSplit = can(actor, "maintainer");
   const head = (
     <>

@@ -6,7 +6,6 @@ import { type RouteProps, readId, readQuery } from "@/app/page-input";
 import { Page } from "@/components/ui/page";
 import { ScrollToAnchor } from "@/components/ui/scroll-to-anchor";
 import { requireAccess } from "@/lib/auth/session";
-import { asSeenBy } from "@/lib/services/access/visitor-view";
 import { can } from "@/lib/services/actor";
 import { findCluster } from "@/lib/services/clusters/find-cluster";
 import { clusterMembers } from "@/lib/services/clusters/members";
@@ -38,7 +37,7 @@ const querySchema = z.object({
 
 const loadSection = cache(async (id: number): Promise<SectionProps> => {
   const viewer = await requireAccess("visitor");
-  return { viewer, cluster: asSeenBy(viewer.actor, await findCluster(viewer.db, id)) ?? notFound() };
+  return { viewer, cluster: (await findCluster(viewer.db, id)) ?? notFound() };
 });
 
 export async function generateMetadata(props: RouteProps): Promise<Metadata> {
@@ -54,15 +53,14 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
   if (id !== cluster.id)
     redirect(`/clusters/${cluster.id}?${query.report ? `report=${query.report}` : `bug=${query.bug ?? id}`}`);
 
-  const members = asSeenBy(actor, await clusterMembers(db, cluster));
+  const members = await clusterMembers(db, cluster);
   const asked = query.report ? await findReport(db, query.report) : null;
   const bug =
     members.find((member) => member.id === (asked?.bugId ?? query.bug)) ??
     members.find((member) => member.hasIntactReport) ??
     members.find((member) => member.reportCount > 0);
-  const shown =
+  const report =
     asked && asked.bugId === bug?.id ? asked : bug?.primaryReportId ? await findReport(db, bug.primaryReportId) : null;
-  const report = asSeenBy(actor, shown);
   // Visitors of a public installation see the crash, but no reproducer, patch, cost or name.
   const isMember = can(actor, "viewer");
 

@@ -28,9 +28,10 @@ const patchworkJson: FileFormat = {
     const batch: PatchworkRecord[] = [];
     for await (const item of readPatchworkJson(file)) {
       if ("rejection" in item) sink.reject(item.rejection);
-      else if (batch.push(item) >= PATCHWORK_BATCH) sink.count(await storePatchwork(sink.db, batch.splice(0)));
+      else if (batch.push(item) >= PATCHWORK_BATCH)
+        sink.count(await storePatchwork(sink.db, batch.splice(0), sink.options));
     }
-    sink.count(await storePatchwork(sink.db, batch));
+    sink.count(await storePatchwork(sink.db, batch, sink.options));
   },
   finish,
 };

@@ -1,0 +1,55 @@
+import { z } from "zod";
+import type { Queryable } from "@/lib/db/client";
+import { WITHDRAWAL_KEY } from "@/lib/db/queries/data-version";
+import { seeingEveryRow } from "@/lib/db/visibility/scoped-database";
+import { isMadeUpId } from "@/lib/mail/message";
+import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
+import { refreshClusters } from "@/lib/services/identity/refresh";
+import { deriveCandidates } from "@/lib/services/series/derive-candidates";
+import { refreshSeriesOf } from "@/lib/services/series/derive-series";
+import { threadMessages } from "@/lib/services/series/thread-mail";
+import { writeSetting } from "@/lib/services/settings";
+
+/** Call when readers lose sight of something, so that no page shows them figures from before. */
+export function markWithdrawal(tx: Queryable): Promise<void> {
+  return writeSetting(tx, { key: WITHDRAWAL_KEY, schema: z.number(), fallback: 0 }, Date.now());
+}
+
+/** Gives postings and their mail other readers. Call inside `changingIdentity`. */
+export function movePostings(tx: Queryable, postingIds: number[], circleId: number | null): Promise<void> {
+  return seeingEveryRow(tx, async () => {
+    const where = { postingId: { in: postingIds } };
+    const mail = await tx.message.updateManyAndReturn({ where, data: { circleId }, select: { id: true } });
+    const mailIds = mail.map(({ id }) => id);
+    await refreshSeriesOf(tx, await threadMessages(tx, mailIds));
+    await markWithdrawal(tx);
+  });
+}
+
+/** A patch that was attached here, and never mailed, is known only through its bugs. */
+async function ownPostings(tx: Queryable, { bugIds, circleId }: ClusterRef, to: number | null): Promise<number[]> {
+  const ofCluster = { bugId: { in: bugIds } };
+  // It becomes the team's only when no other private bug has it.
+  const elsewhere = to === null ? { none: { NOT: ofCluster, bug: { circleId: { not: null } } } } : {};
+  const series = await tx.series.findMany({
+    where: { circleId, candidates: { some: { ...ofCluster, actorName: { not: null } }, ...elsewhere } },
+    select: { postings: { select: { id: true, rootMessageId: true, messages: { select: { importIds: true } } } } },
+  });
+  const isAttached = ({ rootMessageId, messages }: (typeof series)[number]["postings"][number]): boolean =>
+    isMadeUpId(rootMessageId) && messages.every(({ importIds }) => importIds.includes(0));
+  return series.flatMap(({ postings }) => (postings.every(isAttached) ? postings.map(({ id }) => id) : []));
+}
+
+/** Gives a cluster other readers, and with it the patches that were attached to it. Call inside `changingIdentity`. */
+export function moveCluster(tx: Queryable, cluster: ClusterRef, circleId: number | null): Promise<void> {
+  return seeingEveryRow(tx, async () => {
+    const { bugIds } = cluster;
+    const postingIds = await ownPostings(tx, cluster, circleId);
+    await tx.bug.updateMany({ where: { id: { in: bugIds } }, data: { circleId } });
+    await movePostings(tx, postingIds, circleId);
+    const candidates = await tx.candidate.findMany({ where: { bugId: { in: bugIds } } });
+    const seriesIds = candidates.map(({ seriesId }) => seriesId);
+    await deriveCandidates(tx, seriesIds);
+    await refreshClusters(tx, bugIds);
+  });
+}
