@@ -82,9 +82,10 @@ test("a session's cookie changes nothing unless the request came from our own pa
   expect((await rename({ [FROM_PAGE_HEADER]: "1" })).status).toBe(200);
 });
 
-test("visitors read nothing until an admin opens the clusters, and then see no address", async () => {
+test("visitors read nothing until an admin opens the clusters, and then see no address, name or reason", async () => {
   const [admin, visitor] = [await apiAs(db, "admin"), apiWithToken(db, null)];
-  const { bugIds } = await (await admin("POST", "/reports", useAfterFreeLog("alpha"))).json();
+  const line = JSON.stringify({ title: "Hang seen by dev@example.org", report: useAfterFreeLog("alpha") });
+  const { bugIds } = await (await admin("POST", "/reports", line)).json();
   await admin("POST", "/clusters/changes", {
     ids: bugIds,
     action: "status",
@@ -93,9 +94,11 @@ test("visitors read nothing until an admin opens the clusters, and then see no a
   });
   expect((await visitor("GET", "/clusters")).status).toBe(401);
   await admin("PUT", "/settings/public-reading", { enabled: true });
-  expect((await (await visitor("GET", `/clusters/${bugIds[0]}`)).json()).statusReason).toMatch(
-    /see \(address hidden\)$/,
-  );
+  expect(await (await visitor("GET", `/clusters/${bugIds[0]}`)).json()).toMatchObject({
+    title: "Hang seen by (address hidden)",
+    status: "closed",
+    statusReason: null,
+  });
   expect((await visitor("GET", `/reports/${(await db.report.findFirstOrThrow()).id}/log`)).status).toBe(401);
 });
 

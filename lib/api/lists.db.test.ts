@@ -33,6 +33,8 @@ const BY_MODEL = "a summary, with one for each model or AI reviewer in use";
 const FIXED = "a set that the code fixes";
 const OF_CRASH = "part of one crash, whose size is limited";
 const OF_POSTING = "fixed when a posting is sent";
+const OF_TEAM = "one for each of the team's people or tokens";
+const READERS = { userIds: OF_TEAM, tokenIds: OF_TEAM, users: OF_TEAM, tokens: OF_TEAM };
 
 /** Why each list that is not paged cannot grow without bound, by the last part of its name. */
 const BOUNDED: Record<string, Record<string, string>> = {
@@ -62,6 +64,7 @@ const BOUNDED: Record<string, Record<string, string>> = {
   },
   "/clusters/{id}/maintainers": { sections: "those that cover 5 files and the cluster's subsystems" },
   "/clusters/{id}/suggestions": { items: "the 5 likeliest" },
+  "/clusters/{id}/visibility": READERS,
   "/drafting": { missing: FIXED },
   "/inbox": { subsystems: BY_SUBSYSTEM },
   "/lifetimes": { factors: FIXED, medians: "one for each subsystem and span" },
@@ -81,6 +84,7 @@ const BOUNDED: Record<string, Record<string, string>> = {
     unknownSyzbotIds: OF_POSTING,
   },
   "/series/{id}/cost": { subsystems: BY_SUBSYSTEM, unpricedModels: BY_MODEL },
+  "/series/{id}/visibility": READERS,
   "/suggestions/record": { bands: FIXED },
 };
 
