@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { seriousViolations } from "./support/accessibility";
 import { expect, test, visit } from "./support/desk";
 import { signInAs } from "./support/people";
+import { routesOf } from "./support/routes";
 
 /** Every page, and the least that it needs. "public" is open to visitors once an admin allows that. */
 const PAGES: Record<string, string> = {
@@ -24,12 +25,6 @@ const PAGES: Record<string, string> = {
 };
 
 const RANKS = ["anyone", "public", "viewer", "maintainer", "admin"];
-
-const appFiles = readdirSync("app", { recursive: true, encoding: "utf8" });
-const routesOf = (name: string) =>
-  appFiles
-    .filter((file) => file.endsWith(name))
-    .map((file) => `/${file}`.replace(/\/\(\w+\)/g, "").slice(0, -name.length - 1) || "/");
 
 /** In a new database, the sample's first bug and first series both have the id 1. */
 const addressOf = (page: string) => page.replace("[id]", "1").replace("[subsystem]", "net");

@@ -5,6 +5,7 @@ import { Check, GitPullRequest } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { CameBackBadge, Impact, StatusBadge, SubsystemBadges } from "@/components/cluster-badges";
+import { PrivateBadge } from "@/components/privacy/private-badge";
 import { Badge, InventedBadge } from "@/components/ui/badge";
 import { Time } from "@/components/ui/time";
 import type { ClusterRow } from "@/lib/services/clusters/list-clusters";
@@ -33,6 +34,7 @@ function ClusterCell({ cluster }: { cluster: ClusterRow }): ReactNode {
           <Impact {...cluster} />
         </span>
         {cluster.isSample && <InventedBadge />}
+        <PrivateBadge of={cluster} />
         <SubsystemBadges subsystems={cluster.subsystems} />
         {cluster.isRecurrence && <CameBackBadge />}
         {cluster.candidateCount > 0 && (

@@ -3,6 +3,7 @@ import { callApi } from "@/components/api/call-api";
 import { StatusBadge } from "@/components/cluster-badges";
 import { Likelihood } from "@/components/duplicates/likelihood";
 import { ReasonSummary } from "@/components/duplicates/reason-list";
+import { PrivateBadge } from "@/components/privacy/private-badge";
 import { Badge, InventedBadge } from "@/components/ui/badge";
 import type { Serialised } from "@/lib/api/operation";
 import type { Nearest } from "@/lib/services/duplicates/nearest-bugs";
@@ -29,6 +30,7 @@ function clusterHit({ cluster, bug }: Serialised<SearchResults>["clusters"][numb
     badges: (
       <>
         {cluster.isSample && <InventedBadge />}
+        <PrivateBadge of={cluster} />
         {extra}
         <StatusBadge status={cluster.status} />
       </>
@@ -57,13 +59,14 @@ export async function findHits(text: string): Promise<Hits> {
   if (isPastedCrash(text)) return findNearest(text);
   const query = `q=${encodeURIComponent(text)}`;
   const { clusters, series } = await callApi<Serialised<SearchResults>>("GET", `/search?${query}`);
-  const seriesHits = series.map(({ id, title, version, patchCount, isSample }) => ({
+  const seriesHits = series.map(({ id, title, version, patchCount, isSample, circleId }) => ({
     href: `/series/${id}`,
     title,
     detail: `v${version} · ${countOf(patchCount, "patch", "patches")}`,
     badges: (
       <>
         {isSample && <InventedBadge />}
+        <PrivateBadge of={{ circleId }} />
         <Badge>Series</Badge>
       </>
     ),

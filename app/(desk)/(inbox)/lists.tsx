@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { Impact, StatusBadge, SubsystemBadges } from "@/components/cluster-badges";
 import { Likelihood } from "@/components/duplicates/likelihood";
 import { ReasonSummary } from "@/components/duplicates/reason-list";
+import { PrivateBadge } from "@/components/privacy/private-badge";
 import { Badge, InventedBadge } from "@/components/ui/badge";
 import { Time } from "@/components/ui/time";
 import { useRowCursor } from "@/components/ui/use-row-cursor";
@@ -57,6 +58,7 @@ export function DuplicateList({
         const aside = (
           <>
             {cluster.isSample && <InventedBadge />}
+            <PrivateBadge of={cluster} />
             <Impact {...(other.impact > cluster.impact ? other : cluster)} />
             <Likelihood probability={probability} basis={basis} />
           </>
@@ -79,6 +81,7 @@ export function CandidateList({ candidates }: { candidates: WaitingCandidate[] }
         const aside = (
           <>
             {series.isSample && <InventedBadge />}
+            <PrivateBadge of={series} />
             {series.aiDisclosed && <Badge>AI disclosed</Badge>}
             {cluster.hasReproducer && <Badge tone="good">Reproducer</Badge>}
             <SubsystemBadges subsystems={cluster.subsystems} />

@@ -1,6 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Impact, StatusBadge, SubsystemBadges } from "@/components/cluster-badges";
+import { PrivateBadge } from "@/components/privacy/private-badge";
 import { Badge, InventedBadge } from "@/components/ui/badge";
 import { Time } from "@/components/ui/time";
 import { countOf } from "@/lib/text/count";
@@ -21,6 +22,7 @@ export function SideHeading({ side, keepsTitle }: { side: Comparison["left"]; ke
         <SubsystemBadges subsystems={cluster.subsystems} most={2} />
         {cluster.hasReproducer && <Badge>Reproducer</Badge>}
         {cluster.isSample && <InventedBadge />}
+        <PrivateBadge of={cluster} />
         {keepsTitle && <Badge tone="accent">Keeps its title</Badge>}
       </div>
       <p className="wrap-anywhere text-muted text-xs">

@@ -45,13 +45,14 @@ export function ImportForm(): ReactNode {
   const [state, setState] = useState<State>({ step: "idle" });
   const [text, setText] = useState("");
   const [keepUnrecognised, setKeepUnrecognised] = useState(false);
+  const [isPrivate, setPrivate] = useState(false);
   const isRunning = state.step === "running";
 
   const start = async (files: File[], onAccepted?: () => void): Promise<void> => {
     if (files.length === 0) return;
     setState({ step: "running", files });
     try {
-      const summary = await upload(files, keepUnrecognised, (progress) =>
+      const summary = await upload(files, { keepUnrecognised, isPrivate }, (progress) =>
         setState({ step: "running", files, progress }),
       );
       setState({ step: "done", summary });
@@ -65,7 +66,12 @@ export function ImportForm(): ReactNode {
   return (
     <>
       <Panel>
-        <div className="grid gap-4 md:grid-cols-2">
+        <Checkbox
+          label="Private: only admins and I see what is new, until I add others"
+          checked={isPrivate}
+          onChange={(event) => setPrivate(event.target.checked)}
+        />
+        <div className="mt-3 grid gap-4 md:grid-cols-2">
           <div className="relative flex min-h-40 flex-col items-center justify-center gap-1.5 rounded-lg border border-muted/50 border-dashed p-4 text-center focus-within:border-accent hover:bg-raised">
             <Upload className="size-5 text-muted" />
             <p className="font-medium">Drop files here, or click to choose</p>

@@ -2,6 +2,8 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { z } from "zod";
 import { type RouteProps, readQuery } from "@/app/page-input";
+import { DeleteMailById, UndoImportButton } from "@/components/removal/removal-dialog";
+import { Badge } from "@/components/ui/badge";
 import { Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { Table, Td, Th } from "@/components/ui/table";
@@ -16,14 +18,21 @@ import { Sources } from "./sources";
 
 export const metadata: Metadata = { title: "Import" };
 
-function PastImport({ run }: { run: ImportRunRow }): ReactNode {
+const STATES: Record<ImportRunRow["state"], ReactNode> = {
+  finished: null,
+  running: <Badge tone="accent">Running</Badge>,
+  undone: <Badge>Undone</Badge>,
+  "cut-off": <Badge tone="warn">Cut off: import it again for the rest</Badge>,
+};
+
+function PastImport({ run, isAdmin }: { run: ImportRunRow; isAdmin: boolean }): ReactNode {
   return (
     <tr className="align-top">
       <Td className="text-muted">
         <Time at={run.startedAt} exact />
       </Td>
       <Td className="wrap-anywhere w-full min-w-48">
-        {run.label}
+        <bdi>{run.label}</bdi> {STATES[run.state]} {run.isPrivate && <Badge tone="bad">Private</Badge>}
         {run.rejected > 0 && (
           <details className="text-xs">
             <summary className="py-1 text-muted">What was rejected</summary>
@@ -35,6 +44,7 @@ function PastImport({ run }: { run: ImportRunRow }): ReactNode {
       <Td numeric>{formatCount(run.added)}</Td>
       <Td numeric>{formatCount(run.unchanged)}</Td>
       <Td numeric>{formatCount(run.rejected)}</Td>
+      <Td>{run.canUndo && <UndoImportButton importId={run.id} isAdmin={isAdmin} />}</Td>
     </tr>
   );
 }
@@ -43,6 +53,7 @@ export default async function ImportPage(props: RouteProps): Promise<ReactNode> 
   const viewer = await requireAccess("maintainer");
   const { page } = await readQuery(z.object({ page: pagingFields.page }), props);
   const { items, ...paging } = await listImportRuns(viewer.db, viewer.actor, { page, perPage: 10 });
+  const isAdmin = viewer.actor.role === "admin";
   const head = (
     <>
       <Th>Started</Th>
@@ -51,12 +62,16 @@ export default async function ImportPage(props: RouteProps): Promise<ReactNode> 
       <Th numeric>Added</Th>
       <Th numeric>Unchanged</Th>
       <Th numeric>Rejected</Th>
+      <Th>
+        <span className="sr-only">Undo</span>
+      </Th>
     </>
   );
   return (
     <Page
       title="Import"
       description="Each file is recognised by its content. Importing again adds nothing, and a bad item never stops the rest."
+      actions={isAdmin && <DeleteMailById />}
     >
       <ImportForm />
       <Sources viewer={viewer} />
@@ -64,7 +79,7 @@ export default async function ImportPage(props: RouteProps): Promise<ReactNode> 
         <Panel title="Past imports" flush>
           <Table label="Past imports" head={head}>
             {items.map((run) => (
-              <PastImport key={run.id} run={run} />
+              <PastImport key={run.id} run={run} isAdmin={isAdmin} />
             ))}
           </Table>
           <Pagination {...paging} />

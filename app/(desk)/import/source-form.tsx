@@ -107,6 +107,12 @@ export function SourceForm({ addresses }: { addresses: DefaultAddresses }): Reac
       </Field>
       <ApiForm key={kind} path="/sources" body={{ kind }} submit="Add and read now" done="The source is added.">
         {FORMS[kind].fields(addresses)}
+        <Field label="Who sees what it brings">
+          <Select name="visibility">
+            <option value="team">The whole team</option>
+            <option value="private">Private: admins, until they add others</option>
+          </Select>
+        </Field>
         <Field label="Schedule">
           <ScheduleSelect name="intervalMinutes" minutes={FORMS[kind].minutes} />
         </Field>

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
+import { PrivateBadge } from "@/components/privacy/private-badge";
 import { Badge } from "@/components/ui/badge";
 import { Notice } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
@@ -69,7 +70,7 @@ export function SourceRow({ source }: { source: SourceView }): ReactNode {
       <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-2">
         <div className="flex min-w-0 grow basis-64 flex-col gap-0.5">
           <h3 className="wrap-anywhere font-medium">
-            {name} <StateBadge source={source} />
+            {name} <StateBadge source={source} /> <PrivateBadge of={source} />
           </h3>
           <p className="wrap-anywhere text-muted text-xs">{[location, scope].filter(Boolean).join(", ")}</p>
           <p className="text-muted text-xs">

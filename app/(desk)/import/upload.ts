@@ -19,17 +19,20 @@ function refuseOversized(files: File[]): void {
 
 export async function upload(
   files: File[],
-  keepUnrecognised: boolean,
+  { keepUnrecognised, isPrivate }: { keepUnrecognised: boolean; isPrivate: boolean },
   onProgress: (progress: ImportProgress) => void,
 ): Promise<ImportSummary> {
   refuseOversized(files);
   const body = new FormData();
   for (const file of files) body.append("file", file);
-  const response = await requestApi(`/reports?keepUnrecognised=${keepUnrecognised}`, {
-    method: "POST",
-    body,
-    headers: { Accept: PROGRESS_MEDIA_TYPE },
-  });
+  const response = await requestApi(
+    `/reports?keepUnrecognised=${keepUnrecognised}&visibility=${isPrivate ? "private" : "team"}`,
+    {
+      method: "POST",
+      body,
+      headers: { Accept: PROGRESS_MEDIA_TYPE },
+    },
+  );
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   const readMore = (): Promise<string | undefined> | undefined =>
     reader?.read().then(

@@ -3,6 +3,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { DeskVerdictBadge } from "@/components/desk-verdict-badge";
+import { PrivateBadge } from "@/components/privacy/private-badge";
 import { SeriesStateBadge, SeriesSubsystemBadge } from "@/components/series-badges";
 import { Badge, InventedBadge } from "@/components/ui/badge";
 import { SortHeader, type Sorting } from "@/components/ui/sort-header";
@@ -40,6 +41,7 @@ function TitleCell({ series }: { series: SeriesListItem }): ReactNode {
         {!series.complete && <Badge tone="warn">Incomplete</Badge>}
         {deskCheck && deskCheck !== "pass" && <DeskVerdictBadge named verdict={deskCheck} />}
         {series.isSample && <InventedBadge />}
+        <PrivateBadge of={series} />
       </div>
     </Td>
   );

@@ -17,7 +17,7 @@ import {
   requestDraft,
   stopDraftRun,
 } from "@/lib/services/drafting/draft-runs";
-import { idField } from "@/lib/services/fields";
+import { flagField, idField } from "@/lib/services/fields";
 import { GROWING_LINEAGE_LISTS } from "@/lib/services/lineage/cluster-lineage";
 import { askedPaging, listsPaged, optionalPagingFields } from "@/lib/services/paging";
 import { readSetting, writeSetting } from "@/lib/services/settings";
@@ -185,8 +185,10 @@ export const postDraftRun = operation({
   path: "/clusters/{id}/drafts",
   summary: "Draft a fix with the configured model",
   access: "maintainer",
-  input: byId,
-  run: ({ id }, { db, actor }) => requestDraft(db, actor, id),
+  input: byId.extend({
+    sendPrivate: flagField.default(false).describe("Agree to send a private cluster to the model."),
+  }),
+  run: ({ id, sendPrivate }, { db, actor }) => requestDraft(db, actor, id, { sendPrivate }),
 });
 
 export const postDraftRunStop = operation({

@@ -13,6 +13,7 @@ import * as inbox from "./inbox";
 import * as lineage from "./lineage";
 import * as parsing from "./parsing";
 import * as privacy from "./privacy";
+import * as removal from "./removal";
 import * as reviews from "./reviews";
 import * as series from "./series";
 import * as sources from "./sources";
@@ -32,6 +33,7 @@ export const OPERATION_GROUPS: Record<string, Record<string, Operation>> = {
   clusters,
   decisions,
   privacy,
+  removal,
   inbox,
   duplicates,
   encoder,

@@ -16,7 +16,14 @@ import { KernelTree } from "@/lib/sources/kernel-tree";
 import { decodeText } from "@/lib/text/decode";
 
 type Options = DraftOverrides &
-  DatabaseOptions & { commit?: string; reproducer?: string; config?: string; record: boolean; json?: boolean };
+  DatabaseOptions & {
+    commit?: string;
+    reproducer?: string;
+    config?: string;
+    record: boolean;
+    sendPrivate?: boolean;
+    json?: boolean;
+  };
 
 type Outcome = DraftResult & { patchFile: string | null };
 
@@ -47,7 +54,7 @@ function tokenTotals({ steps }: DraftResult): { input: number; output: number; e
 
 function draftAndRecord(log: Buffer, request: DraftRequest, options: Options): Promise<Outcome> {
   return usingDatabase(options, async ({ db }) => {
-    const result = await draftFromLog(db, OPERATOR, log, request);
+    const result = await draftFromLog(db, OPERATOR, log, request, options);
     const { clusterId: id, postingId } = result;
     printNotice(`Recorded on the page /clusters/${id}.`);
     return { ...result, patchFile: postingId ? (await exportPatchFile(db, { id, postingId })).text : null };
@@ -104,6 +111,7 @@ export function define(command: Command): void {
     .option("--build <command>", "builds the worktree, once before each patch's test runs")
     .option("--reproducer <file>", "given to the commands as $OOPSDESK_REPRODUCER")
     .option("--config <file>", "given to the commands as $OOPSDESK_CONFIG")
+    .option("--send-private", "agree to send the crash to the model even if it is of a private bug")
     .option("--no-record", "open no database: keep neither the report, the cost nor the candidate")
     .option("--json", "print one JSON line with the patch, every step and its tokens");
   for (const [name, limit] of Object.entries(DRAFT_LIMITS)) {

@@ -17,7 +17,7 @@ import { stopSignal } from "../stop-signal";
 
 type CommonOptions = DatabaseOptions & { json?: boolean; fromStart?: boolean };
 type Options = CommonOptions &
-  Pick<SourceInput, "address" | "namespace" | "subsystem" | "lists" | "since"> & { every?: number };
+  Pick<SourceInput, "address" | "namespace" | "subsystem" | "lists" | "since"> & { every?: number; private?: boolean };
 
 async function runEach(db: Database, sources: SourceView[], options: CommonOptions): Promise<void> {
   const signal = stopSignal();
@@ -46,7 +46,16 @@ async function runEach(db: Database, sources: SourceView[], options: CommonOptio
 
 function syncOne(named: Pick<SourceInput, "kind" | "path" | "thread" | "project">, options: Options): Promise<void> {
   const { address, namespace, subsystem, lists, since, every: intervalMinutes } = options;
-  const input = { ...named, address, namespace, subsystem, lists, since, intervalMinutes };
+  const input = {
+    ...named,
+    address,
+    namespace,
+    subsystem,
+    lists,
+    since,
+    intervalMinutes,
+    visibility: options.private ? ("private" as const) : undefined,
+  };
   return usingDatabase(options, async ({ db }) => runEach(db, [await saveSource(db, input)], options));
 }
 
@@ -84,11 +93,13 @@ export function define(command: Command): void {
       "Reads what is new in a source. Each source is remembered and shown on /import, and a run that is stopped goes on where it was.",
     );
   const kind = (name: string, description: string): Command =>
-    withRunOptions(command.command(name).description(description)).option(
-      "--every <minutes>",
-      "from now on, have the server read it on this schedule (0: never)",
-      checkedBy(intervalField),
-    );
+    withRunOptions(command.command(name).description(description))
+      .option("--private", "from now on, show what it brings to admins only")
+      .option(
+        "--every <minutes>",
+        "from now on, have the server read it on this schedule (0: never)",
+        checkedBy(intervalField),
+      );
   kind("syzbot", "syzbot's bugs, at one request a second")
     .option("--address <url>", `the dashboard (default: ${PUBLIC_DASHBOARD})`)
     .option("--namespace <name>", "the kernel that is fuzzed (default: upstream)", checkedBy(shortNameField))

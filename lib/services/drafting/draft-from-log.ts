@@ -1,6 +1,6 @@
 import type { Database } from "@/lib/db/client";
 import type { DraftRequest } from "@/lib/drafting/draft-loop";
-import { orNotFound } from "@/lib/errors";
+import { orNotFound, Refusal } from "@/lib/errors";
 import type { Actor } from "@/lib/services/actor";
 import { storeRecords } from "@/lib/services/import/store-records";
 import { decodeText } from "@/lib/text/decode";
@@ -12,6 +12,7 @@ export async function draftFromLog(
   actor: Actor,
   bytes: Uint8Array,
   request: DraftRequest,
+  { sendPrivate = false } = {},
 ): Promise<RecordedDraft> {
   // The kernel's parser finds no title in a user-space sanitizer's report.
   const title = /^(?:Address|Leak)Sanitizer: /.test(request.target.title) ? request.target.title : undefined;
@@ -22,6 +23,12 @@ export async function draftFromLog(
     : [];
   const [stored] = await storeRecords(db, [{ title, logs: [{ bytes }], reproducers }], { source: "draft" });
   const bugId = orNotFound(stored?.bugIds[0], "The report's bug");
+  if (!sendPrivate && (await db.bug.count({ where: { id: bugId, circleId: { not: null } } }))) {
+    throw new Refusal(
+      "conflict",
+      `This crash is of the private bug #${bugId}. Add --send-private to send it to the model.`,
+    );
+  }
   const run = await db.draftRun.create({
     data: { bugId, model: request.settings.model.model, status: "running", actorName: actor.name },
   });

@@ -29,10 +29,21 @@ export function draftingSetup(): DraftingSetup {
 }
 
 /** Queues a run on a cluster's main bug. Nothing about the run can be chosen from outside. */
-export async function requestDraft(db: Database, actor: Actor, clusterId: number): Promise<{ draftRunId: number }> {
+export async function requestDraft(
+  db: Database,
+  actor: Actor,
+  clusterId: number,
+  { sendPrivate = false } = {},
+): Promise<{ draftRunId: number }> {
   const { model } = readDraftSettings(process.env).model;
   return exclusively(db, "drafting", async (tx) => {
-    const { bugIds, leadBugId, isSample } = await requireCluster(tx, clusterId);
+    const { bugIds, leadBugId, isSample, circleId } = await requireCluster(tx, clusterId);
+    if (circleId !== null && !sendPrivate) {
+      throw new Refusal(
+        "conflict",
+        `This cluster is private, and drafting sends it to ${model}. Agree to that with sendPrivate.`,
+      );
+    }
     if (isSample) throw new Refusal("conflict", "This crash is invented, so no tree has its code.");
     const where = { id: { in: bugIds }, primaryReportId: { not: null } };
     const reported = await tx.bug.findMany({ where, select: { id: true }, orderBy: { impact: "desc" } });

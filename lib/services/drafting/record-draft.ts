@@ -10,6 +10,7 @@ import { listCandidates } from "@/lib/services/candidates/list-candidates";
 import { recordTestRun, testRunColumns } from "@/lib/services/candidates/record-test-run";
 import { storeSubmission } from "@/lib/services/candidates/store-submission";
 import { type ClusterRef, requireCluster } from "@/lib/services/clusters/find-cluster";
+import { databaseOfCircle } from "@/lib/services/privacy/reader";
 import { storable } from "@/lib/text/decode";
 import { endDraftRun } from "./draft-runs";
 
@@ -102,7 +103,7 @@ export async function recordDraft(db: Database, run: DraftRun, request: DraftReq
     const result = await draftPatch({
       ...request,
       guidance: (await loadGuidance(db, cluster.subsystems)).map(({ markdown }) => markdown).join("\n\n") || null,
-      earlierFailures: await earlierFailures(db, cluster),
+      earlierFailures: await earlierFailures(databaseOfCircle(db, cluster.circleId), cluster),
       stop: AbortSignal.any([stopping.signal, ...(request.stop ? [request.stop] : [])]),
       onStep: async (step) => {
         await request.onStep?.(step);

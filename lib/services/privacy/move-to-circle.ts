@@ -40,6 +40,23 @@ async function ownPostings(tx: Queryable, { bugIds, circleId }: ClusterRef, to: 
   return series.flatMap(({ postings }) => (postings.every(isAttached) ? postings.map(({ id }) => id) : []));
 }
 
+/** The mail that reported its crashes and the replies to that, apart from patches. */
+async function moveReportMail(tx: Queryable, { bugIds, circleId }: ClusterRef, to: number | null): Promise<void> {
+  const reports = await tx.report.groupBy({ by: ["mailId"], where: { bugId: { in: bugIds } } });
+  const mailIds = reports.flatMap(({ mailId }) => mailId ?? []);
+  if (mailIds.length === 0) return;
+  // One mail may report several bugs, and stays private while one of them does.
+  const stillPrivate = await tx.report.findMany({
+    where: { mailId: { in: to === null ? mailIds : [] }, bug: { circleId: { not: null } } },
+    select: { mailId: true },
+  });
+  const moving = mailIds.filter((id) => !stillPrivate.some(({ mailId }) => mailId === id));
+  await tx.message.updateMany({
+    where: { circleId, postingId: null, OR: [{ messageId: { in: moving } }, { references: { hasSome: moving } }] },
+    data: { circleId: to },
+  });
+}
+
 /** Gives a cluster other readers, and with it the patches that were attached to it. Call inside `changingIdentity`. */
 export function moveCluster(tx: Queryable, cluster: ClusterRef, circleId: number | null): Promise<void> {
   return seeingEveryRow(tx, async () => {
@@ -47,6 +64,12 @@ export function moveCluster(tx: Queryable, cluster: ClusterRef, circleId: number
     const postingIds = await ownPostings(tx, cluster, circleId);
     await tx.bug.updateMany({ where: { id: { in: bugIds } }, data: { circleId } });
     await movePostings(tx, postingIds, circleId);
+    await moveReportMail(tx, cluster, circleId);
+    if (cluster.circleId === null) {
+      // Nobody has agreed to send a private bug to a model.
+      const data = { status: "failed", message: "Stopped: the bug was made private.", finishedAt: new Date() } as const;
+      await tx.draftRun.updateMany({ where: { bugId: { in: bugIds }, status: { in: ["queued", "running"] } }, data });
+    }
     const candidates = await tx.candidate.findMany({ where: { bugId: { in: bugIds } } });
     const seriesIds = candidates.map(({ seriesId }) => seriesId);
     await deriveCandidates(tx, seriesIds);

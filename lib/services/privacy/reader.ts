@@ -21,3 +21,8 @@ export async function databaseFor(db: Database, actor: Actor): Promise<Database>
   });
   return scopedDatabase(whole, { isVisitor: false, circleIds: circles.map(({ id }) => id) });
 }
+
+/** What every reader of a circle's things may see, for work whose result they will all be shown. */
+export function databaseOfCircle(db: Database, circleId: number | null): Database {
+  return scopedDatabase(db, { isVisitor: false, circleIds: circleId === null ? [] : [circleId] });
+}

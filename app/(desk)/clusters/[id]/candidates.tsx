@@ -70,7 +70,9 @@ export async function Candidates({
           ? `${countOf(candidates.length, "patch", "patches")} offered as the fix. A crash that stopped is evidence, not a verdict.`
           : "No patch yet. Attach one, import the list's mail, or let an agent submit one."
       }
-      actions={canJudge && <DraftButton clusterId={cluster.id} caution={caution} />}
+      actions={
+        canJudge && <DraftButton clusterId={cluster.id} isPrivate={cluster.circleId !== null} caution={caution} />
+      }
     >
       {(hasEvidence || runs.length > 0) && (
         <div className="divide-y">

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { ApiForm } from "@/components/api/api-form";
 import { StatusFields, SubsystemFields } from "@/components/clusters/change-fields";
+import { VisibilityButton } from "@/components/privacy/visibility-button";
 import { DialogButton } from "@/components/ui/dialog";
 import { isOpen } from "@/lib/identity/cluster-status";
 import { AttachCandidate } from "./attach-candidate";
@@ -30,6 +31,7 @@ export function ClusterActions(section: SectionProps): ReactNode {
         </ApiForm>
       </DialogButton>
       <AttachCandidate {...section} />
+      <VisibilityButton kind="clusters" of={{ id, circleId: section.cluster.circleId }} />
     </>
   );
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { CameBackBadge, Impact, StatusBadge, SubsystemBadges } from "@/components/cluster-badges";
+import { PrivateBadge } from "@/components/privacy/private-badge";
 import { InventedBadge } from "@/components/ui/badge";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Facts, Panel } from "@/components/ui/page";
@@ -18,6 +19,7 @@ export function Summary({ cluster, linksSections }: { cluster: ClusterRef; links
     <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
       <span className="tabular-nums">#{cluster.id}</span>
       {cluster.isSample && <InventedBadge />}
+      <PrivateBadge of={cluster} />
       <StatusBadge status={cluster.status} />
       {cluster.isRecurrence && <CameBackBadge />}
       <Impact {...cluster} />

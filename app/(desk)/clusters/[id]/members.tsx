@@ -1,5 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { DeleteButton } from "@/components/removal/removal-dialog";
 import { Badge } from "@/components/ui/badge";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Panel } from "@/components/ui/page";
@@ -9,9 +10,15 @@ import type { MemberBug } from "@/lib/services/clusters/members";
 import { formatCount } from "@/lib/text/count";
 import { SplitForm } from "./split-form";
 
-type Props = { clusterId: number; members: MemberBug[]; shownId: number | undefined; canSplit: boolean };
+type Props = {
+  clusterId: number;
+  members: MemberBug[];
+  shownId: number | undefined;
+  canSplit: boolean;
+  canDelete: boolean;
+};
 
-export function Members({ clusterId, members, shownId, canSplit }: Props): ReactNode {
+export function Members({ clusterId, members, shownId, canSplit, canDelete }: Props): ReactNode {
   const isSeveral = members.length > 1;
   const hasChoices = canSplit && isSeveral;
   const head = (
@@ -25,6 +32,11 @@ export function Members({ clusterId, members, shownId, canSplit }: Props): React
       <Th>Source</Th>
       <Th numeric>Reports</Th>
       <Th>First seen</Th>
+      {canDelete && (
+        <Th>
+          <span className="sr-only">Delete</span>
+        </Th>
+      )}
     </>
   );
   return (
@@ -75,6 +87,11 @@ export function Members({ clusterId, members, shownId, canSplit }: Props): React
               <Td className="text-muted">
                 <Time at={bug.firstSeenAt} />
               </Td>
+              {canDelete && (
+                <Td>
+                  <DeleteButton noun="bug" path={`/bugs/${bug.id}`} listHref="/clusters" />
+                </Td>
+              )}
             </tr>
           ))}
         </Table>

@@ -80,11 +80,18 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
             report={report}
             bugTitle={bug?.title === cluster.title ? undefined : bug?.title}
             canDownload={isMember}
+            canDelete={can(actor, "admin")}
           />
           {bug && bug.reportCount > 1 && (
             <BugReports {...section} bug={bug} shownId={report?.id} page={query.reportPage} />
           )}
-          <Members clusterId={cluster.id} members={members} shownId={bug?.id} canSplit={can(actor, "maintainer")} />
+          <Members
+            clusterId={cluster.id}
+            members={members}
+            shownId={bug?.id}
+            canSplit={can(actor, "maintainer")}
+            canDelete={can(actor, "admin")}
+          />
           {isMember && <Suggestions {...section} />}
         </div>
         <div className="flex min-w-0 flex-col gap-4">

@@ -1,6 +1,7 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { StackView } from "@/components/clusters/stack-view";
+import { DeleteButton } from "@/components/removal/removal-dialog";
 import { buttonClass } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { EmptyState, Notice, Panel, Preformatted } from "@/components/ui/page";
@@ -11,7 +12,7 @@ import { sourceLineUrl } from "@/lib/identity/outside-urls";
 import type { FullReport } from "@/lib/services/clusters/reports";
 import { countOf } from "@/lib/text/count";
 
-type Props = { report: FullReport | null; bugTitle: string | undefined; canDownload: boolean };
+type Props = { report: FullReport | null; bugTitle: string | undefined; canDownload: boolean; canDelete: boolean };
 
 const SHOWN_STACKS = 4;
 
@@ -41,7 +42,7 @@ function Problems({ crash }: Pick<FullReport, "crash">): ReactNode {
   );
 }
 
-export function ReportView({ report, bugTitle, canDownload }: Props): ReactNode {
+export function ReportView({ report, bugTitle, canDownload, canDelete }: Props): ReactNode {
   if (!report) {
     return (
       <Panel title="Stack">
@@ -67,7 +68,8 @@ export function ReportView({ report, bugTitle, canDownload }: Props): ReactNode 
   );
   const actions = (
     <>
-      <CopyButton small text={report.text} label="Copy report" />
+      {canDelete && <DeleteButton noun="report" path={`/reports/${report.id}`} listHref="/clusters" />}
+      {report.text && <CopyButton small text={report.text} label="Copy report" />}
       {canDownload && (
         <a className={buttonClass({ small: true })} href={`${API_ROOT}/reports/${report.id}/log`}>
           <Download /> Original log
@@ -88,10 +90,12 @@ export function ReportView({ report, bugTitle, canDownload }: Props): ReactNode 
           {folded.map(view)}
         </details>
       )}
-      <details className="border-t" open={stacks.length === 0}>
-        <summary className="px-3.5 py-2 font-semibold text-xs">Full report</summary>
-        <Preformatted className="mx-3 mb-3 max-h-[40rem]">{report.text}</Preformatted>
-      </details>
+      {report.text && (
+        <details className="border-t" open={stacks.length === 0}>
+          <summary className="px-3.5 py-2 font-semibold text-xs">Full report</summary>
+          <Preformatted className="mx-3 mb-3 max-h-[40rem]">{report.text}</Preformatted>
+        </details>
+      )}
     </Panel>
   );
 }

@@ -1,6 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { diffHref } from "@/components/diff/diff-mark";
+import { DeleteButton } from "@/components/removal/removal-dialog";
 import { Badge } from "@/components/ui/badge";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { EmptyState, Panel } from "@/components/ui/page";
@@ -21,7 +22,15 @@ import { StepKeys } from "./step-keys";
 const REPLIES_PER_PAGE = 200;
 const DEEPEST_INDENT = 6;
 
-function ReplyView({ reply, posting }: { reply: Reply; posting: SeriesVersion }): ReactNode {
+function ReplyView({
+  reply,
+  posting,
+  canDelete,
+}: {
+  reply: Reply;
+  posting: SeriesVersion;
+  canDelete: boolean;
+}): ReactNode {
   const written = reply.sender === "reviewer" ? unquotedText(reply.body) : "";
   const tags = unique(reviewTags(written).map(({ name }) => name));
   return (
@@ -53,11 +62,10 @@ function ReplyView({ reply, posting }: { reply: Reply; posting: SeriesVersion })
         <div data-reply={reply.id}>
           <MailText text={reply.body} />
         </div>
-        {archiveUrl(reply.messageId) && (
-          <p className="mt-1 text-xs">
-            <OutsideLink href={archiveUrl(reply.messageId)}>On lore</OutsideLink>
-          </p>
-        )}
+        <div className="mt-1 flex items-center gap-2 text-xs">
+          {archiveUrl(reply.messageId) && <OutsideLink href={archiveUrl(reply.messageId)}>On lore</OutsideLink>}
+          {canDelete && <DeleteButton noun="mail" path={`/mail/${encodeURIComponent(reply.messageId)}`} />}
+        </div>
       </div>
     </details>
   );
@@ -109,7 +117,12 @@ export async function Discussion({
           }
         >
           {replies.map((reply) => (
-            <ReplyView key={reply.id} reply={reply} posting={posting} />
+            <ReplyView
+              key={reply.id}
+              reply={reply}
+              posting={posting}
+              canDelete={section.viewer.actor.role === "admin"}
+            />
           ))}
         </Panel>
       ))}

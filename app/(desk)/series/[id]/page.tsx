@@ -5,6 +5,9 @@ import { notFound, redirect } from "next/navigation";
 import { cache, type ReactNode } from "react";
 import { z } from "zod";
 import { type RouteProps, readId, readQuery } from "@/app/page-input";
+import { PrivateBadge } from "@/components/privacy/private-badge";
+import { VisibilityButton } from "@/components/privacy/visibility-button";
+import { DeleteButton } from "@/components/removal/removal-dialog";
 import { SeriesStateBadge } from "@/components/series-badges";
 import { InventedBadge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
@@ -14,6 +17,7 @@ import { Tabs } from "@/components/ui/tabs";
 import { Time } from "@/components/ui/time";
 import { API_ROOT } from "@/lib/api/address";
 import { requireAccess } from "@/lib/auth/session";
+import { can } from "@/lib/services/actor";
 import { idField } from "@/lib/services/fields";
 import { pagingFields } from "@/lib/services/paging";
 import { findSeries } from "@/lib/services/series/get-series";
@@ -76,6 +80,7 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
         <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
           <SeriesStateBadge state={posting.state} reason={posting.stateReason} />
           {series.isSample && <InventedBadge />}
+          <PrivateBadge of={series} />
           <span className="wrap-anywhere">
             v{posting.version} by {posting.authorName || posting.authorAddress}, <Time at={posting.postedAt} /> ·{" "}
             {posting.reviewedPatches.length} of {countOf(posting.patchCount, "patch", "patches")} reviewed
@@ -106,6 +111,9 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
           >
             <Download /> Thread
           </a>
+          {can(viewer.actor, "maintainer") && (
+            <VisibilityButton kind="series" of={{ id: series.id, circleId: series.circleId }} />
+          )}
         </>
       }
     >
@@ -145,6 +153,15 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
           <CandidateOf section={section} series={series} />
           <Versions section={section} series={series} hrefOf={hrefOf} />
           <About posting={posting} />
+          {can(viewer.actor, "admin") && (
+            <div>
+              <DeleteButton
+                noun="mail"
+                path={`/mail/${encodeURIComponent(posting.rootMessageId)}`}
+                listHref="/series"
+              />
+            </div>
+          )}
         </div>
       </div>
     </Page>

@@ -4,6 +4,7 @@ import { ApiButton, ApiForm } from "@/components/api/api-form";
 import { CostText } from "@/components/candidates/cost-text";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { DialogButton } from "@/components/ui/dialog";
+import { Checkbox } from "@/components/ui/field";
 import { LiveProgress } from "@/components/ui/live-progress";
 import { Facts, Notice, Preformatted } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
@@ -18,7 +19,15 @@ const STATUSES: Record<DraftRunView["status"], { tone: Tone; label: string }> = 
   failed: { tone: "bad", label: "Failed" },
 };
 
-export function DraftButton({ clusterId, caution }: { clusterId: number; caution: ReactNode }): ReactNode {
+export function DraftButton({
+  clusterId,
+  isPrivate,
+  caution,
+}: {
+  clusterId: number;
+  isPrivate: boolean;
+  caution: ReactNode;
+}): ReactNode {
   const setup = draftingSetup();
   const label = (
     <>
@@ -46,6 +55,9 @@ export function DraftButton({ clusterId, caution }: { clusterId: number; caution
           The crash report, the functions in its stacks, the subsystem's guidance and earlier feedback are sent to the
           model's server.
         </p>
+        {isPrivate && (
+          <Checkbox required name="sendPrivate" label="This bug is private. Send it to the model all the same." />
+        )}
         <Facts
           facts={[
             ["Model", model],

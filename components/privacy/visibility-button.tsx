@@ -1,0 +1,103 @@
+"use client";
+
+import { Lock, Users } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { ApiForm } from "@/components/api/api-form";
+import { callApi } from "@/components/api/call-api";
+import { useLookup } from "@/components/api/use-lookup";
+import { DialogButton } from "@/components/ui/dialog";
+import { Checkbox, Field, Select } from "@/components/ui/field";
+import { Notice } from "@/components/ui/page";
+import type { VisibilityView } from "@/lib/services/privacy/set-visibility";
+
+type Choices = NonNullable<VisibilityView["choices"]>["users"];
+
+const read = (path: string): Promise<VisibilityView> => callApi("GET", path);
+
+function Readers({
+  legend,
+  name,
+  choices,
+  added,
+}: {
+  legend: string;
+  name: string;
+  choices: Choices;
+  added: number[];
+}): ReactNode {
+  const others = choices.filter(({ role }) => role !== "admin");
+  if (others.length === 0) return null;
+  return (
+    <fieldset className="flex max-h-48 flex-col gap-1 overflow-y-auto">
+      <legend className="mb-1 font-medium text-xs">{legend}</legend>
+      {others.map(({ id, name: label, role }) => (
+        <Checkbox
+          key={id}
+          name={name}
+          value={id}
+          defaultChecked={added.includes(id)}
+          label={
+            <>
+              <bdi>{label}</bdi> <span className="text-muted">{role}</span>
+            </>
+          }
+        />
+      ))}
+    </fieldset>
+  );
+}
+
+function VisibilityForm({ path, follows }: { path: string; follows: string }): ReactNode {
+  const [isPrivate, setPrivate] = useState(true);
+  const found = useLookup(path, read);
+  if (!found?.result) return <Notice tone={found ? "bad" : "neutral"}>{found?.error ?? "Loading…"}</Notice>;
+  const { choices, ownerName, userIds, tokenIds } = found.result;
+  if (!choices)
+    return (
+      <p>
+        Only an admin or <bdi>{ownerName}</bdi>, who made this private, can change who sees it.
+      </p>
+    );
+  return (
+    <ApiForm method="PUT" path={path} submit="Save" done={isPrivate ? "It is private." : "The team can see it."}>
+      <Field label="Who can see it" hint={follows}>
+        <Select
+          name="visibility"
+          defaultValue="private"
+          onChange={({ target }) => setPrivate(target.value === "private")}
+        >
+          <option value="private">Private: admins, {ownerName ?? "you"} and those added</option>
+          <option value="team">The whole team</option>
+        </Select>
+      </Field>
+      {isPrivate && <Readers legend="Add people" name="userIds" choices={choices.users} added={userIds} />}
+      {isPrivate && <Readers legend="Add tokens" name="tokenIds" choices={choices.tokens} added={tokenIds} />}
+    </ApiForm>
+  );
+}
+
+const FOLLOWS = {
+  clusters:
+    "Its mail, the patches attached to it here and later crashes with its titles go with it. Mailed patches stay as they are.",
+  series: "All its versions and replies go with it, and later replies too.",
+};
+
+type Props = { kind: keyof typeof FOLLOWS; of: { id: number; circleId: number | null } };
+
+export function VisibilityButton({ kind, of: { id, circleId } }: Props): ReactNode {
+  const label =
+    circleId === null ? (
+      <>
+        <Users /> Team
+      </>
+    ) : (
+      <>
+        <Lock /> Private
+      </>
+    );
+  return (
+    <DialogButton label={label} title="Who can see this">
+      <VisibilityForm path={`/${kind}/${id}/visibility`} follows={FOLLOWS[kind]} />
+    </DialogButton>
+  );
+}
