@@ -35,9 +35,9 @@ export async function requestDraft(
   clusterId: number,
   { sendPrivate = false } = {},
 ): Promise<{ draftRunId: number }> {
-  const { model } = readDraftSettings(process.env).model;
   return exclusively(db, "drafting", async (tx) => {
     const { bugIds, leadBugId, isSample, circleId } = await requireCluster(tx, clusterId);
+    const { model } = readDraftSettings(process.env).model;
     if (circleId !== null && !sendPrivate) {
       throw new Refusal(
         "conflict",
