@@ -4,8 +4,8 @@ import { job as deskCheck } from "@/lib/jobs/desk-check.job";
 import { job as suggestions } from "@/lib/jobs/suggestions.job";
 import { PUBLIC_READING } from "@/lib/services/access/sign-in";
 import { writeSetting } from "@/lib/services/settings";
-import { type ApiCaller, apiAs, apiWithToken } from "@/lib/testing/api";
-import { drainJob, testDatabase } from "@/lib/testing/database";
+import { type ApiCaller, apiAs, apiSignedIn, apiWithToken } from "@/lib/testing/api";
+import { drainJob, testDatabase, testUser } from "@/lib/testing/database";
 import { sampleDiff } from "@/lib/testing/mail";
 import { plantDesk } from "@/lib/testing/planted-desk";
 import { tableDigests } from "@/lib/testing/table-digests";
@@ -60,6 +60,9 @@ const TEXTS: Record<string, unknown> = {
   minutes: 5,
   runs: 1,
   crashes: 0,
+  days: 1,
+  dismissed: true,
+  inputTokens: 9,
 };
 
 /** A call of the route with `id` wherever it needs a number. */
@@ -72,7 +75,7 @@ function callOf({ method, path, input }: Operation, id: number, query = ""): Par
   };
   const filled = path.replace(/\{(\w+)\}/g, (_, name) => String(exampleOf(name)));
   const wanted = Object.keys(properties).filter(
-    (name) => required.includes(name) || /^(minutes|runs|crashes)$|^(other|cluster)Id$|^ids$/.test(name),
+    (name) => required.includes(name) || /^(minutes|runs|crashes|inputTokens)$|^(other|cluster)Id$|^ids$/.test(name),
   );
   const fields = Object.fromEntries(
     wanted.filter((name) => !path.includes(`{${name}}`)).map((name) => [name, exampleOf(name)]),
@@ -111,7 +114,7 @@ test("private bugs and series change nothing that anyone else can read, through 
     visitor: apiWithToken(db, null),
     agent: await apiAs(db, "agent"),
     viewer: await apiAs(db, "viewer"),
-    maintainer: await apiAs(db, "maintainer"),
+    maintainer: apiSignedIn(db, await testUser(db)),
   };
   const openId = await plant(owner, "open", "team");
   const before = new Map<ApiCaller, Record<string, string>>();
