@@ -47,18 +47,25 @@ async function* readPaths(paths: string[]): AsyncGenerator<Found> {
   }
 }
 
+export type ReadMail = {
+  threads: SeriesThread[];
+  mails: MailSummary[];
+  patchwork: Map<string, PatchworkStatus>;
+  rejections: Rejection[];
+};
+
 /** Threads mailboxes, patch files and folders of them, oldest first. It keeps no text; `onPart` may. */
 export async function readThreads(
   paths: string[],
   onPart?: (message: MailMessage) => void,
-): Promise<{ threads: SeriesThread[]; patchworkStates: Map<string, string>; rejections: Rejection[] }> {
+): Promise<ReadMail> {
   const summaries = new Map<string, MailSummary>();
-  const patchworkStates = new Map<string, string>();
+  const patchwork = new Map<string, PatchworkStatus>();
   const rejections: Rejection[] = [];
   const threaded = patchFileThreader();
   for await (const found of readPaths(paths)) {
     if ("rejection" in found) rejections.push(found.rejection);
-    else if ("state" in found) patchworkStates.set(found.messageId, found.state);
+    else if ("state" in found) patchwork.set(found.messageId, found);
     else {
       const message = threaded(found.message);
       if (summaries.get(message.messageId)?.placeholder === false) continue;
@@ -67,7 +74,8 @@ export async function readThreads(
       if (summary.part) onPart?.(message);
     }
   }
-  return { threads: withSeriesIds(threadPostings(summaries.values())), patchworkStates, rejections };
+  const mails = [...summaries.values()];
+  return { threads: withSeriesIds(threadPostings(mails)), mails, patchwork, rejections };
 }
 
 /** The same postings with their cover letters and patches. */

@@ -1,3 +1,4 @@
+import { type ListedCommit, readCommitList } from "@/lib/fates/mail-claims";
 import { isBot } from "@/lib/mail/bots";
 import type { MailMessage } from "@/lib/mail/message";
 import { unquotedText } from "@/lib/mail/quotes";
@@ -7,6 +8,8 @@ export type AppliedNotice = {
   sentence: string;
   /** Only some of the patches were taken. */
   partly: boolean;
+  /** The commits that it lists, as b4 and Patchwork's bot do. */
+  listed: ListedCommit[];
 };
 
 const TAKEN = "(?:applied|queued|merged|pushed|picked(?: \\w+)? up)";
@@ -21,6 +24,7 @@ const ANNOUNCEMENTS = [
   `${THIS_WORK} (?:(?:is|are|was|were|has|have|now|been|all|both) ){0,3}${TAKEN}(?:$| ?[-:(]| (?:to|into|in|for|now|thanks|by)\\b)`,
   `(?:i|we)(?:'ve| have)? (?:(?:now|just|also|already|gone ahead and) )?(?:${TAKEN}|added|taken|pulled) .{0,60}\\b(?:to|into|in|for) .{0,40}(?:-next|next\\b|fixes|for-|\\.git|\\btree|\\bbranch|\\bqueue|\\bv?\\d\\.\\d|mm-)`,
   `(?:i|we)(?:'ve| have) (?:now |just )?(?:applied|queued|merged|picked up) (?:${THIS_WORK}$|(?:the )?\\w+ patches)`,
+  "(?:also )?pulled(?:$| (?:in|into|to|for|and pushed|thanks)\\b)",
   "(?:added|pulled|taken) (?:in)?to \\S*(?:/|-next|-fixes|\\.git)",
   "(?:the following commit )?has been (?:applied|merged) (?:in)?to ",
   "(?:your|the) (?:patch|pull request) .{0,200}(?:has been|was) (?:added|applied|merged) (?:in)?to ",
@@ -55,7 +59,8 @@ function announces(sentence: string): boolean {
 /** Whether a reply says that the work was taken into a tree. */
 export function readAppliedNotice(message: Pick<MailMessage, "from" | "subject" | "body">): AppliedNotice | null {
   if (isBot(message.from) && !MERGE_BOT.test(message.from.address)) return null;
-  const paragraphs = unquotedText(message.body).split(/\n\s*\n/);
+  const ownWords = unquotedText(message.body);
+  const paragraphs = ownWords.split(/\n\s*\n/);
   const sentence = [
     ...paragraphs.slice(0, PARAGRAPHS_READ),
     ...paragraphs.slice(PARAGRAPHS_READ).slice(-PARAGRAPHS_READ),
@@ -63,6 +68,9 @@ export function readAppliedNotice(message: Pick<MailMessage, "from" | "subject" 
     .flatMap((paragraph) => paragraph.slice(0, 1000).replace(GREETING, "").split(SENTENCE_BREAK))
     .map((words) => words.replaceAll("’", "'").replace(/\s+/g, " ").trim())
     .find(announces);
-  if (!sentence) return null;
-  return { sentence: sentence.slice(0, 200), partly: /\(subset\)/i.test(message.subject) || PARTLY.test(sentence) };
+  const listed = readCommitList(ownWords);
+  // b4's thank-you may be in any words, but its list of commits is always the same.
+  const said = sentence ?? listed.flatMap(({ title, hash }) => (hash ? [`${hash.slice(0, 12)} ${title}`] : []))[0];
+  if (!said) return null;
+  return { sentence: said.slice(0, 200), partly: /\(subset\)/i.test(message.subject) || PARTLY.test(said), listed };
 }

@@ -1,3 +1,5 @@
+import { appliedPatches } from "@/lib/fates/applied-scope";
+import type { PostingKind } from "@/lib/fates/series-fate";
 import type { MailAddress } from "@/lib/mail/address";
 import type { AppliedNotice } from "./applied";
 import type { Patch } from "./patch";
@@ -34,12 +36,13 @@ export type Posting = PostingOutline & {
 
 /** What a posting's mail says beyond its outline. */
 export type PostingFacts = PostingOutline & {
+  kind: PostingKind;
   labels: string[];
   paths: string[];
   syzbotIds: string[];
   aiDisclosures: string[];
   replyCount: number;
-  applied: (AppliedNotice & { messageId: string; date: Date | null }) | null;
+  applied: (Omit<AppliedNotice, "listed"> & { messageId: string; date: Date | null }) | null;
   /** The numbers of the patches that someone other than the author answered or tagged. */
   reviewedPatches: number[];
 };
@@ -72,28 +75,40 @@ function reviewedPatches({ root, patches, replies }: PostingThread, primary: Pri
 }
 
 function appliedNotice({ patches, replies }: PostingThread): PostingFacts["applied"] {
-  const notices = replies.flatMap(({ mail }) =>
-    mail.applied ? [{ ...mail.applied, messageId: mail.messageId, date: dateOf(mail) }] : [],
-  );
-  const notice = notices.find(({ partly }) => !partly) ?? notices[0];
-  return notice ? { ...notice, partly: notice.partly && patches.length !== 1 } : null;
+  const numbered = patches.map((patch) => ({ number: partNumber(patch), title: patch.subject.title }));
+  const notices = replies.flatMap(({ mail, patchIndex }) => {
+    if (!mail.applied) return [];
+    const taken = mail.applied.listed.length || appliedPatches(mail.applied, patchIndex, numbered).length;
+    const partly = patches.length > 1 && taken < patches.length;
+    return [{ sentence: mail.applied.sentence, partly, messageId: mail.messageId, date: dateOf(mail) }];
+  });
+  return notices.find(({ partly }) => !partly) ?? notices[0] ?? null;
+}
+
+function kindOf({ root, patches }: PostingThread): PostingKind {
+  if (root.isPull) return "pull_request";
+  const backports = patches.filter(({ claims }) => claims.some(({ kind }) => kind === "backport"));
+  return backports.length * 2 > patches.length ? "backport" : "patches";
 }
 
 export function describePosting(thread: PostingThread, primary: PrimaryAddress = (address) => address): PostingFacts {
   const { root, patches } = thread;
   const facts = partsOf(thread).flatMap(({ part }) => part ?? []);
   const all = (list: (part: PartFacts) => string[]): string[] => [...new Set(facts.flatMap(list))];
-  const announced = (patches[0] ?? root).subject.total ?? 1;
+  const requested = root.claims.filter(({ kind }) => kind === "pull_request").length;
+  const announced = (patches[0] ?? root).subject.total ?? (root.isPull ? requested : 1);
   return {
     rootMessageId: root.messageId,
     title: root.subject.title || "(no subject)",
     version: root.subject.version ?? patches[0]?.subject.version ?? 1,
     rfc: root.subject.rfc,
+    kind: kindOf(thread),
     labels: root.subject.labels,
     author: root.from,
     date: dateOf(root),
     patchCount: Math.max(announced, patches.length),
     complete:
+      (root.isPull && patches.length === 0) ||
       patches.filter((patch) => !patch.placeholder && partNumber(patch) <= announced).length >= Math.max(announced, 1),
     insertions: facts.reduce((sum, { insertions }) => sum + insertions, 0),
     deletions: facts.reduce((sum, { deletions }) => sum + deletions, 0),

@@ -1,3 +1,8 @@
+import { appliedFrom } from "@/lib/fates/commit-text";
+import { readCarriedPatch, readCitations, readTreeNotice } from "@/lib/fates/mail-claims";
+import { isPullRequest, readShortlog } from "@/lib/fates/pull-request";
+import { type RefusalNotice, readRefusal } from "@/lib/fates/refusal";
+import type { Claim } from "@/lib/fates/sighting";
 import { type MailAddress, readAddress } from "@/lib/mail/address";
 import { isBot } from "@/lib/mail/bots";
 import type { MailMessage } from "@/lib/mail/message";
@@ -5,7 +10,7 @@ import { countWords, unquotedText } from "@/lib/mail/quotes";
 import { storable } from "@/lib/text/decode";
 import { type AppliedNotice, readAppliedNotice } from "./applied";
 import { aiDisclosures } from "./disclosure";
-import { readPatch } from "./patch";
+import { type Patch, readPatch } from "./patch";
 import { readSashikoFindings, type Severity } from "./sashiko";
 import { parseSubject, type Subject } from "./subject";
 import { readSyzbotIds } from "./syzbot-ids";
@@ -13,10 +18,14 @@ import { readTrailers, trailerValues } from "./trailers";
 import { readVersionLinks } from "./version-links";
 
 /** Raise it when a change here, or in a rule used here, should be applied to stored mail. */
-export const MAIL_RULES_VERSION = 1;
+export const MAIL_RULES_VERSION = 2;
 
 /** What a cover letter or patch says about its posting. */
 export type PartFacts = {
+  author: MailAddress;
+  diffHash: string | null;
+  /** The mail that a maintainer's tool says it applied this patch from. */
+  appliedFrom: string | null;
   insertions: number;
   deletions: number;
   paths: string[];
@@ -41,7 +50,12 @@ export type MailSummary = {
   unquotedWords: number;
   /** Null unless it looks like a cover letter or a patch. */
   part: PartFacts | null;
+  /** A pull request is the cover letter of whatever patches are sent under it. */
+  isPull: boolean;
+  /** What it says about changes, whatever thread it is in. */
+  claims: Claim[];
   applied: AppliedNotice | null;
+  refusal: RefusalNotice | null;
   /** It gives a Reviewed-by or Acked-by. */
   approves: boolean;
   findings: { severity: Severity; preExisting: boolean }[];
@@ -49,17 +63,17 @@ export type MailSummary = {
 
 const APPROVAL = /^(?:Reviewed|Acked)-(?:and-tested-)?by$/;
 
-function readPartFacts(message: MailMessage, subject: Subject): PartFacts | null {
-  // A diff in a reply is a suggestion, and a mail with no prefix that answers another is a reply.
-  if (subject.isReply || (!subject.isPatch && message.inReplyTo)) return null;
+function readPartFacts(message: MailMessage, subject: Subject, patch: Patch): PartFacts | null {
   const isCover = subject.part === 0;
-  const patch = readPatch(message);
   if (!isCover && patch.files.length === 0 && !message.placeholder) return null;
   const prose = isCover ? message.body : `${patch.commitMessage}\n${patch.notes}`;
   const trailers = readTrailers(prose);
   // b4 puts the change-id below the diff.
   const footer = readTrailers(message.body.slice(-2000).replace(/^[ +-].*/gm, ""));
   return {
+    author: patch.author,
+    diffHash: patch.files.length > 0 && !isCover ? patch.diffHash : null,
+    appliedFrom: appliedFrom(patch.trailers),
     insertions: isCover ? 0 : patch.insertions,
     deletions: isCover ? 0 : patch.deletions,
     paths: isCover ? [] : patch.files.map(({ path }) => path),
@@ -82,9 +96,16 @@ function detached(summary: MailSummary): MailSummary {
 }
 
 export function summarise(message: MailMessage): MailSummary {
-  const subject = parseSubject(message.subject);
-  const part = readPartFacts(message, subject);
-  const written = part && subject.part !== 0 ? "" : unquotedText(message.body);
+  const titled = parseSubject(message.subject);
+  const isPull = !titled.isReply && !titled.part && isPullRequest(message.subject, message.body);
+  const subject = isPull ? { ...titled, part: 0 } : titled;
+  const notices = readTreeNotice(message, subject);
+  // A diff in a reply is a suggestion, and a mail with no prefix that answers another is a reply.
+  const mayBePart = isPull || (!subject.isReply && notices.length === 0 && (subject.isPatch || !message.inReplyTo));
+  const patch = mayBePart ? readPatch(message) : null;
+  const part = patch && readPartFacts(message, subject, patch);
+  const asPatch = part && subject.part !== 0 ? patch : null;
+  const written = asPatch ? "" : unquotedText(message.body);
   return detached({
     messageId: message.messageId,
     references: message.references,
@@ -95,7 +116,15 @@ export function summarise(message: MailMessage): MailSummary {
     subject,
     unquotedWords: countWords(written),
     part,
+    isPull,
+    claims: [
+      ...notices,
+      ...(isPull ? readShortlog(message.body) : []),
+      ...(asPatch ? readCarriedPatch(message, subject, asPatch) : []),
+      ...readCitations(message, asPatch ? `${asPatch.commitMessage}\n${asPatch.notes}` : written),
+    ],
     applied: part ? null : readAppliedNotice(message),
+    refusal: part || isBot(message.from) ? null : readRefusal(written),
     approves: !part && readTrailers(written).some(({ name }) => APPROVAL.test(name)),
     findings: readSashikoFindings(message).map(({ severity, preExisting }) => ({ severity, preExisting })),
   });

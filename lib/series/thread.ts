@@ -56,9 +56,10 @@ export function threadKeys(mail: MailSummary): string[] {
 
 function continuesThread({ root, parts }: Group, mail: MailSummary): boolean {
   const [theirs, ours] = [root.subject, mail.subject];
-  if (parts.has(partNumber(mail)) || theirs.total === null) return false;
+  if (parts.has(partNumber(mail))) return false;
   const sameSender = root.from.address === mail.from.address;
   const sentTogether = timeApart(root, mail) <= HOUR;
+  if (theirs.total === null) return root.isPull && sameSender && sentTogether;
   if ((theirs.version ?? 1) === (ours.version ?? 1) && theirs.total === (ours.total ?? 1)) {
     return sameSender || sentTogether || isMadeUpId(mail.messageId);
   }

@@ -14,6 +14,7 @@ export type VersionFacts = {
   version: number;
   /** Its subject says so. Missing in facts stored by older releases. */
   resend?: boolean;
+  isPull?: boolean;
   title: string;
   patchTitles: string[];
   paths: string[];
@@ -51,6 +52,7 @@ export function versionFacts(thread: PostingThread): VersionFacts {
     sentAt: thread.root.sentAt,
     version: posting.version,
     resend: thread.root.subject.resend,
+    isPull: thread.root.isPull,
     title: plainTitle(thread.root.subject.title),
     patchTitles: thread.patches.map(({ subject }) => plainTitle(subject.title)),
     paths: posting.paths.slice(0, MAX_PATHS),
@@ -90,6 +92,7 @@ function daysSentApart(earlier: VersionFacts, later: VersionFacts): number {
 
 /** Why `later` is a new version of `earlier`, if it is. */
 export function joinReason(earlier: VersionFacts, later: VersionFacts, primary: PrimaryAddress): JoinReason | null {
+  if (Boolean(earlier.isPull) !== Boolean(later.isPull)) return null;
   if (later.changeId && later.changeId === earlier.changeId) return "change_id";
   const sameAuthor = byOneAuthor(earlier, later, primary);
   const isRespin = later.version > earlier.version;
@@ -97,6 +100,7 @@ export function joinReason(earlier: VersionFacts, later: VersionFacts, primary: 
   if (linked && (sameAuthor || (isRespin && shared(earlier.paths, later.paths) > 0))) return "link";
   if (!sameAuthor || earlier.title !== later.title || later.title === "") return null;
   if (isRespin) return daysSentApart(earlier, later) <= 730 ? "title" : null;
+  if (later.isPull) return null;
   // Patch files with one title and no new version number are rival attempts, not a resend.
   if (isMadeUpId(later.id) && isMadeUpId(earlier.id)) return null;
   // Maintainers send "fixes for net" every week, each time with other patches.
@@ -114,7 +118,7 @@ export function joinHint(
   nameOneBug = false,
 ): string | null {
   const days = daysSentApart(earlier, later);
-  if (!byOneAuthor(earlier, later, primary) || days > 180) return null;
+  if (earlier.isPull || later.isPull || !byOneAuthor(earlier, later, primary) || days > 180) return null;
   const isRespin = later.version > earlier.version;
   const samePatches = shared(earlier.patchTitles, later.patchTitles);
   const sizes = [earlier.patchTitles.length, later.patchTitles.length];

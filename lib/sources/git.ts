@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { Refusal } from "@/lib/errors";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
 
@@ -45,38 +45,60 @@ function argumentsOf({ command, revisions = [], paths }: GitCall): string[] {
   return [...command, ...revisions, ...(paths ? ["--", ...paths] : [])];
 }
 
+type Running = { child: ChildProcessWithoutNullStreams; ended: Promise<Pick<GitResult, "stderr"> & { status: number | null }> };
+
+function startGit(folder: string, call: GitCall, timeout?: number): Running {
+  // A partial clone would fetch what it lacks, and older versions of git ignore GIT_NO_LAZY_FETCH.
+  const settings = ["-c", "core.quotePath=false", "-c", "protocol.allow=never"];
+  const child = spawn("git", ["-C", folder, ...settings, ...argumentsOf(call)], { env: environment(), timeout });
+  let stderr = "";
+  child.stdin.on("error", () => {}).end(call.input);
+  child.stderr.on("data", (chunk: Buffer) => {
+    stderr = `${stderr}${chunk}`.slice(0, 4000);
+  });
+  const ended: Running["ended"] = new Promise((resolve, reject) => {
+    child.on("error", (error) => reject(new Refusal("unavailable", `git could not be started: ${error.message}`)));
+    child.on("close", (status) => resolve({ status, stderr }));
+  });
+  return { child, ended };
+}
+
+function failure(folder: string, call: GitCall, stderr: string): Refusal {
+  const reason = stderr.replace(/^(fatal|error): /, "").split("\n")[0];
+  return new Refusal("invalid_input", `git ${call.command[0]} failed in ${folder}: ${reason}`);
+}
+
+/** For output of any length: git waits while the reader is busy, and is stopped when the reader stops. */
+export async function* streamGit(folder: string, call: GitCall): AsyncGenerator<string> {
+  const { child, ended } = startGit(folder, call);
+  ended.catch(() => {});
+  try {
+    yield* child.stdout.setEncoding("utf8");
+    const { status, stderr } = await ended;
+    if (status !== 0) throw failure(folder, call, stderr);
+  } finally {
+    child.kill();
+  }
+}
+
 /** Runs git in a folder, without a shell. Any failure is a Refusal that quotes git's reason. */
 export async function runGit(folder: string, call: GitCall): Promise<GitResult> {
   const name = `git ${call.command[0]}`;
   const timeoutMs = call.timeoutMs ?? DEFAULT_TIMEOUT_MS;
-  const child = spawn("git", ["-C", folder, "-c", "core.quotePath=false", ...argumentsOf(call)], {
-    env: environment(),
-    timeout: timeoutMs,
-  });
+  const { child, ended } = startGit(folder, call, timeoutMs);
   const output: Buffer[] = [];
   let size = 0;
-  let stderr = "";
-  child.stdin.on("error", () => {}).end(call.input);
   child.stdout.on("data", (chunk: Buffer) => {
     size += chunk.length;
     if (size > LIMITS.uploadBytes) child.kill();
     else output.push(chunk);
   });
-  child.stderr.on("data", (chunk: Buffer) => {
-    stderr = `${stderr}${chunk}`.slice(0, 4000);
-  });
-  const status = await new Promise<number | null>((resolve, reject) => {
-    child.on("error", (error) => reject(new Refusal("unavailable", `git could not be started: ${error.message}`)));
-    child.on("close", resolve);
-  });
+  const { status, stderr } = await ended;
 
   if (size > LIMITS.uploadBytes)
     throw new Refusal("too_large", `${name} printed more than ${formatBytes(LIMITS.uploadBytes)}.`);
   if (status === null) throw new Refusal("unavailable", `${name} was stopped; its limit is ${timeoutMs / 1000} s.`);
-  if (status !== 0 && !call.answers?.includes(status)) {
-    const reason = stderr.replace(/^(fatal|error): /, "").split("\n")[0];
-    throw new Refusal("invalid_input", `${name} failed in ${folder}: ${reason}`);
-  }
+  if (status !== 0 && !call.answers?.includes(status)) throw failure(folder, call, stderr);
   const bytes = Buffer.concat(output);
   return { status, bytes, text: bytes.toString(), stderr };
 }
