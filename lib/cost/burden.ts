@@ -1,3 +1,4 @@
+import { isQuiet, STALE_DAYS } from "@/lib/series/queue";
 import { daysBetween } from "./duration";
 import { lastActivity } from "./elapsed";
 import { type Activity, type Effort, effortOf, peoplesMinutes, type Rates, totalMinutes } from "./ledger";
@@ -5,12 +6,9 @@ import { type Costing, costOfSeries, type SeriesCost, type VersionCost } from ".
 import type { SeriesHistory } from "./series-history";
 import { type Spread, share, spread, sum, sumKnown } from "./statistics";
 
-/** After this long without mail or an outcome, an unmerged series counts as abandoned. */
-export const QUIET_DAYS = 60;
-
 export const NO_SUBSYSTEM = "(none)";
 
-export const FATES = { merged: "Merged", open: "Still open", turned_down: "Turned down", quiet: "Went quiet" } as const;
+export const FATES = { merged: "Merged", open: "Still open", turned_down: "Not merged", quiet: "Unknown" } as const;
 export type Fate = keyof typeof FATES;
 
 /** A series with the versions that fall in the period asked for. */
@@ -36,7 +34,7 @@ export type Burden = {
   review: Effort;
   minutesByFate: Record<Fate, number>;
   minutesByActivity: Partial<Record<Activity, number>>;
-  /** Of review time: on series that were turned down or went quiet. */
+  /** Of review time: on series that are known not to have merged. Silence is not counted. */
   neverMergedShare: number | null;
   mergedSeries: number;
   minutesPerSeries: Spread;
@@ -49,10 +47,10 @@ export type Burden = {
 
 export function burdenRow(history: SeriesHistory, costing: Costing): BurdenRow {
   const { id, title, subsystems, aiDisclosed, versions, timeRatio, standing } = costOfSeries(history, costing);
-  const isQuiet = daysBetween(lastActivity(history), costing.asOf) > QUIET_DAYS;
-  const fate = standing === "merged" || standing === "turned_down" ? standing : isQuiet ? "quiet" : "open";
+  const isStale = isQuiet(lastActivity(history), costing.asOf);
+  const fate = standing === "merged" || standing === "turned_down" ? standing : isStale ? "quiet" : "open";
   const latest = versions.at(-1);
-  const queued = latest && (latest.elapsed.stillWaiting || standing === "with_reviewers");
+  const queued = latest && !isStale && (history.isWaiting ?? standing === "new");
   return {
     id,
     title,
@@ -85,7 +83,7 @@ export function queueAgeAt(rows: BurdenRow[], moment: Date): Spread {
   for (const row of rows) {
     for (const { postedAt, elapsed } of row.versions) {
       const age = daysBetween(postedAt, moment);
-      if (age >= 0 && elapsed.waiting !== null && age <= elapsed.waiting) ages.push(age);
+      if (age >= 0 && elapsed.waiting !== null && age <= Math.min(elapsed.waiting, STALE_DAYS)) ages.push(age);
     }
   }
   return spread(ages);
@@ -113,7 +111,7 @@ export function burdenOf(rows: BurdenRow[], rates: Rates): Burden {
     review: effortOf(reviewing, rates),
     minutesByFate: { merged: minutesOn("merged"), open: minutesOn("open"), turned_down: turnedDown, quiet },
     minutesByActivity: Object.fromEntries(totals(reviewing.map((entry) => [entry.activity, peoplesMinutes(entry)]))),
-    neverMergedShare: share(turnedDown + quiet, reviewMinutes(versions)),
+    neverMergedShare: share(turnedDown, reviewMinutes(versions)),
     mergedSeries: rows.filter((row) => row.fate === "merged").length,
     minutesPerSeries: spread(rows.map((row) => reviewMinutes(row.versions))),
     minutesPerHundredLines: spread(versions.map(({ review, lines }) => share(totalMinutes(review), lines / 100))),

@@ -30,8 +30,10 @@ export type SeriesHistory = {
   id: number;
   title: string;
   subsystems: string[];
-  /** Whether it was merged, was turned down, or is with its author, its reviewers or nobody yet. */
-  standing: "merged" | "turned_down" | "with_author" | "with_reviewers" | "new";
+  /** Whether it was merged, wholly or in part, was not, or is with its author or a maintainer. */
+  standing: "merged" | "turned_down" | "with_author" | "new";
+  /** It is in the queue unless it has gone stale. What is left of a partly merged series may be. */
+  isWaiting?: boolean;
   aiDisclosed: boolean;
   /** Oldest first. */
   postings: PostingHistory[];

@@ -3,11 +3,12 @@ import { isMadeUpId } from "@/lib/mail/message";
 import { DAY_MS } from "@/lib/text/dates";
 import type { Change, PostedPatch } from "./change";
 import { authorKey, isSameAuthor, isSameTitle, plainTitle, revertedTitle, rewording, titleKey } from "./likeness";
-import { isSameHash, type Sighting, showsTaken } from "./sighting";
+import { hashKeyOf, isSameHash, type Sighting, showsTaken } from "./sighting";
 
 /** Why a sighting is taken to be of a change, the surest first. */
 export const MATCHES = {
   link: "names its mail",
+  hash: "same commit",
   diff: "same diff",
   title: "same title",
   reworded: "same author, similar title",
@@ -39,7 +40,7 @@ export class SightingIndex<Seen extends Sighting> {
     const keyed = sightings.flatMap((sighting) => {
       const { about, diffHash, title } = sighting;
       const author = sighting.kind === "pull_request" && authorKey(sighting);
-      const keys = [about && `about ${about}`, diffHash && `diff ${diffHash}`, title && `title ${titleKey(title)}`, author && `author ${author}`];
+      const keys = [about && `about ${about}`, diffHash && `diff ${diffHash}`, title && `title ${titleKey(title)}`, author && `author ${author}`, hashKeyOf(sighting) && `hash ${hashKeyOf(sighting)}`];
       return keys.flatMap((key) => (key ? [{ key, sighting }] : []));
     });
     this.byKey = groupBy(keyed, ({ key }) => key);
@@ -64,6 +65,7 @@ export class SightingIndex<Seen extends Sighting> {
       add(reworded, "reworded");
       add(this.titled(change, reworded.flatMap(({ title }) => title ?? []), around), "reworded");
     }
+    add(this.withSameHash([...found.keys()]), "hash");
     add(this.reverts(change, titles()), "revert");
     return [...found].map(([sighting, by]) => ({ sighting, by })).sort((a, b) => +a.sighting.at - +b.sighting.at);
   }
@@ -74,6 +76,14 @@ export class SightingIndex<Seen extends Sighting> {
       (sighting) =>
         !sighting.diffHash ||
         change.some((patch) => isSameAuthor(patch, sighting) !== false || isSameTitle(patch.title, sighting.title ?? "")),
+    );
+  }
+
+  private withSameHash(known: Seen[]): Seen[] {
+    const hashes = known.flatMap(({ upstreamHash, hash }) => upstreamHash ?? hash ?? []);
+    return this.under(known.map((sighting) => `hash ${hashKeyOf(sighting)}`)).filter(
+      // A commit is kept once for each patch that it matched, and those rows are for those patches.
+      ({ kind, about, upstreamHash, hash }) => !(kind === "commit" && about) && hashes.some((one) => isSameHash(one, upstreamHash ?? hash ?? "")),
     );
   }
 
@@ -103,7 +113,7 @@ export class SightingIndex<Seen extends Sighting> {
       if (kind === "cited" && ownMail.has(mailId ?? "")) return false;
       if (hashOf(sighting) && olderCommits.some((hash) => isSameHash(hash, hashOf(sighting)))) return false;
       if (isBackport) return true;
-      if (+at < (sameAuthor.includes(true) ? start : +first.postedAt)) return false;
+      if (+at < (sameAuthor.includes(true) || kind === "syzbot" ? start : +first.postedAt)) return false;
       return kind === "cited" || kind === "backport" || +at <= +last.postedAt + TITLE_WITHIN_MS;
     });
   }

@@ -77,6 +77,11 @@ export function bestHash(sightings: (Claim & { at: Date })[]): string | null {
   return best?.upstreamHash ?? best?.hash ?? null;
 }
 
+/** The same for a commit, its shortened hashes and its backports. */
+export function hashKeyOf({ hash, upstreamHash }: Pick<Claim, "hash" | "upstreamHash">): string | null {
+  return (upstreamHash ?? hash)?.slice(0, 7) ?? null;
+}
+
 export function isSameHash(a: string, b: string): boolean {
   return a.startsWith(b) || b.startsWith(a);
 }

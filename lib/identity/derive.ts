@@ -86,9 +86,16 @@ function standingOf(visible: Member[], members: Member[]): Standing {
     const decision = newestDecision(bug, members, "status");
     return decision?.status ? standingFromDecision({ ...decision, status: decision.status }) : undefined;
   });
-  return (
-    decided[0] ?? combineStandings(visible.map((bug, index) => decided[index] ?? standingFromEvidence(bug.evidence)))
+  const standings = visible.map((bug, index) => decided[index] ?? standingFromEvidence(bug.evidence));
+  const [byHand] = decided;
+  if (!byHand) return combineStandings(standings);
+  // Whoever set the status did not know of the bugs that joined since, so a fix that they bring still counts.
+  const known = newestDecision(visible[0] as Member, members, "status")?.bugs.map(({ bugId }) => bugId);
+  const brought = standings.filter(
+    ({ status }, index) =>
+      !known?.includes(visible[index]?.id ?? 0) && (status === "fixed" || (status === "fix_pending" && byHand.status === "open")),
   );
+  return byHand.status === "fixed" ? byHand : combineStandings([byHand, ...brought]);
 }
 
 function subsystemsOf(visible: Member[], members: Member[]): Pick<ClusterSummary, "subsystems" | "subsystemReason"> {

@@ -42,8 +42,12 @@ export function evidenceInForce<Fact extends EvidenceFact>(evidence: Fact[]): Fa
     .sort((a, b) => +(b.statedAt ?? 0) - +(a.statedAt ?? 0) || (a.contentHash < b.contentHash ? -1 : 1));
 }
 
-export function isLandedFix(fact: EvidenceFact): boolean {
-  return fact.kind === "fix" && fact.basis !== "posted";
+/** The basis of a fix that was seen in a tree, in a pull request or applied. */
+export const SIGHTED = "sighted";
+
+/** Anyone can post a patch or mail "#syz fix", so neither shows that a fix exists. */
+export function isLandedFix(fact: Pick<EvidenceFact, "kind" | "basis">): boolean {
+  return fact.kind === "fix" && fact.basis !== "posted" && fact.basis !== "command";
 }
 
 /** The latest statement by a person, else all that bots have guessed. Takes the result of `evidenceInForce`. */

@@ -1,5 +1,4 @@
 import { MAIL_RULES_VERSION } from "@/lib/series/summary";
-import { rereadOutdatedMail } from "@/lib/services/series/store-mail";
 import { threadPendingMail } from "@/lib/services/series/thread-mail";
 import type { Job } from "./job";
 
@@ -13,8 +12,5 @@ export const job: Job = {
       (await db.message.findFirst({ where: { rulesVersion: { lt: MAIL_RULES_VERSION } }, select }));
     return waiting ? ["all"] : [];
   },
-  async run(_key, { db, signal }): Promise<void> {
-    while (!signal.aborted && (await rereadOutdatedMail(db)));
-    await threadPendingMail(db, signal);
-  },
+  run: (_key, { db, signal }) => threadPendingMail(db, signal),
 };

@@ -24,6 +24,8 @@ const ANNOUNCEMENTS = [
   `${THIS_WORK} (?:(?:is|are|was|were|has|have|now|been|all|both) ){0,3}${TAKEN}(?:$| ?[-:(]| (?:to|into|in|for|now|thanks|by)\\b)`,
   `(?:i|we)(?:'ve| have)? (?:(?:now|just|also|already|gone ahead and) )?(?:${TAKEN}|added|taken|pulled) .{0,60}\\b(?:to|into|in|for) .{0,40}(?:-next|next\\b|fixes|for-|\\.git|\\btree|\\bbranch|\\bqueue|\\bv?\\d\\.\\d|mm-)`,
   `(?:i|we)(?:'ve| have) (?:now |just )?(?:applied|queued|merged|picked up) (?:${THIS_WORK}$|(?:the )?\\w+ patches)`,
+  "added(?:$| thanks)",
+  `${THIS_WORK} (?:is|are|has been|have been) (?:now |already )?in (?:the |my |\\S+'s )?(?:mainline|linux-next|mm-(?:un)?stable|\\S+-next)\\b`,
   "(?:also )?pulled(?:$| (?:in|into|to|for|and pushed|thanks)\\b)",
   "(?:added|pulled|taken) (?:in)?to \\S*(?:/|-next|-fixes|\\.git)",
   "(?:the following commit )?has been (?:applied|merged) (?:in)?to ",
@@ -48,7 +50,7 @@ const PARAGRAPHS_READ = 5;
 
 function announces(sentence: string): boolean {
   if (sentence.endsWith("?") || (ABOUT_CODE.test(sentence) && !ABOUT_TREES.test(sentence))) return false;
-  const clauses = sentence.replace(/[.!]+$/, "").split(/[,;] | - /);
+  const clauses = sentence.replace(/(?<=https?:\S+)\?/g, "").replace(/[.!]+$/, "").split(/[,;] | - /);
   const hedged = clauses.findIndex((clause) => NOT_A_MERGE.test(clause));
   const announced = clauses.findIndex(
     (clause) => /^Applied\b/.test(clause) || ANNOUNCEMENTS.some((pattern) => pattern.test(clause.trim())),

@@ -1,4 +1,7 @@
-import { type SeriesState, seriesState } from "./state";
+import type { Ending, Fate } from "@/lib/fates/fate";
+import type { PostingKind } from "@/lib/fates/series-fate";
+import { waitingSince } from "./queue";
+import type { SeriesState } from "./state";
 
 type Version = {
   id: number;
@@ -16,22 +19,29 @@ type Version = {
   circleId: number | null;
   postedAt: Date;
   lastActivityAt: Date;
-  appliedAt: Date | null;
-  supersededAt: Date | null;
+  kind: PostingKind;
+  outcome: SeriesState | null;
+  reviewedAt: Date | null;
+  approved: boolean | null;
 };
 
-export type SeriesRow = Omit<Version, "insertions" | "deletions" | "postedAt" | "supersededAt"> & {
+export type SeriesRow = Omit<Version, "insertions" | "deletions" | "postedAt" | "outcome" | "reviewedAt" | "approved"> & {
   latestPostingId: number;
   postingCount: number;
   lines: number;
   firstPostedAt: Date;
+  appliedAt: Date | null;
+  fate: Fate;
+  fateReason: string;
+  fateAt: Date | null;
+  waitingSince: Date | null;
 };
 
 /** What lists show of a series, from its versions, oldest first. */
-export function seriesRow(versions: Version[]): SeriesRow {
+export function seriesRow(versions: Version[], { fate, reason, at }: Ending): SeriesRow {
   const [first, latest] = [versions[0], versions.at(-1)];
   if (!first || !latest) throw new Error("A series has at least one posting.");
-  const state = seriesState(versions.map((version) => ({ ...version, superseded: version.supersededAt !== null })));
+  const state = fate === "merged" ? "accepted" : latest.state;
   return {
     id: Math.min(...versions.map(({ id }) => id)),
     latestPostingId: latest.id,
@@ -48,7 +58,12 @@ export function seriesRow(versions: Version[]): SeriesRow {
     aiDisclosed: versions.some(({ aiDisclosed }) => aiDisclosed),
     circleId: latest.circleId,
     firstPostedAt: first.postedAt,
-    lastActivityAt: new Date(Math.max(...versions.map(({ lastActivityAt }) => lastActivityAt.getTime()))),
-    appliedAt: state === "accepted" ? (versions.findLast(({ appliedAt }) => appliedAt)?.appliedAt ?? null) : null,
+    lastActivityAt: new Date(Math.max(...versions.flatMap(({ lastActivityAt, reviewedAt }) => [+lastActivityAt, +(reviewedAt ?? 0)]))),
+    appliedAt: fate === "merged" ? at : null,
+    kind: latest.kind,
+    fate,
+    fateReason: reason,
+    fateAt: at,
+    waitingSince: waitingSince({ ...latest, state, fate }),
   };
 }

@@ -1,4 +1,4 @@
-import { isAccepted } from "./patchwork";
+import type { Ending } from "@/lib/fates/fate";
 
 /** Patchwork's states, and two of our own. */
 export const SERIES_STATES = {
@@ -26,7 +26,7 @@ export const TURNED_DOWN_STATES: SeriesState[] = ["not_applicable", "rejected", 
 export type StateEvidence = {
   /** The outcome of the latest review recorded here. */
   outcome: SeriesState | null;
-  applied: "wholly" | "partly" | null;
+  ending: Ending & { wasTaken: boolean };
   patchworkState: string | null;
   superseded: boolean;
   answered: boolean;
@@ -37,30 +37,18 @@ function isSeriesState(text: string): text is SeriesState {
   return Object.hasOwn(SERIES_STATES, text);
 }
 
-/** A decision made here outranks the mail, unless all it said was that the work is still under way. */
+/** Accepted means merged: the fate has already weighed the reviews against the mail and the trees. */
 export function postingState(evidence: StateEvidence): { state: SeriesState; reason: string } {
-  const { outcome, applied, patchworkState, superseded, answered, rfc } = evidence;
-  const decided = outcome && { state: outcome, reason: "recorded in a review" };
+  const { outcome, ending, patchworkState, superseded, answered, rfc } = evidence;
+  if (ending.wasTaken) return { state: "accepted", reason: ending.reason };
+  const decided = outcome && outcome !== "accepted" && { state: outcome, reason: "recorded in a review" };
   if (decided && ![...WAITING_STATES, "awaiting_upstream"].includes(decided.state)) return decided;
-  if (applied === "wholly") return { state: "accepted", reason: "a reply says that it was applied" };
-  if (isAccepted(patchworkState ?? "")) return { state: "accepted", reason: "its state in Patchwork" };
   if (superseded) return { state: "superseded", reason: "a later version was posted" };
   if (decided) return decided;
   const tracked = patchworkState?.replaceAll("-", "_") ?? "new";
-  if (tracked !== "new" && isSeriesState(tracked)) return { state: tracked, reason: "its state in Patchwork" };
-  if (applied === "partly") return { state: "under_review", reason: "only some of its patches were applied" };
+  if (tracked !== "new" && tracked !== "accepted" && isSeriesState(tracked)) return { state: tracked, reason: "its state in Patchwork" };
+  if (ending.fate === "partly_merged") return { state: "under_review", reason: "only some of its patches were taken" };
   if (rfc) return { state: "rfc", reason: "its subject says RFC" };
   if (answered) return { state: "under_review", reason: "someone other than its author has replied" };
   return { state: "new", reason: "no reviewer has answered it" };
-}
-
-type Version = { state: SeriesState; superseded: boolean; postedAt: Date; appliedAt: Date | null };
-
-/** The latest version's, unless a maintainer went back and took an earlier one, or took one of several backports. */
-export function seriesState(versions: Version[]): SeriesState {
-  const latest = versions.at(-1);
-  if (!latest) return "new";
-  const stands = ({ state, superseded, appliedAt }: Version): boolean =>
-    state === "accepted" && (!superseded || (appliedAt !== null && appliedAt >= latest.postedAt));
-  return versions.some(stands) ? "accepted" : latest.state;
 }

@@ -33,6 +33,7 @@ export const JOIN_REASONS = {
   change_id: "same change-id",
   link: "links to the earlier version",
   title: "same author and title",
+  patches: "a later version of the same patches",
 } as const;
 
 export type JoinReason = keyof typeof JOIN_REASONS;
@@ -72,6 +73,7 @@ export function joinKeys(facts: VersionFacts, primary: PrimaryAddress): string[]
     ...(address ? [`address ${primary(address)}`] : []),
     ...(address && name.includes(" ") ? [`name ${name.toLowerCase()}`] : []),
     ...(facts.changeId ? [`change ${facts.changeId}`] : []),
+    ...(facts.title && !facts.isPull ? [`title ${facts.title}`] : []),
     ...facts.messageIds,
     ...facts.versionLinks,
   ];
@@ -90,6 +92,11 @@ function daysSentApart(earlier: VersionFacts, later: VersionFacts): number {
   return ((later.sentAt ?? 0) - (earlier.sentAt ?? 0)) / DAY_MS;
 }
 
+function haveMostPatchesInCommon(a: VersionFacts, b: VersionFacts): boolean {
+  const common = shared(a.patchTitles, b.patchTitles);
+  return a.kernels === b.kernels && common >= 2 && common * 2 > Math.max(a.patchTitles.length, b.patchTitles.length);
+}
+
 /** Why `later` is a new version of `earlier`, if it is. */
 export function joinReason(earlier: VersionFacts, later: VersionFacts, primary: PrimaryAddress): JoinReason | null {
   if (Boolean(earlier.isPull) !== Boolean(later.isPull)) return null;
@@ -98,7 +105,11 @@ export function joinReason(earlier: VersionFacts, later: VersionFacts, primary: 
   const isRespin = later.version > earlier.version;
   const linked = shared(later.versionLinks, earlier.messageIds) > 0;
   if (linked && (sameAuthor || (isRespin && shared(earlier.paths, later.paths) > 0))) return "link";
-  if (!sameAuthor || earlier.title !== later.title || later.title === "") return null;
+  if (!sameAuthor || earlier.title !== later.title || later.title === "") {
+    // Authors retitle their cover letters, and one person takes over another's series under its old title.
+    const isContinued = isRespin && (sameAuthor || earlier.title === later.title) && daysSentApart(earlier, later) <= 180;
+    return isContinued && haveMostPatchesInCommon(earlier, later) ? "patches" : null;
+  }
   if (isRespin) return daysSentApart(earlier, later) <= 730 ? "title" : null;
   if (later.isPull) return null;
   // Patch files with one title and no new version number are rival attempts, not a resend.

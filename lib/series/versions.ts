@@ -39,7 +39,7 @@ function automaticEdges(postings: VersionFacts[], primary: PrimaryAddress): Edge
         return reason ? [{ earlier, later, reason }] : [];
       })
       .sort(strongestFirst);
-    return edges.slice(0, edges.filter(({ reason }) => reason !== "title").length + 1);
+    return edges.slice(0, edges.filter(({ reason }) => reason === "change_id" || reason === "link").length + 1);
   });
 }
 

@@ -32,7 +32,7 @@ export function headlineFigures({ total, asOf }: BurdenReport, filter: BurdenFil
     {
       label: "Never merged",
       value: fromReviewTime(total, formatShare(total.neverMergedShare)),
-      note: `Of that time: ${hoursOrNone(minutesByFate.turned_down)} turned down, ${hoursOrNone(minutesByFate.quiet)} gone quiet`,
+      note: `Of that time: ${hoursOrNone(minutesByFate.turned_down)}. Fate unknown: ${hoursOrNone(minutesByFate.quiet)} more`,
     },
     {
       label: "Time to first review",

@@ -1,6 +1,7 @@
 import type { ChartRow, ChartSeries } from "@/components/charts/chart-data";
 import type { RowsQuery } from "@/components/charts/rows-href";
-import { type Burden, QUIET_DAYS } from "@/lib/cost/burden";
+import type { Burden } from "@/lib/cost/burden";
+import { STALE_DAYS } from "@/lib/series/queue";
 import { inHours } from "@/lib/cost/duration";
 import { loggedMinutes, totalMinutes } from "@/lib/cost/ledger";
 import { inPercent, share } from "@/lib/cost/statistics";
@@ -42,15 +43,15 @@ export const REVIEW_HOURS: Measure = {
 };
 
 export const NEVER_MERGED: Measure = {
-  title: "Time on series that never merged",
+  title: "Time on series not known to have merged",
   unit: "%",
-  description: `Of all review time. Quiet is ${QUIET_DAYS} days without mail or an outcome; it may have merged unannounced.`,
+  description: `Of all review time. Unknown is ${STALE_DAYS} days of silence with no sighting; it may have merged unannounced.`,
   overTime: "By when the reviewed version was posted. Recent series are still open, so they pull this down.",
   empty: NO_REVIEW,
   stacked: true,
   series: (estimated) => [
-    { key: "turned_down", label: "Turned down", tone: 4, estimated },
-    { key: "quiet", label: "Went quiet", tone: 5, estimated },
+    { key: "turned_down", label: "Not merged", tone: 4, estimated },
+    { key: "quiet", label: "Unknown", tone: 5, estimated },
   ],
   values: ({ minutesByFate, review }) => ({
     turned_down: inPercent(share(minutesByFate.turned_down, totalMinutes(review))),

@@ -9,6 +9,7 @@ import { attachmentSchema, attachWithCost, linkCandidate } from "@/lib/services/
 import { listSeries, seriesQuerySchema, seriesSubsystems } from "@/lib/services/series/list-series";
 import { download, operation } from "../operation";
 
+export * from "./fates";
 export * from "./mail-addresses";
 
 const byId = z.object({ id: idField });

@@ -6,7 +6,15 @@ const MAX_TITLE_LENGTH = 300;
 
 type CandidateLink = { seriesId: number; bugId: number; actorName: string | null; createdAt: Date; attached: boolean };
 
-type LiveCandidate = { bugId: number; state: string; rootMessageId: string; postedAt: Date; commitTitle: string };
+type LiveCandidate = {
+  bugId: number;
+  rootMessageId: string;
+  postedAt: Date;
+  commitTitle: string;
+  commitHash: string | null;
+  merged: boolean;
+  mergedAt: Date | null;
+};
 
 /** For each series and bug, the latest decision to attach or detach it, else its naming of the bug. */
 export function candidateLinks(db: Queryable, seriesIds: number[]): Promise<CandidateLink[]> {
@@ -20,14 +28,20 @@ export function candidateLinks(db: Queryable, seriesIds: number[]): Promise<Cand
     ) links ORDER BY "seriesId", "bugId", decision DESC, "createdAt"`;
 }
 
-/** Candidates that are not turned down and that all of their bug's readers may see, each with the title that its commit would have. */
+/**
+ * Candidates that may still merge, or have, each by the patch that is its fix: one that names the bug, or the only
+ * one. Where none can be told, the fix is the whole series.
+ */
 export function liveCandidates(db: Queryable, bugIds: number[]): Promise<LiveCandidate[]> {
   return db.$queryRaw`
-    SELECT c."bugId", s.state::text, p."rootMessageId", p."postedAt", left(COALESCE(
-      (SELECT title FROM "Patch" WHERE "postingId" = p.id AND (p."patchCount" = 1 OR EXISTS (
-        SELECT FROM "OutsideId" o WHERE o."bugId" = c."bugId" AND strpos("commitMessage", o.id) > 0)) ORDER BY number LIMIT 1),
-      p.title), ${MAX_TITLE_LENGTH}::int) AS "commitTitle"
+    SELECT c."bugId", p."rootMessageId", p."postedAt", left(COALESCE(fix.title, p.title), ${MAX_TITLE_LENGTH}::int) AS "commitTitle",
+      fix."commitHash", COALESCE(fix.fate, s.fate) = 'merged' AS merged, COALESCE(fix."fateAt", s."fateAt") AS "mergedAt"
     FROM "Candidate" c JOIN "Series" s ON s.id = c."seriesId" JOIN "Posting" p ON p.id = s."latestPostingId"
-    WHERE c."bugId" = ANY(${bugIds}::int[]) AND s.state::text <> ALL(${TURNED_DOWN_STATES}::text[])
-      AND (s."circleId" IS NULL OR s."circleId" = (SELECT "circleId" FROM "Bug" WHERE id = c."bugId"))`;
+    LEFT JOIN LATERAL (
+      SELECT patch.* FROM "Posting" version JOIN "Patch" patch ON patch."postingId" = version.id
+      WHERE version."seriesId" = s.id AND (patch.fate = 'merged' OR version.id = p.id) AND (version."patchCount" = 1 OR EXISTS (
+        SELECT FROM "OutsideId" o WHERE o."bugId" = c."bugId" AND strpos(patch."commitMessage", o.id) > 0))
+      ORDER BY patch.fate = 'merged' DESC, version.position DESC, patch.number LIMIT 1) fix ON true
+    WHERE c."bugId" = ANY(${bugIds}::int[]) AND (COALESCE(fix.fate, s.fate) = 'merged'
+      OR (COALESCE(fix.fate, s.fate) <> 'not_merged' AND s.state::text <> ALL(${TURNED_DOWN_STATES}::text[])))`;
 }

@@ -1,10 +1,15 @@
 import type { SeriesState } from "@/lib/series/state";
-import type { Posting, Queryable } from "../client";
+import type { Fate, Posting, Queryable } from "../client";
 
 export type PostingWithEvidence = Posting & {
   isSample: boolean;
   outcome: SeriesState | null;
-  answered: boolean;
+  reviewedAt: Date | null;
+  /** See lib/series/queue.ts. */
+  approved: boolean | null;
+  overruledFate: Fate | null;
+  overruledBy: string | null;
+  overruledAt: Date | null;
   patchworkStates: string[];
 };
 
@@ -18,11 +23,17 @@ export async function postingsInSeriesOf(db: Queryable, ids: number[]): Promise<
 export function postingsWithEvidence(db: Queryable, ids: number[]): Promise<PostingWithEvidence[]> {
   return db.$queryRaw`
     SELECT p.*, m."isSample",
-      (SELECT outcome::text FROM "Review" WHERE "postingId" = p.id ORDER BY "createdAt" DESC, id DESC LIMIT 1) AS outcome,
-      EXISTS (SELECT FROM "Message" WHERE "postingId" = p.id AND sender = 'reviewer') AS answered,
+      review.outcome::text, review."createdAt" AS "reviewedAt",
+      overruled.fate::text AS "overruledFate", overruled."actorName" AS "overruledBy", overruled."decidedAt" AS "overruledAt",
+      (SELECT (summary ->> 'approves')::boolean FROM "Message" WHERE "postingId" = p.id AND sender = 'reviewer'
+        ORDER BY "sentAt" DESC, "messageId" LIMIT 1) AS approved,
       ARRAY(SELECT state FROM "Message" JOIN "PatchworkPatch" USING ("messageId")
         WHERE "postingId" = p.id ORDER BY "patchNumber") AS "patchworkStates"
-    FROM "Posting" p JOIN "Message" m ON m."messageId" = p."rootMessageId" WHERE p.id = ANY(${ids}::int[])`;
+    FROM "Posting" p JOIN "Message" m ON m."messageId" = p."rootMessageId"
+    LEFT JOIN LATERAL (SELECT * FROM "Review" WHERE "postingId" = p.id ORDER BY "createdAt" DESC, id DESC LIMIT 1) review ON true
+    LEFT JOIN LATERAL (
+      SELECT * FROM "FateDecision" WHERE "postingId" = p.id AND "undoneAt" IS NULL ORDER BY id DESC LIMIT 1) overruled ON true
+    WHERE p.id = ANY(${ids}::int[])`;
 }
 
 export async function deleteEmptySeries(db: Queryable, seriesIds: number[]): Promise<void> {

@@ -90,6 +90,13 @@ export const ROW_RULES: Record<Prisma.ModelName, Rule> = {
   GateOverrule: ofPosting(),
   GateThresholds: everyone,
 
+  Sighting: allOf(ofMessageId("mailId"), ofMessageId("about"), through("evidenceId", "Evidence", "id", "bugId")),
+  PostingSighting: ofPosting(),
+  FateDecision: ofPosting(),
+  Tree: everyone,
+  TreeQuestion: everyone,
+  BackportNeed: ofBug(),
+
   Submission: ofPosting(),
   TestRun: allOf(ofBug(), ofPosting()),
   CandidateVerdict: ofPosting(),

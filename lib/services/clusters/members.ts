@@ -1,6 +1,6 @@
 import type { Database } from "@/lib/db/client";
 import { type CommitMention, groupByCommit, mergeMentions } from "@/lib/identity/commit";
-import { evidenceInForce } from "@/lib/identity/evidence";
+import { evidenceInForce, isLandedFix } from "@/lib/identity/evidence";
 import { syzbotUrl } from "@/lib/identity/outside-urls";
 import type { ClusterRef } from "./find-cluster";
 
@@ -41,7 +41,7 @@ export async function clusterMembers(db: Database, cluster: ClusterRef): Promise
     const fixes = groupByCommit(evidenceInForce(bug.evidence).filter((fact) => fact.kind === "fix")).map(
       (mentions) => ({
         ...mergeMentions(mentions),
-        isPostedOnly: mentions.every((mention) => mention.basis === "posted"),
+        isPostedOnly: !mentions.some(isLandedFix),
       }),
     );
     return {

@@ -1,14 +1,13 @@
 import { groupBy } from "@/lib/collections";
-import { daysBetween } from "@/lib/cost/duration";
 import { chooseFormula, type FormulaInUse } from "@/lib/cost/estimate";
 import type { LedgerEntry } from "@/lib/cost/ledger";
 import { type Costing, loggedSample } from "@/lib/cost/series-cost";
 import type { PostingHistory, SeriesHistory } from "@/lib/cost/series-history";
-import type { CostEntry, Outcome, Prisma, Queryable } from "@/lib/db/client";
+import type { CostEntry, Fate, Prisma, Queryable } from "@/lib/db/client";
 import { type PostingFacts, type PostingScope, postingFacts } from "@/lib/db/queries/cost-history";
 import { costVersion } from "@/lib/db/queries/data-version";
-import { MADE_UP_DOMAIN } from "@/lib/mail/message";
 import { KeptData } from "@/lib/services/kept-reports";
+import { queueMoment } from "@/lib/services/series/queue";
 import { readSetting } from "@/lib/services/settings";
 import { COST_SETTINGS, loadRates } from "./cost-settings";
 
@@ -16,24 +15,6 @@ export type LoadedCosting = Costing & { currency: string; estimate: FormulaInUse
 
 /** The formula follows how people review now. */
 const REFIT_TO_LATEST = 500;
-
-/** With no mail for this long, the mailbox is an archive, and waits are measured to its end. */
-const LIVE_WITHIN_DAYS = 14;
-
-const STANDINGS: Record<Outcome, SeriesHistory["standing"]> = {
-  new: "new",
-  rfc: "new",
-  under_review: "with_author",
-  changes_requested: "with_author",
-  deferred: "with_author",
-  accepted: "merged",
-  awaiting_upstream: "merged",
-  rejected: "turned_down",
-  desk_rejected: "turned_down",
-  start_over: "turned_down",
-  not_applicable: "turned_down",
-  superseded: "turned_down",
-};
 
 const WITH_USER = { user: { select: { email: true } } } as const;
 
@@ -66,23 +47,7 @@ async function fitFormula(db: Queryable): Promise<FormulaInUse> {
 const fittedFormula = new KeptData({ version: costVersion, load: fitFormula }).report((formula, _: null) => formula);
 
 export async function loadCosting(db: Queryable, now = new Date()): Promise<LoadedCosting> {
-  const [rates, estimate, newest] = await Promise.all([
-    loadRates(db),
-    fittedFormula.exact(db, null),
-    db.posting.findFirst({
-      // A patch that was attached here today does not show that the mailbox is up to date.
-      where: {
-        lastActivityAt: { lte: now },
-        series: { isSample: false },
-        submission: null,
-        NOT: { rootMessageId: { endsWith: MADE_UP_DOMAIN } },
-      },
-      select: { lastActivityAt: true },
-      orderBy: { lastActivityAt: "desc" },
-    }),
-  ]);
-  const lastMail = newest?.lastActivityAt ?? now;
-  const asOf = daysBetween(lastMail, now) > LIVE_WITHIN_DAYS ? lastMail : now;
+  const [rates, estimate, asOf] = await Promise.all([loadRates(db), fittedFormula.exact(db, null), queueMoment(db, now)]);
   return { ...rates, formula: estimate.formula, estimate, asOf };
 }
 
@@ -90,24 +55,23 @@ export async function loadHistories(db: Queryable, seriesIds: number[]): Promise
   const [rows, postings] = await Promise.all([
     db.series.findMany({
       where: { id: { in: seriesIds } },
-      select: { id: true, title: true, subsystems: true, state: true, aiDisclosed: true },
+      select: { id: true, title: true, subsystems: true, fate: true, waitingSince: true, aiDisclosed: true },
     }),
     loadPostingHistories(db, { seriesIds }),
   ]);
   const bySeries = groupBy(postings, (posting) => posting.seriesId);
-  return rows.map(({ state, ...series }) => {
+  return rows.map(({ fate, waitingSince, ...series }) => {
+    const isWaiting = waitingSince !== null;
     const own = bySeries.get(series.id) ?? [];
-    return { ...series, standing: standingOf(state, own.at(-1)), postings: own };
+    return { ...series, standing: standingOf(fate, isWaiting), isWaiting, postings: own };
   });
 }
 
-type LoadedPosting = PostingHistory & { seriesId: number; outcome: Outcome | undefined };
+type LoadedPosting = PostingHistory & { seriesId: number };
 
-function standingOf(state: Outcome, latest: LoadedPosting | undefined): SeriesHistory["standing"] {
-  if (state !== "under_review") return STANDINGS[state];
-  // A series that was applied in part has this state too.
-  if (latest?.appliedAt) return "merged";
-  return latest?.outcome === "under_review" ? "with_reviewers" : STANDINGS[state];
+function standingOf(fate: Fate, isWaiting: boolean): SeriesHistory["standing"] {
+  if (fate !== "unknown") return fate === "not_merged" ? "turned_down" : "merged";
+  return isWaiting ? "new" : "with_author";
 }
 
 export async function loadPostingHistories(db: Queryable, scope: PostingScope): Promise<LoadedPosting[]> {
@@ -132,7 +96,6 @@ function postingHistory(facts: PostingFacts, entries: LedgerEntry[]): LoadedPost
     postedAt: new Date(facts.postedAt),
     appliedAt: facts.appliedAt === null ? null : new Date(facts.appliedAt),
     decidedAt: (reviews ?? []).map(([at]) => new Date(at)),
-    outcome: reviews?.at(-1)?.[1],
     replies: (replies ?? []).map(([at, from, person, words, index, size]) => {
       return { sentAt: new Date(at), from, person, words, patch: index === null ? null : { index, lines: size ?? 0 } };
     }),

@@ -9,6 +9,7 @@ import { relatedBugIds } from "@/lib/db/queries/related-bugs";
 import { seeingEveryRow } from "@/lib/db/visibility/scoped-database";
 import { deriveClusters } from "@/lib/identity/derive";
 import { titleKeys } from "@/lib/identity/match-keys";
+import { deriveSightedFixes } from "@/lib/services/fates/sighted-fixes";
 import { routeFunction } from "@/lib/subsystem/route";
 
 const SEARCHED_FRAMES = 80;
@@ -52,6 +53,7 @@ function derivedColumns(bug: BugWithReportTotals): { id: number } & Record<strin
 }
 
 async function deriveAgain(tx: Queryable, bugIds: number[]): Promise<void> {
+  await deriveSightedFixes(tx, bugIds);
   const ids = await relatedBugIds(tx, bugIds);
   const bugs = await tx.bug.findMany({
     where: { id: { in: ids } },

@@ -18,6 +18,7 @@ const RELIABILITY = [
   "decision",
   "merged",
   "dashboard",
+  "sighted",
   "command",
   "fixes-tag",
   "reported",

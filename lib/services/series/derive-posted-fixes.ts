@@ -3,6 +3,7 @@ import { insertRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import { liveCandidates } from "@/lib/db/queries/candidates";
 import { commitKeysOf } from "@/lib/identity/commit";
+import { SIGHTED } from "@/lib/identity/evidence";
 import { archiveUrl } from "@/lib/mail/archive";
 import { isMadeUpId } from "@/lib/mail/message";
 import { refreshClusters } from "@/lib/services/identity/refresh";
@@ -10,21 +11,24 @@ import { refreshClusters } from "@/lib/services/identity/refresh";
 const SOURCE = "series";
 
 /**
- * A candidate that was mailed, or accepted here, makes its cluster "fix pending" until it is turned down or detached.
+ * A candidate that was mailed makes its cluster "fix pending" until it is turned down or detached, and "fixed" once its
+ * fix has merged.
  * Unlike a source's evidence, these rows are derived, so they go again.
  */
 export async function derivePostedFixes(tx: Queryable, bugIds: number[]): Promise<void> {
   if (bugIds.length === 0) return;
   const candidates = await liveCandidates(tx, bugIds);
   const rows = candidates
-    .filter(({ state, rootMessageId }) => state === "accepted" || !isMadeUpId(rootMessageId))
-    .map(({ bugId, rootMessageId, postedAt, commitTitle }) => ({
+    .filter(({ merged, rootMessageId }) => merged || !isMadeUpId(rootMessageId))
+    .map(({ bugId, rootMessageId, postedAt, commitTitle, commitHash, merged, mergedAt }) => ({
       bugId,
-      contentHash: createHash("sha256").update([bugId, rootMessageId, commitTitle].join("\0")).digest("hex"),
+      contentHash: createHash("sha256").update([bugId, rootMessageId, commitTitle, ...(merged ? [commitHash, mergedAt?.getTime()] : [])].join("\0")).digest("hex"),
       kind: "fix",
-      basis: "posted",
+      basis: merged ? SIGHTED : "posted",
+      commitHash,
+      commitDate: merged ? mergedAt : null,
       commitTitle,
-      commitKeys: commitKeysOf({ commitHash: null, commitTitle }),
+      commitKeys: commitKeysOf({ commitHash, commitTitle }),
       source: SOURCE,
       statedAt: postedAt,
       url: archiveUrl(rootMessageId),

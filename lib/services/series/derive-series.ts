@@ -10,10 +10,12 @@ import {
 import { linkedIds } from "@/lib/db/shared-keys";
 import { seeingEveryRow } from "@/lib/db/visibility/scoped-database";
 import { sharedPatchworkState } from "@/lib/series/patchwork";
-import { seriesRow } from "@/lib/series/series-row";
+import type { PrimaryAddress } from "@/lib/series/posting";
+import { type SeriesRow, seriesRow } from "@/lib/series/series-row";
 import { postingState } from "@/lib/series/state";
 import type { VersionFacts } from "@/lib/series/version-evidence";
 import { joinVersions, supersededBy, type VersionDecision } from "@/lib/series/versions";
+import { deriveStoredFates, type StoredFate } from "@/lib/services/fates/derive-fates";
 import { deriveCandidates } from "./derive-candidates";
 import { loadKnownPeople } from "./known-people";
 import { lockSeries } from "./store-mail";
@@ -47,20 +49,34 @@ function byRootMessageIds(decisions: StoredDecision[], postings: Posting[]): Ver
     }));
 }
 
-function withState(posting: PostingWithEvidence, successor: VersionFacts | null): PostingWithEvidence {
+function withState(posting: PostingWithEvidence, ending: StoredFate["versions"][number]): PostingWithEvidence {
   const patchworkState = sharedPatchworkState(posting.patchworkStates);
-  const applied = posting.appliedAt ? (posting.appliedPartly ? "partly" : "wholly") : null;
-  const { state, reason } = postingState({ ...posting, applied, patchworkState, superseded: successor !== null });
-  return {
-    ...posting,
-    state,
-    stateReason: reason,
-    patchworkState,
-    supersededAt: successor && new Date(successor.sentAt ?? 0),
-  };
+  const [superseded, answered] = [posting.supersededAt !== null, posting.approved !== null];
+  const { state, reason } = postingState({ ...posting, ending, patchworkState, superseded, answered });
+  return { ...posting, state, stateReason: reason, patchworkState, fate: ending.fate, fateReason: ending.reason, fateAt: ending.at };
 }
 
-/** Derives again the series, states and candidates that these postings can affect. Call it after recording a review. */
+function joinedVersions(postings: PostingWithEvidence[], decisions: StoredDecision[], primary: PrimaryAddress): PostingWithEvidence[][] {
+  const byFacts = new Map(postings.map((posting) => [posting.versionFacts as VersionFacts, posting]));
+  return joinVersions([...byFacts.keys()], byRootMessageIds(decisions, postings), primary).map((series) =>
+    series.map(({ facts, reason }) => {
+      const successor = supersededBy(facts, series);
+      const supersededAt = successor && new Date(successor.sentAt ?? 0);
+      return { ...(byFacts.get(facts) as PostingWithEvidence), supersededAt, joinReason: reason };
+    }),
+  );
+}
+
+type DerivedSeries = { versions: PostingWithEvidence[]; row: SeriesRow & { isSample: boolean } };
+
+async function withFates(tx: Queryable, joined: PostingWithEvidence[][]): Promise<DerivedSeries[]> {
+  return (await deriveStoredFates(tx, joined)).map((fate, index) => {
+    const versions = fate.versions.map((ending, position) => withState(joined[index]?.[position] as PostingWithEvidence, ending));
+    return { versions, row: { ...seriesRow(versions, fate), isSample: versions.every(({ isSample }) => isSample) } };
+  });
+}
+
+/** Derives again the series, fates, states and candidates that these postings can affect. Call it after recording a review. */
 export async function refreshSeriesOf(tx: Queryable, postingIds: number[]): Promise<void> {
   if (postingIds.length === 0) return;
   await lockSeries(tx);
@@ -70,21 +86,13 @@ export async function refreshSeriesOf(tx: Queryable, postingIds: number[]): Prom
 async function deriveSeries(tx: Queryable, postingIds: number[]): Promise<void> {
   const ids = await linkedIds(tx, "JoinKey", postingIds, (frontier) => decidedOrJoined(tx, frontier));
   const postings = await postingsWithEvidence(tx, ids);
-  const byFacts = new Map(postings.map((posting) => [posting.versionFacts as VersionFacts, posting]));
   const decisions = await decisionsOn(tx, ids);
   const { primary } = await loadKnownPeople(tx);
   // Versions that different people may see are never one series.
-  const joined = [...groupBy(postings, ({ circleId }) => circleId).values()].flatMap((own) => {
-    const facts = own.map(({ versionFacts }) => versionFacts as VersionFacts);
-    return joinVersions(facts, byRootMessageIds(decisions, own), primary);
-  });
-  const allSeries = joined.map((series) => {
-    const versions = series.map(({ facts, reason }) => ({
-      ...withState(byFacts.get(facts) as PostingWithEvidence, supersededBy(facts, series)),
-      joinReason: reason,
-    }));
-    return { versions, row: { ...seriesRow(versions), isSample: versions.every(({ isSample }) => isSample) } };
-  });
+  const allSeries: DerivedSeries[] = [];
+  for (const own of groupBy(postings, ({ circleId }) => circleId).values()) {
+    allSeries.push(...(await withFates(tx, joinedVersions(own, decisions, primary))));
+  }
 
   await insertRows(
     tx,
@@ -93,9 +101,9 @@ async function deriveSeries(tx: Queryable, postingIds: number[]): Promise<void> 
     "replace",
   );
   const placed = allSeries.flatMap(({ versions, row }) =>
-    versions.map(({ id, state, stateReason, patchworkState, supersededAt, joinReason }, index) => {
+    versions.map(({ id, state, stateReason, patchworkState, supersededAt, joinReason, fate, fateReason, fateAt }, index) => {
       const place = { seriesId: row.id, position: index + 1, joinReason, pending: false };
-      return { id, state, stateReason, patchworkState, supersededAt, ...place };
+      return { id, state, stateReason, patchworkState, supersededAt, fate, fateReason, fateAt, ...place };
     }),
   );
   await updateRows(tx, "Posting", placed);

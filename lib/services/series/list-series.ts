@@ -2,12 +2,16 @@ import { z } from "zod";
 import type { Prisma, Queryable, Series } from "@/lib/db/client";
 import { containing } from "@/lib/db/like";
 import type { Verdict } from "@/lib/gates/thresholds";
+import { FATES, type Fate } from "@/lib/fates/fate";
+import { POSTING_KINDS, type PostingKind } from "@/lib/fates/series-fate";
 import { readMessageIds } from "@/lib/mail/message";
-import { SERIES_STATES, type SeriesState, WAITING_STATES } from "@/lib/series/state";
+import { isStale } from "@/lib/series/queue";
+import { SERIES_STATES, type SeriesState } from "@/lib/series/state";
 import { deskVerdicts } from "@/lib/services/desk-check/verdicts";
 import { flagField, listField, subsystemField } from "@/lib/services/fields";
 import { type Page, pageOf, pagingFields, sliceOf } from "@/lib/services/paging";
 import { reviewedPatchNumbers } from "./get-series";
+import { goneStale, inQueue, queueMoment } from "./queue";
 
 const SORT_COLUMNS = {
   activity: "lastActivityAt",
@@ -22,9 +26,11 @@ const SORT_COLUMNS = {
 export const seriesQuerySchema = z.object({
   q: z.string().trim().max(1000).optional().describe("Words of a title or an author, or a Message-ID."),
   state: z
-    .enum(["waiting", ...(Object.keys(SERIES_STATES) as SeriesState[])])
+    .enum(["waiting", "stale", ...(Object.keys(SERIES_STATES) as SeriesState[])])
     .optional()
-    .describe("`waiting` is new, under review or RFC."),
+    .describe("`waiting` is the queue. `stale` has an unknown fate and has long been quiet."),
+  fate: z.enum(Object.keys(FATES) as Fate[]).optional(),
+  kind: z.enum(Object.keys(POSTING_KINDS) as PostingKind[]).optional(),
   subsystem: listField(subsystemField).optional().describe("Any of these."),
   candidate: flagField.optional().describe("Whether it is a candidate fix of a cluster."),
   aiDisclosed: flagField.optional(),
@@ -41,6 +47,7 @@ export type SeriesListItem = Series & {
   complete: boolean;
   deskCheck: Verdict | null;
   clusterIds: number[];
+  stale: boolean;
 };
 
 const MAX_SEARCH_WORDS = 8;
@@ -58,10 +65,12 @@ function matching(text: string): Prisma.SeriesWhereInput {
   return { OR: [{ AND: inTitleOrAuthor }, ...byMail] };
 }
 
-function filterOf({ q, state, subsystem, candidate, aiDisclosed }: Partial<SeriesQuery>): Prisma.SeriesWhereInput {
+function filterOf({ q, state, fate, kind, subsystem, candidate, aiDisclosed }: Partial<SeriesQuery>, moment: Date): Prisma.SeriesWhereInput {
   return {
     ...(q ? matching(q) : {}),
-    state: state === "waiting" ? { in: WAITING_STATES } : state,
+    AND: state === "waiting" ? inQueue(moment) : state === "stale" ? goneStale(moment) : { state },
+    fate,
+    kind,
     subsystems: subsystem?.length ? { hasSome: subsystem } : undefined,
     candidates: candidate === undefined ? undefined : candidate ? { some: {} } : { none: {} },
     aiDisclosed,
@@ -70,7 +79,8 @@ function filterOf({ q, state, subsystem, candidate, aiDisclosed }: Partial<Serie
 
 export async function listSeries(db: Queryable, given: Partial<SeriesQuery>): Promise<Page<SeriesListItem>> {
   const query = { ...seriesQuerySchema.parse({}), ...given };
-  const where = filterOf(query);
+  const moment = await queueMoment(db);
+  const where = filterOf(query, moment);
   const rows = await db.series.findMany({
     where,
     include: { candidates: { select: { bug: { select: { clusterId: true } } } } },
@@ -95,6 +105,7 @@ export async function listSeries(db: Queryable, given: Partial<SeriesQuery>): Pr
     return {
       ...series,
       reviewedPatchCount: posting ? reviewedPatchNumbers(posting).length : 0,
+      stale: isStale(series, moment),
       complete: posting?.complete ?? true,
       deskCheck: verdicts.get(series.latestPostingId) ?? null,
       clusterIds: [...new Set(candidates.map(({ bug }) => bug.clusterId))],

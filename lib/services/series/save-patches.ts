@@ -1,5 +1,6 @@
 import { insertRows, updateRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
+import { authorKey, titleKey } from "@/lib/fates/likeness";
 import { readPatch } from "@/lib/series/patch";
 import { mapInTurns } from "@/lib/services/take-turns";
 import type { SavedPosting } from "./save-postings";
@@ -7,6 +8,10 @@ import { unpackMessage } from "./store-mail";
 
 /** A long series is read a few patches at a time, since one patch may be megabytes. */
 const PATCHES_PER_READ = 50;
+
+function keysOf(patch: { title: string; authorName: string }): { titleKey: string; authorKey: string } {
+  return { titleKey: titleKey(patch.title), authorKey: authorKey(patch) };
+}
 
 /** Adds a row for each patch that has none, and moves those whose posting has changed. */
 export async function savePatches(tx: Queryable, postings: SavedPosting[]): Promise<void> {
@@ -16,12 +21,12 @@ export async function savePatches(tx: Queryable, postings: SavedPosting[]): Prom
   );
   const stored = await tx.patch.findMany({
     where: { messageId: { in: [...postingOf.keys()] } },
-    select: { id: true, messageId: true },
+    select: { id: true, messageId: true, title: true, authorName: true },
   });
   await updateRows(
     tx,
     "Patch",
-    stored.map(({ id, messageId }) => ({ id, postingId: postingOf.get(messageId) })),
+    stored.map(({ id, messageId, ...patch }) => ({ id, postingId: postingOf.get(messageId), ...keysOf(patch) })),
   );
   for (const { messageId } of stored) postingOf.delete(messageId);
 
@@ -40,6 +45,7 @@ export async function savePatches(tx: Queryable, postings: SavedPosting[]): Prom
         title: patch.title,
         authorName: patch.author.name,
         authorAddress: patch.author.address,
+        ...keysOf({ title: patch.title, authorName: patch.author.name }),
         commitMessage: patch.commitMessage,
         notes: patch.notes,
         diff: patch.diffText,

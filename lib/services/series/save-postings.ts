@@ -3,6 +3,7 @@ import { absorbPosting } from "@/lib/db/absorb-posting";
 import { insertRows, reserveIds, updateRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import { addKeys } from "@/lib/db/shared-keys";
+import { SILENCE } from "@/lib/fates/fate";
 import { describePosting, type PrimaryAddress, partsOf } from "@/lib/series/posting";
 import { seriesRow } from "@/lib/series/series-row";
 import type { PostingThread } from "@/lib/series/thread";
@@ -24,6 +25,7 @@ function postingRow({ id, thread }: SavedPosting, primary: PrimaryAddress) {
     title: posting.title,
     version: posting.version,
     rfc: posting.rfc,
+    kind: posting.kind,
     labels: posting.labels,
     authorName: posting.author.name,
     authorAddress: posting.author.address,
@@ -87,7 +89,7 @@ export async function savePostings(
   await insertRows(
     tx,
     "Series",
-    added.map((row) => seriesRow([{ ...row, state: "new", supersededAt: null }])),
+    added.map((row) => seriesRow([{ ...row, state: "new", outcome: null, reviewedAt: null, approved: null }], SILENCE)),
   );
   await insertRows(
     tx,

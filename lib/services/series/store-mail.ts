@@ -128,21 +128,19 @@ export async function storeMail(
   return { added: added.length, unchanged: mail.length - added.length };
 }
 
-/** Reads a batch of stored mail again if its rules have changed since. Returns false when none is left. */
-export function rereadOutdatedMail(db: Database): Promise<boolean> {
-  return changingIdentity(db, async (tx) => {
-    const rows = await tx.message.findMany({
-      where: { rulesVersion: { lt: MAIL_RULES_VERSION } },
-      select: { id: true, messageId: true, raw: true, references: true, sentAt: true },
-      take: 200,
-    });
-    const mail = rows.map(async ({ id, messageId, raw, references, sentAt }) => {
-      const message = { ...(await unpackMessage(raw)), messageId, references, date: sentAt };
-      return { id, bytes: gunzipSync(raw), message };
-    });
-    await writeMessages(tx, await Promise.all(mail), "update");
-    return rows.length > 0;
+/** Reads a batch of stored mail, or of these messages, again if its rules have changed since. False when none is left. */
+export async function rereadOutdatedMail(tx: Queryable, ids?: number[]): Promise<boolean> {
+  const rows = await tx.message.findMany({
+    where: { rulesVersion: { lt: MAIL_RULES_VERSION }, id: ids && { in: ids } },
+    select: { id: true, messageId: true, raw: true, references: true, sentAt: true },
+    take: 200,
   });
+  const mail = await mapInTurns(rows, async ({ id, messageId, raw, references, sentAt }) => {
+    const message = { ...(await unpackMessage(raw)), messageId, references, date: sentAt };
+    return { id, bytes: gunzipSync(raw), message };
+  });
+  await writeMessages(tx, mail, "update");
+  return rows.length > 0;
 }
 
 /** Sample mail outside any series does not go with the sample's series. */

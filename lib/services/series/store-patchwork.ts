@@ -19,7 +19,7 @@ async function storeStatus(tx: Queryable, status: PatchworkStatus): Promise<bool
   };
   await tx.patchworkPatch.upsert({ where: { messageId }, create: row, update: row });
   if (stored?.state === row.state && stored.commit === row.commit) return false;
-  await tx.posting.updateMany({ where: { messages: { some: { messageId } } }, data: { pending: true } });
+  await tx.message.updateMany({ where: { messageId }, data: { pending: true } });
   return true;
 }
 

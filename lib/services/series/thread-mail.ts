@@ -4,15 +4,18 @@ import type { Database, Queryable } from "@/lib/db/client";
 import { messageSummaries, type StoredSummary } from "@/lib/db/queries/messages";
 import { linkedIds } from "@/lib/db/shared-keys";
 import { seeingEveryRow, wholeDatabase } from "@/lib/db/visibility/scoped-database";
+import { sightingsInMail } from "@/lib/fates/thread-sightings";
 import { isSamePerson, type PrimaryAddress, partsOf } from "@/lib/series/posting";
 import type { MailSummary } from "@/lib/series/summary";
 import { partNumber, threadPostings } from "@/lib/series/thread";
 import { deriveAiFindings } from "@/lib/services/derive-ai-findings";
+import { applySightings } from "@/lib/services/fates/apply-sightings";
 import { changingIdentity } from "@/lib/services/identity/refresh";
 import { refreshSeriesOf } from "./derive-series";
 import { loadKnownPeople } from "./known-people";
 import { savePatches } from "./save-patches";
 import { type SavedPosting, savePostings } from "./save-postings";
+import { rereadOutdatedMail } from "./store-mail";
 
 /** Small enough that pages are served between two batches of the embedded database. */
 const MESSAGES_PER_BATCH = 300;
@@ -32,6 +35,14 @@ function placesIn({ id, thread }: SavedPosting, primary: PrimaryAddress): [strin
   ];
 }
 
+async function saveMailSightings(tx: Queryable, mails: MailSummary[], postings: SavedPosting[]): Promise<void> {
+  const ids = { in: mails.map(({ messageId }) => messageId) };
+  const tracked = await tx.patchworkPatch.findMany({ where: { messageId: ids } });
+  const threads = postings.map(({ thread }) => thread);
+  const sightings = sightingsInMail(mails, threads, new Map(tracked.map((status) => [status.messageId, status])));
+  await applySightings(tx, sightings, { mailId: ids });
+}
+
 async function threadCircle(tx: Queryable, rows: StoredSummary[], circleId: number | null): Promise<number[]> {
   const people = await loadKnownPeople(tx);
   const mails = rows.map(({ summary }) => ({ ...summary, isBot: people.isBot(summary.from.address) ?? summary.isBot }));
@@ -44,6 +55,7 @@ async function threadCircle(tx: Queryable, rows: StoredSummary[], circleId: numb
     rows.map(({ id, summary }) => ({ id, pending: false, ...NOWHERE, ...places.get(summary.messageId) })),
   );
   await savePatches(tx, postings);
+  await saveMailSightings(tx, mails, postings);
   const postingIds = postings.map(({ id }) => id);
   await deriveAiFindings(tx, postingIds);
   return postingIds;
@@ -52,7 +64,9 @@ async function threadCircle(tx: Queryable, rows: StoredSummary[], circleId: numb
 /** Threads these messages and all that they may affect. Returns their postings' ids. */
 export function threadMessages(tx: Queryable, ids: number[]): Promise<number[]> {
   return seeingEveryRow(tx, async () => {
-    const rows = await messageSummaries(tx, await linkedIds(tx, "ThreadKey", ids));
+    const linked = await linkedIds(tx, "ThreadKey", ids);
+    while (await rereadOutdatedMail(tx, linked));
+    const rows = await messageSummaries(tx, linked);
     const postingIds: number[] = [];
     // Private mail must leave no trace on a posting that others see, not even in its count of replies.
     for (const [circleId, own] of groupBy(rows, (row) => row.circleId)) {
@@ -63,6 +77,7 @@ export function threadMessages(tx: Queryable, ids: number[]): Promise<number[]> 
 }
 
 async function threadBatch(tx: Queryable): Promise<boolean> {
+  if (await rereadOutdatedMail(tx)) return true;
   const batch = { where: { pending: true }, select: { id: true }, orderBy: { id: "asc" } } as const;
   const messages = await tx.message.findMany({ ...batch, take: MESSAGES_PER_BATCH });
   if (messages.length > 0) {

@@ -1,4 +1,4 @@
-import { FATES, QUIET_DAYS } from "@/lib/cost/burden";
+import { FATES } from "@/lib/cost/burden";
 import { formatHours, formatMinutes } from "@/lib/cost/duration";
 import { formatEffort, totalMinutes } from "@/lib/cost/ledger";
 import { formatEstimatedMoney, formatMoney, sumMoney } from "@/lib/cost/money";
@@ -38,7 +38,7 @@ export function briefSentences({ total, disclosed, undisclosed, currency }: Burd
     hasTime &&
       `Reviewing took ${formatEffort(review, formatHours)}${labour === null ? "" : `, worth ${(review.estimatedMoney === null ? formatMoney : formatEstimatedMoney)(labour, currency)}`}; the typical reviewed series took ${about(formatMinutes(total.minutesPerSeries.median))}.`,
     total.neverMergedShare !== null &&
-      `${about(formatShare(total.neverMergedShare))} of that time went to series that were turned down, or silent for ${QUIET_DAYS} days with no word of a merge.`,
+      `${about(formatShare(total.neverMergedShare))} of that time went to series that are known not to have merged${total.minutesByFate.quiet > 0 ? `; for another ${formatHours(total.minutesByFate.quiet)}, the ending is unknown` : ""}.`,
     besidesReview !== null && `${formatHours(besidesReview)} of it was follow-up work, or checking of findings.`,
     review.spend !== null &&
       `Bills for review, such as an AI reviewer's, came to ${formatMoney(review.spend, currency)}.`,
