@@ -21,13 +21,32 @@ function asVersion(thread: SeriesThread): Version<SoughtPatch> {
   const patches = (thread.patches.length > 0 ? thread.patches : [thread.root]).map((mail) => {
     const { name, address } = mail.part?.author ?? mail.from;
     const named = { messageId: mail.messageId, number: partNumber(mail), title: mail.subject.title, postedAt };
-    return { ...named, authorName: name, authorAddress: address, diffHash: mail.part?.diffHash ?? null, paths: mail.part?.paths ?? [] };
+    return {
+      ...named,
+      authorName: name,
+      authorAddress: address,
+      diffHash: mail.part?.diffHash ?? null,
+      paths: mail.part?.paths ?? [],
+    };
   });
-  return { rootMessageId, kind, sender: author.address, postedAt, superseded: thread.superseded, patches, review: null, overruled: null };
+  return {
+    rootMessageId,
+    kind,
+    sender: author.address,
+    postedAt,
+    superseded: thread.superseded,
+    patches,
+    review: null,
+    overruled: null,
+  };
 }
 
 /** The tree's checked-out branch counts as mainline. */
-async function sightingsInTree(tree: KernelTree, versions: Version<SoughtPatch>[], diffs: Map<string, string>): Promise<Sighting[]> {
+async function sightingsInTree(
+  tree: KernelTree,
+  versions: Version<SoughtPatch>[],
+  diffs: Map<string, string>,
+): Promise<Sighting[]> {
   const head = await readHead(tree, "HEAD");
   if (!head) throw new Refusal("invalid_input", `${tree.folder} has no commit.`);
   const postings = versions.map(({ patches }) => patches.filter(({ diffHash }) => diffHash));
@@ -54,7 +73,9 @@ export async function readFates(
   const fates = deriveFates(allSeries, [...sightingsInMail(mails, threads, patchwork), ...inTree]);
   return new Map(
     fates.flatMap((series, index) =>
-      series.versions.map((posting, position) => [allSeries[index]?.[position]?.rootMessageId ?? "", { series, posting }] as const),
+      series.versions.map(
+        (posting, position) => [allSeries[index]?.[position]?.rootMessageId ?? "", { series, posting }] as const,
+      ),
     ),
   );
 }

@@ -55,10 +55,7 @@ export type ReadMail = {
 };
 
 /** Threads mailboxes, patch files and folders of them, oldest first. It keeps no text; `onPart` may. */
-export async function readThreads(
-  paths: string[],
-  onPart?: (message: MailMessage) => void,
-): Promise<ReadMail> {
+export async function readThreads(paths: string[], onPart?: (message: MailMessage) => void): Promise<ReadMail> {
   const summaries = new Map<string, MailSummary>();
   const patchwork = new Map<string, PatchworkStatus>();
   const rejections: Rejection[] = [];

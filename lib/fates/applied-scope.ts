@@ -3,7 +3,10 @@ import { plainTitle } from "./likeness";
 type Numbered = { number: number; title: string };
 
 const RANGE = "#?\\d{1,3}(?:/\\d+)?(?: ?(?:-|\\.\\.\\.?|to|through) ?#?\\d{1,3}(?:/\\d+)?)?(?![.\\d]\\d|[a-z])";
-const NUMBERS = new RegExp(`\\b(?:applied|queued|merged|patch(?:es)?|but|except(?: for)?) (${RANGE}(?:(?:,? and|,| ?[&+]) ?${RANGE})*)(?! patch)`, "i");
+const NUMBERS = new RegExp(
+  `\\b(?:applied|queued|merged|patch(?:es)?|but|except(?: for)?) (${RANGE}(?:(?:,? and|,| ?[&+]) ?${RANGE})*)(?! patch)`,
+  "i",
+);
 const COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 const AT_ONE_END = new RegExp(`\\b(first|last)(?: (\\d+|${COUNTS.join("|")}))?\\b`, "i");
 const BY_NAME = /\bthe ([\w/-]+) (?:patch(?:es)?|ones|parts?|bits|changes)\b/i;
@@ -13,8 +16,9 @@ const SOME = /\b(?:subset|the rest|remaining|only|some|most|partially|partly)\b/
 const ALL = /\b(?:series|(?:patch ?)?set|all|both|these|them|they|the lot|patches|patch\(es\))(?!\w)/i;
 
 function listedNumbers(list: string): number[] {
-  return [...list.replace(/\/\d+|#/g, "").matchAll(/(\d+)(?: ?(?:-|\.+|to|through) ?(\d+))?/g)].flatMap(([, from, to = from]) =>
-    Array.from({ length: Math.max(0, Number(to) - Number(from) + 1) }, (_, index) => Number(from) + index),
+  return [...list.replace(/\/\d+|#/g, "").matchAll(/(\d+)(?: ?(?:-|\.+|to|through) ?(\d+))?/g)].flatMap(
+    ([, from, to = from]) =>
+      Array.from({ length: Math.max(0, Number(to) - Number(from) + 1) }, (_, index) => Number(from) + index),
   );
 }
 

@@ -56,7 +56,9 @@ function countIn(file: FileDiff, tree: TreeFile, laterFiles: FileDiff[]): Count 
   if (!tree && file.status === "modified") return { asked: 0, held: 0 };
   const later = laterFiles.filter(({ oldPath }) => oldPath === file.path);
   const known = new Set([...linesOf(file, "context"), ...[file, ...later].flatMap((one) => linesOf(one, "removed"))]);
-  const added = [...new Set(linesOf(file, "added"))].filter((line) => line.length >= DISTINCTIVE_LENGTH && !known.has(line));
+  const added = [...new Set(linesOf(file, "added"))].filter(
+    (line) => line.length >= DISTINCTIVE_LENGTH && !known.has(line),
+  );
   const byLines = { asked: added.length, held: added.filter((line) => tree?.lines.has(line)).length };
   const byHunks = hunkCount(file, tree);
   if (added.length === 0) return byHunks;

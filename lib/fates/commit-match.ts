@@ -57,7 +57,10 @@ export class Sought {
   mentions({ title, body }: LoggedCommit): boolean {
     const reverted = revertedTitle(title);
     if (this.titles.size > 0 && this.titles.has(plainTitle(reverted ?? title))) return true;
-    return reverted !== null && (this.byTitle.has(titleKey(title)) || this.hasHash(/reverts commit ([0-9a-f]+)/.exec(body)?.[1]));
+    return (
+      reverted !== null &&
+      (this.byTitle.has(titleKey(title)) || this.hasHash(/reverts commit ([0-9a-f]+)/.exec(body)?.[1]))
+    );
   }
 
   leadsFor(commit: LoggedCommit): Lead[] {
@@ -83,18 +86,27 @@ function isSoonAfter({ at }: LoggedCommit, postedAt: Date): boolean {
 }
 
 /** Why a commit is this patch, if it is. A diff is null when it cannot be read. */
-export function commitIs(commit: LoggedCommit, diff: ReadDiff | null, lead: Lead, mailed: Set<string> | null): string | null {
+export function commitIs(
+  commit: LoggedCommit,
+  diff: ReadDiff | null,
+  lead: Lead,
+  mailed: Set<string> | null,
+): string | null {
   const { patch, linked } = lead;
   const sameAuthor = isSameAuthor(commit, patch) === true;
   const sameTitle = isSameTitle(commit.title, patch.title);
   const overlap = diff?.lines.size && mailed?.size ? lineOverlap(diff.lines, mailed) : null;
   if (Boolean(revertedTitle(commit.title)) !== Boolean(revertedTitle(patch.title)) && (overlap ?? 0) < 0.5) return null;
   // A link may also lead to a rival patch, or to the one that this commit follows up.
-  const isAlike = sameTitle || (overlap === null ? sameAuthor : overlap >= 0.3 || (sameAuthor && rewording(commit.title, patch.title) > 0));
+  const isAlike =
+    sameTitle ||
+    (overlap === null ? sameAuthor : overlap >= 0.3 || (sameAuthor && rewording(commit.title, patch.title) > 0));
   if (linked && isAlike) return "links to its mail";
   if (diff?.diffHash === patch.diffHash && sameAuthor) return "same diff";
-  if (!sameAuthor) return sameTitle && (overlap ?? 0) >= 0.5 && !/^Link:/m.test(commit.body) ? "same title and changed lines" : null;
-  if (sameTitle) return (overlap === null ? isSoonAfter(commit, patch.postedAt) : overlap > 0) ? "same author and title" : null;
+  if (!sameAuthor)
+    return sameTitle && (overlap ?? 0) >= 0.5 && !/^Link:/m.test(commit.body) ? "same title and changed lines" : null;
+  if (sameTitle)
+    return (overlap === null ? isSoonAfter(commit, patch.postedAt) : overlap > 0) ? "same author and title" : null;
   const needed = rewording(commit.title, patch.title) > 0 ? 0.4 : (mailed?.size ?? 0) >= 3 ? 0.7 : 1;
   return (overlap ?? 0) >= needed ? "same author and changed lines" : null;
 }

@@ -40,7 +40,10 @@ function standingRevert(matches: Match[]): Sighting | undefined {
   const reverts = matches.filter(({ by }) => by === "revert").map(({ sighting }) => sighting);
   const revert = reverts.find(({ stage, kind }) => stage !== "stable" && kind !== "backport");
   const isBack = ({ by, sighting: { kind, at, stage } }: Match): boolean =>
-    by !== "revert" && stage !== "stable" && at > (revert as Sighting).at && ["applied", "pull_request", "commit", "code"].includes(kind);
+    by !== "revert" &&
+    stage !== "stable" &&
+    at > (revert as Sighting).at &&
+    ["applied", "pull_request", "commit", "code"].includes(kind);
   return revert && !matches.some(isBack) ? revert : undefined;
 }
 
@@ -74,7 +77,8 @@ export function jointEnding(endings: Ending[]): Ending {
   const [merged, ended] = [withFate("merged"), withFate("not_merged")];
   const at = latest(merged.map((ending) => ending.at));
   if (merged[0] && merged.length === endings.length) return { fate: "merged", reason: merged[0].reason, at };
-  if (merged[0]) return { fate: "partly_merged", reason: `${merged.length} of ${endings.length} patches were taken`, at };
+  if (merged[0])
+    return { fate: "partly_merged", reason: `${merged.length} of ${endings.length} patches were taken`, at };
   if (!ended[0] || ended.length * 2 <= endings.length) return SILENCE;
   return { fate: "not_merged", reason: ended[0].reason, at: ended[0].at };
 }

@@ -67,23 +67,31 @@ export function readCarriedPatch(mail: Mail, subject: Subject, patch: Patch): Cl
   if (isSameAuthor(author, { authorName: mail.from.name, authorAddress: mail.from.address }) !== false) return [];
   const signedLast = trailerValues(patch.trailers, "Signed-off-by").at(-1)?.toLowerCase().includes(mail.from.address);
   const isFromTree = named.about && signedLast && !subject.rfc && (subject.version ?? 1) === 1;
-  return [isFromTree ? { kind: "forwarded", stage: "applied", ...named } : { kind: "repost", stage: "posted", ...named }];
+  return [
+    isFromTree ? { kind: "forwarded", stage: "applied", ...named } : { kind: "repost", stage: "posted", ...named },
+  ];
 }
 
 /** The notices that tip-bot, the stable team and the mm tree send for each patch. They need no thread. */
 export function readTreeNotice(mail: Mail, subject: Subject): Claim[] {
   if (subject.isReply) return [];
   const { body } = mail;
-  const tip = /^The following commit has been merged into the (\S+) branch of (\w+):\s+Commit-ID:\s+([0-9a-f]{40})/.exec(
-    body.trimStart(),
-  );
-  if (tip) return [{ kind: "applied", stage: "applied", title: subject.title, hash: tip[3], place: `${tip[2]} ${tip[1]}` }];
+  const tip =
+    /^The following commit has been merged into the (\S+) branch of (\w+):\s+Commit-ID:\s+([0-9a-f]{40})/.exec(
+      body.trimStart(),
+    );
+  if (tip)
+    return [{ kind: "applied", stage: "applied", title: subject.title, hash: tip[3], place: `${tip[2]} ${tip[1]}` }];
   const [, title, place] = /^Patch "(.+)" has been added to the (\d+\.\d+)-stable tree/.exec(subject.title) ?? [];
   if (title) return [{ kind: "backport", stage: "stable", title, place, upstreamHash: upstreamHash(body) }];
   if (/^FAILED: patch ".*failed to apply to .*-stable tree/.test(mail.subject)) {
-    const [, hash, original] = /^>?From ([0-9a-f]{40}) [\s\S]{0,400}?^Subject: (?:\[.*?\] )?(.+(?:\n .+)*)/m.exec(body) ?? [];
-    return original ? [{ kind: "backport", stage: "mainline", title: original.replace("\n", ""), upstreamHash: hash }] : [];
+    const [, hash, original] =
+      /^>?From ([0-9a-f]{40}) [\s\S]{0,400}?^Subject: (?:\[.*?\] )?(.+(?:\n .+)*)/m.exec(body) ?? [];
+    return original
+      ? [{ kind: "backport", stage: "mainline", title: original.replace("\n", ""), upstreamHash: hash }]
+      : [];
   }
-  const [, taken, tree] = /^The patch titled\s+Subject: (.+)\nhas been added to the -mm (\S+)/.exec(body.trimStart()) ?? [];
+  const [, taken, tree] =
+    /^The patch titled\s+Subject: (.+)\nhas been added to the -mm (\S+)/.exec(body.trimStart()) ?? [];
   return taken ? [{ kind: "applied", stage: "applied", title: taken, place: tree }] : [];
 }

@@ -40,7 +40,13 @@ export class SightingIndex<Seen extends Sighting> {
     const keyed = sightings.flatMap((sighting) => {
       const { about, diffHash, title } = sighting;
       const author = sighting.kind === "pull_request" && authorKey(sighting);
-      const keys = [about && `about ${about}`, diffHash && `diff ${diffHash}`, title && `title ${titleKey(title)}`, author && `author ${author}`, hashKeyOf(sighting) && `hash ${hashKeyOf(sighting)}`];
+      const keys = [
+        about && `about ${about}`,
+        diffHash && `diff ${diffHash}`,
+        title && `title ${titleKey(title)}`,
+        author && `author ${author}`,
+        hashKeyOf(sighting) && `hash ${hashKeyOf(sighting)}`,
+      ];
       return keys.flatMap((key) => (key ? [{ key, sighting }] : []));
     });
     this.byKey = groupBy(keyed, ({ key }) => key);
@@ -63,7 +69,14 @@ export class SightingIndex<Seen extends Sighting> {
     if (![...found.keys()].some(({ kind }) => kind === "pull_request" || kind === "commit")) {
       const reworded = this.reworded(change, around);
       add(reworded, "reworded");
-      add(this.titled(change, reworded.flatMap(({ title }) => title ?? []), around), "reworded");
+      add(
+        this.titled(
+          change,
+          reworded.flatMap(({ title }) => title ?? []),
+          around,
+        ),
+        "reworded",
+      );
     }
     add(this.withSameHash([...found.keys()]), "hash");
     add(this.reverts(change, titles()), "revert");
@@ -75,7 +88,9 @@ export class SightingIndex<Seen extends Sighting> {
     return this.under(change.map(({ messageId }) => `about ${messageId}`)).filter(
       (sighting) =>
         !sighting.diffHash ||
-        change.some((patch) => isSameAuthor(patch, sighting) !== false || isSameTitle(patch.title, sighting.title ?? "")),
+        change.some(
+          (patch) => isSameAuthor(patch, sighting) !== false || isSameTitle(patch.title, sighting.title ?? ""),
+        ),
     );
   }
 
@@ -83,14 +98,18 @@ export class SightingIndex<Seen extends Sighting> {
     const hashes = known.flatMap(({ upstreamHash, hash }) => upstreamHash ?? hash ?? []);
     return this.under(known.map((sighting) => `hash ${hashKeyOf(sighting)}`)).filter(
       // A commit is kept once for each patch that it matched, and those rows are for those patches.
-      ({ kind, about, upstreamHash, hash }) => !(kind === "commit" && about) && hashes.some((one) => isSameHash(one, upstreamHash ?? hash ?? "")),
+      ({ kind, about, upstreamHash, hash }) =>
+        !(kind === "commit" && about) && hashes.some((one) => isSameHash(one, upstreamHash ?? hash ?? "")),
     );
   }
 
   /** Two people often send the same small fix, and only one of them is taken. */
   private withSameDiff(change: Change): Seen[] {
     return this.under(change.flatMap(({ diffHash }) => (diffHash ? [`diff ${diffHash}`] : []))).filter((sighting) =>
-      change.some((patch) => isSameAuthor(patch, sighting) && !revertedTitle(sighting.title ?? "") === !revertedTitle(patch.title)),
+      change.some(
+        (patch) =>
+          isSameAuthor(patch, sighting) && !revertedTitle(sighting.title ?? "") === !revertedTitle(patch.title),
+      ),
     );
   }
 
@@ -103,7 +122,9 @@ export class SightingIndex<Seen extends Sighting> {
     const start = +first.postedAt - (isMadeUpId(first.messageId) ? 0 : TAKEN_BEFORE_MS);
     const isBackport = alike.some(({ kind, mailId }) => kind === "backport" && ownMail.has(mailId ?? ""));
     const hashOf = (sighting: Seen): string => sighting.upstreamHash ?? sighting.hash ?? "";
-    const olderCommits = alike.filter((sighting) => !isBackport && +sighting.at < start && hashOf(sighting)).map(hashOf);
+    const olderCommits = alike
+      .filter((sighting) => !isBackport && +sighting.at < start && hashOf(sighting))
+      .map(hashOf);
     return alike.filter((sighting) => {
       const { kind, at, about, mailId } = sighting;
       const sameAuthor = change.map((patch) => isSameAuthor(patch, sighting));

@@ -12,11 +12,19 @@ export function hasHash({ hash, upstreamHash }: Sighting, wanted: string): boole
  * The sightings of a commit that is only named, with no patch to compare, oldest first. A title counts only from
  * `since` on, and not for a commit that is known to be another.
  */
-export function sightingsOfNamed<Seen extends Sighting>({ commitHash, commitTitle }: CommitMention, since: Date, all: Seen[]): Match<Seen>[] {
+export function sightingsOfNamed<Seen extends Sighting>(
+  { commitHash, commitTitle }: CommitMention,
+  since: Date,
+  all: Seen[],
+): Match<Seen>[] {
   const byHash = all.filter((sighting) => commitHash && hasHash(sighting, commitHash) && showsTaken(sighting));
-  const titles = new Set([commitTitle, ...byHash.map(({ title }) => title)].flatMap((title) => (title ? plainTitle(title) : [])));
+  const titles = new Set(
+    [commitTitle, ...byHash.map(({ title }) => title)].flatMap((title) => (title ? plainTitle(title) : [])),
+  );
   const isAnother = ({ upstreamHash, hash, kind, stage }: Seen): boolean =>
-    Boolean(commitHash && (upstreamHash || (hash && (kind === "syzbot" || (kind === "commit" && stage === "mainline")))));
+    Boolean(
+      commitHash && (upstreamHash || (hash && (kind === "syzbot" || (kind === "commit" && stage === "mainline")))),
+    );
   return all
     .flatMap((sighting): Match<Seen>[] => {
       if (byHash.includes(sighting)) return [{ sighting, by: "hash" }];

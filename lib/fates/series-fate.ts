@@ -48,7 +48,8 @@ function withDecisions(ending: ChangeEnding, matches: Match[], { review, overrul
   if (!review || ending.proven) return ending;
   const reason = `recorded in a review as “${SERIES_STATES[review.outcome]}”`;
   const isLast = !matches.some(({ sighting }) => showsTaken(sighting) && sighting.at > review.at);
-  if (review.outcome === "accepted" && ending.fate !== "merged") return { ...taken, fate: "merged", reason, at: review.at };
+  if (review.outcome === "accepted" && ending.fate !== "merged")
+    return { ...taken, fate: "merged", reason, at: review.at };
   if (!isLast || !TAKING_BACK.includes(review.outcome)) return ending;
   if (review.outcome !== "changes_requested") return { ...untaken, fate: "not_merged", reason, at: review.at };
   return ending.fate === "merged" ? { ...untaken, ...SILENCE, reason } : ending;
@@ -63,9 +64,15 @@ function versionFate<Patch extends PostedPatch, Seen extends Sighting>(
   const joint = jointEnding(patches);
   const some = sightings.find(({ kind }) => kind === "applied_some");
   const isPartly = some && (joint.fate === "unknown" || joint.fate === "not_merged") && !version.overruled;
-  const ending: Ending = isPartly ? { fate: "partly_merged", reason: "a reply applies some of its patches", at: some.at } : joint;
+  const ending: Ending = isPartly
+    ? { fate: "partly_merged", reason: "a reply applies some of its patches", at: some.at }
+    : joint;
   const isNamed = sightings.some((one) => one.kind !== "code" && showsTaken(one) && own.has(one.about ?? ""));
-  return { ...ending, patches, wasTaken: ending.fate === "merged" && (!version.superseded || isNamed || version.review?.outcome === "accepted") };
+  return {
+    ...ending,
+    patches,
+    wasTaken: ending.fate === "merged" && (!version.superseded || isNamed || version.review?.outcome === "accepted"),
+  };
 }
 
 /** A pull request is no evidence of its own success: its fate is whether it was pulled. */
@@ -73,12 +80,21 @@ function isOwnRequest(versions: Version[], ownMail: Set<string>, { sighting }: M
   return versions[0]?.kind === "pull_request" && sighting.kind === "pull_request" && ownMail.has(sighting.mailId ?? "");
 }
 
-function seriesEnding<Patch extends PostedPatch, Seen extends Sighting>(versions: Version[], fates: VersionFate<Patch, Seen>[]): Ending {
+function seriesEnding<Patch extends PostedPatch, Seen extends Sighting>(
+  versions: Version[],
+  fates: VersionFate<Patch, Seen>[],
+): Ending {
   const [last, lastFate] = [versions.at(-1) as Version, fates.at(-1) as Ending];
-  if (last.overruled) return { fate: last.overruled.fate, reason: `set by ${last.overruled.actorName}`, at: lastFate.at ?? last.overruled.at };
+  if (last.overruled)
+    return {
+      fate: last.overruled.fate,
+      reason: `set by ${last.overruled.actorName}`,
+      at: lastFate.at ?? last.overruled.at,
+    };
   // A maintainer may go back and take an earlier version, or take one of several backports.
   const whole = fates.findLast(
-    ({ fate, at }, index) => fate === "merged" && (!versions[index]?.superseded || (at !== null && at >= last.postedAt)),
+    ({ fate, at }, index) =>
+      fate === "merged" && (!versions[index]?.superseded || (at !== null && at >= last.postedAt)),
   );
   if (whole) return whole;
   const inPart = fates.findLast(({ fate }) => fate === "merged" || fate === "partly_merged");
@@ -94,13 +110,23 @@ export function deriveFates<Patch extends PostedPatch, Seen extends Sighting>(
   allSeries: Version<Patch>[][],
   sightings: Seen[],
 ): SeriesFate<Patch, Seen>[] {
-  const index = new SightingIndex(sightings.toSorted((a, b) => +a.at - +b.at || `${a.kind} ${a.title}`.localeCompare(`${b.kind} ${b.title}`, "en")));
-  const bySender = groupBy(allSeries.flat().filter(({ kind }) => kind === "patches"), ({ sender }) => sender);
+  const index = new SightingIndex(
+    sightings.toSorted((a, b) => +a.at - +b.at || `${a.kind} ${a.title}`.localeCompare(`${b.kind} ${b.title}`, "en")),
+  );
+  const bySender = groupBy(
+    allSeries.flat().filter(({ kind }) => kind === "patches"),
+    ({ sender }) => sender,
+  );
   const titles = new Map(
-    [...bySender].map(([sender, sent]) => [sender, new Set(sent.flatMap(({ patches }) => patches.map(({ title }) => plainTitle(title))))]),
+    [...bySender].map(([sender, sent]) => [
+      sender,
+      new Set(sent.flatMap(({ patches }) => patches.map(({ title }) => plainTitle(title)))),
+    ]),
   );
   return allSeries.map((versions) => {
-    const ownMail = new Set(versions.flatMap(({ rootMessageId, patches }) => [rootMessageId, ...patches.map(({ messageId }) => messageId)]));
+    const ownMail = new Set(
+      versions.flatMap(({ rootMessageId, patches }) => [rootMessageId, ...patches.map(({ messageId }) => messageId)]),
+    );
     const around = { ownMail, sendersTitles: titles.get(versions.at(-1)?.sender ?? "") ?? new Set<string>() };
     const versionOf = new Map(versions.flatMap((version) => version.patches.map((patch) => [patch, version] as const)));
     const ofPatch = new Map<Patch, PatchFate<Patch, Seen>>();
@@ -108,11 +134,21 @@ export function deriveFates<Patch extends PostedPatch, Seen extends Sighting>(
       const matches = index.of(change, around).filter((match) => !isOwnRequest(versions, ownMail, match));
       const last = change.at(-1) as Patch;
       const decided = versionOf.get(last) as Version;
-      const accepted = change.map((patch) => versionOf.get(patch)?.review).findLast((review) => review?.outcome === "accepted");
-      const ending = withDecisions(changeEnding(matches, last.messageId), matches, { ...decided, review: decided.review ?? accepted ?? null });
+      const accepted = change
+        .map((patch) => versionOf.get(patch)?.review)
+        .findLast((review) => review?.outcome === "accepted");
+      const ending = withDecisions(changeEnding(matches, last.messageId), matches, {
+        ...decided,
+        review: decided.review ?? accepted ?? null,
+      });
       for (const patch of change) ofPatch.set(patch, { ...ending, patch, matches });
     }
-    const fates = versions.map((version) => versionFate(version, version.patches.map((patch) => ofPatch.get(patch) as PatchFate<Patch, Seen>)));
+    const fates = versions.map((version) =>
+      versionFate(
+        version,
+        version.patches.map((patch) => ofPatch.get(patch) as PatchFate<Patch, Seen>),
+      ),
+    );
     const { fate, reason, at } = seriesEnding(versions, fates);
     return { fate, reason, at, versions: fates };
   });

@@ -90,7 +90,8 @@ function trackedSightings(thread: PostingThread, tracked: Map<string, Tracked>):
     if (!status) return [];
     const when = { at: status.statedAt ?? new Date(patch.sentAt ?? 0), mailId: patch.messageId };
     const quote = `“${status.state}” in Patchwork`;
-    if (status.state === "rejected") return [{ kind: "turned_down", stage: "posted", about: patch.messageId, quote, ...when }];
+    if (status.state === "rejected")
+      return [{ kind: "turned_down", stage: "posted", about: patch.messageId, quote, ...when }];
     const stage = status.state === "mainlined" ? "mainline" : "applied";
     const hash = /^[0-9a-f]{7,64}$/.test(status.commit ?? "") ? status.commit : null;
     return isAccepted(status.state) ? [{ kind: "patchwork", stage, ...naming(patch), hash, ...when }] : [];
@@ -98,7 +99,11 @@ function trackedSightings(thread: PostingThread, tracked: Map<string, Tracked>):
 }
 
 /** All that this mail shows. Give whole threads, with the mail that belongs to no posting too. */
-export function sightingsInMail(mails: MailSummary[], threads: PostingThread[], tracked: Map<string, Tracked>): Sighting[] {
+export function sightingsInMail(
+  mails: MailSummary[],
+  threads: PostingThread[],
+  tracked: Map<string, Tracked>,
+): Sighting[] {
   const pulls = threads.filter(({ root }) => root.isPull);
   const inPulls = new Set(pulls.flatMap(partsOf));
   const answered = new Set(threads.flatMap(({ replies }) => replies.map(({ mail }) => mail)));
@@ -116,5 +121,10 @@ export function sightingsInMail(mails: MailSummary[], threads: PostingThread[], 
         [...applications(thread, reply), ...refusals(thread, reply)].map((claim) => sighted(reply.mail, claim)),
       ),
     );
-  return [...standalone, ...pulls.flatMap(pullSightings), ...inReplies, ...threads.flatMap((thread) => trackedSightings(thread, tracked))];
+  return [
+    ...standalone,
+    ...pulls.flatMap(pullSightings),
+    ...inReplies,
+    ...threads.flatMap((thread) => trackedSightings(thread, tracked)),
+  ];
 }

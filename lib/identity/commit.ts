@@ -56,7 +56,10 @@ function joinByTitle(commits: UnionFind, sharing: Entry[]): void {
   let unplaced: Entry | undefined;
   for (const entry of sharing.filter(({ mention }) => !mention.commitHash)) {
     const [nearest] = hashed
-      .map((other) => ({ other, apart: timeApart(entry.mention, other.mention) ?? (isOneCommit ? ONE_COMMIT_WITHIN_MS : Infinity) }))
+      .map((other) => ({
+        other,
+        apart: timeApart(entry.mention, other.mention) ?? (isOneCommit ? ONE_COMMIT_WITHIN_MS : Infinity),
+      }))
       .filter(({ apart }) => apart <= ONE_COMMIT_WITHIN_MS)
       .sort((a, b) => a.apart - b.apart);
     if (!nearest) unplaced ??= entry;

@@ -93,7 +93,8 @@ function standingOf(visible: Member[], members: Member[]): Standing {
   const known = newestDecision(visible[0] as Member, members, "status")?.bugs.map(({ bugId }) => bugId);
   const brought = standings.filter(
     ({ status }, index) =>
-      !known?.includes(visible[index]?.id ?? 0) && (status === "fixed" || (status === "fix_pending" && byHand.status === "open")),
+      !known?.includes(visible[index]?.id ?? 0) &&
+      (status === "fixed" || (status === "fix_pending" && byHand.status === "open")),
   );
   return byHand.status === "fixed" ? byHand : combineStandings([byHand, ...brought]);
 }

@@ -50,7 +50,10 @@ const PARAGRAPHS_READ = 5;
 
 function announces(sentence: string): boolean {
   if (sentence.endsWith("?") || (ABOUT_CODE.test(sentence) && !ABOUT_TREES.test(sentence))) return false;
-  const clauses = sentence.replace(/(?<=https?:\S+)\?/g, "").replace(/[.!]+$/, "").split(/[,;] | - /);
+  const clauses = sentence
+    .replace(/(?<=https?:\S+)\?/g, "")
+    .replace(/[.!]+$/, "")
+    .split(/[,;] | - /);
   const hedged = clauses.findIndex((clause) => NOT_A_MERGE.test(clause));
   const announced = clauses.findIndex(
     (clause) => /^Applied\b/.test(clause) || ANNOUNCEMENTS.some((pattern) => pattern.test(clause.trim())),

@@ -25,7 +25,10 @@ type Version = {
   approved: boolean | null;
 };
 
-export type SeriesRow = Omit<Version, "insertions" | "deletions" | "postedAt" | "outcome" | "reviewedAt" | "approved"> & {
+export type SeriesRow = Omit<
+  Version,
+  "insertions" | "deletions" | "postedAt" | "outcome" | "reviewedAt" | "approved"
+> & {
   latestPostingId: number;
   postingCount: number;
   lines: number;
@@ -58,7 +61,9 @@ export function seriesRow(versions: Version[], { fate, reason, at }: Ending): Se
     aiDisclosed: versions.some(({ aiDisclosed }) => aiDisclosed),
     circleId: latest.circleId,
     firstPostedAt: first.postedAt,
-    lastActivityAt: new Date(Math.max(...versions.flatMap(({ lastActivityAt, reviewedAt }) => [+lastActivityAt, +(reviewedAt ?? 0)]))),
+    lastActivityAt: new Date(
+      Math.max(...versions.flatMap(({ lastActivityAt, reviewedAt }) => [+lastActivityAt, +(reviewedAt ?? 0)])),
+    ),
     appliedAt: fate === "merged" ? at : null,
     kind: latest.kind,
     fate,

@@ -46,7 +46,8 @@ export function postingState(evidence: StateEvidence): { state: SeriesState; rea
   if (superseded) return { state: "superseded", reason: "a later version was posted" };
   if (decided) return decided;
   const tracked = patchworkState?.replaceAll("-", "_") ?? "new";
-  if (tracked !== "new" && tracked !== "accepted" && isSeriesState(tracked)) return { state: tracked, reason: "its state in Patchwork" };
+  if (tracked !== "new" && tracked !== "accepted" && isSeriesState(tracked))
+    return { state: tracked, reason: "its state in Patchwork" };
   if (ending.fate === "partly_merged") return { state: "under_review", reason: "only some of its patches were taken" };
   if (rfc) return { state: "rfc", reason: "its subject says RFC" };
   if (answered) return { state: "under_review", reason: "someone other than its author has replied" };

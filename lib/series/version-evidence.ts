@@ -107,7 +107,8 @@ export function joinReason(earlier: VersionFacts, later: VersionFacts, primary: 
   if (linked && (sameAuthor || (isRespin && shared(earlier.paths, later.paths) > 0))) return "link";
   if (!sameAuthor || earlier.title !== later.title || later.title === "") {
     // Authors retitle their cover letters, and one person takes over another's series under its old title.
-    const isContinued = isRespin && (sameAuthor || earlier.title === later.title) && daysSentApart(earlier, later) <= 180;
+    const isContinued =
+      isRespin && (sameAuthor || earlier.title === later.title) && daysSentApart(earlier, later) <= 180;
     return isContinued && haveMostPatchesInCommon(earlier, later) ? "patches" : null;
   }
   if (isRespin) return daysSentApart(earlier, later) <= 730 ? "title" : null;

@@ -61,7 +61,8 @@ export async function* sightCode(
       return patches.flatMap(({ messageId, postedAt }, index): TreeSighting[] => {
         const { verdict, lines = 0 } = presence[index] ?? {};
         const seen = { about: messageId, at: head.at, mailId: null, fixes: [], syzbotIds: [] };
-        if (verdict === "present" && (head.isShallow || lines >= LINES_WITHOUT_A_COMMIT)) return [{ ...seen, kind: "code", stage }];
+        if (verdict === "present" && (head.isShallow || lines >= LINES_WITHOUT_A_COMMIT))
+          return [{ ...seen, kind: "code", stage }];
         const isOverdue = belongs && stage === "mainline" && postedAt <= head.holdsUntil;
         return verdict === "absent" && isOverdue ? [{ ...seen, kind: "absent", stage: "posted" }] : [];
       });

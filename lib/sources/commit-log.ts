@@ -14,7 +14,16 @@ const DIFF = ["diff-tree", "--stdin", "-r", "--no-ext-diff", "--no-textconv", "-
 /** Newest first, without merges, and never more than a pipe's worth in memory. */
 export async function* logCommits(tree: KernelTree, { revisions, since }: Walk): AsyncGenerator<LoggedCommit[]> {
   const limit = since && +since > 0 ? [`--since=${since.toISOString()}`] : [];
-  const command = ["log", "-z", "--no-merges", "--no-show-signature", "--no-notes", "--encoding=UTF-8", FORMAT, ...limit];
+  const command = [
+    "log",
+    "-z",
+    "--no-merges",
+    "--no-show-signature",
+    "--no-notes",
+    "--encoding=UTF-8",
+    FORMAT,
+    ...limit,
+  ];
   let rest = "";
   for await (const text of streamGit(tree.folder, { command, revisions, paths: [] })) {
     const records = (rest + text).split("\0");
@@ -22,7 +31,15 @@ export async function* logCommits(tree: KernelTree, { revisions, since }: Walk):
     yield records.map((record) => {
       const [hash = "", seconds, parents, authorName = "", address = "", title = "", ...body] = record.split("\n");
       const at = new Date(Number(seconds) * 1000);
-      return { hash, at, isRoot: !parents, authorName, authorAddress: address.toLowerCase(), title, body: body.join("\n") };
+      return {
+        hash,
+        at,
+        isRoot: !parents,
+        authorName,
+        authorAddress: address.toLowerCase(),
+        title,
+        body: body.join("\n"),
+      };
     });
   }
 }
@@ -37,7 +54,8 @@ async function describeEach(tree: KernelTree, hashes: string[], options: string[
       .filter(Boolean)
       .map((record) => [record.slice(0, record.indexOf("\n")), storable(record.slice(record.indexOf("\n")))]);
   } catch (error) {
-    if (isRefusal(error) && /promisor|lazy fetch|unable to read|printed more than|not allowed/.test(error.message)) return [];
+    if (isRefusal(error) && /promisor|lazy fetch|unable to read|printed more than|not allowed/.test(error.message))
+      return [];
     throw error;
   }
 }

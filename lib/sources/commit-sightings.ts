@@ -49,11 +49,21 @@ async function confirm(tree: KernelTree, found: Candidate[], { mailedDiffs, stag
   const paths = await changedPaths(tree, hashesOf(found));
   const narrowed = found.map(({ commit, leads, isWanted }) => {
     const touched = new Set(paths.get(commit.hash));
-    return { commit, isWanted, leads: leads.filter(({ named, patch }) => named || patch.paths.some((path) => touched.has(path))) };
+    return {
+      commit,
+      isWanted,
+      leads: leads.filter(({ named, patch }) => named || patch.paths.some((path) => touched.has(path))),
+    };
   });
   const sightings: TreeSighting[] = [];
-  for (const some of chunked(narrowed.filter(({ leads, isWanted }) => isWanted || leads.length > 0), DIFFS_PER_READ)) {
-    const diffs = await commitDiffs(tree, hashesOf(some).filter((hash) => (paths.get(hash)?.length ?? 0) <= MOST_FILES));
+  for (const some of chunked(
+    narrowed.filter(({ leads, isWanted }) => isWanted || leads.length > 0),
+    DIFFS_PER_READ,
+  )) {
+    const diffs = await commitDiffs(
+      tree,
+      hashesOf(some).filter((hash) => (paths.get(hash)?.length ?? 0) <= MOST_FILES),
+    );
     const texts = await mailedDiffs(unique(some.flatMap(({ leads }) => leads.map(({ patch }) => patch.messageId))));
     const mailed = new Map([...texts].map(([id, text]) => [id, changedLines(parseDiff(text))]));
     for (const { commit, leads, isWanted } of some) {
@@ -70,14 +80,20 @@ async function confirm(tree: KernelTree, found: Candidate[], { mailedDiffs, stag
 }
 
 /** The commits of a walk that are sought, or that fix a syzbot bug, a batch at a time. No other commit is kept. */
-export async function* sightCommits(tree: KernelTree, walk: Walk, search: Search, signal?: AbortSignal): AsyncGenerator<TreeSighting[]> {
+export async function* sightCommits(
+  tree: KernelTree,
+  walk: Walk,
+  search: Search,
+  signal?: AbortSignal,
+): AsyncGenerator<TreeSighting[]> {
   const { sought } = search;
   const found: Candidate[] = [];
   for await (const commits of logCommits(tree, walk)) {
     signal?.throwIfAborted();
     for (const commit of commits) {
       const leads = sought.leadsFor(commit);
-      const isNamed = sought.hasHash(commit.hash) || sought.hasHash(upstreamHash(commit.body)) || sought.mentions(commit);
+      const isNamed =
+        sought.hasHash(commit.hash) || sought.hasHash(upstreamHash(commit.body)) || sought.mentions(commit);
       const isWanted = isNamed || fixedSyzbotIds(commit.body).length > 0;
       if (isWanted || leads.length > 0) found.push({ commit, leads, isWanted });
     }

@@ -45,7 +45,10 @@ function argumentsOf({ command, revisions = [], paths }: GitCall): string[] {
   return [...command, ...revisions, ...(paths ? ["--", ...paths] : [])];
 }
 
-type Running = { child: ChildProcessWithoutNullStreams; ended: Promise<Pick<GitResult, "stderr"> & { status: number | null }> };
+type Running = {
+  child: ChildProcessWithoutNullStreams;
+  ended: Promise<Pick<GitResult, "stderr"> & { status: number | null }>;
+};
 
 function startGit(folder: string, call: GitCall, timeout?: number): Running {
   // A partial clone would fetch what it lacks, and older versions of git ignore GIT_NO_LAZY_FETCH.

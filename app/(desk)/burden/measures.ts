@@ -1,10 +1,10 @@
 import type { ChartRow, ChartSeries } from "@/components/charts/chart-data";
 import type { RowsQuery } from "@/components/charts/rows-href";
 import type { Burden } from "@/lib/cost/burden";
-import { STALE_DAYS } from "@/lib/series/queue";
 import { inHours } from "@/lib/cost/duration";
 import { loggedMinutes, totalMinutes } from "@/lib/cost/ledger";
 import { inPercent, share } from "@/lib/cost/statistics";
+import { STALE_DAYS } from "@/lib/series/queue";
 
 /** One figure of the report, drawn once by subsystem and once over time. */
 export type Measure = {

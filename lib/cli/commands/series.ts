@@ -33,7 +33,13 @@ function printAsJson({ thread, applied, series, posting: { patches } }: Listed):
     fateReason: series.reason,
     patches: patches.map(({ patch: { number, title }, fate, hash, matches }) => ({
       ...{ number, title, fate: spelled(fate), commit: hash },
-      sightings: matches.map(({ sighting: { kind, mailId, hash, at }, by }) => ({ kind, by, messageId: mailId, commit: hash ?? null, at })),
+      sightings: matches.map(({ sighting: { kind, mailId, hash, at }, by }) => ({
+        kind,
+        by,
+        messageId: mailId,
+        commit: hash ?? null,
+        at,
+      })),
     })),
     aiDisclosed: posting.aiDisclosures.length > 0,
     findings: thread.replies.flatMap(({ mail }) =>

@@ -36,7 +36,11 @@ export function postedParts(db: Queryable, postingIds: number[]): Promise<Stored
 }
 
 /** Has every posting that these sightings are of, or may be of, derived again. */
-export async function markSightedPostings(db: Queryable, sightingIds: number[], rewordedWithinMs: number): Promise<void> {
+export async function markSightedPostings(
+  db: Queryable,
+  sightingIds: number[],
+  rewordedWithinMs: number,
+): Promise<void> {
   if (sightingIds.length === 0) return;
   await db.$executeRaw`
     WITH changed AS MATERIALIZED (SELECT * FROM "Sighting" WHERE id = ANY(${sightingIds}::int[])),
@@ -66,7 +70,11 @@ export function commitsNamingBugs(db: Queryable, bugIds: number[]): Promise<Comm
 }
 
 /** The bugs with these outside ids, and those whose fix has one of these keys and rests on sightings, or could. */
-export async function bugsAwaitingCommits(db: Queryable, commitKeys: string[], outsideIds: string[]): Promise<number[]> {
+export async function bugsAwaitingCommits(
+  db: Queryable,
+  commitKeys: string[],
+  outsideIds: string[],
+): Promise<number[]> {
   const rows = await db.$queryRaw<{ bugId: number }[]>`
     SELECT "bugId" FROM "Evidence", unnest("commitKeys") AS key
     WHERE kind = 'fix' AND source <> 'series' AND basis IN ('command', 'posted', 'sighted') AND key IN (SELECT unnest(${commitKeys}::text[]))

@@ -25,7 +25,9 @@ const SERIES_AT_ONCE = 500;
 async function load(db: Queryable): Promise<BurdenData> {
   const isSample = await showsSample(db);
   const costing = await loadCosting(db);
-  const ids = (await db.series.findMany({ where: { isSample, kind: { not: "pull_request" } }, select: { id: true } })).map(({ id }) => id);
+  const ids = (
+    await db.series.findMany({ where: { isSample, kind: { not: "pull_request" } }, select: { id: true } })
+  ).map(({ id }) => id);
   const rows: BurdenRow[] = [];
   for (let start = 0; start < ids.length; start += SERIES_AT_ONCE) {
     for (const history of await loadHistories(db, ids.slice(start, start + SERIES_AT_ONCE))) {

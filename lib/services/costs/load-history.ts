@@ -47,7 +47,11 @@ async function fitFormula(db: Queryable): Promise<FormulaInUse> {
 const fittedFormula = new KeptData({ version: costVersion, load: fitFormula }).report((formula, _: null) => formula);
 
 export async function loadCosting(db: Queryable, now = new Date()): Promise<LoadedCosting> {
-  const [rates, estimate, asOf] = await Promise.all([loadRates(db), fittedFormula.exact(db, null), queueMoment(db, now)]);
+  const [rates, estimate, asOf] = await Promise.all([
+    loadRates(db),
+    fittedFormula.exact(db, null),
+    queueMoment(db, now),
+  ]);
   return { ...rates, formula: estimate.formula, estimate, asOf };
 }
 

@@ -27,7 +27,8 @@ export async function draftDeskReply(
   if (kind === "return" && objections.length === 0)
     throw new Refusal("conflict", "No gate objects to this posting, so there is no evidence to return it with.");
   const { rootMessageId, patchCount, rfc, fate } = await db.posting.findUniqueOrThrow({ where: { id: postingId } });
-  if (fate === "merged") throw new Refusal("conflict", "These patches have been merged, so there is nothing to send back.");
+  if (fate === "merged")
+    throw new Refusal("conflict", "These patches have been merged, so there is nothing to send back.");
   const original = orNotFound(await loadMessage(db, rootMessageId), "The posting's first mail");
   const size = check.gates.find(({ name }) => name === "size")?.summary ?? "";
   const draft = draftReply(original, replyBody(kind, { objections, patchCount, size, rfc, signature: actor.name }));

@@ -8,14 +8,21 @@ import { refreshClusters } from "@/lib/services/identity/refresh";
 import { type SourcedSighting, saveSightings } from "./save-sightings";
 
 /** As `saveSightings`, and it also settles the bugs whose fix was only named. Call inside `changingIdentity`. */
-export function applySightings(tx: Queryable, sightings: SourcedSighting[], replacing?: Prisma.SightingWhereInput): Promise<void> {
+export function applySightings(
+  tx: Queryable,
+  sightings: SourcedSighting[],
+  replacing?: Prisma.SightingWhereInput,
+): Promise<void> {
   return seeingEveryRow(tx, async () => {
     const changed = await saveSightings(tx, sightings, replacing);
     if (changed.length === 0) return;
     const keys = changed.flatMap(({ hash, upstreamHash, title }) =>
       commitKeysOf({ commitHash: upstreamHash ?? hash, commitTitle: title && (revertedTitle(title) ?? title) }),
     );
-    await refreshClusters(tx, await bugsAwaitingCommits(tx, unique(keys), unique(changed.flatMap(({ syzbotIds }) => syzbotIds))));
+    await refreshClusters(
+      tx,
+      await bugsAwaitingCommits(tx, unique(keys), unique(changed.flatMap(({ syzbotIds }) => syzbotIds))),
+    );
   });
 }
 

@@ -19,9 +19,11 @@ async function loadSightings(tx: Queryable, parts: StoredPart[]): Promise<Stored
   });
   const found = new Map(direct.map((sighting) => [sighting.id, sighting]));
   const otherTitles = unique(direct.flatMap(({ titleKey: key }) => (key && !titleKeys.has(key) ? key : [])));
-  for (const sighting of otherTitles.length > 0 ? await sightingsByKeys(tx, { titleKey: otherTitles }) : []) found.set(sighting.id, sighting);
+  for (const sighting of otherTitles.length > 0 ? await sightingsByKeys(tx, { titleKey: otherTitles }) : [])
+    found.set(sighting.id, sighting);
   const hashKey = unique([...found.values()].flatMap((sighting) => sighting.hashKey ?? []));
-  for (const sighting of hashKey.length > 0 ? await sightingsByKeys(tx, { hashKey }) : []) found.set(sighting.id, sighting);
+  for (const sighting of hashKey.length > 0 ? await sightingsByKeys(tx, { hashKey }) : [])
+    found.set(sighting.id, sighting);
   return [...found.values()];
 }
 
@@ -38,7 +40,11 @@ function asVersion(posting: PostingWithEvidence, parts: StoredPart[]): Version<S
   };
 }
 
-async function saveMatches(tx: Queryable, postingIds: number[], patches: StoredFate["versions"][number]["patches"]): Promise<void> {
+async function saveMatches(
+  tx: Queryable,
+  postingIds: number[],
+  patches: StoredFate["versions"][number]["patches"],
+): Promise<void> {
   const rows = patches.flatMap(({ patch: { postingId, number }, matches }) =>
     matches.map(({ sighting, by }) => ({ postingId, patchNumber: number, sightingId: sighting.id, matchedBy: by })),
   );

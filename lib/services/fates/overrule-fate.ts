@@ -22,14 +22,29 @@ export const overruleSchema = z.object({
 /** `fateDecisionId` undoes them all. It is null when each had been set so already. */
 export type Overruled = { fateDecisionId: number | null; count: number };
 
-export function overruleFates(db: Database, actor: Actor, { ids, fate, note }: z.output<typeof overruleSchema>): Promise<Overruled> {
+export function overruleFates(
+  db: Database,
+  actor: Actor,
+  { ids, fate, note }: z.output<typeof overruleSchema>,
+): Promise<Overruled> {
   return changingIdentity(db, async (tx) => {
     const found = await tx.posting.findMany({
       where: { id: { in: ids } },
       select: { id: true, series: { select: { latestPostingId: true } } },
     });
-    const latestIds = unique(ids.map((id) => orNotFound(found.find((one) => one.id === id), `Series ${id}`).series.latestPostingId));
-    const standing = await tx.fateDecision.findMany({ where: { postingId: { in: latestIds }, undoneAt: null }, orderBy: { id: "desc" } });
+    const latestIds = unique(
+      ids.map(
+        (id) =>
+          orNotFound(
+            found.find((one) => one.id === id),
+            `Series ${id}`,
+          ).series.latestPostingId,
+      ),
+    );
+    const standing = await tx.fateDecision.findMany({
+      where: { postingId: { in: latestIds }, undoneAt: null },
+      orderBy: { id: "desc" },
+    });
     const postingIds = latestIds.filter((id) => {
       const last = standing.find(({ postingId }) => postingId === id);
       return last?.fate !== fate || last.note !== (note || null);
@@ -45,7 +60,11 @@ export function overruleFates(db: Database, actor: Actor, { ids, fate, note }: z
 }
 
 /** Undoes one overruling, for all its series or only for the one that `seriesId` is in. */
-export function undoOverruling(db: Database, actor: Actor, { id, seriesId }: { id: number; seriesId?: number }): Promise<{ count: number }> {
+export function undoOverruling(
+  db: Database,
+  actor: Actor,
+  { id, seriesId }: { id: number; seriesId?: number },
+): Promise<{ count: number }> {
   return changingIdentity(db, async (tx) => {
     const posting = seriesId ? { series: { postings: { some: { id: seriesId } } } } : undefined;
     const decisions = await tx.fateDecision.findMany({ where: { batch: id, posting } });
@@ -56,7 +75,10 @@ export function undoOverruling(db: Database, actor: Actor, { id, seriesId }: { i
       where: { id: { in: standing.map((decision) => decision.id) } },
       data: { undoneBy: actor.name, undoneAt: new Date() },
     });
-    await refreshSeriesOf(tx, standing.map(({ postingId }) => postingId));
+    await refreshSeriesOf(
+      tx,
+      standing.map(({ postingId }) => postingId),
+    );
     return { count: standing.length };
   });
 }

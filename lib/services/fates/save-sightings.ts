@@ -7,7 +7,12 @@ import { REWORDED_WITHIN_MS } from "@/lib/fates/match";
 import { hashKeyOf, type Sighting } from "@/lib/fates/sighting";
 
 /** It has one source: a mail, a tree or a piece of evidence. */
-export type SourcedSighting = Sighting & { treeId?: number; evidenceId?: number; fixes?: string[]; syzbotIds?: string[] };
+export type SourcedSighting = Sighting & {
+  treeId?: number;
+  evidenceId?: number;
+  fixes?: string[];
+  syzbotIds?: string[];
+};
 
 type Changed = { hash: string | null; upstreamHash: string | null; title: string | null; syzbotIds: string[] };
 
@@ -15,11 +20,29 @@ function sightingRow(sighting: SourcedSighting): Record<string, unknown> & Chang
   const { kind, stage, at, mailId, treeId = null, evidenceId = null, fixes = [], syzbotIds = [] } = sighting;
   const { about = null, title = null, authorName = null, authorAddress = null, diffHash = null } = sighting;
   const { hash = null, upstreamHash = null, place = null, quote = null } = sighting;
-  const said = { kind, stage, mailId, treeId, evidenceId, about, title, authorName, authorAddress, diffHash, hash, upstreamHash, place, quote };
+  const said = {
+    kind,
+    stage,
+    mailId,
+    treeId,
+    evidenceId,
+    about,
+    title,
+    authorName,
+    authorAddress,
+    diffHash,
+    hash,
+    upstreamHash,
+    place,
+    quote,
+  };
   return {
     ...{ ...said, at, fixes, syzbotIds },
     // Code that stays in a tree is no new sighting each time that the head moves.
-    contentHash: createHash("sha256").update(JSON.stringify([said, treeId ? null : at])).digest("base64").slice(0, 24),
+    contentHash: createHash("sha256")
+      .update(JSON.stringify([said, treeId ? null : at]))
+      .digest("base64")
+      .slice(0, 24),
     titleKey: title && titleKey(title),
     // Only a shortlog's titles are searched for rewordings.
     authorKey: (kind === "pull_request" && !about && authorKey(sighting)) || null,
@@ -46,7 +69,12 @@ export async function saveSightings(
     for (const { contentHash } of stored) wanted.delete(contentHash);
   }
   const ids = await reserveIds(tx, "Sighting", wanted.size);
-  await insertRows(tx, "Sighting", [...wanted.values()].map((row, index) => ({ ...row, id: ids[index] })), "skip");
+  await insertRows(
+    tx,
+    "Sighting",
+    [...wanted.values()].map((row, index) => ({ ...row, id: ids[index] })),
+    "skip",
+  );
   await markSightedPostings(tx, [...stale, ...ids], REWORDED_WITHIN_MS);
   if (stale.length > 0) await tx.$executeRaw`DELETE FROM "Sighting" WHERE id = ANY(${stale}::int[])`;
   return [...gone, ...wanted.values()];

@@ -51,8 +51,13 @@ async function settle(tx: Queryable, named: NamedFix[]): Promise<Map<string, Rec
       ]).filter((sighting) => sighting.circleId === null || sighting.circleId === circleId);
       const { fate, hash, at } = namedEnding(mention, since, near);
       if (fate !== "merged") return [];
-      const commit = { commitHash: hash ?? mention.commitHash, commitTitle: mention.commitTitle ?? near[0]?.title ?? null };
-      const contentHash = createHash("sha256").update(JSON.stringify([SOURCE, bugId, commit, at])).digest("hex");
+      const commit = {
+        commitHash: hash ?? mention.commitHash,
+        commitTitle: mention.commitTitle ?? near[0]?.title ?? null,
+      };
+      const contentHash = createHash("sha256")
+        .update(JSON.stringify([SOURCE, bugId, commit, at]))
+        .digest("hex");
       const fact = { bugId, contentHash, kind: "fix", basis: SIGHTED, source: SOURCE, commitDate: at };
       return [[contentHash, { ...fact, ...commit, commitKeys: commitKeysOf(commit) }] as const];
     }),
@@ -66,12 +71,15 @@ export async function deriveSightedFixes(tx: Queryable, bugIds: number[]): Promi
     include: { bug: { select: { circleId: true, firstSeenAt: true } } },
   });
   const given = facts.filter(({ source }) => source !== SOURCE);
-  const fixes = [...groupBy(given, ({ bugId }) => bugId).values()].flatMap(evidenceInForce).filter(({ kind }) => kind === "fix");
+  const fixes = [...groupBy(given, ({ bugId }) => bugId).values()]
+    .flatMap(evidenceInForce)
+    .filter(({ kind }) => kind === "fix");
   if (given.some(isLandedFix)) await saveStatedFixes(tx, fixes.filter(isLandedFix), given);
 
   // "#syz unfix" takes back what a commit's Reported-by said, too.
   const committed = (await commitsNamingBugs(tx, bugIds)).filter(
-    ({ bugId, at }) => !given.some((fact) => fact.kind === "unfix" && fact.bugId === bugId && (fact.statedAt ?? at) > at),
+    ({ bugId, at }) =>
+      !given.some((fact) => fact.kind === "unfix" && fact.bugId === bugId && (fact.statedAt ?? at) > at),
   );
   const wanted = await settle(tx, [
     ...fixes.filter((fact) => !isLandedFix(fact)).map(unsettled),

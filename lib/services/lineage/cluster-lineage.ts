@@ -127,9 +127,7 @@ async function mayAlsoClose(db: Database, cluster: ClusterRef): Promise<Lineage[
 
 function fixClaims(cluster: ClusterRef, evidence: Evidence[]): CommitClaim[] {
   if (cluster.status !== "fixed") return [];
-  const stated = evidence
-    .filter(isLandedFix)
-    .map((fact) => ({ ...fact, basis: fact.basis ?? "" }));
+  const stated = evidence.filter(isLandedFix).map((fact) => ({ ...fact, basis: fact.basis ?? "" }));
   const isStated = stated.some(({ commitHash, commitTitle }) =>
     cluster.fixHash ? commitHash === cluster.fixHash : commitTitle === cluster.fixTitle,
   );

@@ -22,7 +22,9 @@ export async function derivePostedFixes(tx: Queryable, bugIds: number[]): Promis
     .filter(({ merged, rootMessageId }) => merged || !isMadeUpId(rootMessageId))
     .map(({ bugId, rootMessageId, postedAt, commitTitle, commitHash, merged, mergedAt }) => ({
       bugId,
-      contentHash: createHash("sha256").update([bugId, rootMessageId, commitTitle, ...(merged ? [commitHash, mergedAt?.getTime()] : [])].join("\0")).digest("hex"),
+      contentHash: createHash("sha256")
+        .update([bugId, rootMessageId, commitTitle, ...(merged ? [commitHash, mergedAt?.getTime()] : [])].join("\0"))
+        .digest("hex"),
       kind: "fix",
       basis: merged ? SIGHTED : "posted",
       commitHash,

@@ -53,10 +53,22 @@ function withState(posting: PostingWithEvidence, ending: StoredFate["versions"][
   const patchworkState = sharedPatchworkState(posting.patchworkStates);
   const [superseded, answered] = [posting.supersededAt !== null, posting.approved !== null];
   const { state, reason } = postingState({ ...posting, ending, patchworkState, superseded, answered });
-  return { ...posting, state, stateReason: reason, patchworkState, fate: ending.fate, fateReason: ending.reason, fateAt: ending.at };
+  return {
+    ...posting,
+    state,
+    stateReason: reason,
+    patchworkState,
+    fate: ending.fate,
+    fateReason: ending.reason,
+    fateAt: ending.at,
+  };
 }
 
-function joinedVersions(postings: PostingWithEvidence[], decisions: StoredDecision[], primary: PrimaryAddress): PostingWithEvidence[][] {
+function joinedVersions(
+  postings: PostingWithEvidence[],
+  decisions: StoredDecision[],
+  primary: PrimaryAddress,
+): PostingWithEvidence[][] {
   const byFacts = new Map(postings.map((posting) => [posting.versionFacts as VersionFacts, posting]));
   return joinVersions([...byFacts.keys()], byRootMessageIds(decisions, postings), primary).map((series) =>
     series.map(({ facts, reason }) => {
@@ -71,7 +83,9 @@ type DerivedSeries = { versions: PostingWithEvidence[]; row: SeriesRow & { isSam
 
 async function withFates(tx: Queryable, joined: PostingWithEvidence[][]): Promise<DerivedSeries[]> {
   return (await deriveStoredFates(tx, joined)).map((fate, index) => {
-    const versions = fate.versions.map((ending, position) => withState(joined[index]?.[position] as PostingWithEvidence, ending));
+    const versions = fate.versions.map((ending, position) =>
+      withState(joined[index]?.[position] as PostingWithEvidence, ending),
+    );
     return { versions, row: { ...seriesRow(versions, fate), isSample: versions.every(({ isSample }) => isSample) } };
   });
 }
@@ -101,10 +115,12 @@ async function deriveSeries(tx: Queryable, postingIds: number[]): Promise<void> 
     "replace",
   );
   const placed = allSeries.flatMap(({ versions, row }) =>
-    versions.map(({ id, state, stateReason, patchworkState, supersededAt, joinReason, fate, fateReason, fateAt }, index) => {
-      const place = { seriesId: row.id, position: index + 1, joinReason, pending: false };
-      return { id, state, stateReason, patchworkState, supersededAt, fate, fateReason, fateAt, ...place };
-    }),
+    versions.map(
+      ({ id, state, stateReason, patchworkState, supersededAt, joinReason, fate, fateReason, fateAt }, index) => {
+        const place = { seriesId: row.id, position: index + 1, joinReason, pending: false };
+        return { id, state, stateReason, patchworkState, supersededAt, fate, fateReason, fateAt, ...place };
+      },
+    ),
   );
   await updateRows(tx, "Posting", placed);
   const seriesIds = [...new Set([...postings, ...placed].map(({ seriesId }) => seriesId))];

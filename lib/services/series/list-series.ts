@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Prisma, Queryable, Series } from "@/lib/db/client";
 import { containing } from "@/lib/db/like";
-import type { Verdict } from "@/lib/gates/thresholds";
 import { FATES, type Fate } from "@/lib/fates/fate";
 import { POSTING_KINDS, type PostingKind } from "@/lib/fates/series-fate";
+import type { Verdict } from "@/lib/gates/thresholds";
 import { readMessageIds } from "@/lib/mail/message";
 import { isStale } from "@/lib/series/queue";
 import { SERIES_STATES, type SeriesState } from "@/lib/series/state";
@@ -65,7 +65,10 @@ function matching(text: string): Prisma.SeriesWhereInput {
   return { OR: [{ AND: inTitleOrAuthor }, ...byMail] };
 }
 
-function filterOf({ q, state, fate, kind, subsystem, candidate, aiDisclosed }: Partial<SeriesQuery>, moment: Date): Prisma.SeriesWhereInput {
+function filterOf(
+  { q, state, fate, kind, subsystem, candidate, aiDisclosed }: Partial<SeriesQuery>,
+  moment: Date,
+): Prisma.SeriesWhereInput {
   return {
     ...(q ? matching(q) : {}),
     AND: state === "waiting" ? inQueue(moment) : state === "stale" ? goneStale(moment) : { state },
