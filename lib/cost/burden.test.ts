@@ -22,10 +22,10 @@ test("a series in two subsystems counts in each, and once in the total", () => {
   expect(burdenOf(rows, COSTING)).toMatchObject({ series: 4, postings: 5, review: { minutes: { reported: 200 } } });
 });
 
-test("never merged means turned down or gone quiet, not merely open", () => {
+test("never merged means known not to have merged, not open or silent", () => {
   expect(burdenOf(rows, COSTING)).toMatchObject({
     minutesByFate: { merged: 60, turned_down: 30, quiet: 20, open: 90 },
-    neverMergedShare: 0.25,
+    neverMergedShare: 0.15,
     queueAge: { count: 1, median: 10 },
     daysToFirstReview: { count: 4, median: 2 },
     concentration: { reviewers: 3, busiestShare: 0.75, busiestThreeShare: 1, peopleForHalf: 1 },

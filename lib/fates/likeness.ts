@@ -13,7 +13,7 @@ function wordsOf(text: string): string[] {
 }
 
 export function plainTitle(title: string): string {
-  return wordsOf(title).join(" ");
+  return (title.toLowerCase().match(/[\p{L}\d_]+/gu) ?? []).join(" ");
 }
 
 /** The title of the commit that this one reverts. A revert of a revert gives a revert. */
@@ -25,7 +25,7 @@ export function revertedTitle(title: string): string | null {
 function splitTitle(title: string): { scopes: string[]; summary: string } {
   const prefix = /^(?:[^\s:]{1,40}(?:, ?[^\s:]{1,40})* ?: *)+/.exec(title)?.[0] ?? "";
   const scopes = prefix.split(":").filter((scope) => scope.trim() && !scope.includes("("));
-  return { scopes: scopes.map(plainTitle), summary: title.slice(prefix.length) || title };
+  return { scopes: scopes.map((scope) => wordsOf(scope).join(" ")), summary: title.slice(prefix.length) || title };
 }
 
 /** The same for a title, for that title under other prefixes, and for its revert. */

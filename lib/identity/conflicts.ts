@@ -33,14 +33,16 @@ function disputedStatus(evidence: SourcedFact[], decision: DecisionFacts): [stri
   const stated = standingFromEvidence(evidence);
   const fixes = evidence.filter((fact) => fact.kind === "fix" && fact.basis !== "posted");
   const closing = evidence.find((fact) => fact.kind === "closed");
-  if (stated.status === "fixed") {
+  const isNamed = stated.status === "fix_pending" && fixes.length > 0;
+  if (stated.status === "fixed" || isNamed) {
     const decided = { commitHash: decision.fixHash, commitTitle: decision.fixTitle };
     const isComparable = fixes.some(
       (fix) => (fix.commitHash && decided.commitHash) || (fix.commitTitle && decided.commitTitle),
     );
     const isOtherFix =
       isComparable && groupByCommit([decided, ...fixes]).some((group) => group.length === 1 && group[0] === decided);
-    if (decision.status === "fixed" && !isOtherFix) return undefined;
+    const agrees = decision.status === "fixed" || (isNamed && decision.status === "fix_pending");
+    if (agrees && !isOtherFix) return undefined;
     return [fixes[0] ? `is fixed by ${describeCommit(fixes[0])}` : "is fixed", fixes[0] ?? closing];
   }
   if (stated.status === "closed" && closing) {

@@ -1,8 +1,8 @@
 import type { KnownFacts } from "@/lib/candidate/patch-file";
 import { groupBy } from "@/lib/collections";
-import type { Cluster, Queryable } from "@/lib/db/client";
+import type { Cluster, Fate, Queryable } from "@/lib/db/client";
 import { isRefusal } from "@/lib/errors";
-import { commitTitleKey, groupByCommit, mergeMentions } from "@/lib/identity/commit";
+import { groupByCommit, mergeMentions } from "@/lib/identity/commit";
 import { evidenceInForce } from "@/lib/identity/evidence";
 import { KernelTree } from "@/lib/sources/kernel-tree";
 
@@ -57,16 +57,9 @@ export async function loadKnownFix(db: Queryable, cluster: Cluster): Promise<Kno
   };
 }
 
-/** A candidate has merged when it was accepted, or when the commit that fixed its cluster bears a title of its. */
-export function hasMerged(
-  state: string,
-  { patches, submission, postedAt }: { patches: { title: string }[]; submission: object | null; postedAt: Date },
-  { status, fixTitle, closedAt }: Pick<Cluster, "status" | "fixTitle" | "closedAt">,
-): boolean {
-  if (state === "accepted") return true;
-  // An agent that comes after the fix can read its title.
-  if (status !== "fixed" || !fixTitle || (submission && closedAt && postedAt > closedAt)) return false;
-  return patches.some(({ title }) => commitTitleKey(title) === commitTitleKey(fixTitle));
+/** A candidate has merged when the patches that are its fix have, whatever became of the rest of its series. */
+export function hasMerged(seriesFate: Fate, fixing: { fate: Fate }[]): boolean {
+  return seriesFate === "merged" || (fixing.length > 0 && fixing.every(({ fate }) => fate === "merged"));
 }
 
 /** The commit for a Fixes tag. A person's word outranks a bisection, and bisections that disagree give none. */

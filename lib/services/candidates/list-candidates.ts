@@ -75,12 +75,16 @@ const MAX_CRASHES = 25;
 const WITH_EVIDENCE = {
   id: true,
   state: true,
+  fate: true,
   postings: {
     orderBy: { position: "desc" },
     select: {
       ...{ id: true, rootMessageId: true, title: true, version: true, postedAt: true },
       ...{ authorName: true, authorAddress: true, patchCount: true, insertions: true, deletions: true },
-      patches: { orderBy: { number: "asc" }, select: { number: true, title: true, commitMessage: true, diff: true } },
+      patches: {
+        orderBy: { number: "asc" },
+        select: { number: true, title: true, commitMessage: true, diff: true, fate: true },
+      },
       submission: true,
       draftRuns: { select: { id: true } },
       costEntries: true,
@@ -163,7 +167,7 @@ export async function listCandidates(db: Database, cluster: ClusterRef): Promise
       author: latest.submission?.actorName ?? (latest.authorName || latest.authorAddress),
       origin: originOf(latest),
       state: series.state,
-      merged: hasMerged(series.state, latest, cluster),
+      merged: hasMerged(series.fate, patches),
       hypothesis: latest.submission?.hypothesis ?? null,
       ...disclosedUse(latest, patches),
       shownPatches: patches.map(({ number }) => number),

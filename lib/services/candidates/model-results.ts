@@ -69,7 +69,7 @@ async function loadCandidates(
     where: { candidates: { some: { bug: { isSample } } }, postings: { some: DISCLOSES_AI } },
     orderBy: [{ lastActivityAt: "desc" }, { id: "desc" }],
     select: {
-      ...{ id: true, title: true, state: true },
+      ...{ id: true, title: true, fate: true },
       candidates: {
         select: {
           bug: {
@@ -87,7 +87,7 @@ async function loadCandidates(
         select: {
           ...{ id: true, postedAt: true, costEntries: true },
           submission: { select: { model: true } },
-          patches: { select: { title: true, commitMessage: true } },
+          patches: { select: { title: true, commitMessage: true, fate: true } },
           verdicts: { where: { withdrawnAt: null }, orderBy: { id: "desc" }, select: { verdict: true } },
         },
       },
@@ -100,7 +100,7 @@ async function loadCandidates(
     run.postingIds.map((postingId) => ({ postingId, run })),
   );
   const runs = groupBy(tested, ({ postingId }) => postingId);
-  return allSeries.flatMap(({ id, title, state, candidates, postings }) => {
+  return allSeries.flatMap(({ id, title, fate, candidates, postings }) => {
     const [latest] = postings;
     const clusters = candidates.map(({ bug }) => bug.cluster);
     const syzbotIds = candidates.flatMap(({ bug }) => bug.outsideIds.map((one) => one.id));
@@ -111,7 +111,7 @@ async function loadCandidates(
       model: modelKey(uses.find(({ model }) => model)?.model ?? "") || UNNAMED_MODEL,
       test: readTestRuns(runs.get(latest.id)?.map(({ run }) => run) ?? []).result,
       verdict: latest.verdicts[0]?.verdict ?? null,
-      merged: clusters.some((cluster) => hasMerged(state, latest, cluster)),
+      merged: hasMerged(fate, fixingPatches(latest.patches, syzbotIds)),
     };
     return [{ row, costs: postings.flatMap(({ costEntries }) => costEntries) }];
   });

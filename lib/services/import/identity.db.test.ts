@@ -72,7 +72,7 @@ test("any order of arrival gives the same clusters", async () => {
   const lines = [
     bugLines([{ name: "alpha", ...fixedOn("2025-04-01", "abcdef1234567890") }]),
     bugLines([{ name: "beta", fixCommits: [{ hash: "abcdef123456", title: "demo: hold a reference" }] }]),
-    bugLines([{ name: "gamma", fixCommits: [{ title: "demo: hold a reference" }], fixEvidence: "command" }]),
+    bugLines([{ name: "gamma", fixCommits: [{ title: "demo: hold a reference" }], fixEvidence: "dashboard" }]),
     bugLines([{ name: "delta", dupOf: title("gamma") }]),
     bugLines([
       {

@@ -36,7 +36,7 @@ function kernel() {
 function fixedThenBack(name: string, version: string) {
   const report = useAfterFreeLog(name).replace("6.12.0", version);
   return [
-    { name, fixCommits: [{ title: FIX }], fixEvidence: "command" },
+    { name, fixCommits: [{ title: FIX }], fixEvidence: "dashboard" },
     { name: `${name}2`, title: `KASAN: slab-use-after-free Read in ${name} (2)`, date: "2025-05-01", report },
   ];
 }
@@ -45,7 +45,7 @@ test("without a tree, what only a tree could tell stays unknown", async () => {
   await importFiles(db, { "a.jsonl": bugLines(fixedThenBack("alpha", "6.14.0")) });
   expect(await lineageOf("alpha")).toMatchObject({
     causes: [],
-    fixes: [{ commitTitle: FIX, commitHash: null, date: null, firstRelease: null, bases: ["command"] }],
+    fixes: [{ commitTitle: FIX, commitHash: null, date: null, firstRelease: null, bases: ["dashboard"] }],
     recurrences: [{ relation: "successor", verdict: "unknown" }],
     spans: { toFind: null, toFix: null, d1: null, d2: null },
     quietDays: null,

@@ -4,6 +4,7 @@ import { WITHDRAWAL_KEY } from "@/lib/db/queries/data-version";
 import { seeingEveryRow } from "@/lib/db/visibility/scoped-database";
 import { isMadeUpId } from "@/lib/mail/message";
 import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
+import { forgetSightings } from "@/lib/services/fates/apply-sightings";
 import { refreshClusters } from "@/lib/services/identity/refresh";
 import { deriveCandidates } from "@/lib/services/series/derive-candidates";
 import { refreshSeriesOf } from "@/lib/services/series/derive-series";
@@ -21,6 +22,7 @@ export function movePostings(tx: Queryable, postingIds: number[], circleId: numb
     const where = { postingId: { in: postingIds } };
     const mail = await tx.message.updateManyAndReturn({ where, data: { circleId }, select: { id: true } });
     const mailIds = mail.map(({ id }) => id);
+    await forgetSightings(tx, { mail: { id: { in: mailIds } } });
     await refreshSeriesOf(tx, await threadMessages(tx, mailIds));
     await markWithdrawal(tx);
   });
@@ -62,6 +64,7 @@ export function moveCluster(tx: Queryable, cluster: ClusterRef, circleId: number
   return seeingEveryRow(tx, async () => {
     const { bugIds } = cluster;
     const postingIds = await ownPostings(tx, cluster, circleId);
+    await forgetSightings(tx, { evidence: { bugId: { in: bugIds } } });
     await tx.bug.updateMany({ where: { id: { in: bugIds } }, data: { circleId } });
     await movePostings(tx, postingIds, circleId);
     await moveReportMail(tx, cluster, circleId);

@@ -1,6 +1,7 @@
 import { beforeEach, expect, it } from "vitest";
 import { type ApiCaller, apiAs } from "@/lib/testing/api";
 import { importFiles, testDatabase } from "@/lib/testing/database";
+import { mboxText } from "@/lib/testing/mail";
 import { SAMPLE_BUG, sampleMailbox, sampleReport, sampleReportBody } from "@/lib/testing/syzbot-samples";
 
 const db = testDatabase();
@@ -45,6 +46,8 @@ it("keeps two bugs apart against #syz dup, says so on both, and lets the decisio
 it("shows a shared fix that a split overrules", async () => {
   await say("#syz fix: frob: fix both");
   await say("#syz fix: frob: fix both", 2, OTHER.extid);
+  const applied = { id: "applied", subject: "Re: fix", under: ["fix"], body: "Applied." };
+  await importFiles(db, { mbox: mboxText([{ id: "fix", subject: "[PATCH] frob: fix both" }, applied]) });
   await decide(`/clusters/${id}/split`, { bugIds: [otherId] });
   expect(await conflicts()).toMatchObject([{ source: expect.stringContaining('the same fix, "frob: fix both"') }]);
 });

@@ -64,7 +64,7 @@ it("applies commands by their dates, whichever arrives first", async () => {
   for (const mail of [...mails.toReversed(), REPORT, OTHER_REPORT]) await importMail(mail);
   expect(await clusters()).toMatchObject([
     { title: OTHER.title, status: "open" },
-    { bugCount: 1, status: "fixed", fixTitle: "frob: right", subsystems: ["mm"] },
+    { bugCount: 1, status: "fix_pending", fixTitle: "frob: right", subsystems: ["mm"] },
   ]);
 });
 
