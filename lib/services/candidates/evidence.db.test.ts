@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { threadPendingMail } from "@/lib/services/series/thread-mail";
 import { apiAs } from "@/lib/testing/api";
 import { demoCluster, demoDiff, submitted } from "@/lib/testing/candidates";
 import { syzbotIdOf } from "@/lib/testing/crash-logs";
@@ -131,7 +132,7 @@ test("the download has the known trailers and no sign-off, and the test mail goe
 });
 
 test("a model's cost per merged fix includes its failures, and untested is not failed", async () => {
-  const { id, api, read } = await desk(FIXED);
+  const { id, api, read } = await desk();
   await db.modelPrice.create({ data: { model: "small", inputMicros: 1_000_000n, outputMicros: 0n } });
   const good = await submitted(api, id, {
     title: "demo: cancel the work",
@@ -153,6 +154,8 @@ test("a model's cost per merged fix includes its failures, and untested is not f
   await db.draftRun.create({
     data: { bugId: id, model: "small", status: "exhausted", actorName: "A", costEntries: { create: spent } },
   });
+  await demoCluster(db, "demo_poll", FIXED);
+  await threadPendingMail(db);
   expect((await read("/models")).models).toMatchObject([
     {
       ...{ model: "small", candidates: 2, tested: 1, stopped: 1, judged: 1, plausible: 1, merged: 1, fruitlessRuns: 1 },
