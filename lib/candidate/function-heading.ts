@@ -1,3 +1,5 @@
+import { withoutSyscallWrapper } from "@/lib/crash/syscall-name";
+
 /** Annotations that may stand before a function's name and take arguments of their own. */
 const ANNOTATION = /\b(?:__printf|__scanf|__section|__aligned|__alloc_size|__attribute__)\s*\((?:[^()]|\([^()]*\))*\)/g;
 const SYSCALL = /^(?:COMPAT_)?SYSCALL_DEFINE\d\((\w+)/;
@@ -15,7 +17,7 @@ export function functionHeading(wholeLine: string): string | null {
 
 /** A frame's name as the source spells it: without a system call's wrapper prefix or a Rust path. */
 export function plainFunctionName(name: string): string {
-  return (name.split("::").at(-1) ?? name).replace(/^__(?:do|se|x64|ia32|arm64|riscv|s390x)_(?:compat_)?sys_/, "");
+  return withoutSyscallWrapper(name.split("::").at(-1) ?? name);
 }
 
 /** A report may give a path with the build machine's folder before it, or only the end of it. */

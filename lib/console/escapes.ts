@@ -57,7 +57,9 @@ function unescapeCharacters(text: string): string {
 
 /** Whether a JSON file is a log that `embeddedLines` reads, and not a file of records. */
 export function isJsonLog(head: string): boolean {
-  return /^\s*\{(?:[^\n]{0,4000}"(?:__CURSOR|_TRANSPORT|MESSAGE)" ?:|\s*"dmesg" ?: ?\[)/.test(head);
+  return /^[\s[]*\{(?:(?:[^\n]{0,4000}|(?:\s*\n\s*"\w+" ?:.*){0,60}\s*)"(?:__CURSOR|_TRANSPORT|MESSAGE)" ?:|\s*"dmesg" ?: ?\[)/.test(
+    head,
+  );
 }
 
 /** The values of the message fields in a line of JSON, still escaped. */

@@ -1,9 +1,12 @@
+import { withBacktracesAsDumps } from "./crash-session";
 import { decodeQuotedPrintable, embeddedLines, plainText } from "./escapes";
 import { splitAtStamps, splitRunOn } from "./glued-lines";
 import { isFoldedRest, type Layout, surveyLayout } from "./layout";
-import { forEachLine } from "./line-order";
+import { forEachLine, INNER_NEWLINE } from "./line-order";
 import { canStartLine, isBare, isPristine } from "./line-shapes";
-import { type StrippedLine, stripPrefixes, stripQuote } from "./prefixes";
+import { withoutMarkup } from "./markup";
+import { withPanicLinksOpened } from "./panic-link";
+import { type StrippedLine, stripOwnPrefix, stripPrefixes, stripQuote } from "./prefixes";
 import { RepeatFilter } from "./repeats";
 import { continuesLine, endsMidSentence, withoutPagerMark } from "./wrapped-lines";
 
@@ -18,7 +21,7 @@ export type KernelLine = {
   uptime: number | null;
   /** A pager cut its end off. */
   cut: boolean;
-};
+} & Pick<StrippedLine, "filed">;
 
 /** The kernel's own limit for one message is 1,024 bytes. */
 export const LONGEST_LINE = 1024;
@@ -49,12 +52,13 @@ class LineAssembler {
         uptime: null,
         rawLength: raw.length,
         isBanner: false,
+        filed: undefined,
       };
       this.isOpenPristine = true;
       return;
     }
     this.isOpenPristine = false;
-    if (!this.layout.quotedPrintable && isBare(raw)) {
+    if (!this.layout.quotedPrintable && !this.layout.prefix && isBare(raw)) {
       this.add({ text: raw.trimEnd(), prefixed: false, uptime: null, caller: null }, number, raw.length);
       return;
     }
@@ -75,7 +79,7 @@ class LineAssembler {
       this.expectsBanner = true;
       if (!unquoted.includes("kernel:")) return;
     }
-    const pieces = splitAtStamps(unquoted);
+    const pieces = this.layout.prefix?.test(unquoted) ? null : splitAtStamps(unquoted);
     if (!pieces) {
       this.addPiece(unquoted, number, raw.length, false);
       return;
@@ -84,9 +88,11 @@ class LineAssembler {
   }
 
   private addPiece(piece: string, number: number, rawLength: number, beforeStamp: boolean): void {
-    const line = stripPrefixes(piece, this.layout.host);
+    const { host, prefix } = this.layout;
+    const known = stripPrefixes(piece, host);
+    const line = known && prefix ? stripOwnPrefix(known, prefix) : known;
     if (!line) return;
-    line.text = line.text.trimEnd();
+    line.text = withoutMarkup(line.text.trimEnd());
     if (beforeStamp && !this.isWorthKeeping(line)) return;
     const runOn = splitRunOn(line.text);
     if (!runOn) this.add(line, number, rawLength);
@@ -102,7 +108,7 @@ class LineAssembler {
     return prefixed ? text.includes(" ") : this.open !== null && continuesLine({ ...this.open, rawLength: 0 }, text);
   }
 
-  private add({ text, prefixed, uptime, caller }: StrippedLine, number: number, rawLength: number): void {
+  private add({ text, prefixed, uptime, caller, filed }: StrippedLine, number: number, rawLength: number): void {
     const { open } = this;
     if (open && !prefixed && open.text.length < LONGEST_LINE && continuesLine(open, text)) {
       open.text = `${open.text} ${text.trimStart()}`.slice(0, LONGEST_LINE);
@@ -114,7 +120,7 @@ class LineAssembler {
     const isBanner = this.expectsBanner;
     this.expectsBanner &&= text === "";
     const kept = (uncut ?? text).slice(0, LONGEST_LINE);
-    this.open = { text: kept, number, caller, cut: uncut !== null, prefixed, uptime, rawLength, isBanner };
+    this.open = { text: kept, number, caller, cut: uncut !== null, prefixed, uptime, rawLength, isBanner, filed };
   }
 }
 
@@ -131,13 +137,14 @@ function brokenOff(first: string, row: string, width: number, next: string, layo
 
 /** Visits the kernel's lines in any pasted text, in one pass and without keeping them. */
 export function readKernelLines(pasted: string, visit: (line: KernelLine) => void): void {
-  const text = plainText(pasted);
+  const plain = plainText(pasted);
+  const text = withBacktracesAsDumps(withPanicLinksOpened(plain, plainText));
   const layout = surveyLayout(text);
   const assembler = new LineAssembler(layout, visit);
   const line = { first: "", quote: "", start: "", number: 0 };
   let row = "";
   let rowWidth = 0;
-  forEachLine(text, (next, number) => {
+  const addRow = (next: string, number: number): void => {
     const piece = line.number > 0 ? brokenOff(line.first, row, rowWidth, next, layout) : null;
     if (piece !== null) {
       if (line.start === "") line.quote = quoteOf(line.first);
@@ -151,7 +158,11 @@ export function readKernelLines(pasted: string, visit: (line: KernelLine) => voi
     // Each row of a quoted line has the quote marks again.
     row = piece !== null && next.startsWith(line.quote) ? next.slice(line.quote.length) : next;
     rowWidth = next.length;
-  });
+  };
+  const addRows = (rows: string, number: number): void => {
+    for (const next of rows.split(INNER_NEWLINE)) addRow(next, number);
+  };
+  forEachLine(text, text === plain ? addRow : addRows);
   if (line.number > 0) assembler.addRaw(line.start + row, line.number);
   assembler.finish();
 }

@@ -1,6 +1,7 @@
 import { isQuotedPrintable } from "./escapes";
 import { canStartLine, isHeading } from "./line-shapes";
 import { stripPrefixes, stripQuote, wordAfterClock } from "./prefixes";
+import { findRepeatedPrefix } from "./repeated-prefix";
 
 /** What can be told only from many lines together. */
 export type Layout = {
@@ -11,6 +12,8 @@ export type Layout = {
   reflowed: boolean;
   /** The host name of a syslog whose lines have no "kernel:" tag, as a netconsole receiver writes it. */
   host: string | null;
+  /** A prefix of no known logger, which is left when the known ones are gone. */
+  prefix: RegExp | null;
 };
 
 const SAMPLE = { characters: 100_000, lines: 1000, hostLines: 12 };
@@ -80,10 +83,12 @@ export function surveyLayout(text: string): Layout {
   const lines = text.slice(0, SAMPLE.characters).split("\n", SAMPLE.lines);
   const quotedPrintable = isQuotedPrintable(text);
   const reflowed = !quotedPrintable && isReflowed(lines);
+  const prefix = reflowed ? null : findRepeatedPrefix(text);
   return {
     quotedPrintable,
     reflowed,
-    foldWidth: quotedPrintable || reflowed ? null : findFoldWidth(lines),
+    foldWidth: quotedPrintable || reflowed || prefix ? null : findFoldWidth(lines),
     host: findHost(lines),
+    prefix,
   };
 }

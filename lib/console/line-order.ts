@@ -1,5 +1,8 @@
 export type LineVisitor = (line: string, number: number) => void;
 
+/** Parts the lines that one pasted line stands for. Pasted text has lost its own control characters by then. */
+export const INNER_NEWLINE = "\v";
+
 type Part = { start: number; end: number; firstLine: number; dump: string; part: number };
 
 const PSTORE_HEADER = /^[> ]{0,20}((?:Oops|Panic|Emergency|Shutdown|Unknown)#\d{1,6}) Part(\d{1,4}) ?$/gm;

@@ -79,7 +79,7 @@ export function isPristine(line: string): boolean {
 /** Signs of a quote, prefix, stamp, escape or lost newline. Wider than needed: it only chooses the careful path. */
 const MAY_START_DRESSED = /^\s*(?:[^\sA-Za-z]|kern|user|daemon|syslog|auth|Mess|Broad|dmesg|lines|[A-Z_]+=|.\/)/;
 const MAY_BE_DRESSED =
-  /["\\{}]|#01|<br|\d[:.]\d\d[:.\d]\d|kernel[:[]|[-c+];|\+0x|Call [Tt]|PC is|Uninit w|unreferenced/;
+  /["\\{}*`]|#01|<\/?[a-z]|\d[:.]\d\d[:.\d]\d|kernel[:[]|[-c+];|\+0x|Call [Tt]|PC is|Uninit w|unreferenced/;
 
 export function isBare(line: string): boolean {
   return line.length < 200 && !MAY_START_DRESSED.test(line) && !MAY_BE_DRESSED.test(line);

@@ -6,6 +6,8 @@ export type StrippedLine = {
   uptime: number | null;
   /** The task ("T123") or CPU ("C1") that printed the line, under CONFIG_PRINTK_CALLER. */
   caller: string | null;
+  /** A program on the machine filed the line, and so the log may span any number of boots. */
+  filed?: boolean;
 };
 
 /** KASAN and s390 mark the faulting row of a dump with ">", which is no quote. */
@@ -101,7 +103,10 @@ function stripOne(line: StrippedLine, host: string | null): string | null {
   }
   if (line.uptime !== null) return text;
   const clock = HAS_CLOCK.test(text) ? WALL_CLOCK.exec(text) : null;
-  if (clock) return afterClock(text.slice(clock[0].length), host);
+  if (clock) {
+    line.filed = KERNEL_TAG.test(text.slice(clock[0].length));
+    return afterClock(text.slice(clock[0].length), host);
+  }
   return text[1] === "/" ? withoutLogcatColumns(text) : text;
 }
 
@@ -119,4 +124,12 @@ export function stripPrefixes(raw: string, host: string | null = null): Stripped
     line.prefixed = true;
   }
   return line;
+}
+
+/** Also removes a prefix that only this log has, and any known ones after it. */
+export function stripOwnPrefix(line: StrippedLine, prefix: RegExp): StrippedLine | null {
+  const own = prefix.exec(line.text);
+  if (!own) return line;
+  const rest = stripPrefixes(line.text.slice(own[0].length));
+  return rest && { ...rest, prefixed: true, uptime: rest.uptime ?? line.uptime, caller: rest.caller ?? line.caller };
 }

@@ -1,7 +1,7 @@
 import type { Frame, Stack } from "./crash";
 import type { BlameRule } from "./kind";
 import { namePatterns } from "./name-patterns";
-import type { NoiseTest } from "./noise";
+import { type NoiseTest, syzbotBlames } from "./noise";
 import { DISPATCHERS } from "./noise-table";
 import type { ReportStacks } from "./stacks";
 import { symbolChain } from "./traces";
@@ -11,6 +11,8 @@ export type Blame = {
   frames: Frame[];
   /** The function that the title names. */
   titleFunction: string | null;
+  /** The helper above it that syzbot does not know to skip, and so names instead. */
+  helper?: string;
   reason: string;
 };
 
@@ -31,20 +33,38 @@ function crashFrames({ stacks }: ReportStacks): Frame[] {
 function describeSkipped(above: Frame[], noise: NoiseTest): string {
   const names = [...new Set(above.filter((frame) => !frame.inline).map((frame) => frame.function))];
   if (names.length === 0) return "";
-  const shown = names.slice(-MOST_SKIPPED_NAMED).map((name) => `${name} (${noise(name) ?? "reporting code"})`);
+  const shown = names
+    .slice(-MOST_SKIPPED_NAMED)
+    .map((name) => `${name} (${noise(name) ?? "reporting code, or part of a helper"})`);
   const more = names.length - shown.length;
   return ` Skipped: ${shown.reverse().join(", ")}${more > 0 ? ` and ${more} more` : ""}.`;
 }
 
-function firstOwnFrame(frames: Frame[], stackName: string, { noise }: ReportStacks): Blame | null {
+/** A helper that a dispatcher called has no caller to take the blame. */
+function blamedIndex(frames: Frame[]): number {
   const index = frames.findIndex(canBeBlamed);
+  if (index >= 0 && !DISPATCHER.test(frames[index]?.function ?? "")) return index;
+  const helper = frames.findIndex(
+    (frame, at) => (index < 0 || at < index) && !frame.inline && syzbotBlames(frame.function),
+  );
+  return helper < 0 ? index : helper;
+}
+
+function firstOwnFrame(frames: Frame[], stackName: string, { noise }: ReportStacks): Blame | null {
+  const index = blamedIndex(frames);
   const name = frames[index]?.function;
   if (!name) return null;
   const above = frames.slice(0, index);
   const skipped = describeSkipped(above, noise);
   const which = skipped ? `the first function in ${stackName} that is not noise` : `at the top of ${stackName}`;
   const inlined = above.at(-1)?.inline && !above.at(-1)?.noise ? ` ${above.at(-1)?.function} is inlined into it.` : "";
-  return { frames: frames.slice(index), titleFunction: name, reason: `${name} is ${which}.${inlined}${skipped}` };
+  const helper = above.find((frame) => !frame.inline && syzbotBlames(frame.function))?.function;
+  return {
+    frames: frames.slice(index),
+    titleFunction: name,
+    helper,
+    reason: `${name} is ${which}.${inlined}${skipped}`,
+  };
 }
 
 /** Blames a function that the report names outside any stack, and finds its callers in the first stack that has it. */
@@ -85,6 +105,7 @@ function blameStall(evidence: ReportStacks): Blame | null {
   return {
     ...blame,
     titleFunction: entry,
+    helper: undefined,
     reason: `${blame.reason} The title names the entry point, ${entry}, ${why}.`,
   };
 }
@@ -99,7 +120,8 @@ function blameLockSite(evidence: ReportStacks): Blame | null {
   );
   for (const [index, { body }] of report.lines.slice(0, firstTrace < 0 ? undefined : firstTrace).entries()) {
     const site = body.includes("at: ") && symbolChain(report.lines, index, LOCK_SITE).at(-1);
-    if (!site || site.inline || noise(site.function)) continue;
+    // A helper that takes a lock of its own is a party to the deadlock.
+    if (!site || site.inline || (noise(site.function) && !syzbotBlames(site.function))) continue;
     return namedFrame(site, `lockdep names ${site.function} as the place where the lock is taken or released.`, stacks);
   }
   return blameFirstStack(evidence);
@@ -114,12 +136,29 @@ function blameHeadline(evidence: ReportStacks): Blame | null {
   return namedFrame(frame, `The report itself names ${frame.function}.`, stacks);
 }
 
+const HANDLER = /^(?:\[<\w+>\] )?\(?([A-Za-z_]\w*)(?:\+0x\S+)?(?: \[([\w-]+)\])?/;
+
+/** An unclaimed interrupt's stack is whatever it happened to interrupt. The handlers that refused it are listed below. */
+function blameHandler({ report }: ReportStacks): Blame | null {
+  const list = report.lines.findIndex(({ body }) => body === "handlers:");
+  const line = list < 0 ? "" : (report.lines[list + 1]?.body ?? "");
+  const [, name, module] = HANDLER.exec(line.replace(/^.* threaded /, "")) ?? [];
+  if (!name) return { frames: [], titleFunction: null, reason: "The report lists no handler of the interrupt." };
+  const frame = { function: name, inline: false, noise: false, ...(module && { module }) };
+  return {
+    frames: [frame],
+    titleFunction: name,
+    reason: `${name} is the interrupt's first handler, and did not claim it.`,
+  };
+}
+
 const RULES: Record<BlameRule, (evidence: ReportStacks) => Blame | null> = {
   trace: blameTrace,
   stall: blameStall,
   "lock-site": blameLockSite,
   "first-stack": blameFirstStack,
   headline: blameHeadline,
+  handler: blameHandler,
   none: () => ({ frames: [], titleFunction: null, reason: "This kind of report names no function." }),
 };
 

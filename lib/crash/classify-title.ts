@@ -23,8 +23,8 @@ const TYPE_BY_TITLE: [RegExp, CrashType][] = [
   [/stack guard page|corrupted stack end|stack overflow|double fault/, "stack-overflow"],
   [/unable to handle|^Unhandled fault/i, "page-fault"],
   [/^general protection fault|^stack segment fault/, "protection-fault"],
-  [/^divide error|^invalid opcode|^Internal error|^int3|^Oops|^CFI/, "trap"],
-  [/^kernel BUG|^ZFS assertion/, "kernel-bug"],
+  [/^divide error|^invalid opcode|^Internal error|^int3|^Oops|^CFI|^SError/, "trap"],
+  [/^kernel BUG|^ZFS (?:assertion|panic)/, "kernel-bug"],
   [/^possible deadlock|^inconsistent lock state|locking dependency|recursive locking/, "deadlock"],
   [/sleeping function called|scheduling while atomic|Invalid wait context/, "atomic-sleep"],
   [/suspicious RCU usage/, "rcu-usage"],
@@ -35,7 +35,8 @@ const TYPE_BY_TITLE: [RegExp, CrashType][] = [
   [/in preemptible/, "locking"],
   [/^(?:BUG: )?memory leak/, "memory-leak"],
   [/^unregister_netdevice|^ref_tracker/, "reference-leak"],
-  [/^WARNING/, "warning"],
+  [/^page allocation |^vmalloc failure|^out of memory/, "out-of-memory"],
+  [/^WARNING|^stack dump|nobody cared/, "warning"],
   [/^kernel panic|^PANIC/, "panic"],
   [/^Rust panic|^attempt to |^called `|^index out of bounds|^assertion /, "rust-panic"],
   [/^BUG/, "kernel-bug"],
@@ -70,13 +71,13 @@ export function classifyTitle(title: string): TitleClass {
 /** One bug shows as any of these, depending on the sanitizer and on what the bad pointer happens to hit. */
 const SHARED_TITLES: [RegExp, string][] = [
   [
-    /^(?:KASAN|KFENCE): (?!invalid.free|double.free)|^general protection fault|^stack segment fault|^BUG: unable to handle kernel|^Unhandled fault|^KMSAN: use-after-free/,
+    /^(?:KASAN|KFENCE): (?!invalid.free|double.free)|^general protection fault|^stack segment fault|^(?:BUG: u|U)nable to handle kernel|^Unhandled fault|^KMSAN: use-after-free/,
     "bad-access in",
   ],
   [/^(?:KASAN|KFENCE): (?:invalid|double).free/, "invalid-free in"],
   [/^INFO: rcu detected stall|^BUG: (?:soft|hard) lockup/, "stall in"],
   [/^INFO: task (?:hung|can't die)/, "hang in"],
-  [/^BUG: stack guard page|^kernel panic: corrupted stack end/, "stack-overflow in"],
+  [/^BUG: stack guard page|^kernel panic: corrupted stack end|^kernel stack overflow/, "stack-overflow in"],
 ];
 
 /** Titles that a crash shares with other symptoms of the same bug. None unless the title names a function. */

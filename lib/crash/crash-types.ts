@@ -40,6 +40,7 @@ export const CRASH_TYPES = {
   lockup: { label: "Lockup", impact: 22 },
   "rcu-stall": { label: "RCU stall", impact: 20 },
   "hung-task": { label: "Hung task", impact: 18 },
+  "out-of-memory": { label: "Out of memory", impact: 14 },
   other: { label: "Other", impact: 10 },
   "lost-machine": { label: "Machine lost or rebooted", impact: 8 },
   "fuzzer-failure": { label: "Fuzzer or build failure", impact: 2 },

@@ -21,6 +21,8 @@ export type Stack = { kind: StackKind; label: string; frames: Frame[] };
 export type Crash = {
   title: string;
   altTitles: string[];
+  /** Those of `altTitles` that syzbot gives to unrelated crashes too. They join its bugs, and never two of ours. */
+  syzbotTitles: string[];
   /** A stable lower-case name such as "use-after-free" or "hung-task". */
   type: string;
   /** 0 to 100; a use-after-free write ranks far above a hung task. */

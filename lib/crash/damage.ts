@@ -81,6 +81,7 @@ const CHECKS: Check[] = [
     applies: (evidence, blame) =>
       blame.titleFunction === null &&
       !lacksTrace(evidence) &&
+      !hasOnlyGuesses(evidence) &&
       evidence.report.kind.title.includes("{function}") &&
       !hasBareAddresses(evidence),
   },
@@ -116,7 +117,14 @@ const CHECKS: Check[] = [
   {
     fatal: false,
     problem: "The unwinder marked every caller as a guess (?), so only the faulting function is known.",
-    applies: hasOnlyGuesses,
+    applies: (evidence, blame) => hasOnlyGuesses(evidence) && blame.titleFunction !== null,
+  },
+  {
+    fatal: true,
+    problem:
+      "Every frame is marked ?, as a guess, so none can be blamed. Build with frame pointers or the ORC unwinder.",
+    applies: (evidence, blame) =>
+      hasOnlyGuesses(evidence) && blame.titleFunction === null && evidence.report.kind.title.includes("{function}"),
   },
   {
     fatal: true,

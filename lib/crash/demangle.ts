@@ -1,3 +1,5 @@
+import { demangleCpp } from "./demangle-cpp";
+
 /** Rust's v0 symbol mangling (RFC 2603), printed as rustc-demangle does without crate hashes. */
 
 const BASIC_TYPES: Record<string, string> = {
@@ -196,7 +198,8 @@ const LONGEST_NAME = 512;
 
 /** Returns any other symbol, or a damaged one, as it is. */
 export function demangle(symbol: string): string {
-  if (!symbol.startsWith("_R")) return symbol;
+  if (symbol[0] !== "_") return symbol;
+  if (symbol[1] !== "R") return demangleCpp(symbol);
   try {
     return new Demangler(symbol.slice(2)).path(true).slice(0, LONGEST_NAME) || symbol;
   } catch (error) {

@@ -1,5 +1,6 @@
 import type { Crash, Stack } from "./crash";
 import type { ReportLine } from "./split-reports";
+import { syscallOf } from "./syscall-name";
 
 export type Facts = Pick<
   Crash,
@@ -94,11 +95,9 @@ function readLocks(lines: string[]): string[] {
   return [...locks];
 }
 
-const SYSCALL = /^(?:__(?:x64|ia32|x32|arm64|riscv|s390x?|se|do)_(?:compat_)?sys_|(?:compat_)?(?:SyS_|sys_))(\w+)$/;
-
 function readSyscall(stack: Stack | undefined): string | null {
-  const entry = stack?.frames.findLast((frame) => SYSCALL.test(frame.function));
-  return (entry && SYSCALL.exec(entry.function)?.[1]) ?? null;
+  const entry = stack?.frames.findLast((frame) => syscallOf(frame.function));
+  return entry ? syscallOf(entry.function) : null;
 }
 
 /** `prose` is the report without its frames, hex dumps and indentation. */

@@ -45,11 +45,13 @@ const USUAL_FRAME =
   /^([A-Za-z_]\w*)(?:\.[\w.]*)?(?:\+0x[\da-f]+\/0x[\da-f]+(?: ([\w./-]+):([1-9]\d{0,6}))?| ([\w./-]+):([1-9]\d{0,6}) \[inline\])$/;
 const MAY_NAME_CODE = /[+[(]|0x/;
 
+const CPP_PARAMETERS = /^([\w:~]+)\(.*$/;
+
 /** Drops what compilers append: .isra.0, .part.3, .cold, .llvm.123, $1a2b. */
 function functionName(symbol: string): string {
   const suffix = symbol.search(/[.$:<]/);
   if (suffix < 0) return demangle(symbol);
-  return symbol.includes("::") ? symbol : demangle(symbol.slice(0, suffix));
+  return symbol.includes("::") ? symbol.replace(CPP_PARAMETERS, "$1") : demangle(symbol.slice(0, suffix));
 }
 
 function newFrame(symbol: string, inline: boolean, file?: string, line?: string, module?: string): Frame {
@@ -118,4 +120,16 @@ export function readFrameLine(text: string): FrameLine | null {
   if (link) return { role: "link", frame };
   const doubted = guess || parenthesis || rest.endsWith("(unreliable)") || rest.endsWith("(L)");
   return { role: doubted ? "guess" : "trace", frame };
+}
+
+const BARE_NAME =
+  /^(?:(RIP: (?:[\da-f]{4}:)?|pc : |PC is at )|(?:[-=]>|<[-=]|#?\d{1,2}[.:)]?|[-*]) )?(\? )?([A-Za-z_]\w{2,200})(?:\.[\w.]{1,40})?(?:\(\))?(?:\+(?:0x)?[\da-f]{1,8})?(?: {1,9}([\w./-]{1,200}\.[chS]):(\d{1,7}))?(?: \[([\w-]{1,56})\])?$/;
+
+/** A frame that somebody cut down to its name. Any word looks like one, so this is only for lines inside a trace. */
+export function readBareFrame(text: string): FrameLine | null {
+  const [, pc, guess, name, file, line, module] = BARE_NAME.exec(text) ?? [];
+  if (!name || /^[\da-f]+$|^[A-Z][a-z]+$/.test(name)) return null;
+  const inline = module === "inline";
+  const frame = newFrame(name, inline, file, line, inline ? undefined : module);
+  return { role: pc ? "pc" : guess ? "guess" : "trace", frame };
 }

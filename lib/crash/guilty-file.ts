@@ -1,5 +1,6 @@
 import type { Frame } from "./crash";
 import { namePatterns } from "./name-patterns";
+import { builtInNoise } from "./noise";
 import { treePath } from "./source-path";
 
 /** Code that nearly every subsystem calls, so that a crash in it is most often the caller's bug. */
@@ -30,8 +31,11 @@ function filesOf(frames: Frame[]): string[] {
   return files;
 }
 
-/** The file to fix, given the crash stack. A report with no file in its frames may still name one in its headline. */
-export function findGuiltyFile(frames: Frame[], headline: string): string | null {
+/**
+ * The file to fix, given the crash stack. A report with no file in its frames may still name one in its headline, unless
+ * that is the file of a helper whose caller is blamed.
+ */
+export function findGuiltyFile(frames: Frame[], headline: string, pc: Frame | undefined): string | null {
   const files = filesOf(frames);
   let guilty: string | undefined;
   let folder = "";
@@ -44,5 +48,8 @@ export function findGuiltyFile(frames: Frame[], headline: string): string | null
   }
   if (guilty) return guilty;
   const named = HEADLINE_FILE.exec(headline)?.[1];
-  return named ? treePath(named) : (files[0] ?? null);
+  const file = named ? treePath(named) : (files[0] ?? null);
+  if (!file || files.length > 0 || !frames.some(({ blamed }) => blamed)) return file;
+  const isShared = SHARED_CODE.test(file) && (!file.endsWith(".h") || file.includes("include/"));
+  return (pc ? builtInNoise(pc.function) : isShared) ? null : file;
 }

@@ -3,7 +3,7 @@ import { KINDS } from "./kinds";
 
 /** Spares most lines the walk through the table. */
 const MAY_BE_HEADLINE =
-  /^(?:\[ )?(?:BUG|WARN|INFO|UBSAN|Oops|Internal e|Insuff|Un[ah]|unre|kmemleak|[Kk]ernel [BNp]|general|stack seg|divide|rcu: I|(?:NMI )?[Ww]atchdog|rust_k|panicked|traps: P|PANIC|CFI|CPU \d|VFS|trusty|SYZF|fatal|Booting the|Decompr|RIP: 0010|e?pc : |PC is|NIP )|\[#\d/;
+  /^(?:\[ )?(?:BUG|WARN|INFO|UBSAN|Oops|Internal e|Insuff|Un[ah]|unre|kmemleak|[Kk]ernel [BNps]|general|stack seg|divide|rcu: I|(?:NMI )?[Ww]atchdog|rust_k|panicked|traps: P|PANIC|CFI|CPU \d|VFS|trusty|SYZF|fatal|Booting the|Decompr|RIP: 0010|e?pc : |PC is|NIP |SError|Linux version|irq \d|do_IRQ: st)|: (?:page alloc|vmalloc)| oom-killer:|\[#\d/;
 
 export type Headline = { kind: Kind; match: RegExpExecArray };
 

@@ -1,13 +1,20 @@
 import type { KindNoise } from "./noise";
 
 /** Where the function to blame is looked for. blame.ts explains each. */
-export type BlameRule = "trace" | "stall" | "lock-site" | "first-stack" | "headline" | "none";
+export type BlameRule = "trace" | "stall" | "lock-site" | "first-stack" | "headline" | "handler" | "none";
 
 export type Kind = {
   /** Matched against a line without its indentation. */
   headline: RegExp;
-  /** $1 to $9 are the headline's groups; {function}, {access} and {message} come from the rest of the report. */
+  /**
+   * $1 to $9 are the headline's groups; {function}, {access} and {message} come from the rest of the report.
+   * { in function} is left out when no function is known.
+   */
   title: string;
+  /** What syzbot calls such a crash, where that names no function and so lumps unrelated bugs together. */
+  syzbotTitle?: string;
+  /** The machine carries on, and fuzzers cause many, so these come after a log's other crashes. */
+  minor?: boolean;
   /** Defaults to "trace". */
   blame?: BlameRule;
   noise?: KindNoise;

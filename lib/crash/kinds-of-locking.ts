@@ -54,6 +54,13 @@ export const LOCKING: Kind[] = [
     noise: "a lock's wrapper",
   },
   {
+    headline: /^BUG: (workqueue leaked atomic, lock or RCU: .+)/,
+    title: "BUG: workqueue leaked atomic, lock or RCU in {function}",
+    syzbotTitle: "BUG: $1",
+    blame: "headline",
+    trace: "optional",
+  },
+  {
     headline: /^BUG: (workqueue leaked lock or atomic):/,
     title: "BUG: $1 in {function}",
     blame: "headline",

@@ -1,5 +1,6 @@
 import { DIE_LINE, type Kind } from "./kind";
 import { HANGS, LOCKING } from "./kinds-of-locking";
+import { NOTICES } from "./kinds-of-notice";
 
 const NULL_DEREFERENCE = "BUG: unable to handle kernel NULL pointer dereference in {function}";
 const BAD_PAGING = "BUG: unable to handle kernel paging request in {function}";
@@ -43,7 +44,12 @@ const FAULTS: Kind[] = [
     title: "BUG: unable to handle kernel access to user memory in {function}",
     sequel: DIE_LINE,
   },
-  { headline: /^(Unable to handle kernel [a-z -]+ at virtual address) /, title: "$1 ADDR", sequel: DIE_LINE },
+  {
+    headline: /^(Unable to handle kernel [a-z -]+) at virtual address /,
+    title: "$1 in {function}",
+    syzbotTitle: "$1 at virtual address ADDR",
+    sequel: DIE_LINE,
+  },
   { headline: /^BUG: unable to handle kernel/, title: BAD_PAGING, sequel: DIE_LINE },
   { headline: /^Unhandled (?:fault|prefetch abort): /, title: "Unhandled fault in {function}", sequel: DIE_LINE },
   {
@@ -53,9 +59,18 @@ const FAULTS: Kind[] = [
     sequel: DIE_LINE,
   },
   {
-    headline: /^Insufficient stack space to handle exception/,
-    title: "kernel panic: kernel stack overflow",
+    headline:
+      /^Insufficient stack space to handle exception|^Kernel stack overflow|^do_IRQ: stack overflow|^Kernel panic - not syncing: [Kk]ernel stack overflow/,
+    title: "kernel stack overflow{ in function}",
+    syzbotTitle: "kernel panic: kernel stack overflow",
+    blame: "stall",
     sequel: DIE_LINE,
+  },
+  {
+    headline: /^SError Interrupt on CPU|^Kernel panic - not syncing: Asynchronous SError/,
+    title: "SError interrupt in {function}",
+    syzbotTitle: "kernel panic: Asynchronous SError Interrupt",
+    sequel: /Asynchronous SError/,
   },
   { headline: /^(?:traps: )?PANIC: double fault/, title: "PANIC: double fault in {function}", sequel: /double fault/ },
   { headline: /^(?:Oops: )?general protection fault(?:[:,]| for)/, title: "general protection fault in {function}" },
@@ -85,13 +100,14 @@ const ASSERTIONS: Kind[] = [
     ],
   },
   {
-    headline: /^WARNING: (?:CPU: \d+ PID: \d+ at|at \S+:\d+|\S+:\d+ at )/,
+    headline: /^WARNING: (?:CPU: \d+ PID: \d+ at|at \S+:\d+|(?:\[.{1,400}\] )?\S+:\d+ at )/,
     title: "WARNING in {function}",
     variants: [
       [/locking\/lockdep\.c/, "WARNING: locking bug in {function}", "a lock's wrapper"],
       [/lib\/refcount\.c/, "WARNING: refcount bug in {function}"],
       [/lib\/debugobjects\.c/, "WARNING: ODEBUG bug in {function}"],
       [/mm\/usercopy\.c/, "WARNING: bad usercopy in {function}"],
+      [/kernel\/cfi\.c/, "CFI failure in {function}"],
       [/lib\/kobject\.c/, "WARNING: kobject bug in {function}"],
       [/ proc_register\b/, "WARNING: proc registration bug in {function}"],
       [/ kmalloc_slab|mm\/util\.c\S* _*kvmalloc| vmalloc_fix_flags/, "WARNING: kmalloc bug in {function}"],
@@ -106,6 +122,7 @@ const ASSERTIONS: Kind[] = [
   },
   { headline: /^BUG: Bad page (state|map|cache)/, title: "BUG: Bad page $1 in {function}", blame: "first-stack" },
   { headline: /^PANIC at \S+:\d+:/, title: "ZFS assertion in {function}" },
+  { headline: /^PANIC: (?:zfs: |\S{1,60}: blkptr at )/, title: "ZFS panic in {function}" },
   { headline: /^BUG: Bad rss-counter state/, title: "BUG: Bad rss-counter state", trace: "optional" },
   {
     headline: /^BUG \S+ \([^)]{1,40}\): (?!kasan)([A-Za-z -]{3,60})/,
@@ -149,6 +166,7 @@ const PANICS: Kind[] = [
       /^Kernel panic - not syncing: (Attempted to kill init!|Fatal exception|panic_on_warn set|Couldn't open N_TTY ldisc)/,
     title: "kernel panic: $1",
   },
+  { headline: /^Kernel panic - not syncing: CFI failure/, title: "CFI failure in {function}" },
   { headline: /^Kernel panic - not syncing: (.+)/, title: "kernel panic: $1" },
   {
     headline: /^trusty: .{0,100}?ASSERT FAILED at \S+ (.+)/,
@@ -166,7 +184,7 @@ const FUZZER: Kind[] = [
 ];
 
 export const UNEXPECTED_REBOOT: Kind = {
-  headline: /^(?:Booting the kernel(?:\.| \(entry_offset)|Decompressing Linux\.\.\.)/,
+  headline: /^(?:Booting the kernel(?:\.| \(entry_offset)|Decompressing Linux\.\.\.|Linux version \d)/,
   title: "unexpected kernel reboot",
   blame: "none",
   trace: "optional",
@@ -188,8 +206,20 @@ export const FRAGMENTS: Kind[] = [
 
 /** For checks that have no row of their own. */
 const UNKNOWN: Kind[] = [
-  { headline: /^(?:\[ )?BUG: (\S.+?)(?: \])?$/, title: "BUG: $1", trace: "optional" },
-  { headline: /^(?:\[ )?WARNING: (\S.+?)(?: \])?$/, title: "WARNING: $1", trace: "proof" },
+  // One of lockdep's tables is full, which is no fault of whoever came last.
+  { headline: /^BUG: (MAX_\w+ too low!)/, title: "BUG: $1", trace: "optional" },
+  {
+    headline: /^(?:\[ )?BUG: (\S.+?)(?: \])?$/,
+    title: "BUG: $1{ in function}",
+    syzbotTitle: "BUG: $1",
+    trace: "optional",
+  },
+  {
+    headline: /^(?:\[ )?WARNING: (\S.+?)(?: \])?$/,
+    title: "WARNING: $1{ in function}",
+    syzbotTitle: "WARNING: $1",
+    trace: "proof",
+  },
 ];
 
 /** The first row that matches wins. */
@@ -200,6 +230,7 @@ export const KINDS = [
   ...HANGS,
   ...FAULTS,
   ...PANICS,
+  ...NOTICES,
   ...FUZZER,
   UNEXPECTED_REBOOT,
   ...UNKNOWN,

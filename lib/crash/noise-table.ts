@@ -11,10 +11,12 @@ export const NOISE_TABLE = {
     *sched_show_task dump_cpu_task nmi_cpu_backtrace *trigger_cpumask_backtrace stack_chk_fail schedule_bug
     fortify_panic fortify_report usercopy_abort usercopy_warn check_object_size check_heap_object skb_panic
     skb_over_panic skb_under_panic assertfail *_assertfail assfail reiserfs_panic spl_panic spl_dumpstack warn_alloc* warn_bogus_irq_restore
+    sysfs_warn_dup vcmn_err cmn_err zfs_panic_recover *machine_kexec *crash_kexec crash_nmi_callback cfi_check* cfi_slowpath* handle_cfi_failure
     should_fail* fail_dump seqprop_assert phys_addr virt_to_phys`,
   "a sanitizer": `
     *kasan* asan_* hwasan_* *kmsan* msan_* *kcsan* tsan_* *ubsan* kfence_* kmemleak_* sanitizer_cov_* write_comp_data
     check_kcov_mode qlist_move_cache quarantine_* check_memory_region* check_region_inline instrument_*`,
+  "a tracepoint": "perf_trace_* trace_event_raw_event_* traceiter_*",
   "exception entry": `
     do_trap* do_error_trap do_invalid_op invalid_op handle_invalid_op exc_* asm_exc_* page_fault_oops do_kernel_fault
     die_kernel_fault do_tag_check_fault do_mem_abort el1_* el1h_* brk_handler bug_handler call_break_hook
@@ -22,7 +24,8 @@ export const NOISE_TABLE = {
     rela_dyn_start`,
   "interrupt entry": `
     *apic_timer_interrupt* sysvec_* asm_sysvec_* asm_call_*on_stack irqentry_* retint_kernel irq_svc gic_handle_irq
-    call_on_irq_stack do_interrupt_handler`,
+    call_on_irq_stack do_interrupt_handler do_vint handle_vint except_vec_vi* handle_loongarch_irq handle_riscv_irq
+    ret_from_irq nmi nmi_handle *do_nmi end_repeat_nmi`,
   "lock debugging": `
     *lock_acquire* *lock_release* lock_sync match_held_lock *_lockdep_assert* seqcount_lockdep_* lock_downgrade lock_is_held* lockdep_* *lockdep_rcu* register_lock_class
     look_up_lock_class assign_lock_key hlock_class mark_lock* mark_held_locks mark_usage valid_state validate_chain
@@ -81,8 +84,9 @@ export const NOISE_TABLE = {
 export const KIND_NOISE_TABLE = {
   "a generic wait": `
     *wait_on* *wait_for* *_wait bit_wait* folio_wait_* wait_rcu_gp rcu_barrier* *_lock lock_* folio_lock*
-    filemap_get_folio* *read_cache_folio *read_cache_page* pagecache_get_page`,
+    cv_wait* cv_timedwait* filemap_get_folio* *read_cache_folio *read_cache_page* pagecache_get_page`,
   "a generic constructor": "*alloc* pcpu_* create_object list_lru_init* sget_userns debug_objects_mem_init",
+  "a generic allocator": "*alloc_skb* *_alloc_page* *alloc_frag* page_frag_* *page_frag_refill",
   "a cipher that only passes data on":
     "aes_*crypt aesti_* cipher_crypt_one crypto_*crypt* crypto_rng_* xts_*crypt drbg_* rng_setkey",
   "a lock's wrapper": "lock_sock* release_sock task_rq_lock",

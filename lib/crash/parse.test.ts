@@ -202,7 +202,7 @@ describe("titles", () => {
       "kernel-bug",
     ],
     ["PANIC at zio.c:341:zio_up()", ["spl_panic", "zio_up"], "ZFS assertion in zio_up", "kernel-bug"],
-    ["WARNING: lock class 12 is new to us", ["tern_up"], "WARNING: lock class NUM is new to us", "locking"],
+    ["WARNING: lock class 12 is new to us", ["tern_up"], "WARNING: lock class NUM is new to us in tern_up", "locking"],
     ["Kernel bug detected[#1]:", ["tern_up"], "kernel BUG in tern_up", "kernel-bug"],
     ["Oops - illegal instruction [#1]", ["tern_up"], "Oops: illegal instruction in tern_up", "trap"],
     ["Oops: divide error: 0000 [#1] SMP", ["tern_up"], "divide error in tern_up", "trap"],

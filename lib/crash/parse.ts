@@ -7,12 +7,13 @@ import { readFacts } from "./facts";
 import { findGuiltyFile } from "./guilty-file";
 import { FRAGMENTS } from "./kinds";
 import { noiseTest } from "./noise";
+import { type Found, withOverflowsJoined, withoutEchoes } from "./one-event";
 import { type RawReport, splitReports } from "./split-reports";
 import { readStacks } from "./stacks";
-import { buildTitle, otherSyscallName, titleName, titleRule } from "./title";
+import { buildTitle, titleNames, titleRule } from "./title";
 
 /** Raised whenever the same log may give another result, so that stored reports can be parsed again. */
-export const PARSER_VERSION = 1;
+export const PARSER_VERSION = 2;
 
 /** A machine that warns in a loop fills a log with copies of one report. */
 export const MOST_CRASHES_PER_LOG = 10_000;
@@ -48,18 +49,22 @@ function readCrash(report: RawReport, noiseFrames: string[]): Crash {
     if (!line.isHexDump && !line.code) prose.push(line.body);
   }
   const facts = readFacts(report.lines, prose, found.stacks);
-  const name = blame.titleFunction;
-  const title = buildTitle(report, rule.title, name && titleName(name), facts.access);
-  const otherName = name && otherSyscallName(name);
-  const otherTitles = otherName ? [buildTitle(report, rule.title, otherName, facts.access)] : [];
+  const titled = (name: string | null, pattern = rule.title): string => buildTitle(report, pattern, name, facts.access);
+  const [title = titled(null), ...otherTitles] = (blame.titleFunction ? titleNames(blame.titleFunction) : []).map(
+    (name) => titled(name),
+  );
+  const { syzbotTitle } = report.kind;
+  const theirs = syzbotTitle ? titled(null, syzbotTitle) : blame.helper && titled(blame.helper);
   const type = typeOf(title, report, prose);
   const damage = findDamage(found, blame);
   const [blamed] = blame.frames;
+  const others = (titles: string[]): string[] =>
+    damage.corrupted ? [] : [...titles, ...titles.flatMap(alternativeTitles)].filter((other) => other !== title);
+  const syzbotTitles = others(theirs && theirs !== title ? [theirs] : []);
   return {
     title,
-    altTitles: damage.corrupted
-      ? []
-      : [...otherTitles, ...[title, ...otherTitles].flatMap(alternativeTitles)].filter((other) => other !== title),
+    altTitles: [...others([title, ...otherTitles]), ...syzbotTitles],
+    syzbotTitles,
     type,
     impact: impactOf(type, facts.access?.kind),
     function: blamed?.function ?? null,
@@ -68,6 +73,7 @@ function readCrash(report: RawReport, noiseFrames: string[]): Crash {
     guiltyFile: findGuiltyFile(
       found.ownFrames.length > 0 ? found.ownFrames : (found.stacks[0]?.frames ?? blame.frames),
       report.match.input,
+      found.dump?.pc.at(-1) ?? found.named.at(-1),
     ),
     stacks: found.stacks,
     ...facts,
@@ -79,19 +85,7 @@ function readCrash(report: RawReport, noiseFrames: string[]): Crash {
 
 const HEADLINE_LINES = 12;
 
-type Found = { crash: Crash; head: string[]; hasCode: boolean };
-
-/**
- * People put a headline above its log, and syslogd prints it on every terminal. Such an echo has no frame, and its
- * first line is among the first lines of a crash that has.
- */
-function withoutEchoes(found: Found[]): Crash[] {
-  if (found.every(({ hasCode }) => hasCode)) return found.map(({ crash }) => crash);
-  const headlines = new Set(found.flatMap(({ head, hasCode }) => (hasCode ? head : [])));
-  return found.filter(({ head, hasCode }) => hasCode || !headlines.has(head[0] ?? "")).map(({ crash }) => crash);
-}
-
-/** Every crash in a log, in order. Never throws. */
+/** Every crash in a log, in order, but with the minor ones last. Never throws. */
 export function parseCrashes(text: string, { noiseFrames = [], onUnread }: ParseOptions = {}): Crash[] {
   const found: Found[] = [];
   let fragment: RawReport | undefined;
@@ -101,11 +95,13 @@ export function parseCrashes(text: string, { noiseFrames = [], onUnread }: Parse
     else if (found.length === MOST_CRASHES_PER_LOG) unread++;
     else {
       const head = report.lines.slice(0, HEADLINE_LINES).map((line) => line.body);
-      found.push({ crash: readCrash(report, noiseFrames), head, hasCode: report.lines.some((line) => line.code) });
+      const hasCode = report.lines.some((line) => line.code);
+      found.push({ crash: readCrash(report, noiseFrames), head, hasCode, isMinor: report.kind.minor === true });
     }
   });
   if (found.length === 0) return fragment ? [readCrash(fragment, noiseFrames)] : [];
-  const crashes = withoutEchoes(found).sort((a, b) => a.startLine - b.startLine);
+  const inOrder = withoutEchoes(found).sort((a, b) => +a.isMinor - +b.isMinor || a.crash.startLine - b.crash.startLine);
+  const crashes = withOverflowsJoined(inOrder.map(({ crash }) => crash));
   if (unread > 0) {
     onUnread?.(unread);
     crashes.at(-1)?.problems.push(`${unread} later crashes in this log were not read. Split the log to read them.`);

@@ -1,6 +1,6 @@
 import type { Frame, Stack } from "./crash";
 import { namePatterns } from "./name-patterns";
-import { builtInNoise, type NoiseTest, withoutUnderscores } from "./noise";
+import { builtInNoise, callsNobody, type NoiseTest, withoutUnderscores } from "./noise";
 import type { RawReport } from "./split-reports";
 import { completeFrames, readTraces, symbolChain, type Trace } from "./traces";
 
@@ -20,12 +20,16 @@ export type ReportStacks = {
 };
 
 const BEFORE_HEADLINE_SYMBOL =
-  /^BUG: K[A-Z]+: .{1,40}? in |^WARNING: (?:CPU: \d+ PID: \d+ )?at \S+ |^WARNING: \S+ at |corrupted in: |^CFI failure at /;
+  /^BUG: K[A-Z]+: .{1,40}? in |^WARNING: (?:CPU: \d+ PID: \d+ )?at \S+ |^WARNING: (?:\[.{1,400}\] )?\S+ at |corrupted in: |^CFI failure at /;
 const CRASHING_TASK =
   /^WARNING: CPU: \d+ PID: (\d+)|(?:by task|locks? held by) .{1,40}\/(\d+):?$|^.{1,40}\/(\d+) is trying to/;
 const HEADER_LINES = 30;
 const TIMER_INTERRUPT = namePatterns(
   "*apic_timer_interrupt* irq_svc el1h_64_irq el1_irq decrementer_common* ext_int_handler",
+);
+/** The checks that notice a stuck CPU, which run from an interrupt on top of the stuck code. */
+const STALL_DETECTOR = namePatterns(
+  "watchdog_timer_fn watchdog_overflow_callback watchdog_hardlockup_check update_process_times",
 );
 const IDLE = namePatterns("*_idle *_idle_* *safe_halt cpuidle_*");
 /** An IRQ lock report prints every use of every lock involved. */
@@ -40,10 +44,19 @@ function isTimerInterrupt(frame: Frame): boolean {
   return TIMER_INTERRUPT.test(withoutUnderscores(frame.function));
 }
 
+function isStallDetector(frame: Frame): boolean {
+  return STALL_DETECTOR.test(frame.function);
+}
+
+function isInterruptEntry(frame: Frame | undefined): boolean {
+  return builtInNoise(frame?.function ?? "") === "interrupt entry";
+}
+
 /** An RCU stall dumps several tasks and CPUs. The stuck one was interrupted by the timer tick, or by an NMI. */
 function stalledDump(dumps: Trace[]): Trace | undefined {
   return (
     dumps.find((dump) => dump.frames.some(isTimerInterrupt)) ??
+    dumps.find((dump) => dump.frames.some(isStallDetector)) ??
     dumps.find(
       (dump) => dump.byNmi && dump.frames.length > 0 && !dump.frames.some((frame) => IDLE.test(frame.function)),
     )
@@ -71,10 +84,27 @@ function crashingTask({ lines }: RawReport): string | undefined {
 
 /** The tick that noticed a stall runs on top of the stuck code. Returns how many frames it has. */
 function markTick(frames: Frame[]): number {
+  const detector = frames.findIndex(isStallDetector);
   let end = frames.findIndex(isTimerInterrupt);
-  while (end >= 0 && builtInNoise(frames[end + 1]?.function ?? "") === "interrupt entry") end++;
+  if (end < 0 && detector >= 0) end = frames.findIndex((frame, at) => at > detector && isInterruptEntry(frame));
+  while (end >= 0 && isInterruptEntry(frames[end + 1])) end++;
   for (const frame of frames.slice(0, end + 1)) frame.noise = true;
   return end + 1;
+}
+
+/** The most frames that a helper is taken to have of its own, above its name in the table. */
+const MOST_INNER_FRAMES = 3;
+
+function markNoise(frames: Frame[], noise: NoiseTest): void {
+  for (const frame of frames) frame.noise ||= noise(frame.function) !== null || isInlinedMachinery(frame);
+  // Whatever runs inside a helper that never calls out is a part of it, whatever this kernel calls it.
+  let inner = 0;
+  for (const [index, frame] of frames.entries()) {
+    if (frame.inline) continue;
+    if (!frame.noise) inner++;
+    else if (inner > 0 && callsNobody(frame.function)) for (const part of frames.slice(0, index)) part.noise = true;
+    if (inner > MOST_INNER_FRAMES || (inner > 0 && frame.noise)) return;
+  }
 }
 
 export function readStacks(report: RawReport, noise: NoiseTest): ReportStacks {
@@ -87,7 +117,7 @@ export function readStacks(report: RawReport, noise: NoiseTest): ReportStacks {
   const dumps = traces.filter((trace) => trace.kind === "crash");
   const dump = firstAccess ?? (isRcuStall ? stalledDump(dumps) : crashDump(dumps, named, task));
   const frames = dump ? completeFrames(dump, named) : [];
-  const hasTick = isRcuStall || frames.some((frame) => frame.function === "watchdog_timer_fn");
+  const hasTick = isRcuStall || (/lockup/i.test(report.match.input) && frames.some(isStallDetector));
   const tickFrames = hasTick && report.kind.blame === "stall" ? markTick(frames) : 0;
   const others = traces.flatMap((trace): Stack[] => {
     if (trace === dump) return [];
@@ -97,7 +127,6 @@ export function readStacks(report: RawReport, noise: NoiseTest): ReportStacks {
   const stacks = [{ kind: "crash" as const, label: dump?.label ?? "", frames }, ...others]
     .filter((stack) => stack.frames.length > 0)
     .slice(0, MOST_STACKS);
-  for (const stack of stacks)
-    for (const frame of stack.frames) frame.noise ||= noise(frame.function) !== null || isInlinedMachinery(frame);
+  for (const stack of stacks) markNoise(stack.frames, noise);
   return { report, noise, stacks, dump, named, task, ownFrames: frames.slice(tickFrames) };
 }

@@ -2,22 +2,15 @@ import { storable } from "@/lib/text/decode";
 import type { Crash } from "./crash";
 import type { KindNoise } from "./noise";
 import type { RawReport } from "./split-reports";
+import { syscallTitleNames } from "./syscall-name";
 
 const LONGEST_TITLE = 120;
-const SYSCALL_WRAPPER =
-  /^(?:__(?:x64|ia32|x32|arm64|riscv|s390x?)_(?=(?:compat_)?sys_)|(?:__se_|__do_)?(?:compat_)?(?:sys_|SyS_|SYSC_)|ksys_|C_SYSC_)/;
 
-/** A function as syzbot writes it in a title. */
-export function titleName(name: string): string {
-  if (/^_*synchronize_(?:s?rcu|sched|net)(?:_expedited|_normal|_tasks\w*)?$/.test(name)) return "synchronize_rcu";
-  return name.replace(SYSCALL_WRAPPER, "");
-}
-
-/** A system call is "sys_x" or "x" in a title, by which of its wrappers the compiler kept. Both are one bug. */
-export function otherSyscallName(name: string): string | null {
-  if (!SYSCALL_WRAPPER.test(name)) return null;
-  const own = titleName(name);
-  return own.includes("sys_") ? own.replace(/^(?:compat_)?sys_/, "") : `sys_${own}`;
+/** A function as syzbot writes it in a title, and then any other way in which it does. */
+export function titleNames(name: string): string[] {
+  if (/^_*synchronize_(?:s?rcu|sched|net)(?:_expedited|_normal|_tasks\w*)?$/.test(name)) return ["synchronize_rcu"];
+  const names = syscallTitleNames(name);
+  return names.length > 0 ? names : [name];
 }
 
 /** Replaces what differs between two sightings of one bug. */
@@ -49,12 +42,15 @@ export function titleRule({ kind, lines }: RawReport): { title: string; noise?: 
 export function buildTitle(report: RawReport, pattern: string, name: string | null, access: Crash["access"]): string {
   const parts: Record<string, () => string> = {
     "{function}": () => name ?? "corrupted",
+    "{ in function}": () => (name ? ` in ${name}` : ""),
     " {access}": () => (access?.kind === "read" ? " Read" : access?.kind === "write" ? " Write" : ""),
     "{message}": () => withoutValues(rustMessage(report)).slice(0, LONGEST_TITLE / 2),
   };
+  // A long message gives way to the function's name.
+  const room = pattern.endsWith("{ in function}") && name ? LONGEST_TITLE - name.length - 15 : undefined;
   const title = pattern.replace(
-    /\$(\d)| \{access\}|\{\w+\}/g,
-    (token, group?: string) => parts[token]?.() ?? withoutValues(report.match[Number(group)] ?? ""),
+    /\$(\d)| \{access\}|\{[\w ]+\}/g,
+    (token, group?: string) => parts[token]?.() ?? withoutValues(report.match[Number(group)] ?? "").slice(0, room),
   );
   return storable(title.replace(/\s+/g, " ").slice(0, LONGEST_TITLE)).trim();
 }

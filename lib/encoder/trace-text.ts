@@ -1,4 +1,5 @@
 import type { Frame, StackKind } from "@/lib/crash/crash";
+import { withoutSyscallWrapper } from "@/lib/crash/syscall-name";
 import type { Specimen } from "@/lib/similarity/specimen";
 import { baseTitle, framesFromBlame } from "@/lib/similarity/terms";
 
@@ -15,7 +16,6 @@ const MAX_WORDS = 44;
 /** How the kernel was entered is the same for most bugs. */
 const ENTRY_FRAME =
   /^(?:do_syscall|entry_SYS|do_fast_sys|__do_fast_sys|ret_from_fork|kthread$|worker_thread$|process_(?:one_work|scheduled_works)$|el0|do_el0|invoke_syscall|(?:syscall_)?exit_to_user)/;
-const SYSCALL_WRAPPER = /^_*(?:x64|ia32|arm64|se|do)_(?:compat_)?sys_/;
 
 const STACK_HEADINGS: Record<StackKind, string> = {
   crash: "in",
@@ -32,7 +32,7 @@ type Trace = { kind: StackKind; names: string[] };
 function namesOf(frames: Frame[]): string[] {
   return framesFromBlame(frames.filter((frame) => !frame.noise))
     .filter((frame) => !frame.inline && !ENTRY_FRAME.test(frame.function))
-    .map((frame) => frame.function.replace(SYSCALL_WRAPPER, ""));
+    .map((frame) => withoutSyscallWrapper(frame.function));
 }
 
 function tracesOf({ crash }: Specimen): Trace[] {

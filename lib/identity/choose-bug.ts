@@ -1,4 +1,5 @@
 import { DAY_MS } from "@/lib/text/dates";
+import { isOutsideKey } from "./match-keys";
 
 export type PlaceableBug = {
   id: number;
@@ -9,6 +10,7 @@ export type PlaceableBug = {
   firstSeenAt: Date;
   isOpen: boolean;
   closedAt: Date | null;
+  hasOutsideId: boolean;
 };
 
 export type Placement = { matchKeys: string[]; seenAt: Date };
@@ -20,7 +22,7 @@ export function chooseBug<Bug extends PlaceableBug>(bugs: Bug[], { matchKeys, se
   const closedLater = (bug: Bug): boolean =>
     bug.closedAt !== null && +seenAt < +bug.closedAt + (+bug.closedAt % DAY_MS === 0 ? DAY_MS : 0);
   const latestFirst = bugs
-    .filter((bug) => bug.matchKeys.some((key) => matchKeys.includes(key)))
+    .filter((bug) => bug.matchKeys.some((key) => matchKeys.includes(key) && (bug.hasOutsideId || !isOutsideKey(key))))
     .sort(
       (a, b) =>
         hasOwnTitle(b) - hasOwnTitle(a) ||

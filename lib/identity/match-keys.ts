@@ -13,12 +13,26 @@ export function titleKeys(titles: string[]): string[] {
   return [...new Set(cleaned.flatMap((title) => [title, title.replace(/^\S+ (?:boot|test) error: /, "")]))];
 }
 
+const OUTSIDE = "outside:";
+
+/** Keys that only a bug with an outside id answers to. */
+export function outsideKeys(titles: string[]): string[] {
+  return titleKeys(titles).map((key) => OUTSIDE + key);
+}
+
+export function isOutsideKey(key: string): boolean {
+  return key.startsWith(OUTSIDE);
+}
+
 /**
  * What a report matches bugs by, best first: its titles. A damaged crash's title is not trusted, so it matches only
  * reports with the same title and stack, or the same text.
  */
 export function matchKeysOf(crash: Crash | null, text: string, statedTitles: string[]): string[] {
-  if (crash && !crash.corrupted) return titleKeys([...statedTitles, crash.title, ...crash.altTitles]);
+  if (crash && !crash.corrupted) {
+    const own = crash.altTitles.filter((title) => !crash.syzbotTitles.includes(title));
+    return [...titleKeys([...statedTitles, crash.title, ...own]), ...outsideKeys(crash.syzbotTitles)];
+  }
   if (statedTitles.length > 0) return titleKeys(statedTitles);
   const telling = crash && crash.frames.length >= TELLING_FRAMES;
   return [`damaged:${digest(telling ? [crash.title, ...crash.frames].join("\n") : text.replace(/\s+/g, " ").trim())}`];

@@ -1,4 +1,6 @@
+import { nameLookup } from "@/lib/crash/name-families";
 import { remembering } from "@/lib/text/remembering";
+import functions from "./functions.model.json";
 import { SUBSYSTEMS } from "./subsystem-map";
 
 /** `key` is the entry of the map that matched. */
@@ -36,6 +38,14 @@ export function subsystemOfName(symbol: string): Hit | null {
   }
   return null;
 }
+
+const functionHome = nameLookup(functions);
+
+/** Where a kernel's source defines a function, or nearly all of its family. */
+export const subsystemOfFunction: (name: string) => Hit | null = remembering((name) => {
+  const home = functionHome(name);
+  return home && { name: home.value, key: home.key };
+});
 
 /** A subsystem's main folder, which stands for it when a report names no file. */
 export function homeFolder(name: string): string | null {

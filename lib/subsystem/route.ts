@@ -1,15 +1,28 @@
 import { groupBy, isPresent, unique } from "@/lib/collections";
 import type { Crash, Frame } from "@/lib/crash/crash";
-import { subsystemOfName, subsystemOfPath } from "./lookup";
+import { subsystemOfFunction, subsystemOfName, subsystemOfPath } from "./lookup";
+import weights from "./route.model.json";
+import { contendersOf, type SubsystemMatch, scoreOf } from "./route-clues";
 import { SUBSYSTEMS } from "./subsystem-map";
 
-/** `rule` says in words what matched. */
-export type SubsystemMatch = { name: string; rule: string };
+const WEIGHTS = new Map<string, number>(Object.entries(weights));
 
 /** Layers that others are built on. A crash in one belongs to the caller, when the trace shows one. */
 const BASE_LAYERS = new Set(["kernel", "fs", "mm", "kernfs", "iomap", "netfs", "arm", "rcu", "rust"]);
 /** Every trace has some of these at its ends. */
 const NEVER_THE_CALLER = new Set(["kernel", "arm", "riscv", "powerpc", "s390", "mips", "loongarch", "rcu", "rust"]);
+/** These call into drivers of every kind, and so say nothing about code that is not known. */
+const CALLS_ANYONE = new Set([
+  ...BASE_LAYERS,
+  ...NEVER_THE_CALLER,
+  "pci",
+  "pm",
+  "acpi",
+  "modules",
+  "io-uring",
+  "trace",
+  "perf",
+]);
 const CATCH_ALL = "kernel";
 const MOST_MATCHES = 3;
 
@@ -28,7 +41,9 @@ function matchFrame(frame: Frame): SubsystemMatch | null {
     return /^include\/|^net\/socket\.c$/.test(frame.file) ? null : matchPath(frame.file, `${frame.function} in`);
   const module = frame.module && subsystemOfName(frame.module);
   if (module) return { name: module.name, rule: `${frame.function} is in the module ${frame.module}` };
-  const hit = subsystemOfName(frame.function);
+  const home = subsystemOfFunction(frame.function);
+  if (home && !home.key.endsWith("_")) return { name: home.name, rule: `the kernel defines ${frame.function} there` };
+  const hit = subsystemOfName(frame.function) ?? home;
   return hit && { name: hit.name, rule: `the function ${frame.function} starts with ${hit.key}` };
 }
 
@@ -45,19 +60,38 @@ function matchStack(frames: Frame[]): SubsystemMatch[] {
   return matches;
 }
 
-/** The subsystems that should look at a crash, best first. */
-export function routeCrash(crash: Crash): SubsystemMatch[] {
+function isOfUnknownCode({ guiltyFile, stacks, function: name }: Crash): boolean {
+  if (guiltyFile) return subsystemOfPath(guiltyFile) === null;
+  const blamed = stacks.flatMap(({ frames }) => frames).find((frame) => frame.blamed);
+  return name !== null && matchFrame(blamed ?? { function: name, inline: false, noise: false }) === null;
+}
+
+/** By the guilty file and its callers alone. */
+export function routeByRules(crash: Crash): SubsystemMatch[] {
   const guilty = crash.guiltyFile ? matchPath(crash.guiltyFile, "the guilty file") : null;
+  const isUnknown = isOfUnknownCode(crash);
   const [own = [], ...others] = crash.stacks
     .filter(({ kind }) => kind !== "related" && kind !== "lock")
-    .map(({ frames }) => matchStack(frames));
+    .map(({ frames }) => matchStack(frames).filter(({ name }) => !isUnknown || !CALLS_ANYONE.has(name)));
   const inTrace = distinct([...(guilty ? [guilty] : []), ...own]);
   const callers = distinct([...inTrace, ...others.flat()]).filter(({ name }) => !NEVER_THE_CALLER.has(name));
   const specific = callers.filter(({ name }) => !BASE_LAYERS.has(name));
-  const best = specific[0] ?? callers[0] ?? inTrace[0];
+  const best = specific[0] ?? (guilty ? callers[0] : undefined) ?? inTrace[0];
   if (!best) return [];
   const child = best.name === "net" ? own.find(({ name }) => SUBSYSTEMS[name]?.parent === "net") : undefined;
   return distinct([child ?? best, ...inTrace.slice(0, 1), ...specific]).slice(0, MOST_MATCHES);
+}
+
+/** The subsystems that should look at a crash, best first. With file names to go by, every clue in it is weighed. */
+export function routeCrash(crash: Crash): SubsystemMatch[] {
+  const matches = routeByRules(crash);
+  const [chosen] = matches;
+  if (!chosen || !crash.guiltyFile || !crash.stacks.some(({ frames }) => frames.some(({ file }) => file)))
+    return matches;
+  const scored = contendersOf(crash, crash.guiltyFile, chosen).map((one) => ({ ...one, score: scoreOf(one, WEIGHTS) }));
+  const { name, rule } = scored.reduce((best, one) => (one.score > best.score ? one : best));
+  if (name === chosen.name) return matches;
+  return distinct([{ name, rule: `${rule}, and syzbot files such crashes there` }, ...matches]).slice(0, MOST_MATCHES);
 }
 
 /** For a bug that is known only by its title. */

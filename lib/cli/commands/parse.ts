@@ -6,6 +6,7 @@ import { parseCrashes } from "@/lib/crash/parse";
 import { Refusal } from "@/lib/errors";
 import type { InputFile } from "@/lib/input/input-file";
 import { describeRejection, openPaths, type Rejection, rejectionFor } from "@/lib/input/open-paths";
+import { mailboxFormat, readMailbox } from "@/lib/sources/mailbox";
 import { routeCrash } from "@/lib/subsystem/route";
 import { looksBinary } from "@/lib/text/decode";
 
@@ -48,8 +49,22 @@ function printCrash(file: string, crash: Crash, options: Options): void {
   printText("");
 }
 
+/** A log as it is; of mail, each message's decoded text and attachments. */
+async function* textsOf(file: InputFile): AsyncGenerator<string> {
+  const format = mailboxFormat(file);
+  if (format !== "mbox" && format !== "message") {
+    yield await file.text();
+    return;
+  }
+  for await (const item of readMailbox(file)) {
+    if ("rejection" in item) reject(item.rejection);
+    else yield* [item.message.body, ...item.message.attachments.map(({ text }) => text)];
+  }
+}
+
 async function parseFile(file: InputFile, options: Options): Promise<void> {
-  const crashes = parseCrashes(await file.text(), { noiseFrames: options.noise });
+  const crashes: Crash[] = [];
+  for await (const text of textsOf(file)) crashes.push(...parseCrashes(text, { noiseFrames: options.noise }));
   if (crashes.length === 0 && looksBinary(file.head)) {
     throw new Refusal("invalid_input", "This is a binary file, not a kernel log. Export the log as text first.");
   }
@@ -66,7 +81,7 @@ function reject(rejection: Rejection): void {
 export function define(command: Command): void {
   command
     .description("show the crashes in kernel logs, without storing them")
-    .argument("<file...>", 'logs, folders or gzip files; "-" reads standard input')
+    .argument("<file...>", 'logs, mail, folders or gzip files; "-" reads standard input')
     .option("--json", "print one JSON line per file")
     .option("--stacks", "print every stack: > marks the blamed frame, ~ marks noise")
     .option("--noise <names>", "functions never to blame, separated by commas; * matches anything", (names) =>

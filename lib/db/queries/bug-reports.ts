@@ -10,6 +10,8 @@ export type BugWithReportTotals = {
   /** False for a bug that new reports never join: one that is split off or absorbed. */
   takesReports: boolean;
   hasOutsideId: boolean;
+  /** Its source gave an intact crash, and not only a title. */
+  hasOwnCrash: boolean;
   reportCount: number;
   firstReportAt: Date | null;
   lastReportAt: Date | null;
@@ -46,7 +48,7 @@ export function bugsWithReportTotals(db: Queryable, bugIds: number[]): Promise<B
     FROM "Bug" bug,
     -- The day that an undated outside report was imported says nothing about when its bug was seen.
     LATERAL (
-      SELECT count(*)::int AS "reportCount",
+      SELECT count(*)::int AS "reportCount", bool_or("outsideId" <> '' AND NOT corrupted) IS TRUE AS "hasOwnCrash",
         min("seenAt") FILTER (WHERE dated OR "outsideId" = '') AS "firstReportAt",
         max("seenAt") FILTER (WHERE dated OR "outsideId" = '') AS "lastReportAt"
       FROM "Report" WHERE "bugId" = bug.id

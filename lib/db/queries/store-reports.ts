@@ -87,11 +87,11 @@ export async function countRepeats(db: Queryable, bugIds: number[], newLogIds: n
     WITH repeats AS (
       SELECT "bugId", count(*)::int AS count, max("seenAt") FILTER (WHERE tells) AS "lastSeenAt"
       FROM (
-        SELECT "bugId", "seenAt", dated OR "outsideId" = '' AS tells, "matchKeys",
+        SELECT "bugId", "seenAt", dated OR "outsideId" = '' AS tells, "outsideId" <> '' AS is_own, "matchKeys",
           corrupted, impact, "guiltyFile" IS NULL AS fileless, id
         FROM "Report" WHERE "logId" = ANY(${newLogIds}::int[]) OFFSET 0
       ) AS added, LATERAL (
-        SELECT added."matchKeys" <@ bug."matchKeys"
+        SELECT added."matchKeys" <@ bug."matchKeys" AND NOT (is_own AND 'outside:' || bug."baseTitle" = ANY(bug."matchKeys"))
           -- With no date at all, a bug's first and last sightings are its arrival.
           AND (NOT tells OR (added."seenAt" >= bug."firstSeenAt" AND bug."firstSeenAt" <> bug."createdAt"))
           AND (SELECT (corrupted, -impact, "guiltyFile" IS NULL, "seenAt", id)

@@ -3,11 +3,10 @@ import { insertRows, reserveIds } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import { chooseBug, type PlaceableBug, type Placement } from "@/lib/identity/choose-bug";
 import { isOpen } from "@/lib/identity/cluster-status";
+import { isOutsideKey } from "@/lib/identity/match-keys";
 import { type BugTitle, numberedTitle } from "@/lib/identity/title";
 import { siblingCircleIds } from "@/lib/services/privacy/circles";
 import type { Realm } from "./refresh";
-
-export type KnownBug = PlaceableBug & { hasOutsideId: boolean };
 
 function titled<Bug extends PlaceableBug>(bugs: Bug[], placement: TitledPlacement): Bug | undefined {
   const { title, sequence } = placement.title;
@@ -19,14 +18,14 @@ export type TitledPlacement = Placement & { title: BugTitle };
 
 /** Finds or starts the bugs of reports that have no outside id, for one transaction. */
 export class BugPlacer {
-  private readonly started: KnownBug[] = [];
+  private readonly started: PlaceableBug[] = [];
 
   private constructor(
     private readonly tx: Queryable,
     private readonly realm: Realm,
-    readonly known: KnownBug[] = [],
+    readonly known: PlaceableBug[] = [],
     /** Bugs of other circles, for a report that joins none of the known. */
-    private readonly beyond: KnownBug[] = [],
+    private readonly beyond: PlaceableBug[] = [],
   ) {}
 
   /**
@@ -64,14 +63,14 @@ export class BugPlacer {
   }
 
   /** The bug that this report would join, if any. */
-  find(placement: TitledPlacement): KnownBug | undefined {
+  find(placement: TitledPlacement): PlaceableBug | undefined {
     return titled(this.known, placement) ?? titled(this.beyond, placement);
   }
 
   async place(placement: TitledPlacement): Promise<number> {
     const { matchKeys, seenAt } = placement;
     const bug = this.find(placement) ?? (await this.start(placement));
-    bug.matchKeys = unique([...bug.matchKeys, ...matchKeys]);
+    bug.matchKeys = unique([...bug.matchKeys, ...matchKeys.filter((key) => !isOutsideKey(key))]);
     if (!bug.hasOutsideId) bug.firstSeenAt = earliest([bug.firstSeenAt, seenAt]) ?? seenAt;
     return bug.id;
   }
@@ -84,7 +83,7 @@ export class BugPlacer {
     await insertRows(this.tx, "Bug", rows);
   }
 
-  private async start({ title, matchKeys, seenAt }: TitledPlacement): Promise<KnownBug> {
+  private async start({ title, matchKeys, seenAt }: TitledPlacement): Promise<PlaceableBug> {
     const [id] = (await reserveIds(this.tx, "Bug", 1)) as [number];
     const lastSequence = this.known
       .filter((bug) => bug.baseTitle === title.baseTitle && bug.matchKeys.some((key) => matchKeys.includes(key)))

@@ -8,7 +8,7 @@ import { queueForMatching } from "@/lib/db/queries/pending-matches";
 import { relatedBugIds } from "@/lib/db/queries/related-bugs";
 import { seeingEveryRow } from "@/lib/db/visibility/scoped-database";
 import { deriveClusters } from "@/lib/identity/derive";
-import { titleKeys } from "@/lib/identity/match-keys";
+import { isOutsideKey, outsideKeys, titleKeys } from "@/lib/identity/match-keys";
 import { deriveSightedFixes } from "@/lib/services/fates/sighted-fixes";
 import { routeFunction } from "@/lib/subsystem/route";
 
@@ -35,6 +35,10 @@ function derivedColumns(bug: BugWithReportTotals): { id: number } & Record<strin
     bug.hasOutsideId || bug.reportKeys.length === 0
       ? titleKeys([bug.baseTitle, ...bug.altTitles, ...alternativeTitles(bug.baseTitle)])
       : [];
+  // syzbot's title for a crash in a helper is all there is to go by, until its report shows the helper's caller.
+  const reportKeys = bug.hasOutsideId
+    ? [...bug.reportKeys.filter((key) => !isOutsideKey(key)), ...(bug.hasOwnCrash ? [] : outsideKeys(ownKeys))]
+    : bug.reportKeys;
   return {
     id: bug.id,
     primaryReportId: primary?.id ?? null,
@@ -48,7 +52,7 @@ function derivedColumns(bug: BugWithReportTotals): { id: number } & Record<strin
     reportCount: bug.reportCount,
     firstSeenAt: earliest(dates) ?? bug.createdAt,
     lastSeenAt: latest(dates) ?? bug.createdAt,
-    matchKeys: bug.takesReports ? unique([...ownKeys, ...bug.reportKeys]) : [],
+    matchKeys: bug.takesReports ? unique([...ownKeys, ...reportKeys]) : [],
   };
 }
 

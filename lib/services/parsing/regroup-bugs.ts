@@ -3,7 +3,7 @@ import { alternativeTitles } from "@/lib/crash/classify-title";
 import type { Database, Queryable } from "@/lib/db/client";
 import { type ReportGroup, reportGroups } from "@/lib/db/queries/reparse";
 import { chooseBug } from "@/lib/identity/choose-bug";
-import { titleKeys } from "@/lib/identity/match-keys";
+import { isOutsideKey, titleKeys } from "@/lib/identity/match-keys";
 import { numberedTitle, readTitle } from "@/lib/identity/title";
 import { BugPlacer, type TitledPlacement } from "@/lib/services/identity/bug-placer";
 import { changingIdentity, refreshBugs } from "@/lib/services/identity/refresh";
@@ -17,6 +17,7 @@ type CheckedBug = {
   id: number;
   baseTitle: string;
   altTitles: string[];
+  matchKeys: string[];
   isSample: boolean;
   circleId: number | null;
   hasOutsideId: boolean;
@@ -33,6 +34,7 @@ async function loadBugs(tx: Queryable, afterId: number): Promise<CheckedBug[]> {
       id: true,
       baseTitle: true,
       altTitles: true,
+      matchKeys: true,
       isSample: true,
       circleId: true,
       outsideIds: { select: { id: true } },
@@ -46,16 +48,15 @@ async function loadBugs(tx: Queryable, afterId: number): Promise<CheckedBug[]> {
   });
 }
 
+function ownKeysOf(group: ReportGroup): string[] {
+  return group.matchKeys.filter((key) => !isOutsideKey(key));
+}
+
 /** The groups that no chain of shared keys ties to the given keys. */
 function strayGroups(groups: ReportGroup[], keys: string[]): ReportGroup[] {
   const tied = groups.filter((group) => group.matchKeys.some((key) => keys.includes(key)));
   const rest = groups.filter((group) => !tied.includes(group));
-  return tied.length === 0
-    ? rest
-    : strayGroups(
-        rest,
-        tied.flatMap((group) => group.matchKeys),
-      );
+  return tied.length === 0 ? rest : strayGroups(rest, tied.flatMap(ownKeysOf));
 }
 
 function placementOf(group: ReportGroup): TitledPlacement {
@@ -99,12 +100,15 @@ async function moveAway(tx: Queryable, bug: CheckedBug, strays: ReportGroup[], p
 async function regroup(tx: Queryable, bug: CheckedBug, groups: ReportGroup[]): Promise<Outcome> {
   const anchors = groups.filter((group) => (bug.hasOutsideId ? !group.isPlacedByTitle : group.title === bug.baseTitle));
   const stated = bug.hasOutsideId
-    ? titleKeys([bug.baseTitle, ...bug.altTitles, ...alternativeTitles(bug.baseTitle)])
+    ? [
+        ...titleKeys([bug.baseTitle, ...bug.altTitles, ...alternativeTitles(bug.baseTitle)]),
+        ...bug.matchKeys.filter(isOutsideKey),
+      ]
     : [];
   const movableApartFrom = (keys: string[]): ReportGroup[] =>
     bug.isDecided ? [] : strayGroups(groups, keys).filter((group) => group.isPlacedByTitle);
   const heir = bug.hasOutsideId || anchors.length > 0 ? undefined : groups[0];
-  let strays = movableApartFrom([...stated, ...(heir ? [heir] : anchors).flatMap((group) => group.matchKeys)]);
+  let strays = movableApartFrom([...stated, ...(heir ? [heir] : anchors).flatMap(ownKeysOf)]);
   if (!heir && strays.length === 0) return { moved: 0, renamedBugs: 0 };
 
   const placer = await placerOutside(tx, bug, groups);
