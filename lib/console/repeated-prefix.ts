@@ -1,9 +1,12 @@
 import { stripPrefixes, stripQuote } from "./prefixes";
 
 /** The kernel prints each of these at the very start of a line, so whatever stands before one is a prefix. */
-const LINE_OPENING = /Call [Tt]race:|Hardware name: |Modules linked in:|unreferenced object 0x|Backtrace:/g;
+const LINE_OPENING =
+  /Call [Tt]race:|Hardware name: |Modules linked in:|unreferenced object 0x|Backtrace:|BUG: K[A-Z]+: /g;
 /** The kernel's own stamp shows where its line starts, whatever stands before it. */
 const BEFORE_UPTIME = /^.{1,160}?(?=\[ {0,8}\d{1,10}\.\d{6}\])/;
+/** Indentation, or markup that opens here and closes at the line's end. */
+const NO_PREFIX = /^\s*(?:\*{2,3}|`|<[a-z][^<>]*>)?$/;
 const MOST_OPENINGS = 3;
 const LONGEST_PREFIX = 160;
 const NEIGHBOURS = { read: 8, needed: 3, characters: 2000 };
@@ -40,7 +43,7 @@ export function findRepeatedPrefix(text: string): RegExp | null {
     if (index === start) return null;
     if (index - start > LONGEST_PREFIX) continue;
     const prefix = remainder(text.slice(start, index) + opening).slice(0, -opening.length);
-    if (prefix.trim() === "") return null;
+    if (NO_PREFIX.test(prefix)) return null;
     const shape = shapeOf(prefix);
     const below = text.slice(start, start + NEIGHBOURS.characters).split("\n", NEIGHBOURS.read);
     if (below.filter((line) => shape.test(remainder(line))).length >= NEIGHBOURS.needed) return shape;
