@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { describeOutage } from "@/lib/db/failure";
 import { type DatabaseChoice, type Location, locateDatabase, type OpenDatabase, openDatabase } from "@/lib/db/open";
+import { suspendBetweenTransactions } from "@/lib/db/suspend";
 import { Refusal } from "@/lib/errors";
 import { printNotice } from "./output";
 
@@ -32,13 +33,14 @@ export async function usingDatabase<T>(
   { data, isServer }: DatabaseChoice,
   work: (database: OpenDatabase) => Promise<T>,
 ): Promise<T> {
+  if (!isServer) suspendBetweenTransactions();
   return closingAfter(await openDatabase({ data, isServer, onWait: printNotice }), work);
 }
 
 /** The same without migrating, for work that must leave the schema as it finds it. */
 export async function usingLocation<T>(
-  { data, isServer }: DatabaseChoice,
+  { data, isServer, purpose }: DatabaseChoice,
   work: (location: Location) => Promise<T>,
 ): Promise<T> {
-  return closingAfter(await locateDatabase({ data, isServer, onWait: printNotice }), work);
+  return closingAfter(await locateDatabase({ data, isServer, purpose, onWait: printNotice }), work);
 }

@@ -1,4 +1,5 @@
 import pg from "pg";
+import { trackTransactions } from "./suspend";
 
 /**
  * Sends a query only when the one before has ended, since pg's own queue is deprecated. Awaiting each call is not
@@ -6,6 +7,11 @@ import pg from "pg";
  */
 export class SerialClient extends pg.Client {
   private previous: Promise<unknown> = Promise.resolve();
+
+  constructor(config?: string | pg.ClientConfig) {
+    super(config);
+    trackTransactions(this);
+  }
 
   // biome-ignore lint/suspicious/noExplicitAny: it stands in for all of pg's overloads.
   override query(...args: unknown[]): any {

@@ -1,5 +1,5 @@
 import { createReadStream, createWriteStream } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -7,6 +7,7 @@ import { createGunzip } from "node:zlib";
 import { Refusal } from "@/lib/errors";
 import { InputFile } from "./input-file";
 import { formatBytes, LIMITS } from "./limits";
+import { createTemporaryFolder } from "./temporary-folder";
 
 type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -20,7 +21,7 @@ export class Spool {
 
   /** Returns the path of the copy. */
   async save(chunks: Chunks, maxBytes: number = LIMITS.fileBytes): Promise<string> {
-    this.folder ??= mkdtemp(join(tmpdir(), "oopsdesk-input-"));
+    this.folder ??= createTemporaryFolder(tmpdir());
     const path = join(await this.folder, String(this.count++));
     let written = 0;
     async function* limited(): AsyncGenerator<Uint8Array> {

@@ -15,7 +15,7 @@ export type RunningServer = {
 /** Starts `oopsdesk serve` on a free loopback port, and resolves when it is ready. */
 export async function startServer(args: string[], env: Record<string, string> = {}): Promise<RunningServer> {
   const child = spawn(process.execPath, [join(packageRoot(), "bin/oopsdesk.mjs"), "serve", "--port", "0", ...args], {
-    env: { ...process.env, DATABASE_URL: "", ...env },
+    env: { ...process.env, DATABASE_URL: "", OOPSDESK_BACKUPS: "0", ...env },
   });
   const exited = once(child, "exit");
   let output = "";

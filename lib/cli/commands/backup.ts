@@ -19,7 +19,7 @@ function checkDestination(file: string, replace: boolean | undefined): void {
 
 async function run(file: string, options: DatabaseOptions & { json?: boolean; replace?: boolean }): Promise<void> {
   checkDestination(file, options.replace);
-  const rows = await usingLocation(options, ({ url, folder, isShared }) =>
+  const rows = await usingLocation({ data: options.data, purpose: "backup" }, ({ url, folder, isShared }) =>
     writeBackup(url, file, isShared ? folder : null),
   );
   if (options.json) printJson({ file, rows });

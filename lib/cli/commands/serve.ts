@@ -1,7 +1,9 @@
 import { once } from "node:events";
+import { tmpdir } from "node:os";
 import { setFlagsFromString } from "node:v8";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { OpenDatabase } from "@/lib/db/open";
+import { removeLeftovers } from "@/lib/input/temporary-folder";
 import { startJobThread } from "@/lib/jobs/job-thread";
 import { buildPagesIfStale, type Listening, listen, servePages, stopListening } from "@/lib/server/web-server";
 import { createLink, needsFirstAdmin } from "@/lib/services/access/links";
@@ -35,6 +37,7 @@ async function serve(options: Options, listening: Listening, { db, url, folder }
   process.env.DATABASE_URL = url;
   process.env.NEXTAUTH_URL = address;
   process.env.NEXTAUTH_SECRET ||= await cookieKey(db);
+  await removeLeftovers(tmpdir());
   await servePages(listening, options.dev === true);
   const stopJobs = options.jobs ? startJobThread({ url, dataFolder: folder }) : undefined;
   const stopped = once(stopSignal(), "abort");

@@ -1,9 +1,12 @@
+import { randomBytes } from "node:crypto";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { job as upkeep } from "@/lib/jobs/upkeep.job";
+import { actorOfSession, cookieKey, startSession } from "@/lib/services/access/sessions";
 import { checkPassword } from "@/lib/services/access/sign-in";
 import { OPERATOR } from "@/lib/services/actor";
 import { undoDecision } from "@/lib/services/decisions/undo";
@@ -15,8 +18,10 @@ import { scratchFolder } from "@/lib/testing/scratch";
 import { tableDigests } from "@/lib/testing/table-digests";
 import { createDatabase, type Database } from "../client";
 import { type Connection, openFolder } from "../embedded/open-folder";
+import { inRawTransaction } from "../migrate";
 import { isBackupDue, writeDailyBackup } from "./daily-backups";
 import { restoreBackup } from "./restore-backup";
+import { tableRows } from "./table-rows";
 import { writeBackup } from "./write-backup";
 
 // The source is the test database, of either kind; the target is always embedded.
@@ -65,6 +70,45 @@ test("every row comes back, in both directions, and new ids follow the old", asy
   expect(await importFiles(target.db, { "new.log": useAfterFreeLog("beta") })).toMatchObject({ added: 1 });
 });
 
+test("wide rows leave the database in slices, and come back the same", async () => {
+  const text = `"\\\n${"é😀x".repeat(500_000)}`;
+  const bytes = randomBytes(3 * 1024 * 1024 + 1);
+  await importFiles(db, { "a.log": useAfterFreeLog("alpha") });
+  await db.report.updateMany({ data: { text } });
+  await db.log.updateMany({ data: { bytes } });
+  const longest = await inRawTransaction(testDatabaseUrl(), async (client) => {
+    let most = 0;
+    for await (const piece of tableRows(client, "Log", "true", { rows: 0 })) most = Math.max(most, piece.length);
+    return most;
+  });
+  expect(longest).toBeLessThan(bytes.length);
+  await backUpSomething();
+  await restoreBackup(target.url, backup, { replace: true });
+  expect(await tableDigests(target.db)).toEqual(await tableDigests(db));
+});
+
+test("a backup holds nothing to sign in with", async () => {
+  const key = await cookieKey(db);
+  const session = await startSession(db, (await testUser(db, "admin")).userId!);
+  await backUpSomething();
+  expect(gunzipSync(readFileSync(backup)).toString()).not.toContain(key);
+  await restoreBackup(target.url, backup, { replace: true });
+  expect(await actorOfSession(target.db, session)).toBeNull();
+});
+
+test("a server that has run for seconds makes the day's backup, once there is something to keep", async () => {
+  vi.spyOn(process, "uptime").mockReturnValue(15);
+  onTestFinished(() => void vi.restoreAllMocks());
+  const context = { db, dataFolder: folder, signal: new AbortController().signal };
+  expect(await upkeep.due(context)).toEqual([]);
+  await backUpSomething();
+  await restoreBackup(target.url, backup, { replace: true });
+  expect(await upkeep.due(context)).toEqual(["backup"]);
+  await upkeep.run("backup", context);
+  expect(await upkeep.due(context)).toEqual([]);
+  rmSync(join(folder, "backups"), { recursive: true });
+});
+
 test("a refused restore changes nothing", async () => {
   await backUpSomething();
   await restoreBackup(target.url, backup, { replace: true });
@@ -92,12 +136,13 @@ test("a refused restore changes nothing", async () => {
 test("daily backups keep only the newest", async () => {
   await backUpSomething();
   await restoreBackup(target.url, backup, { replace: true });
+  const write = (path: string) => writeBackup(target.url, path);
   const now = new Date();
   const tomorrow = new Date(+now + 25 * 3_600_000);
   expect(isBackupDue(folder, now)).toBe(true);
-  await writeDailyBackup(target.url, folder, now, 1);
+  await writeDailyBackup(folder, now, 1, write);
   expect([isBackupDue(folder, now), isBackupDue(folder, tomorrow)]).toEqual([false, true]);
-  await writeDailyBackup(target.url, folder, tomorrow, 1);
+  await writeDailyBackup(folder, tomorrow, 1, write);
   expect(readdirSync(join(folder, "backups"))).toEqual([`oopsdesk-${tomorrow.toISOString().slice(0, 10)}.jsonl.gz`]);
 });
 

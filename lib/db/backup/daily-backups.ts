@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { DAY_MS, formatDay } from "@/lib/text/dates";
-import { writeBackup } from "./write-backup";
+import { syncPath } from "../sync-path";
 
 const BACKUP_NAME = /^oopsdesk-\d{4}-\d\d-\d\d\.jsonl\.gz$/;
 
@@ -18,12 +18,14 @@ export function isBackupDue(dataFolder: string, now: Date): boolean {
 }
 
 /** Old backups go only after the new one is whole. */
-export async function writeDailyBackup(url: string, dataFolder: string, now: Date, keep: number): Promise<void> {
-  // What a killed backup left behind.
-  for (const name of readdirSync(dataFolder).filter((entry) => /^copy-\w{6}$/.test(entry))) {
-    if (+now - statSync(join(dataFolder, name)).mtimeMs > DAY_MS) rmSync(join(dataFolder, name), { recursive: true });
-  }
+export async function writeDailyBackup(
+  dataFolder: string,
+  now: Date,
+  keep: number,
+  write: (path: string) => Promise<unknown>,
+): Promise<void> {
   mkdirSync(join(dataFolder, "backups"), { recursive: true, mode: 0o700 });
-  await writeBackup(url, join(dataFolder, "backups", `oopsdesk-${formatDay(now)}.jsonl.gz`), dataFolder);
+  syncPath(dataFolder);
+  await write(join(dataFolder, "backups", `oopsdesk-${formatDay(now)}.jsonl.gz`));
   for (const old of dailyBackups(dataFolder).slice(0, -keep)) rmSync(old);
 }

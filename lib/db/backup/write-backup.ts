@@ -1,33 +1,21 @@
 import { createWriteStream } from "node:fs";
-import { cp, mkdtemp, rename, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { cp, rename, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import type pg from "pg";
 import { Refusal } from "@/lib/errors";
+import { createTemporaryFolder } from "@/lib/input/temporary-folder";
 import { openFolder, POSTGRES_FOLDER } from "../embedded/open-folder";
 import { inRawTransaction } from "../migrate";
+import { syncPath } from "../sync-path";
 import { BACKUP_FORMAT, BACKUP_VERSION, type Header, type Marker, ownTables } from "./format";
+import { tableRows } from "./table-rows";
 
-/** Rows are fetched in pieces of about this size, whatever their width. */
-const PIECE_BYTES = 4 * 1024 * 1024;
+/** What lets someone sign in stays out, so that reading a backup is no way in. */
+const KEPT_ROWS: Record<string, string> = { Session: "false", Setting: "key NOT IN ('cookieKey', 'sessionSecret')" };
 
 const line = (value: Header | Marker): string => `${JSON.stringify(value)}\n`;
-
-async function* rowsOf(client: pg.Client, table: string): AsyncGenerator<string[]> {
-  await client.query(
-    `DECLARE rows NO SCROLL CURSOR FOR SELECT to_json(t.*)::text AS row FROM ${client.escapeIdentifier(table)} t`,
-  );
-  for (let count = 1; ; ) {
-    // A json column keeps its own white space, which could hold a line break.
-    const rows = (await client.query(`FETCH ${count} FROM rows`)).rows.map(({ row }) => row.replaceAll("\n", " "));
-    if (rows.length === 0) break;
-    yield rows;
-    const bytes = rows.reduce((sum, row) => sum + row.length, 0);
-    count = Math.max(1, Math.min(count * 4, 5000, Math.floor((count * PIECE_BYTES) / bytes)));
-  }
-  await client.query("CLOSE rows");
-}
 
 async function* backupLines(client: pg.Client, tally: { rows: number }): AsyncGenerator<string> {
   await client.query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY");
@@ -39,10 +27,7 @@ async function* backupLines(client: pg.Client, tally: { rows: number }): AsyncGe
   yield line({ format: BACKUP_FORMAT, version: BACKUP_VERSION, createdAt: new Date().toISOString(), migrations });
   for (const table of tables) {
     yield line(["table", table]);
-    for await (const rows of rowsOf(client, table)) {
-      tally.rows += rows.length;
-      yield `${rows.join("\n")}\n`;
-    }
+    yield* tableRows(client, table, KEPT_ROWS[table] ?? "true", tally);
   }
   const { rows: sequences } = await client.query(
     `SELECT sequencename::text AS name, last_value::text AS value FROM pg_sequences
@@ -54,16 +39,18 @@ async function* backupLines(client: pg.Client, tally: { rows: number }): AsyncGe
 }
 
 async function dump(url: string, path: string): Promise<number> {
-  const unfinished = `${path}.unfinished`;
+  const aside = await createTemporaryFolder(dirname(path));
+  const unfinished = join(aside, "backup");
   const tally = { rows: 0 };
   try {
     // It holds password hashes and unfixed crashes.
     const openFile = (): NodeJS.WritableStream => createWriteStream(unfinished, { mode: 0o600, flush: true });
     await inRawTransaction(url, (client) => pipeline(backupLines(client, tally), createGzip({ level: 3 }), openFile()));
     await rename(unfinished, path);
+    syncPath(dirname(path));
     return tally.rows;
   } finally {
-    await rm(unfinished, { force: true });
+    await rm(aside, { recursive: true, force: true });
   }
 }
 
@@ -73,14 +60,14 @@ async function dump(url: string, path: string): Promise<number> {
  */
 export async function writeBackup(url: string, path: string, busyFolder: string | null = null): Promise<number> {
   if (!busyFolder) return dump(url, path);
-  const copy = await mkdtemp(join(busyFolder, "copy-"));
+  const copy = await createTemporaryFolder(busyFolder);
   try {
     // An open transaction holds the only backend, so nothing writes during the copy.
     await inRawTransaction(url, async (client) => {
       await client.query("CHECKPOINT");
       await cp(join(busyFolder, POSTGRES_FOLDER), join(copy, POSTGRES_FOLDER), { recursive: true });
     });
-    const snapshot = await openFolder(copy);
+    const snapshot = await openFolder(copy, { purpose: "copy" });
     return await dump(snapshot.url, path).finally(snapshot.close);
   } finally {
     await rm(copy, { recursive: true, force: true });

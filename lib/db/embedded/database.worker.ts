@@ -1,49 +1,56 @@
 import { once } from "node:events";
-import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { rmSync, statfsSync } from "node:fs";
 import type { Socket } from "node:net";
-import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parentPort, workerData } from "node:worker_threads";
-import { PGlite } from "@electric-sql/pglite";
-import { pg_trgm } from "@electric-sql/pglite/contrib/pg_trgm";
-import { Refusal } from "@/lib/errors";
-import { createGateway } from "./gateway";
+import { messageOf } from "@/lib/errors";
+import { logFailure } from "@/lib/server/log";
+import { openBackend, type Purpose } from "./backend";
+import { createGateway, farewell } from "./gateway";
 
 // A thread, so that a slow query does not block the pages, and so that the database cannot outlive its owner.
+// When Postgres gives up, as on a full disk, the thread ends, and its owner starts another that replays the log.
 
-export type DatabaseWorkerData = { postgresFolder: string; socketPath: string };
+export type DatabaseWorkerData = { postgresFolder: string; socketPath: string; purpose: Purpose; isRestart: boolean };
 
 /** A command waits for others that joined it. A server that is told to stop does not. */
 export type StopMode = "wait" | "disconnect";
 
-const POSTGRES_MAJOR = "19";
+const WAL_SEGMENT_BYTES = 16 * 1024 * 1024;
+const RETRY_SECONDS = 60;
 
-const { postgresFolder, socketPath } = workerData as DatabaseWorkerData;
-const open = (folder: string): Promise<PGlite> => PGlite.create(folder, { extensions: { pg_trgm } });
-
-if (!existsSync(postgresFolder)) {
-  // Made aside and renamed, so that an interrupted first start leaves no half-made database.
-  const unfinished = `${postgresFolder}.new`;
-  rmSync(unfinished, { recursive: true, force: true });
-  await (await open(unfinished)).close();
-  renameSync(unfinished, postgresFolder);
-}
-
-const major = readFileSync(join(postgresFolder, "PG_VERSION"), "utf8").trim();
-if (major !== POSTGRES_MAJOR) {
-  throw new Refusal(
-    "conflict",
-    `This data folder holds Postgres ${major}, and this release embeds ${POSTGRES_MAJOR}. ` +
-      "Run `oopsdesk backup` with the release that wrote it, then `oopsdesk restore` into a new folder.",
-  );
-}
-
-const backend = await open(postgresFolder);
-await backend.exec("SET TimeZone = 'UTC'");
-rmSync(socketPath, { force: true });
+const { postgresFolder, socketPath, purpose, isRestart } = workerData as DatabaseWorkerData;
 const clients = new Set<Socket>();
-const gateway = createGateway(backend).listen(socketPath);
+
+function giveUp(reason: string): never {
+  for (const client of clients) client.write(farewell(reason));
+  return process.exit(1);
+}
+
+function freeBytes(): number {
+  const { bavail, bsize } = statfsSync(postgresFolder);
+  return bavail * bsize;
+}
+
+async function untilWorthRetrying(): Promise<void> {
+  const enough = freeBytes() + WAL_SEGMENT_BYTES;
+  for (let second = 0; second < RETRY_SECONDS && freeBytes() < enough; second++) await sleep(1000);
+}
+
+const opening = openBackend(postgresFolder, purpose, giveUp);
+// During a restart, clients wait for their turn as usual, or are told why there is none.
+if (isRestart) opening.catch(() => {});
+else await opening;
+rmSync(socketPath, { force: true });
+const gateway = createGateway(opening).listen(socketPath);
 gateway.on("connection", (client) => clients.add(client.on("close", () => clients.delete(client))));
 await once(gateway, "listening");
+
+const backend = await opening.catch(async (error) => {
+  logFailure("embedded database cannot restart yet", error);
+  await untilWorthRetrying();
+  return giveUp(messageOf(error));
+});
 parentPort?.postMessage("ready");
 
 parentPort?.once("message", (mode: StopMode) => {

@@ -2,31 +2,13 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { lock } from "proper-lockfile";
+import { isRunning, startTimeOf } from "@/lib/input/process-state";
 
 // PGlite does not lock its folder, and two processes that open one folder silently lose writes.
 
 export type Owner = { pid: number; startedAt: string | null; socketPath: string; isServer: boolean };
 
 const ownerFile = (folder: string): string => join(folder, "owner.json");
-
-/** Tells a process from a later one with the same id. Null where there is no /proc, and for a dead process. */
-function startTimeOf(pid: number): string | null {
-  try {
-    const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)?.split(" ") ?? [];
-    return fields[0] === "Z" ? null : (fields[19] ?? null);
-  } catch {
-    return null;
-  }
-}
-
-function isRunning(owner: Owner): boolean {
-  if (owner.startedAt) return startTimeOf(owner.pid) === owner.startedAt;
-  try {
-    return process.kill(owner.pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
-}
 
 export function isListening(socketPath: string): Promise<boolean> {
   return new Promise((resolve) => {

@@ -1,5 +1,7 @@
 import { createServer, type Server, type Socket } from "node:net";
 import type { PGlite } from "@electric-sql/pglite";
+import { messageOf } from "@/lib/errors";
+import { isSuspended } from "@/lib/input/process-state";
 import { logFailure } from "@/lib/server/log";
 
 // PGlite has a single session. The gateway speaks Postgres's wire protocol to many clients and lends that session
@@ -18,6 +20,15 @@ const IDLE = "I".charCodeAt(0);
 const SPECIAL_REQUEST = 1234;
 const CLIENT_LEFT = new Set(["ECONNRESET", "EPIPE", "ERR_STREAM_PREMATURE_CLOSE"]);
 const SYNC = Buffer.from([0x53, 0, 0, 0, 4]);
+const SUSPENSION_CHECK_MS = 1000;
+
+/** The error that a server sends before it hangs up. */
+export function farewell(reason: string): Buffer {
+  const code = reason.includes("No space left on device") ? "53100" : "57P02";
+  const message = Buffer.from(`E....SFATAL\0C${code}\0M${reason}\0\0`);
+  message.writeInt32BE(message.length - 1, 1);
+  return message;
+}
 
 async function* readMessages(socket: Socket): AsyncGenerator<Message> {
   let chunks: Buffer[] = [];
@@ -51,6 +62,7 @@ async function* readMessages(socket: Socket): AsyncGenerator<Message> {
 
 class Session {
   private lastInLine = Promise.resolve();
+  waiting = 0;
 
   constructor(private readonly backend: PGlite) {}
 
@@ -61,7 +73,11 @@ class Session {
     this.lastInLine = new Promise((resolve) => {
       giveBack = resolve;
     });
-    return turn.then(() => giveBack);
+    this.waiting++;
+    return turn.then(() => {
+      this.waiting--;
+      return giveBack;
+    });
   }
 
   async send(bytes: Buffer): Promise<Buffer[]> {
@@ -78,12 +94,28 @@ class Session {
   }
 }
 
+/**
+ * Hangs up on a client that keeps others waiting while its process is suspended. Time alone is no sign of that: a
+ * backup or a restore may rightly be silent for minutes.
+ */
+function watchForSuspension(session: Session, socket: Socket, startup: Buffer, holdsSession: () => boolean): void {
+  const pid = Number(/\0application_name\0oopsdesk-(\d+)\0/.exec(startup.toString())?.[1]);
+  if (!pid || pid === process.pid) return;
+  const watch = setInterval(() => {
+    if (!holdsSession() || session.waiting === 0 || !isSuspended(pid)) return;
+    socket.write(farewell("This command was suspended, so its open transaction was rolled back."));
+    socket.destroy();
+  }, SUSPENSION_CHECK_MS);
+  socket.on("close", () => clearInterval(watch));
+}
+
 async function serveClient(session: Session, socket: Socket): Promise<void> {
   let giveBack: (() => void) | undefined;
   let replies: Buffer[] = [];
   try {
     for await (const { type, bytes } of readMessages(socket)) {
       if (type === TERMINATE) return;
+      if (type === STARTUP) watchForSuspension(session, socket, bytes, () => giveBack !== undefined);
       giveBack ??= await session.borrow();
       replies = replies.concat(await session.send(bytes));
       if (!AWAITS_REPLY.has(type)) continue;
@@ -101,11 +133,16 @@ async function serveClient(session: Session, socket: Socket): Promise<void> {
   }
 }
 
-export function createGateway(backend: PGlite): Server {
-  const session = new Session(backend);
+export function createGateway(backend: Promise<PGlite>): Server {
+  const opening = backend.then((opened) => new Session(opened));
+  opening.catch(() => {});
   return createServer((socket) => {
-    serveClient(session, socket).catch((error: NodeJS.ErrnoException) => {
-      if (!CLIENT_LEFT.has(error.code ?? "")) logFailure("embedded database failed", error);
-    });
+    const refuse = (error: unknown): void => void socket.resume().end(farewell(messageOf(error)));
+    socket.on("error", () => {});
+    opening
+      .then((session) => serveClient(session, socket), refuse)
+      .catch((error: NodeJS.ErrnoException) => {
+        if (!CLIENT_LEFT.has(error.code ?? "")) logFailure("embedded database failed", error);
+      });
   });
 }

@@ -1,12 +1,12 @@
-import { once } from "node:events";
 import { chmodSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Worker } from "node:worker_threads";
 import { messageOf, Refusal } from "@/lib/errors";
-import { workerPath } from "@/lib/installation";
-import type { DatabaseWorkerData, StopMode } from "./database.worker";
+import { removeLeftovers } from "@/lib/input/temporary-folder";
+import { describeOutage } from "../failure";
+import type { Purpose } from "./backend";
+import { startDatabaseThread } from "./database-thread";
 import { claimFolder, isListening, releaseFolder } from "./folder-lock";
 
 export type Connection = {
@@ -15,7 +15,7 @@ export type Connection = {
   isShared?: boolean;
 };
 
-export type FolderOptions = { isServer?: boolean; onWait?: (message: string) => void };
+export type FolderOptions = { isServer?: boolean; purpose?: Purpose; onWait?: (message: string) => void };
 
 /** Below the data folder. Its parent is private, which Postgres's own folder would not be by itself. */
 export const POSTGRES_FOLDER = "database/postgres";
@@ -25,8 +25,8 @@ const SOCKET_NAME = ".s.PGSQL.5432";
 const MAX_SOCKET_PATH = 100;
 
 function urlOf(socketPath: string): string {
-  // Everything is spelled out, so that PGPORT and its kin cannot change it.
-  return `postgresql://postgres@localhost:5432/postgres?sslmode=disable&host=${encodeURIComponent(dirname(socketPath))}`;
+  // Everything is spelled out, so that PGPORT and its kin cannot change it. The name tells the gateway who we are.
+  return `postgresql://postgres@localhost:5432/postgres?sslmode=disable&application_name=oopsdesk-${process.pid}&host=${encodeURIComponent(dirname(socketPath))}`;
 }
 
 /** The gateway has no authentication, so its socket lives in a folder that only this user can enter. */
@@ -43,27 +43,22 @@ function prepareSocketFolder(folder: string): { path: string; temporary: boolean
   return { path: mkdtempSync(join(tmpdir(), "oopsdesk-")), temporary: true };
 }
 
-async function startDatabase(folder: string, socketPath: string, stopMode: StopMode): Promise<() => Promise<void>> {
-  const workerData: DatabaseWorkerData = { postgresFolder: join(folder, POSTGRES_FOLDER), socketPath };
-  const worker = new Worker(workerPath("database"), { workerData });
-  try {
-    await once(worker, "message");
-  } catch (error) {
+async function startDatabase(folder: string, socketPath: string, options: FolderOptions): Promise<() => Promise<void>> {
+  await removeLeftovers(folder);
+  const place = { postgresFolder: join(folder, POSTGRES_FOLDER), socketPath, purpose: options.purpose ?? "work" };
+  const stop = await startDatabaseThread(place, options.isServer ? "disconnect" : "wait").catch((error) => {
     releaseFolder(folder);
-    throw new Refusal("unavailable", `Cannot open the database in ${folder}: ${messageOf(error)}`);
-  }
-  return async () => {
-    worker.postMessage(stopMode);
-    await once(worker, "exit");
-    releaseFolder(folder);
-  };
+    throw new Refusal(
+      "unavailable",
+      `Cannot open the database in ${folder}. ${describeOutage(error) ?? messageOf(error)}`,
+    );
+  });
+  return () => stop().then(() => releaseFolder(folder));
 }
 
 /** Starts the embedded database in a folder, or joins the process that already runs it there. */
-export async function openFolder(
-  dataFolder: string,
-  { isServer = false, onWait }: FolderOptions = {},
-): Promise<Connection> {
+export async function openFolder(dataFolder: string, options: FolderOptions = {}): Promise<Connection> {
+  const { isServer = false, onWait } = options;
   const folder = resolve(dataFolder);
   const socketFolder = prepareSocketFolder(folder);
   const socketPath = join(socketFolder.path, SOCKET_NAME);
@@ -73,7 +68,7 @@ export async function openFolder(
   for (let attempt = 0; ; attempt++) {
     const owner = await claimFolder(folder, { socketPath, isServer });
     if (!owner) {
-      const stop = await startDatabase(folder, socketPath, isServer ? "disconnect" : "wait");
+      const stop = await startDatabase(folder, socketPath, options);
       return { url: urlOf(socketPath), close: () => stop().then(cleanUp) };
     }
     if (isServer && owner.isServer) {
