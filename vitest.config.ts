@@ -6,6 +6,7 @@ import { ensureCommandLine } from "./scripts/checkout.mjs";
 await ensureCommandLine();
 
 export default defineConfig({
+  oxc: { jsx: { importSource: "@/components/jsx" } },
   resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
   test: {
     testTimeout: 120_000,

@@ -8,6 +8,7 @@ import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/page";
 import type { Method } from "@/lib/api/operation";
 import { decodeText } from "@/lib/text/decode";
+import { revealHidden } from "@/lib/text/hidden-characters";
 import { callApi } from "./call-api";
 import { useAction, useAnnounce } from "./use-action";
 
@@ -115,7 +116,7 @@ export function ApiButton<Result>({
   const { run, isPending } = useAction();
   const send = useSend(call);
   const onClick = (): void => {
-    if (!confirm || window.confirm(confirm)) run(() => send());
+    if (!confirm || window.confirm(revealHidden(confirm))) run(() => send());
   };
   return (
     <Button variant={variant} small={small} disabled={isPending} aria-label={label} onClick={onClick}>

@@ -1,8 +1,10 @@
+import { revealHidden } from "@/lib/text/hidden-characters";
+
 export const EXIT = { success: 0, rejected: 1, wrongCall: 2 } as const;
 
-/** Crash logs and mail may hold escape sequences, which must not reach a terminal. */
+/** Crash logs and mail may hold escape sequences and direction marks, which must not reach a terminal. */
 function asPlainText(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, "\uFFFD");
+  return revealHidden(text.replace(/[^\P{Cc}\n\t]/gu, "\uFFFD"));
 }
 
 export function printJson(value: unknown): void {

@@ -1,6 +1,7 @@
 import { measureCasts } from "./casts";
 import { measureClones } from "./clones";
 import { measureDeadCode } from "./dead-code";
+import { measureHiddenText } from "./hidden-text";
 import type { GateInput } from "./input";
 import type { Measurement, Measurements } from "./measurement";
 import { measureMessageDiff } from "./message-diff";
@@ -10,7 +11,7 @@ import { measureTests } from "./tests";
 import { measureUapi } from "./uapi";
 
 /** Raise this when a gate's findings change: stored measurements of an older version are made again. */
-export const GATES_VERSION = 2;
+export const GATES_VERSION = 3;
 
 /** A gate's figures count everything; only its list is cut. */
 export const MAX_EVIDENCE = 200;
@@ -32,5 +33,6 @@ export function measure(input: GateInput): Measurements {
     size: measureSize(input),
     uapi: capped(measureUapi(code)),
     tests: capped(measureTests(input)),
+    "hidden-text": capped(measureHiddenText(input)),
   };
 }

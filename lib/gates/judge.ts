@@ -22,8 +22,11 @@ export type GateResult = Measurement & {
 
 export type DeskCheck = { verdict: Verdict; gates: GateResult[] };
 
+/** Stands for a new gate in a stored check, until the posting is measured again. */
+const NOT_MEASURED: Measurement = { summary: "Not measured yet.", metrics: {}, evidence: [] };
+
 export function allMetrics(measurements: Measurements): Metrics {
-  return Object.assign({}, ...GATE_NAMES.map((name) => measurements[name].metrics));
+  return Object.assign({}, ...GATE_NAMES.map((name) => (measurements[name] ?? NOT_MEASURED).metrics));
 }
 
 /** An overruled gate keeps its status and evidence, and no longer counts towards the verdict. */
@@ -33,7 +36,7 @@ export function judge(
   overruled: readonly string[] = [],
 ): DeskCheck {
   const gates = GATE_NAMES.map((name) => {
-    const measurement = measurements[name];
+    const measurement = measurements[name] ?? NOT_MEASURED;
     const crossings = crossingsOf(measurement.metrics, thresholds);
     return {
       name,

@@ -1,4 +1,13 @@
-export const GATE_NAMES = ["clones", "dead-code", "casts", "message-diff", "size", "uapi", "tests"] as const;
+export const GATE_NAMES = [
+  "clones",
+  "dead-code",
+  "casts",
+  "message-diff",
+  "size",
+  "uapi",
+  "tests",
+  "hidden-text",
+] as const;
 export type GateName = (typeof GATE_NAMES)[number];
 
 export const METRIC_NAMES = [
@@ -13,6 +22,8 @@ export const METRIC_NAMES = [
   "fileGrowth",
   "respinHours",
   "uapiChanges",
+  "hiddenLines",
+  "reorderedLines",
 ] as const;
 export type MetricName = (typeof METRIC_NAMES)[number];
 

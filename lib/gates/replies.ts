@@ -27,6 +27,7 @@ const REQUESTS: Record<GateName, string> = {
   size: "Smaller series, with at least a day between versions, are reviewed sooner.",
   uapi: "The series changes the userspace API, which we would have to keep for good. It would help to settle that part first.",
   tests: "",
+  "hidden-text": "These lines hold characters that a reader cannot see. Please remove them, or write them as escapes.",
 };
 
 /** Breaks only at spaces, so that a path stays whole. */

@@ -28,6 +28,8 @@ export const METRICS: Record<MetricName, MetricRule> = {
   fileGrowth: { gate: "size", label: "Growth of one file, lines", warn: 1000, fail: null },
   respinHours: { gate: "size", label: "Hours since the previous version", warn: 24, fail: null, lessIsWorse: true },
   uapiChanges: { gate: "uapi", label: "Changes to the userspace API", warn: 1, fail: null },
+  hiddenLines: { gate: "hidden-text", label: "Lines with hidden characters", warn: 1, fail: null },
+  reorderedLines: { gate: "hidden-text", label: "Added lines with direction marks", warn: null, fail: 1 },
 };
 
 export function thresholdsFrom(pick: (metric: MetricName) => Threshold): Thresholds {

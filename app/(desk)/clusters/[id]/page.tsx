@@ -12,6 +12,7 @@ import { clusterMembers } from "@/lib/services/clusters/members";
 import { findReport } from "@/lib/services/clusters/reports";
 import { idField } from "@/lib/services/fields";
 import { pagingFields } from "@/lib/services/paging";
+import { revealHidden } from "@/lib/text/hidden-characters";
 import { BugReports } from "./bug-reports";
 import { Candidates } from "./candidates";
 import { ClusterActions } from "./cluster-actions";
@@ -41,7 +42,7 @@ const loadSection = cache(async (id: number): Promise<SectionProps> => {
 });
 
 export async function generateMetadata(props: RouteProps): Promise<Metadata> {
-  return { title: (await loadSection(await readId(props))).cluster.title };
+  return { title: revealHidden((await loadSection(await readId(props))).cluster.title) };
 }
 
 export default async function ClusterPage(props: RouteProps): Promise<ReactNode> {

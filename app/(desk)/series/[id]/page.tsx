@@ -22,6 +22,7 @@ import { idField } from "@/lib/services/fields";
 import { pagingFields } from "@/lib/services/paging";
 import { findSeries } from "@/lib/services/series/get-series";
 import { countOf } from "@/lib/text/count";
+import { revealHidden } from "@/lib/text/hidden-characters";
 import { About, CandidateOf } from "./about";
 import { Changes } from "./changes";
 import { DeskCheckPanel } from "./desk-check";
@@ -47,7 +48,7 @@ const loadSeries = cache(
 );
 
 export async function generateMetadata(props: RouteProps): Promise<Metadata> {
-  return { title: (await loadSeries(await readId(props))).title };
+  return { title: revealHidden((await loadSeries(await readId(props))).title) };
 }
 
 export default async function SeriesPage(props: RouteProps): Promise<ReactNode> {
