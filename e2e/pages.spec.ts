@@ -93,6 +93,7 @@ test("with the sample data, each page fits a phone and has no serious axe violat
   for (const name of ["Settings", "Users"]) await expect(page.getByRole("link", { name })).toBeInViewport();
 
   await visit(page, "/clusters");
+  page.once("dialog", (dialog) => dialog.accept());
   await page.getByRole("button", { name: "Remove sample data" }).click();
   await expect(page.getByRole("heading", { name: "Get your crashes in" })).toBeVisible();
 });

@@ -5,7 +5,8 @@ import { listImportRuns } from "@/lib/services/import/import-runs";
 import { runImport } from "@/lib/services/import/run-import";
 import { pagingFields } from "@/lib/services/paging";
 import { visibilityField } from "@/lib/services/privacy/circles";
-import { isSampleLoaded, loadSample, removeSample } from "@/lib/services/sample/sample-set";
+import { removeSample } from "@/lib/services/sample/remove-sample";
+import { isSampleLoaded, loadSample } from "@/lib/services/sample/sample-set";
 import { PROGRESS_MEDIA_TYPE } from "../address";
 import { progressReply, type RunImport, summaryReply } from "../import-reply";
 import { operation } from "../operation";
@@ -66,6 +67,10 @@ export const deleteSample = operation({
   path: "/sample",
   summary: "Remove the sample data",
   access: "maintainer",
-  input: z.object({}),
-  run: (_, { db }) => removeSample(db),
+  input: z.object({
+    withWork: flagField
+      .default(false)
+      .describe("Also remove invented items that people recorded work on, with that work."),
+  }),
+  run: (input, { db }) => removeSample(db, input),
 });

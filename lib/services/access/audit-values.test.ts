@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { auditable } from "./audit-values";
+import { auditable, describeValues } from "./audit-values";
 
 test.each([
   [
@@ -18,4 +18,9 @@ test.each([
   ],
 ])("%o is kept as %o", (given, kept) => {
   expect(auditable(given)).toEqual(kept);
+});
+
+test("a change reads as from and to", () => {
+  const values = { role: "admin", ids: [1, 2], before: { email: "a@example.org", role: "viewer" }, result: { id: 3 } };
+  expect(describeValues(values)).toEqual(["email: a@example.org", "role: viewer → admin", "ids: 1, 2", "id: 3"]);
 });

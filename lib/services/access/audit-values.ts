@@ -32,3 +32,20 @@ export function figuresOf(result: unknown): object | undefined {
   const figures = Object.entries(result as object).filter(([, value]) => typeof value === "number");
   return figures.length > 0 ? Object.fromEntries(figures) : undefined;
 }
+
+function inWords(value: unknown): string {
+  if (Array.isArray(value)) return value.map(inWords).join(", ") || "none";
+  if (typeof value !== "object" || value === null) return String(value ?? "none");
+  return `(${Object.entries(value)
+    .map(([name, item]) => `${name}: ${inWords(item)}`)
+    .join("; ")})`;
+}
+
+/** One line a field, such as "role: viewer → admin". */
+export function describeValues(values: unknown): string[] {
+  const { before, result, preview: _, ...given } = values as Record<string, Record<string, unknown> | null>;
+  return Object.entries({ ...before, ...given, ...result }).map(([name, value]) => {
+    const [old, now] = [inWords(before && name in before ? before[name] : value), inWords(value)];
+    return old === now ? `${name}: ${now}` : `${name}: ${old} → ${now}`;
+  });
+}

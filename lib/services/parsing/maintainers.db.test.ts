@@ -51,3 +51,24 @@ test("only an admin removes it", async () => {
   expect((await (await apiAs(db, "maintainer"))("DELETE", "/maintainers")).status).toBe(403);
   expect(await (await (await apiAs(db, "admin"))("DELETE", "/maintainers")).json()).toEqual({ removed: 6 });
 });
+
+test.each(["maintainer", "admin"] as const)("a section that a %s pastes takes no other away", async (role) => {
+  await importFiles(db, { MAINTAINERS: FILE });
+  const paste = async (title: string) => {
+    const text = `${title}\nM:\tA <a@example.org>\nL:\tlist@example.org\nS:\tMaintained\nF:\tdrivers/new/\n`;
+    return (await (await apiAs(db, role))("POST", "/reports", text)).json();
+  };
+  expect(await paste("NEW DRIVER")).toMatchObject({ added: 1 });
+  expect(JSON.stringify(await paste("LAMP DRIVER"))).toMatch(/would change 1 of the 7 MAINTAINERS sections/);
+  expect(await db.maintainerSection.count()).toBe(7);
+});
+
+test("only an admin replaces it with a newer file, and the audit log says so", async () => {
+  await importFiles(db, { MAINTAINERS: FILE });
+  const newer = FILE.replace("[^a-z]quilt", "quilt");
+  expect((await (await apiAs(db, "maintainer"))("POST", "/reports", newer)).ok).toBe(false);
+  expect(await (await (await apiAs(db, "admin"))("POST", "/reports", newer)).json()).toMatchObject({ added: 1 });
+  expect(await db.auditEntry.findFirst({ where: { target: "/maintainers" } })).toMatchObject({
+    values: { changed: 1 },
+  });
+});

@@ -2,10 +2,14 @@ import { isPresent, unique } from "@/lib/collections";
 import { insertRows } from "@/lib/db/bulk";
 import type { Database, Queryable } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
+import { Refusal } from "@/lib/errors";
+import { recordAudit } from "@/lib/services/access/audit";
+import { type Actor, can } from "@/lib/services/actor";
 import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
 import { homeFolder, subsystemOfPath } from "@/lib/subsystem/lookup";
 import type { Section } from "@/lib/subsystem/maintainers-file";
 import { foldersAbove, foldersOf, matchSections } from "@/lib/subsystem/maintainers-match";
+import { countOf, formatCount } from "@/lib/text/count";
 
 export type Contacts = Pick<Section, "title" | "status" | "maintainers" | "reviewers" | "lists"> & {
   path: string;
@@ -20,13 +24,37 @@ function contentOf(section: Section): string {
   return JSON.stringify([title, status, maintainers, reviewers, lists, filePatterns, excludedFiles, namePatterns]);
 }
 
-/** Makes the stored sections those of the given file, since a section that it lacks has been retired. */
-export function replaceMaintainers(db: Database, sections: Section[]): Promise<{ added: number; unchanged: number }> {
+/** A file that still names this share of the stored sections is another release of the same file, not an excerpt. */
+const SAME_FILE_SHARE = 0.8;
+
+/**
+ * Anyone who imports may add sections. Only an admin's import of a whole file also changes and retires them, since a
+ * section that such a file lacks is gone from the kernel.
+ */
+export function importMaintainers(
+  db: Database,
+  actor: Actor,
+  sections: Section[],
+): Promise<{ added: number; unchanged: number }> {
   return exclusively(db, "maintainers", async (tx) => {
     const stored = await tx.maintainerSection.findMany();
     const wanted = new Map(sections.map((section) => [contentOf(section), section]));
-    const gone = stored.filter((section) => !wanted.delete(contentOf(section)));
-    await tx.maintainerSection.deleteMany({ where: { id: { in: gone.map(({ id }) => id) } } });
+    const differing = stored.filter((section) => !wanted.delete(contentOf(section)));
+    const titles = new Set(sections.map(({ title }) => title));
+    const isWhole = stored.filter(({ title }) => titles.has(title)).length >= stored.length * SAME_FILE_SHARE;
+    const newTitles = new Set([...wanted.values()].map(({ title }) => title));
+    const changed = differing.filter(({ title }) => newTitles.has(title));
+    if (isWhole && can(actor, "admin")) {
+      await tx.maintainerSection.deleteMany({ where: { id: { in: differing.map(({ id }) => id) } } });
+      const values = { before: { sections: stored.length }, sections: sections.length, changed: changed.length };
+      if (differing.length > 0) await recordAudit(tx, actor, "Replace MAINTAINERS", "/maintainers", values);
+    } else if (changed.length > 0) {
+      throw new Refusal(
+        "conflict",
+        `It would change ${formatCount(changed.length)} of the ${countOf(stored.length, "MAINTAINERS section")} here, so nothing was imported. ` +
+          "An admin can import a whole newer file, or first remove this one in Settings → Parsing.",
+      );
+    }
     const rows = [...wanted.values()].map((section) => ({ ...section, folders: foldersOf(section) }));
     await insertRows(tx, "MaintainerSection", rows);
     return { added: rows.length, unchanged: sections.length - rows.length };

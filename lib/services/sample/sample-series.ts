@@ -101,7 +101,9 @@ export const SAMPLE_SERIES: SampleSeries[] = [
 
 const AUTHOR = "Sample Author <author@sample.invalid>";
 
-export const sampleMessageId = (index: number): string => `oopsdesk-sample-${index + 1}@sample.invalid`;
+export const SAMPLE_DOMAIN = "sample.invalid";
+
+export const sampleMessageId = (index: number): string => `oopsdesk-sample-${index + 1}@${SAMPLE_DOMAIN}`;
 
 export function sampleMailbox(dateOf: (daysAgo: number) => Date): string {
   const mail = (from: string, subject: string, daysAgo: number, ids: string, body: string): string =>

@@ -10,16 +10,23 @@ import { runImport } from "@/lib/services/import/run-import";
 import { storeRecords } from "@/lib/services/import/store-records";
 import { recordReview, reviewSchema } from "@/lib/services/reviews/record-review";
 import { decideCandidate } from "@/lib/services/series/attach-candidate";
-import { removeSampleMail } from "@/lib/services/series/store-mail";
 import { readSetting, type Setting, writeSetting } from "@/lib/services/settings";
 import { DAY_MS } from "@/lib/text/dates";
 import { sampleCrashes } from "./sample-crashes";
 import { SAMPLE_SERIES, type SampleSeries, sampleMailbox, sampleMessageId } from "./sample-series";
 
-const SAMPLE_LOADED: Setting<boolean> = { key: "sampleLoaded", schema: z.boolean(), fallback: false };
+export const SAMPLE_LOADED: Setting<boolean> = { key: "sampleLoaded", schema: z.boolean(), fallback: false };
 
-const REVIEWER: Actor = { name: "Sample Reviewer", role: "maintainer", userId: null, tokenId: null };
-const AUTHOR: Actor = { ...REVIEWER, name: "Sample Author" };
+/** They tell invented records from those that people add. */
+export const SAMPLE_NAMES = {
+  reviewer: "Sample Reviewer",
+  author: "Sample Author",
+  runner: "Sample runner",
+  aiReviewer: "Sample AI reviewer",
+};
+
+const REVIEWER: Actor = { name: SAMPLE_NAMES.reviewer, role: "maintainer", userId: null, tokenId: null };
+const AUTHOR: Actor = { ...REVIEWER, name: SAMPLE_NAMES.author };
 
 const RUNS = 10;
 
@@ -48,7 +55,7 @@ async function addEvidence(db: Database, series: SampleSeries, id: number, bugId
     data: {
       postingId: id,
       bugId,
-      runner: "Sample runner",
+      runner: SAMPLE_NAMES.runner,
       applies: true,
       builds: true,
       runs: RUNS,
@@ -58,7 +65,7 @@ async function addEvidence(db: Database, series: SampleSeries, id: number, bugId
   });
   for (const { text, verdict } of claims) {
     const finding = await db.finding.create({
-      data: { postingId: id, text, severity: "high", byAi: true, authorName: "Sample AI reviewer" },
+      data: { postingId: id, text, severity: "high", byAi: true, authorName: SAMPLE_NAMES.aiReviewer },
     });
     if (verdict) await judgeFinding(db, REVIEWER, verdictSchema.parse({ id: finding.id, verdict, minutes: 10 }));
   }
@@ -81,16 +88,4 @@ export async function loadSample(db: Database): Promise<void> {
     const posting = await db.posting.findUniqueOrThrow({ where: { rootMessageId: sampleMessageId(index) } });
     await addEvidence(db, series, posting.id, stored[[...crashes.keys()].indexOf(series.bug)]?.bugIds[0] as number);
   }
-}
-
-/** Takes with it all that was decided about or attached to it. Real data never joins it, so none is touched. */
-export function removeSample(db: Database): Promise<void> {
-  return changingIdentity(db, async (tx) => {
-    const reports = await tx.report.findMany({ where: { bug: { isSample: true } }, select: { logId: true } });
-    await removeSampleMail(tx);
-    await tx.decision.deleteMany({ where: { bugs: { some: { bug: { isSample: true } } } } });
-    await tx.bug.deleteMany({ where: { isSample: true } });
-    await tx.log.deleteMany({ where: { id: { in: reports.map(({ logId }) => logId) }, reports: { none: {} } } });
-    await writeSetting(tx, SAMPLE_LOADED, false);
-  });
 }

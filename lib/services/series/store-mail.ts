@@ -142,9 +142,3 @@ export async function rereadOutdatedMail(tx: Queryable, ids?: number[]): Promise
   await writeMessages(tx, mail, "update");
   return rows.length > 0;
 }
-
-/** Sample mail outside any series does not go with the sample's series. */
-export async function removeSampleMail(tx: Queryable): Promise<void> {
-  await tx.series.deleteMany({ where: { isSample: true } });
-  await tx.message.deleteMany({ where: { isSample: true } });
-}

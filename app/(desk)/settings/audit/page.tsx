@@ -8,6 +8,7 @@ import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { requireAccess } from "@/lib/auth/session";
 import { listAudit } from "@/lib/services/access/audit";
+import { describeValues } from "@/lib/services/access/audit-values";
 import { pagingFields } from "@/lib/services/paging";
 
 export const metadata: Metadata = { title: "Audit log" };
@@ -21,7 +22,10 @@ export default async function AuditPage(props: RouteProps): Promise<ReactNode> {
       description="Changes made through the pages or the API, and to users and tokens on the command line."
       flush
     >
-      <Table label="Audit log" head={["When", "Who", "What", "On"].map((label) => <Th key={label}>{label}</Th>)}>
+      <Table
+        label="Audit log"
+        head={["When", "Who", "What", "On", "Values"].map((label) => <Th key={label}>{label}</Th>)}
+      >
         {items.map((entry) => (
           <tr key={entry.id}>
             <Td className="text-muted">
@@ -30,6 +34,11 @@ export default async function AuditPage(props: RouteProps): Promise<ReactNode> {
             <Td>{entry.actorName}</Td>
             <Td>{entry.action}</Td>
             <Td className="font-mono text-xs">{entry.target}</Td>
+            <Td className="wrap-anywhere min-w-48 text-xs">
+              {describeValues(entry.values).map((line) => (
+                <div key={line}>{line}</div>
+              ))}
+            </Td>
           </tr>
         ))}
       </Table>

@@ -2,8 +2,6 @@
 
 import { type ReactNode, useState } from "react";
 import { ApiButton, ApiForm } from "@/components/api/api-form";
-import { callApi } from "@/components/api/call-api";
-import { useAction } from "@/components/api/use-action";
 import { Badge } from "@/components/ui/badge";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Panel } from "@/components/ui/page";
@@ -16,7 +14,8 @@ import { ShownOnce } from "../shown-once";
 type WithLink = { link: string };
 
 function User({ user, onLink }: { user: UserRow; onLink: (result: WithLink) => void }): ReactNode {
-  const { run } = useAction();
+  // Not saved on change, since an arrow key changes it.
+  const [role, setRole] = useState<string>(user.role);
   const path = `/users/${user.id}`;
   return (
     <tr>
@@ -25,13 +24,16 @@ function User({ user, onLink }: { user: UserRow; onLink: (result: WithLink) => v
       </Td>
       <Td>{user.email}</Td>
       <Td>
-        <Select
-          aria-label={`Role of ${user.name}`}
-          value={user.role}
-          onChange={({ target: { value } }) => run(() => callApi("PATCH", path, { role: value }))}
-        >
-          <RoleOptions roles={USER_ROLES} />
-        </Select>
+        <div className="flex items-center gap-2">
+          <Select aria-label={`Role of ${user.name}`} value={role} onChange={({ target }) => setRole(target.value)}>
+            <RoleOptions roles={USER_ROLES} />
+          </Select>
+          {role !== user.role && (
+            <ApiButton small variant="primary" method="PATCH" path={path} body={{ role }} done="Role changed.">
+              Make {role}
+            </ApiButton>
+          )}
+        </div>
       </Td>
       <Td className="space-x-2 whitespace-nowrap">
         <ApiButton<WithLink> small path={`${path}/reset-link`} onDone={onLink}>
@@ -73,7 +75,7 @@ export function UserList({ users }: { users: UserRow[] }): ReactNode {
       <Panel title="Users" flush>
         <Table label="Users" head={["Name", "Address", "Role", "Actions"].map((label) => <Th key={label}>{label}</Th>)}>
           {users.map((user) => (
-            <User key={user.id} user={user} onLink={onLink} />
+            <User key={`${user.id} ${user.role}`} user={user} onLink={onLink} />
           ))}
         </Table>
       </Panel>

@@ -1,5 +1,5 @@
 import { Refusal } from "@/lib/errors";
-import { replaceMaintainers } from "@/lib/services/parsing/maintainers";
+import { importMaintainers } from "@/lib/services/parsing/maintainers";
 import { looksLikeMaintainers, readMaintainers } from "@/lib/subsystem/maintainers-file";
 import type { FileFormat } from "../format";
 
@@ -16,7 +16,7 @@ const maintainersFile: FileFormat = {
     if (sections.length > MOST_SECTIONS) {
       throw new Refusal("too_large", `It has ${sections.length} sections; the limit is ${MOST_SECTIONS}.`);
     }
-    sink.count(await replaceMaintainers(sink.db, sections));
+    sink.count(await importMaintainers(sink.db, sink.actor, sections));
     for (const problem of problems) sink.reject({ file: file.name, ...problem });
   },
 };
