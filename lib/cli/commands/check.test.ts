@@ -25,6 +25,7 @@ test("returns a series with the signs of the SRv6 case, whoever wrote it", async
     "size pass",
     "uapi warn",
     "tests pass",
+    "hidden-text pass",
   ]);
   const untagged = readFileSync(COPIES, "utf8")
     .replace(/^Assisted-by.*\n/gm, "")
