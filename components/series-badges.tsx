@@ -1,6 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { SERIES_STATES, type SeriesState } from "@/lib/series/state";
+import { FATES, type Fate } from "@/lib/fates/fate";
+import { SERIES_STATES, type SeriesState, TURNED_DOWN_STATES, WAITING_STATES } from "@/lib/series/state";
 import { Badge, type Tone } from "./ui/badge";
 
 const TONES: Partial<Record<SeriesState, Tone>> = {
@@ -20,6 +21,27 @@ export function SeriesStateBadge({ state, reason }: { state: SeriesState; reason
       {SERIES_STATES[state]}
     </Badge>
   );
+}
+
+const FATE_TONES: Record<Fate, Tone> = { merged: "good", partly_merged: "warn", not_merged: "bad", unknown: "neutral" };
+
+export function FateBadge({ fate, reason }: { fate: Fate; reason?: string }): ReactNode {
+  return (
+    <Badge tone={FATE_TONES[fate]} title={reason}>
+      {FATES[fate]}
+    </Badge>
+  );
+}
+
+type Standing = { state: SeriesState; fate: Fate; fateReason: string; stateReason?: string; stale: boolean };
+
+/** How it ended where that is known, and else where its review stands. */
+export function StandingBadge({ state, stateReason, fate, fateReason, stale }: Standing): ReactNode {
+  const isSaidByState = state === "superseded" || (fate === "not_merged" && TURNED_DOWN_STATES.includes(state));
+  if (fate !== "unknown" && !isSaidByState) return <FateBadge fate={fate} reason={fateReason} />;
+  if (stale && WAITING_STATES.includes(state))
+    return <Badge title="Long quiet, and nothing shows how it ended">Stale</Badge>;
+  return <SeriesStateBadge state={state} reason={stateReason} />;
 }
 
 export function SeriesSubsystemBadge({ name }: { name: string }): ReactNode {

@@ -20,7 +20,10 @@ const PAGES: Record<string, string> = {
   "/import": "maintainer",
   "/settings/desk-check": "maintainer",
   ...Object.fromEntries(
-    ["addresses", "audit", "costs", "encoder", "parsing", "users"].map((name) => [`/settings/${name}`, "admin"]),
+    ["addresses", "audit", "costs", "encoder", "parsing", "trees", "users"].map((name) => [
+      `/settings/${name}`,
+      "admin",
+    ]),
   ),
 };
 

@@ -57,7 +57,7 @@ async function sightingsInTree(
   for await (const some of sightCommits(tree, { revisions: [head.hash], since }, search)) sightings.push(...some);
   const committed = new Set(sightings.map(({ about }) => about));
   const open = postings.filter((patches) => patches.some(({ messageId }) => !committed.has(messageId)));
-  for await (const some of sightCode(tree, head, open, search))
+  for await (const { sightings: some } of sightCode(tree, head, open, search))
     sightings.push(...some.filter(({ about }) => !committed.has(about)));
   return sightings;
 }

@@ -68,3 +68,14 @@ export async function changedPaths(tree: KernelTree, hashes: string[]): Promise<
 export async function commitDiffs(tree: KernelTree, hashes: string[]): Promise<Map<string, FileDiff[]>> {
   return new Map((await describeEach(tree, hashes, ["-p", "-M"])).map(([hash, text]) => [hash, parseDiff(text)]));
 }
+
+/** The commits that a branch had at `from` and no longer has at `to`: none, unless it was rewritten. */
+export async function commitsLeftBehind(tree: KernelTree, from: string, to: string): Promise<Set<string>> {
+  const { text } = await tree.git({ command: ["rev-list"], revisions: [from, `^${to}`] });
+  return new Set(text.split("\n").filter(Boolean));
+}
+
+export async function pathsChangedBetween(tree: KernelTree, from: string, to: string): Promise<Set<string>> {
+  const { text } = await tree.git({ command: ["diff-tree", "-r", "--name-only"], revisions: [from, to] });
+  return new Set(text.split("\n"));
+}

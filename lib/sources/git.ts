@@ -52,7 +52,10 @@ type Running = {
 
 function startGit(folder: string, call: GitCall, timeout?: number): Running {
   // A partial clone would fetch what it lacks, and older versions of git ignore GIT_NO_LAZY_FETCH.
-  const settings = ["-c", "core.quotePath=false", "-c", "protocol.allow=never"];
+  const offline = "protocol.allow=never";
+  // By default, a walk through the kernel's history maps gigabytes of packs.
+  const lean = ["core.packedGitLimit=128m", "core.packedGitWindowSize=16m"];
+  const settings = ["core.quotePath=false", offline, ...lean].flatMap((setting) => ["-c", setting]);
   const child = spawn("git", ["-C", folder, ...settings, ...argumentsOf(call)], { env: environment(), timeout });
   let stderr = "";
   child.stdin.on("error", () => {}).end(call.input);

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { groupBy } from "@/lib/collections";
-import { COMMIT_HASH } from "@/lib/identity/commit";
+import { chunked, groupBy } from "@/lib/collections";
+import { COMMIT_HASH, hashKey } from "@/lib/identity/commit";
 import { fixedCommits, readTrailers } from "@/lib/series/trailers";
 import { DAY_MS } from "@/lib/text/dates";
 import { storable } from "@/lib/text/decode";
@@ -16,6 +16,8 @@ export type TreeCommit = {
 
 const LOG_FORMAT = ["log", "-z", "--no-show-signature", "--format=%H%n%ct%n%s%n%b"];
 const WHOLE_HISTORY_MS = 600_000;
+/** Each call walks the history again, and a command line has a limited length. */
+const HASHES_PER_CALL = 20_000;
 
 function readLog(text: string): TreeCommit[] {
   return text
@@ -34,7 +36,12 @@ export async function treeState(tree: KernelTree): Promise<string> {
   return createHash("sha256").update(bytes).digest("hex").slice(0, 16);
 }
 
-async function byHash(tree: KernelTree, hashes: string[]): Promise<[string, TreeCommit][]> {
+export async function tagsHash(tree: KernelTree): Promise<string> {
+  const { bytes } = await tree.git({ command: ["show-ref", "--tags"], answers: [1] });
+  return createHash("sha256").update(bytes).digest("hex").slice(0, 16);
+}
+
+export async function commitsByHash(tree: KernelTree, hashes: string[]): Promise<[string, TreeCommit][]> {
   if (hashes.length === 0) return [];
   const asked = await tree.git({
     command: ["cat-file", "--batch-check"],
@@ -42,9 +49,14 @@ async function byHash(tree: KernelTree, hashes: string[]): Promise<[string, Tree
   });
   const found = [...asked.text.matchAll(/^([0-9a-f]+) commit /gm)].map((match) => match[1] as string);
   if (found.length === 0) return [];
-  const commits = readLog((await tree.git({ command: [...LOG_FORMAT, "--no-walk"], revisions: found })).text);
+  const commits = readLog(
+    (await tree.git({ command: [...LOG_FORMAT, "--no-walk", "--stdin"], input: `${found.join("\n")}\n` })).text,
+  );
+  const byStart = groupBy(commits, ({ hash }) => hashKey(hash));
   return hashes.flatMap((hash) =>
-    commits.filter((commit) => commit.hash.startsWith(hash)).map((commit): [string, TreeCommit] => [hash, commit]),
+    (byStart.get(hashKey(hash)) ?? [])
+      .filter((commit) => commit.hash.startsWith(hash))
+      .map((commit): [string, TreeCommit] => [hash, commit]),
   );
 }
 
@@ -57,19 +69,22 @@ async function titled(tree: KernelTree, titles: string[], revision: string, sinc
   return readLog(text).filter((commit) => titles.includes(commit.title));
 }
 
-async function addFirstReleases(tree: KernelTree, commits: TreeCommit[]): Promise<void> {
-  if (commits.length === 0) return;
-  const command = ["name-rev", "--name-only", "--tags", "--refs=v[0-9]*"];
-  const { text } = await tree.git({ command, revisions: commits.map(({ hash }) => hash), timeoutMs: WHOLE_HISTORY_MS });
-  const names = text.split("\n");
-  for (const [index, commit] of commits.entries())
-    commit.firstRelease = /^(?:tags\/)?(v\d[^~^]*)/.exec(names[index] ?? "")?.[1] ?? null;
+/** The first `v` tag that holds each commit, for those that one does. */
+export async function firstReleases(tree: KernelTree, hashes: string[]): Promise<Map<string, string>> {
+  const command = ["name-rev", "--tags", "--refs=v[0-9]*"];
+  const releases = new Map<string, string>();
+  for (const revisions of chunked(hashes, HASHES_PER_CALL)) {
+    const { text } = await tree.git({ command, revisions, timeoutMs: WHOLE_HISTORY_MS });
+    for (const [, hash, release] of text.matchAll(/^([0-9a-f]+) (?:tags\/)?(v\d[^~^\n]*)/gm))
+      releases.set(hash as string, release as string);
+  }
+  return releases;
 }
 
 /** Finds commits by hash or by title. A title that several commits have names none of them. */
 export async function lookUpCommits(tree: KernelTree, mentions: string[]): Promise<Map<string, TreeCommit>> {
   const found = new Map(
-    await byHash(
+    await commitsByHash(
       tree,
       mentions.filter((mention) => COMMIT_HASH.test(mention)),
     ),
@@ -78,7 +93,11 @@ export async function lookUpCommits(tree: KernelTree, mentions: string[]): Promi
   for (const [title, [commit, another]] of groupBy(await titled(tree, titles, "HEAD"), ({ title }) => title)) {
     if (commit && !another) found.set(title, commit);
   }
-  await addFirstReleases(tree, [...found.values()]);
+  const releases = await firstReleases(
+    tree,
+    [...found.values()].map(({ hash }) => hash),
+  );
+  for (const commit of found.values()) commit.firstRelease = releases.get(commit.hash) ?? null;
   return found;
 }
 

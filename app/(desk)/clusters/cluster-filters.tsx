@@ -42,6 +42,7 @@ export function ClusterFilters({ query }: { query: ClusterQuery }): ReactNode {
       </span>
       <Checkbox name="reproducer" label="Has a reproducer" defaultChecked={query.reproducer} />
       <Checkbox name="recurrence" label="Came back" defaultChecked={query.recurrence} />
+      <Checkbox name="needsBackport" label="Stable needs its fix" defaultChecked={query.needsBackport} />
     </FilterBar>
   );
 }

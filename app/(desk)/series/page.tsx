@@ -8,6 +8,8 @@ import { EmptyState, Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { requireAccess } from "@/lib/auth/session";
 import { unique } from "@/lib/collections";
+import { FATES } from "@/lib/fates/fate";
+import { POSTING_KINDS } from "@/lib/fates/series-fate";
 import { SERIES_STATES } from "@/lib/series/state";
 import { can } from "@/lib/services/actor";
 import { listSeries, type SeriesQuery, seriesQuerySchema, seriesSubsystems } from "@/lib/services/series/list-series";
@@ -15,6 +17,22 @@ import { countOf } from "@/lib/text/count";
 import { SeriesTable } from "./series-table";
 
 export const metadata: Metadata = { title: "Series" };
+
+const STATES = { waiting: "Waiting for a reviewer", stale: "Stale", ...SERIES_STATES };
+
+type ChoiceProps = { name: string; label: string; any: string; options: Record<string, string>; value?: string };
+
+function Choice({ name, label, any, options, value = "" }: ChoiceProps): ReactNode {
+  return (
+    <Select name={name} aria-label={label} defaultValue={value}>
+      {Object.entries({ "": any, ...options }).map(([option, text]) => (
+        <option key={option} value={option}>
+          {text}
+        </option>
+      ))}
+    </Select>
+  );
+}
 
 function Filters({ query, subsystems }: { query: SeriesQuery; subsystems: string[] }): ReactNode {
   const chosen = query.subsystem?.join(",") ?? "";
@@ -24,19 +42,13 @@ function Filters({ query, subsystems }: { query: SeriesQuery; subsystems: string
         type="search"
         name="q"
         aria-label="Search series"
-        placeholder="Title, author or Message-ID"
+        placeholder="Title, author, Message-ID or commit"
         defaultValue={query.q}
         className="w-64 max-w-full"
       />
-      <Select name="state" aria-label="State" defaultValue={query.state ?? ""}>
-        <option value="">Any state</option>
-        <option value="waiting">Waiting for a reviewer</option>
-        {Object.entries(SERIES_STATES).map(([state, label]) => (
-          <option key={state} value={state}>
-            {label}
-          </option>
-        ))}
-      </Select>
+      <Choice name="state" label="State" any="Any state" options={STATES} value={query.state} />
+      <Choice name="fate" label="Fate" any="Any fate" options={FATES} value={query.fate} />
+      <Choice name="kind" label="Kind" any="Any kind" options={POSTING_KINDS} value={query.kind} />
       <Select name="subsystem" aria-label="Subsystem" defaultValue={chosen}>
         {unique(["", ...subsystems, chosen]).map((name) => (
           <option key={name} value={name}>
@@ -78,7 +90,11 @@ export default async function SeriesListPage(props: RouteProps): Promise<ReactNo
       <Filters query={query} subsystems={subsystems.map(({ name }) => name)} />
       <Panel flush>
         {page.items.length > 0 ? (
-          <SeriesTable items={page.items} sorting={{ sort: query.sort, order: query.order }} />
+          <SeriesTable
+            canDecide={can(actor, "maintainer")}
+            items={page.items}
+            sorting={{ sort: query.sort, order: query.order }}
+          />
         ) : (
           <EmptyState title="No series matches" actions={<ButtonLink href="/series">Clear the filters</ButtonLink>} />
         )}

@@ -1,15 +1,20 @@
 "use client";
 
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { DeskVerdictBadge } from "@/components/desk-verdict-badge";
+import { OverruleForm } from "@/components/fates/overrule-form";
 import { PrivateBadge } from "@/components/privacy/private-badge";
-import { SeriesStateBadge, SeriesSubsystemBadge } from "@/components/series-badges";
+import { SeriesSubsystemBadge, StandingBadge } from "@/components/series-badges";
 import { Badge, InventedBadge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { DialogButton } from "@/components/ui/dialog";
+import { useShortcuts } from "@/components/ui/shortcuts";
 import { SortHeader, type Sorting } from "@/components/ui/sort-header";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { useRowCursor } from "@/components/ui/use-row-cursor";
+import { focusedRowId, useRowCursor } from "@/components/ui/use-row-cursor";
+import { POSTING_KINDS } from "@/lib/fates/series-fate";
 import type { SeriesListItem } from "@/lib/services/series/list-series";
 import { formatCount } from "@/lib/text/count";
 
@@ -36,10 +41,13 @@ function TitleCell({ series }: { series: SeriesListItem }): ReactNode {
         {subsystems.length > SUBSYSTEMS_SHOWN && (
           <Badge title={subsystems.join(", ")}>+{subsystems.length - SUBSYSTEMS_SHOWN}</Badge>
         )}
+        {series.kind !== "patches" && <Badge>{POSTING_KINDS[series.kind]}</Badge>}
         {clusterIds.length > 0 && <Badge tone="accent">Candidate fix</Badge>}
         {series.aiDisclosed && <Badge>AI disclosed</Badge>}
         {!series.complete && <Badge tone="warn">Incomplete</Badge>}
-        {deskCheck && deskCheck !== "pass" && <DeskVerdictBadge named verdict={deskCheck} />}
+        {series.kind !== "pull_request" && deskCheck && deskCheck !== "pass" && (
+          <DeskVerdictBadge named verdict={deskCheck} />
+        )}
         {series.isSample && <InventedBadge />}
         <PrivateBadge of={series} />
       </div>
@@ -47,11 +55,44 @@ function TitleCell({ series }: { series: SeriesListItem }): ReactNode {
   );
 }
 
-export function SeriesTable({ items, sorting }: { items: SeriesListItem[]; sorting: Sorting }): ReactNode {
+function SelectionBar({ ids, clear }: { ids: number[]; clear: () => void }): ReactNode {
+  if (ids.length === 0) return null;
+  return (
+    <div className="sticky bottom-0 flex flex-wrap items-center gap-2 border-t bg-surface px-3 py-2">
+      <span className="font-medium">{ids.length} selected</span>
+      <DialogButton small label="Set fate" shortcut="f" title={`Say how ${ids.length} series ended`}>
+        <OverruleForm ids={ids} onDone={clear} />
+      </DialogButton>
+      <Button small variant="quiet" onClick={clear}>
+        Clear
+      </Button>
+    </div>
+  );
+}
+
+type SeriesTableProps = { items: SeriesListItem[]; sorting: Sorting; canDecide: boolean };
+
+export function SeriesTable({ items, sorting, canDecide }: SeriesTableProps): ReactNode {
+  const [ticked, setTicked] = useState<number[]>([]);
+  // Rows that a filter has since hidden are not acted on.
+  const selected = items.map(({ id }) => id).filter((id) => ticked.includes(id));
+  const toggle = (id = 0): void =>
+    setTicked((ids) => (ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id]));
   useRowCursor();
+  useShortcuts(canDecide ? [{ keys: "x", label: "Select the row", run: () => toggle(focusedRowId()) }] : []);
   const numeric = { sorting, numeric: true, className: WIDE_ONLY };
   const head = (
     <>
+      {canDecide && (
+        <Th>
+          <input
+            type="checkbox"
+            aria-label="Select all"
+            checked={selected.length === items.length}
+            onChange={({ target }) => setTicked(target.checked ? items.map(({ id }) => id) : [])}
+          />
+        </Th>
+      )}
       <SortHeader column="title" firstOrder="asc" sorting={sorting}>
         Series
       </SortHeader>
@@ -72,38 +113,51 @@ export function SeriesTable({ items, sorting }: { items: SeriesListItem[]; sorti
         First posted
       </SortHeader>
       <SortHeader column="activity" {...numeric} className="max-sm:hidden">
-        Last mail
+        Last activity
       </SortHeader>
     </>
   );
   return (
-    <Table label="Series" head={head}>
-      {items.map((series) => (
-        <tr key={series.id} className="focus-within:bg-raised/60 hover:bg-raised/60">
-          <TitleCell series={series} />
-          <Td>
-            <SeriesStateBadge state={series.state} />
-          </Td>
-          <Td numeric className={WIDE_ONLY}>
-            v{series.version}
-          </Td>
-          <Td numeric className={WIDE_ONLY}>
-            {series.reviewedPatchCount} of {series.patchCount}
-          </Td>
-          <Td numeric className={WIDE_ONLY}>
-            {formatCount(series.lines)}
-          </Td>
-          <Td numeric className={WIDE_ONLY}>
-            {formatCount(series.replyCount)}
-          </Td>
-          <Td numeric className={`${WIDE_ONLY} text-muted`}>
-            <Time at={series.firstPostedAt} />
-          </Td>
-          <Td numeric className="text-muted max-sm:hidden">
-            <Time at={series.lastActivityAt} />
-          </Td>
-        </tr>
-      ))}
-    </Table>
+    <>
+      <Table label="Series" head={head}>
+        {items.map((series) => (
+          <tr key={series.id} className="focus-within:bg-raised/60 hover:bg-raised/60">
+            {canDecide && (
+              <Td>
+                <input
+                  type="checkbox"
+                  aria-label={`Select ${series.title}`}
+                  checked={selected.includes(series.id)}
+                  onChange={() => toggle(series.id)}
+                />
+              </Td>
+            )}
+            <TitleCell series={series} />
+            <Td>
+              <StandingBadge {...series} />
+            </Td>
+            <Td numeric className={WIDE_ONLY}>
+              v{series.version}
+            </Td>
+            <Td numeric className={WIDE_ONLY}>
+              {series.reviewedPatchCount} of {series.patchCount}
+            </Td>
+            <Td numeric className={WIDE_ONLY}>
+              {formatCount(series.lines)}
+            </Td>
+            <Td numeric className={WIDE_ONLY}>
+              {formatCount(series.replyCount)}
+            </Td>
+            <Td numeric className={`${WIDE_ONLY} text-muted`}>
+              <Time at={series.firstPostedAt} />
+            </Td>
+            <Td numeric className="text-muted max-sm:hidden">
+              <Time at={series.lastActivityAt} />
+            </Td>
+          </tr>
+        ))}
+      </Table>
+      <SelectionBar ids={selected} clear={() => setTicked([])} />
+    </>
   );
 }

@@ -11,6 +11,7 @@ const SECTIONS: { href: string; label: string; access: Access }[] = [
   { href: "/settings/guidance", label: "Review guidance", access: "viewer" },
   { href: "/settings/desk-check", label: "Desk check", access: "maintainer" },
   { href: "/settings/costs", label: "Rates", access: "admin" },
+  { href: "/settings/trees", label: "Trees", access: "admin" },
   { href: "/settings/parsing", label: "Parsing", access: "admin" },
   { href: "/settings/encoder", label: "Encoder", access: "admin" },
   { href: "/settings/addresses", label: "Mail addresses", access: "admin" },

@@ -1,7 +1,68 @@
 import { z } from "zod";
+import { requireCluster } from "@/lib/services/clusters/find-cluster";
+import { getFate } from "@/lib/services/fates/get-fate";
 import { overruleFates, overruleSchema, undoOverruling } from "@/lib/services/fates/overrule-fate";
+import { addTree, listTrees, moveTree, removeTree, treeSchema } from "@/lib/services/fates/trees";
+import { whereIsFix } from "@/lib/services/fates/where-is-fix";
 import { idField } from "@/lib/services/fields";
+import { pageFrom, pagingFields } from "@/lib/services/paging";
 import { operation } from "../operation";
+
+const byId = z.object({ id: idField });
+
+export const getPostingFate = operation({
+  method: "GET",
+  path: "/postings/{id}/fate",
+  summary: "Get how a posting's series ended, with the sightings of each patch",
+  access: "viewer",
+  input: byId,
+  run: ({ id }, { db }) => getFate(db, id),
+});
+
+export const getClusterFix = operation({
+  method: "GET",
+  path: "/clusters/{id}/fix",
+  summary: "Get where a cluster's fix is, from its posting to the stable branches",
+  access: "viewer",
+  input: byId,
+  run: async ({ id }, { db }) => ({ trail: await whereIsFix(db, await requireCluster(db, id)) }),
+});
+
+export const getTrees = operation({
+  method: "GET",
+  path: "/trees",
+  summary: "List the git trees that are read",
+  access: "admin",
+  input: z.object(pagingFields),
+  run: async (paging, { db }) => pageFrom(await listTrees(db), paging),
+});
+
+export const postTree = operation({
+  method: "POST",
+  path: "/trees",
+  summary: "Read a branch of a local clone",
+  access: "admin",
+  input: treeSchema,
+  run: (tree, { db }) => addTree(db, tree),
+});
+
+export const patchTree = operation({
+  method: "PATCH",
+  path: "/trees/{id}",
+  summary: "Change where a tree is, and read it now",
+  access: "admin",
+  input: byId.extend({ path: treeSchema.shape.path.optional(), branch: treeSchema.shape.branch.unwrap().optional() }),
+  run: (input, { db }) => moveTree(db, input),
+});
+
+export const deleteTree = operation({
+  method: "DELETE",
+  path: "/trees/{id}",
+  summary: "Stop reading a tree, and forget what it showed",
+  access: "admin",
+  input: byId,
+  run: ({ id }, { db }) => removeTree(db, id),
+});
 
 export const postFateDecision = operation({
   method: "POST",

@@ -54,7 +54,7 @@ function isAttested({ reportIds, evidenceIds, reproducerIds }: Rows, importId: n
   return Prisma.sql`(
     EXISTS (SELECT FROM unnest(bug."importIds") AS named(id) WHERE id IS DISTINCT FROM ${importId}::int)
     OR EXISTS (SELECT FROM "Report" WHERE "homeBugId" = bug.id AND "outsideId" <> '' AND id NOT IN ${listed(reportIds)})
-    OR EXISTS (SELECT FROM "Evidence" WHERE "bugId" = bug.id AND source <> 'series' AND id NOT IN ${listed(evidenceIds)})
+    OR EXISTS (SELECT FROM "Evidence" WHERE "bugId" = bug.id AND source NOT IN ('series', 'sightings') AND id NOT IN ${listed(evidenceIds)})
     OR EXISTS (SELECT FROM "Reproducer" WHERE "bugId" = bug.id AND id NOT IN ${listed(reproducerIds)}))`;
 }
 

@@ -4,6 +4,7 @@ import type { Cluster, Fate, Queryable } from "@/lib/db/client";
 import { isRefusal } from "@/lib/errors";
 import { groupByCommit, mergeMentions } from "@/lib/identity/commit";
 import { evidenceInForce } from "@/lib/identity/evidence";
+import { firstTreePath } from "@/lib/services/fates/trees";
 import { KernelTree } from "@/lib/sources/kernel-tree";
 
 export type KnownFix = {
@@ -18,9 +19,11 @@ export type KnownFix = {
   postingId: number | null;
 };
 
-async function diffInTree(hash: string): Promise<string | null> {
+async function diffInTree(db: Queryable, hash: string): Promise<string | null> {
   try {
-    const tree = await KernelTree.configured();
+    const seen = await db.sighting.findFirst({ where: { hash, kind: "commit" }, select: { tree: true } });
+    const path = seen?.tree?.path ?? (await firstTreePath(db));
+    const tree = path ? await KernelTree.open(path) : null;
     const commit = await tree?.resolveCommit(hash);
     if (!tree || !commit) return null;
     const command = ["show", "--format=", "--no-color", "--no-ext-diff", "--no-textconv"];
@@ -37,7 +40,7 @@ export async function loadKnownFix(db: Queryable, cluster: Cluster): Promise<Kno
   const { status, fixHash: hash, fixTitle: title, statusReason: reason } = cluster;
   if ((!hash && !title) || (status !== "fixed" && status !== "fix_pending")) return null;
   const merged = status === "fixed";
-  const inTree = merged && hash ? await diffInTree(hash) : null;
+  const inTree = merged && hash ? await diffInTree(db, hash) : null;
   const mailed = title
     ? await db.patch.findFirst({
         where: { title, posting: { submission: null } },

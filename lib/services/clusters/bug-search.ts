@@ -1,6 +1,8 @@
 import type { Prisma, Queryable } from "@/lib/db/client";
 import { containing } from "@/lib/db/like";
+import { isSameHash } from "@/lib/fates/sighting";
 import { COMMIT_HASH, commitTitleKey, hashKey } from "@/lib/identity/commit";
+import { findByHash } from "@/lib/services/fates/find-by-hash";
 
 const MOST_WORDS = 12;
 const MOST_COMMIT_MENTIONS = 500;
@@ -25,7 +27,13 @@ async function namedBugIds(db: Queryable, text: string): Promise<number[]> {
   const sameCommit = mentions.filter(
     ({ commitHash }) => !hash || commitHash?.startsWith(hash) || hash.startsWith(commitHash ?? "-"),
   );
-  return [...(number ? [Number(number)] : []), ...[...outside, ...sameCommit].map(({ bugId }) => bugId)];
+  const { hashes } = await findByHash(db, text);
+  const fixed = await db.evidence.findMany({
+    where: { kind: "fix", commitKeys: { hasSome: hashes.map(hashKey) } },
+    select: { bugId: true, commitHash: true },
+  });
+  const sameChange = fixed.filter(({ commitHash }) => hashes.some((one) => isSameHash(one, commitHash ?? "-")));
+  return [...(number ? [Number(number)] : []), ...[...outside, ...sameCommit, ...sameChange].map(({ bugId }) => bugId)];
 }
 
 /** For `headed`, every word is in the bug's title, blamed function or guilty file. `worded` adds its stacks' functions. */

@@ -29,6 +29,7 @@ export const clusterQuerySchema = z.object({
   type: z.string().max(60).optional(),
   reproducer: flagField.optional(),
   recurrence: flagField.optional(),
+  needsBackport: flagField.optional().describe("Fixed, and a stable branch holds the cause without the fix."),
   from: dateField.optional().describe("Last seen on or after this date."),
   to: dateField.optional().describe("First seen on or before this day."),
   sort: z.enum(Object.keys(SORT_COLUMNS) as [keyof typeof SORT_COLUMNS]).default("impact"),
@@ -45,6 +46,8 @@ export type ClusterList = Page<ClusterRow> & {
   statusCounts: Record<ClusterStatus, number>;
 };
 
+const NEEDS_BACKPORT: Prisma.ClusterWhereInput = { status: "fixed", bugs: { some: { backportNeeds: { some: {} } } } };
+
 async function filtersOf(db: Database, query: ClusterQuery): Promise<Prisma.ClusterWhereInput> {
   const matching = query.q ? await bugsMatching(db, query.q) : undefined;
   return {
@@ -53,6 +56,7 @@ async function filtersOf(db: Database, query: ClusterQuery): Promise<Prisma.Clus
     type: query.type,
     hasReproducer: query.reproducer,
     isRecurrence: query.recurrence,
+    ...(query.needsBackport !== undefined && { [query.needsBackport ? "AND" : "NOT"]: NEEDS_BACKPORT }),
     lastSeenAt: query.from && { gte: query.from },
     firstSeenAt: query.to && { lt: new Date(+query.to + DAY_MS) },
   };

@@ -136,6 +136,13 @@ function fixClaims(cluster: ClusterRef, evidence: Evidence[]): CommitClaim[] {
     : [{ commitHash: cluster.fixHash, commitTitle: cluster.fixTitle, basis: "decision" }, ...stated];
 }
 
+/** As in lib/db/queries/lifetimes.ts: the tree's date for the cluster's own fix, else the day that it closed. */
+async function fixDateOf(db: Database, { status, fixHash, fixTitle, closedAt }: ClusterRef): Promise<Date | null> {
+  if (status !== "fixed") return null;
+  const known = await db.knownCommit.findUnique({ where: { mention: fixHash ?? fixTitle ?? "" } });
+  return known?.committedAt ?? closedAt;
+}
+
 /** Where a cluster came from and what became of it. Whatever is not known is null, never guessed. */
 export async function clusterLineage(db: Database, cluster: ClusterRef, loadedMembers?: MemberBug[]): Promise<Lineage> {
   const inCluster = { bugId: { in: cluster.bugIds } };
@@ -157,7 +164,7 @@ export async function clusterLineage(db: Database, cluster: ClusterRef, loadedMe
 
   const introduced = reveal?.introducedAt ?? causes.find(({ date }) => date)?.date;
   const found = bugs.some((bug) => bug.firstSeenAt) ? cluster.firstSeenAt : null;
-  const fixedAt = cluster.status === "fixed" ? (fixes[0]?.date ?? cluster.closedAt) : null;
+  const fixedAt = await fixDateOf(db, cluster);
   const silentDays = Math.floor((Date.now() - +cluster.lastSeenAt) / DAY_MS);
   return {
     ...{ causes, reveal, bugs, candidates, fixes, ...recurrences },

@@ -5,6 +5,7 @@ import { crashesAfterFixes, lineageRevision, unaskedMentions } from "@/lib/db/qu
 import { isRefusal } from "@/lib/errors";
 import { commitKeysOf } from "@/lib/identity/commit";
 import { kernelRevision } from "@/lib/lineage/kernel-revision";
+import { firstTreePath } from "@/lib/services/fates/trees";
 import { changingIdentity } from "@/lib/services/identity/refresh";
 import { readSetting, type Setting, writeSetting } from "@/lib/services/settings";
 import { kernelHoldsFix, lookUpCommits, treeState } from "@/lib/sources/kernel-history";
@@ -26,7 +27,7 @@ const COMMITS_PER_PASS = 400;
 const PAUSE_MS = { changed: 5000, unchanged: 15 * 60_000 };
 
 export async function isConsultationDue(db: Database): Promise<boolean> {
-  if (!KernelTree.isConfigured()) return false;
+  if (!(await firstTreePath(db))) return false;
   const last = await readSetting(db, TREE_CONSULTATION);
   if (!last) return true;
   return Date.now() - last.at > PAUSE_MS[last.revision === (await lineageRevision(db)) ? "unchanged" : "changed"];
@@ -107,8 +108,9 @@ export async function consultTree(db: Database, signal: AbortSignal): Promise<vo
   const revision = await lineageRevision(db);
   let error: string | null = null;
   try {
-    const tree = await KernelTree.configured();
-    if (!tree) return;
+    const path = await firstTreePath(db);
+    if (!path) return;
+    const tree = await KernelTree.open(path);
     const state = await treeState(tree);
     await learnCommits(db, tree, state, signal);
     await deriveCauses(db);

@@ -65,19 +65,29 @@ export async function recurrencesOf(db: Queryable, cluster: ClusterRef): Promise
     return neighbours.flatMap((other) => (other && other.cluster.id !== cluster.id ? [{ bug, other }] : []));
   });
   const presence = await loadPresence(db, [cluster.id, ...pairs.map(({ other }) => other.cluster.id)]);
-  const recurrences = pairs.map(({ bug, other }): Recurrence => {
-    const cameAfter = other.sequence > bug.sequence;
-    const [earlier, laterBugId] = cameAfter ? [cluster, other.id] : [other.cluster, bug.id];
-    return {
-      relation: cameAfter ? "successor" : "predecessor",
-      bugId: other.id,
-      title: other.title,
-      status: other.cluster.status,
-      firstSeenAt: other.firstSeenAt,
-      closedAt: other.cluster.closedAt,
-      verdict: earlier.status === "fixed" ? recurrenceVerdict(presence(earlier.id, [laterBugId])) : "never_fixed",
-    };
+  // A cluster with several titles may meet another on both sides. Their dates then say which came first.
+  const isLater = ({ bug, other }: (typeof pairs)[number]): boolean => other.sequence > bug.sequence;
+  const oneSided = pairs.filter((pair) => {
+    const isDisputed = pairs.some(
+      (one) => one.other.cluster.id === pair.other.cluster.id && isLater(one) !== isLater(pair),
+    );
+    return !isDisputed || isLater(pair) === pair.other.cluster.firstSeenAt > cluster.firstSeenAt;
   });
+  const recurrences = [...new Map(oneSided.map((pair) => [pair.other.id, pair])).values()].map(
+    ({ bug, other }): Recurrence => {
+      const cameAfter = other.sequence > bug.sequence;
+      const [earlier, laterBugId] = cameAfter ? [cluster, other.id] : [other.cluster, bug.id];
+      return {
+        relation: cameAfter ? "successor" : "predecessor",
+        bugId: other.id,
+        title: other.title,
+        status: other.cluster.status,
+        firstSeenAt: other.firstSeenAt,
+        closedAt: other.cluster.closedAt,
+        verdict: earlier.status === "fixed" ? recurrenceVerdict(presence(earlier.id, [laterBugId])) : "never_fixed",
+      };
+    },
+  );
   const sinceFix = presence(cluster.id, cluster.bugIds);
   return { recurrences, sinceFix: sinceFix.length > 0 ? recurrenceVerdict(sinceFix) : null };
 }

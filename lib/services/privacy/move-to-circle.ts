@@ -7,7 +7,7 @@ import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
 import { forgetSightings } from "@/lib/services/fates/apply-sightings";
 import { refreshClusters } from "@/lib/services/identity/refresh";
 import { deriveCandidates } from "@/lib/services/series/derive-candidates";
-import { refreshSeriesOf } from "@/lib/services/series/derive-series";
+import { pendingPostingIds, refreshSeriesOf } from "@/lib/services/series/derive-series";
 import { threadMessages } from "@/lib/services/series/thread-mail";
 import { writeSetting } from "@/lib/services/settings";
 
@@ -23,7 +23,8 @@ export function movePostings(tx: Queryable, postingIds: number[], circleId: numb
     const mail = await tx.message.updateManyAndReturn({ where, data: { circleId }, select: { id: true } });
     const mailIds = mail.map(({ id }) => id);
     await forgetSightings(tx, { mail: { id: { in: mailIds } } });
-    await refreshSeriesOf(tx, await threadMessages(tx, mailIds));
+    await threadMessages(tx, mailIds);
+    await refreshSeriesOf(tx, await pendingPostingIds(tx));
     await markWithdrawal(tx);
   });
 }

@@ -1,21 +1,30 @@
 import type { Queryable } from "@/lib/db/client";
 import { deleteCrashRows, deleteMailRows } from "@/lib/db/queries/removal";
 import { linkedIds } from "@/lib/db/shared-keys";
+import { forgetSightings } from "@/lib/services/fates/apply-sightings";
 import { refreshBugs } from "@/lib/services/identity/refresh";
 import { markWithdrawal } from "@/lib/services/privacy/move-to-circle";
 import { derivePostedFixes } from "@/lib/services/series/derive-posted-fixes";
-import { refreshSeriesOf } from "@/lib/services/series/derive-series";
+import { pendingPostingIds, refreshSeriesOf } from "@/lib/services/series/derive-series";
 import { threadMessages } from "@/lib/services/series/thread-mail";
 import type { Plan } from "./plan-removal";
 
 /** Deletes what the plan names, and derives again all that it bore on. Call inside `changingIdentity`, seeing every row. */
 export async function carryOut(tx: Queryable, plan: Plan, importId: number | null = null): Promise<void> {
+  await forgetSightings(tx, {
+    OR: [
+      { mail: { id: { in: plan.messageIds } } },
+      { evidence: { bugId: { in: plan.bugIds } } },
+      { evidenceId: { in: plan.evidenceIds } },
+    ],
+  });
   await refreshBugs(tx, await deleteCrashRows(tx, plan, plan.bugIds, importId));
 
   const gone = new Set(plan.messageIds);
   const neighbours = (await linkedIds(tx, "ThreadKey", plan.messageIds)).filter((id) => !gone.has(id));
   const left = await deleteMailRows(tx, plan.messageIds, plan.postingIds);
-  await refreshSeriesOf(tx, [...left.postingIds, ...(await threadMessages(tx, neighbours))]);
+  const threaded = await threadMessages(tx, neighbours);
+  await refreshSeriesOf(tx, [...left.postingIds, ...threaded, ...(await pendingPostingIds(tx))]);
   await derivePostedFixes(tx, left.bugIds);
   await markWithdrawal(tx);
 }

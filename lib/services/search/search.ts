@@ -2,6 +2,7 @@ import type { Cluster, Database, Series } from "@/lib/db/client";
 import { containing } from "@/lib/db/like";
 import { type Actor, can } from "@/lib/services/actor";
 import { bugsMatching } from "@/lib/services/clusters/bug-search";
+import { findByHash } from "@/lib/services/fates/find-by-hash";
 
 export type SearchResults = {
   /** `bug` is the member that matched. */
@@ -56,13 +57,18 @@ async function searchClusters(db: Database, text: string): Promise<SearchResults
   return hits;
 }
 
-function searchSeries(db: Database, text: string): Promise<Series[]> {
+async function searchSeries(db: Database, text: string): Promise<Series[]> {
+  const { postingIds } = await findByHash(db, text);
+  if (postingIds.length > 0) {
+    const where = { postings: { some: { id: { in: postingIds } } } };
+    return db.series.findMany({ where, orderBy: [{ kind: "asc" }, { firstPostedAt: "asc" }], take: MOST_SERIES });
+  }
   const words = text
     .replace(/^(?:re:\s*|\[[^\]]*\]\s*)+/i, "")
     .split(/\s+/)
     .filter(Boolean)
     .slice(0, 12);
-  if (words.length === 0) return Promise.resolve([]);
+  if (words.length === 0) return [];
   const titled = { AND: words.map((word) => ({ title: containing(word) })) };
   return db.series.findMany({
     where: { OR: [titled, { postings: { some: { patches: { some: titled } } } }] },

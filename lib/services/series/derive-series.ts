@@ -90,6 +90,11 @@ async function withFates(tx: Queryable, joined: PostingWithEvidence[][]): Promis
   });
 }
 
+/** For a change that must show at once, and not only when the next job has run. */
+export async function pendingPostingIds(tx: Queryable): Promise<number[]> {
+  return (await tx.posting.findMany({ where: { pending: true }, select: { id: true } })).map(({ id }) => id);
+}
+
 /** Derives again the series, fates, states and candidates that these postings can affect. Call it after recording a review. */
 export async function refreshSeriesOf(tx: Queryable, postingIds: number[]): Promise<void> {
   if (postingIds.length === 0) return;

@@ -8,6 +8,7 @@ import { readMessageIds } from "@/lib/mail/message";
 import { isStale } from "@/lib/series/queue";
 import { SERIES_STATES, type SeriesState } from "@/lib/series/state";
 import { deskVerdicts } from "@/lib/services/desk-check/verdicts";
+import { findByHash } from "@/lib/services/fates/find-by-hash";
 import { flagField, listField, subsystemField } from "@/lib/services/fields";
 import { type Page, pageOf, pagingFields, sliceOf } from "@/lib/services/paging";
 import { reviewedPatchNumbers } from "./get-series";
@@ -24,7 +25,12 @@ const SORT_COLUMNS = {
 } as const;
 
 export const seriesQuerySchema = z.object({
-  q: z.string().trim().max(1000).optional().describe("Words of a title or an author, or a Message-ID."),
+  q: z
+    .string()
+    .trim()
+    .max(1000)
+    .optional()
+    .describe("Words of a title or an author, a Message-ID, or a commit's hash."),
   state: z
     .enum(["waiting", "stale", ...(Object.keys(SERIES_STATES) as SeriesState[])])
     .optional()
@@ -83,7 +89,9 @@ function filterOf(
 export async function listSeries(db: Queryable, given: Partial<SeriesQuery>): Promise<Page<SeriesListItem>> {
   const query = { ...seriesQuerySchema.parse({}), ...given };
   const moment = await queueMoment(db);
-  const where = filterOf(query, moment);
+  const { postingIds } = await findByHash(db, query.q ?? "");
+  const byHash = postingIds.length > 0 && { OR: [{ postings: { some: { id: { in: postingIds } } } }] };
+  const where = { ...filterOf(query, moment), ...byHash };
   const rows = await db.series.findMany({
     where,
     include: { candidates: { select: { bug: { select: { clusterId: true } } } } },

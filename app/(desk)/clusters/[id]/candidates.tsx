@@ -22,8 +22,7 @@ import type { SectionProps } from "./section";
 function earlierFixNotice({ candidates, fix }: ClusterCandidates): ReactNode {
   const commit = fix && describeCommit({ commitHash: fix.hash, commitTitle: fix.title });
   if (fix?.merged) {
-    const hint =
-      !fix.diff && " To compare its diff, import its mail, or set OOPSDESK_KERNEL_TREE to a tree that has it.";
+    const hint = !fix.diff && " To compare its diff, import its mail, or add a tree that has it.";
     return (
       <Notice tone="good">
         The real fix has merged: <OutsideLink href={fix.hash && mainlineCommitUrl(fix.hash)}>{commit}</OutsideLink>.

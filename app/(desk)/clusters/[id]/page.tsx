@@ -27,6 +27,7 @@ import { ReportView } from "./report-view";
 import { Reproducers } from "./reproducers";
 import type { SectionProps } from "./section";
 import { LikelyFixNotice, Suggestions } from "./suggestions";
+import { WhereIsFix } from "./where-is-fix";
 
 const querySchema = z.object({
   bug: idField.optional(),
@@ -75,6 +76,7 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
       {isMember && <Conflicts {...section} />}
       {isMember && <MixedStacksWarning {...section} />}
       {isMember && <LikelyFixNotice {...section} />}
+      {isMember && <WhereIsFix {...section} />}
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_21rem]">
         <div className="flex min-w-0 flex-col gap-4">
           <ReportView

@@ -22,17 +22,11 @@ export function About({ posting }: { posting: SeriesVersion }): ReactNode {
       <SeriesSubsystemBadge name={name} />
     </span>
   ));
-  const applied = posting.appliedAt && (
-    <>
-      <Time at={posting.appliedAt} />: “{posting.appliedSentence}”
-    </>
-  );
   return (
     <Panel title="About this version">
       <Facts
         facts={[
           ["State", `${SERIES_STATES[posting.state]}: ${posting.stateReason}`],
-          [posting.appliedPartly ? "Applied in part" : "Applied", applied],
           ["Patchwork", posting.patchworkState],
           ["From", posting.authorAddress],
           ["Posted", <Time key="posted" exact at={posting.postedAt} />],

@@ -8,8 +8,8 @@ import { type RouteProps, readId, readQuery } from "@/app/page-input";
 import { PrivateBadge } from "@/components/privacy/private-badge";
 import { VisibilityButton } from "@/components/privacy/visibility-button";
 import { DeleteButton } from "@/components/removal/removal-dialog";
-import { SeriesStateBadge } from "@/components/series-badges";
-import { InventedBadge } from "@/components/ui/badge";
+import { StandingBadge } from "@/components/series-badges";
+import { Badge, InventedBadge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
 import { Notice, Page } from "@/components/ui/page";
 import { ScrollToAnchor } from "@/components/ui/scroll-to-anchor";
@@ -17,7 +17,9 @@ import { Tabs } from "@/components/ui/tabs";
 import { Time } from "@/components/ui/time";
 import { API_ROOT } from "@/lib/api/address";
 import { requireAccess } from "@/lib/auth/session";
+import { POSTING_KINDS } from "@/lib/fates/series-fate";
 import { can } from "@/lib/services/actor";
+import { getFate } from "@/lib/services/fates/get-fate";
 import { idField } from "@/lib/services/fields";
 import { pagingFields } from "@/lib/services/paging";
 import { findSeries } from "@/lib/services/series/get-series";
@@ -27,6 +29,7 @@ import { About, CandidateOf } from "./about";
 import { Changes } from "./changes";
 import { DeskCheckPanel } from "./desk-check";
 import { Discussion } from "./discussion";
+import { FatePanel, hasFateToShow, OverruleButton } from "./fate-panel";
 import { LinkKeys } from "./link-keys";
 import { Patches } from "./patches";
 import { CostPanel } from "./review/cost-panel";
@@ -64,6 +67,7 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
   const posting =
     chosen ?? versions.find((version) => id !== series.id && version.id === id) ?? versions.at(-1) ?? notFound();
   const section = { viewer, seriesId: series.id, postingId: posting.id };
+  const fate = await getFate(viewer.db, posting.id);
   const hrefOf = (postingId: number, tab: string = query.tab): string =>
     `/series/${series.id}?posting=${postingId}${tab === "patches" ? "" : `&tab=${tab}`}`;
   const tabs = [
@@ -79,7 +83,8 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
       title={posting.title}
       description={
         <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
-          <SeriesStateBadge state={posting.state} reason={posting.stateReason} />
+          <StandingBadge {...posting} fate={series.fate} fateReason={series.fateReason} stale={fate.stale} />
+          {posting.kind !== "patches" && <Badge>{POSTING_KINDS[posting.kind]}</Badge>}
           {series.isSample && <InventedBadge />}
           <PrivateBadge of={series} />
           <span className="wrap-anywhere">
@@ -98,6 +103,7 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
       }
       actions={
         <>
+          <OverruleButton section={section} />
           <a
             className={buttonClass()}
             href={`${API_ROOT}/postings/${posting.id}/patches.mbox`}
@@ -136,8 +142,9 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
       )}
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_22rem]">
         <div className="flex min-w-0 flex-col gap-4">
+          {hasFateToShow(fate) && <FatePanel section={section} fate={fate} kind={posting.kind} />}
           <Tabs label="This version" tabs={tabs} />
-          {query.tab === "patches" && <DeskCheckPanel {...section} />}
+          {query.tab === "patches" && posting.kind !== "pull_request" && <DeskCheckPanel {...section} />}
           {query.tab === "patches" && (
             <Patches section={section} posting={posting} patch={query.patch} file={query.file} />
           )}

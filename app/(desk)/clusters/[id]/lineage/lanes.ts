@@ -31,7 +31,7 @@ const BASES: Record<string, string> = {
   decision: "a decision here",
   merged: "its source",
   dashboard: "syzbot's dashboard",
-  command: "#syz fix",
+  sighted: "the mail or a tree",
 };
 
 const CANDIDATE_LANES = 6;
@@ -55,7 +55,7 @@ function commitLane(kind: "cause" | "fix", commit: LineageCommit, fallbackDate: 
   };
 }
 
-function bugLane(clusterId: number, { id, title, firstSeenAt, reports, merged }: LineageBug): Lane {
+function bugLane(clusterId: number, { id, title, firstSeenAt, reports, merged }: LineageBug, isFirst: boolean): Lane {
   const href = `/clusters/${clusterId}?bug=${id}#stack`;
   const marks = reports.map(({ reportId, at, count }): Mark => {
     return {
@@ -78,7 +78,7 @@ function bugLane(clusterId: number, { id, title, firstSeenAt, reports, merged }:
     firstSeenAt ? `First seen ${formatDay(firstSeenAt)}` : "Date unknown",
     merged && `merged${merged.at ? ` ${formatDay(merged.at)}` : ""}`,
   ]);
-  return { kind: merged ? "Duplicate" : "Found", title, href, note, marks };
+  return { kind: isFirst ? "Found" : "Duplicate", title, href, note, marks };
 }
 
 function candidateLane({ seriesId, title, state, versions }: LineageCandidate): Lane {
@@ -145,11 +145,15 @@ function revealLane({ reveal }: Lineage): Lane[] {
 export function lanesOf(cluster: ClusterRef, lineage: Lineage): Lane[] {
   const related = (relation: Recurrence["relation"]): Lane[] =>
     lineage.recurrences.filter((one) => one.relation === relation).map(recurrenceLane);
+  // The bug that names a cluster need not be the one that was found first.
+  const byDate = lineage.bugs.toSorted(
+    (a, b) => (a.firstSeenAt?.getTime() ?? Number.MAX_VALUE) - (b.firstSeenAt?.getTime() ?? Number.MAX_VALUE),
+  );
   return [
     ...related("predecessor"),
     ...lineage.causes.map((cause) => commitLane("cause", cause)),
     ...revealLane(lineage),
-    ...lineage.bugs.map((bug) => bugLane(cluster.id, bug)),
+    ...byDate.map((bug, index) => bugLane(cluster.id, bug, index === 0)),
     ...candidateLanes(cluster.id, lineage.candidates),
     ...lineage.fixes.map((fix) => commitLane("fix", fix, cluster.closedAt)),
     ...related("successor"),

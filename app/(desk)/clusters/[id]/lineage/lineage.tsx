@@ -29,8 +29,8 @@ function describeUnknowns({ causes, fixes, recurrences, tree }: ClusterLineage, 
       "An earlier bug had this title, but has not been imported.",
     causes.length === 0 && "The commit that introduced it is unknown.",
     treeWouldHelp &&
-      "First releases, and which kernels hold a fix, are unknown without a kernel tree (OOPSDESK_KERNEL_TREE).",
-    tree.error && "The kernel tree could not be read; the server's operator can check OOPSDESK_KERNEL_TREE.",
+      "First releases, and which kernels hold a fix, are unknown without a kernel tree (Settings, Trees).",
+    tree.error && "The kernel tree could not be read; an admin can see why under Settings, Trees.",
   ]
     .filter(Boolean)
     .join(" ");

@@ -1,0 +1,45 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { ApiForm } from "@/components/api/api-form";
+import { callApi } from "@/components/api/call-api";
+import { useAction } from "@/components/api/use-action";
+import { Field, Input, Select } from "@/components/ui/field";
+import { showToast } from "@/components/ui/toast";
+import { FATES } from "@/lib/fates/fate";
+import type { Overruled } from "@/lib/services/fates/overrule-fate";
+import { countOf } from "@/lib/text/count";
+
+/** For a dialog. `ids` are the series. */
+export function OverruleForm({ ids, onDone }: { ids: number[]; onDone?: () => void }): ReactNode {
+  const { run } = useAction();
+  const announce = ({ fateDecisionId, count }: Overruled): void => {
+    const undo = (): void =>
+      run(async () => {
+        await callApi("POST", `/fate-decisions/${fateDecisionId}/undo`, {});
+        showToast({ message: "Undone." });
+      });
+    showToast(
+      fateDecisionId
+        ? { message: `Set the fate of ${countOf(count, "series", "series")}.`, undo }
+        : { message: "That was set already." },
+    );
+    onDone?.();
+  };
+  return (
+    <ApiForm path="/fate-decisions" body={{ ids }} submit="Set the fate" onDone={announce}>
+      <Field label="Fate" hint="It outranks the mail and the trees until it is undone, or another version is posted.">
+        <Select name="fate">
+          {Object.entries(FATES).map(([fate, label]) => (
+            <option key={fate} value={fate}>
+              {label}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      <Field label="Why (optional)">
+        <Input name="note" maxLength={500} />
+      </Field>
+    </ApiForm>
+  );
+}
