@@ -79,7 +79,7 @@ test("a maintainer reads a series, joins its next version, and attaches a rival 
   await versions.getByRole("button", { name: "Join it" }).click();
   await expect(page.getByText("A later version replaced this one")).toBeVisible();
   await page.keyboard.press("]");
-  await expect(page.getByRole("region", { name: "About this version" })).toContainText("Applied, thanks!");
+  await expect(page.getByRole("region", { name: "Fate" })).toContainText("Applied, thanks!");
   await page.getByRole("link", { name: "Changes" }).click();
   await expect(page.getByText("1 changed, 1 unchanged")).toBeVisible();
   await expect(page.locator("[data-kind=added]")).toHaveText("+ +\tput(widget);");

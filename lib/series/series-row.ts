@@ -65,7 +65,7 @@ export function seriesRow(versions: Version[], { fate, reason, at }: Ending): Se
       Math.max(...versions.flatMap(({ lastActivityAt, reviewedAt }) => [+lastActivityAt, +(reviewedAt ?? 0)])),
     ),
     appliedAt: fate === "merged" ? at : null,
-    kind: latest.kind,
+    kind: versions.some(({ kind }) => kind === "patches") ? "patches" : latest.kind,
     fate,
     fateReason: reason,
     fateAt: at,
