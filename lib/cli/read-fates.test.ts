@@ -101,6 +101,7 @@ it.each<[string, TestMail[], string]>([
     "merged 1",
   ],
   ["its author's withdrawal", [replyMail("r", "a", "Please ignore this patch.", 1, ADA)], "not_merged"],
+  ["its author's own branch", [replyMail("r", "a", "I pushed it to my tree, for anyone to try.", 1, ADA)], "unknown"],
   ["a promise of v2", [replyMail("r", "a", "Please ignore this patch. I will send v2.", 1, ADA)], "unknown"],
   ["a NAK, and then v2", [replyMail("r", "a", "NAK"), patchMail("b", "PATCH v2", FREE, { hour: 48 })], "unknown"],
   [

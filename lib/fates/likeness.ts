@@ -34,6 +34,12 @@ export function titleKey(title: string): string {
   return reverted ? titleKey(reverted) : plainTitle(splitTitle(title).summary).slice(0, MAX_KEY_LENGTH);
 }
 
+/** The title, and what it is without each outer prefix: "can: raw: fix" was perhaps posted as "raw: fix". */
+export function shorterTitles(title: string): string[] {
+  const rest = /^[^\s:]+: +([^\s:]+: .*)/.exec(title)?.[1];
+  return rest ? [title, ...shorterTitles(rest)] : [title];
+}
+
 /** One cleanup is often sent for many drivers, under titles that differ only in the driver's name. */
 function shareScope(a: string, b: string): boolean {
   const names = (title: string, other: string): boolean => {

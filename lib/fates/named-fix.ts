@@ -1,6 +1,6 @@
 import type { CommitMention } from "@/lib/identity/commit";
 import { type ChangeEnding, changeEnding } from "./fate";
-import { plainTitle, revertedTitle } from "./likeness";
+import { plainTitle, revertedTitle, shorterTitles } from "./likeness";
 import type { Match } from "./match";
 import { isSameHash, type Sighting, showsTaken } from "./sighting";
 
@@ -21,6 +21,7 @@ export function sightingsOfNamed<Seen extends Sighting>(
   const titles = new Set(
     [commitTitle, ...byHash.map(({ title }) => title)].flatMap((title) => (title ? plainTitle(title) : [])),
   );
+  const isNamed = (title: string): boolean => shorterTitles(title).some((one) => titles.has(plainTitle(one)));
   const isAnother = ({ upstreamHash, hash, kind, stage }: Seen): boolean =>
     Boolean(
       commitHash && (upstreamHash || (hash && (kind === "syzbot" || (kind === "commit" && stage === "mainline")))),
@@ -29,8 +30,8 @@ export function sightingsOfNamed<Seen extends Sighting>(
     .flatMap((sighting): Match<Seen>[] => {
       if (byHash.includes(sighting)) return [{ sighting, by: "hash" }];
       if (!sighting.title || !showsTaken(sighting) || sighting.at < since) return [];
-      if (titles.has(plainTitle(revertedTitle(sighting.title) ?? ""))) return [{ sighting, by: "revert" }];
-      return titles.has(plainTitle(sighting.title)) && !isAnother(sighting) ? [{ sighting, by: "title" }] : [];
+      if (isNamed(revertedTitle(sighting.title) ?? "")) return [{ sighting, by: "revert" }];
+      return isNamed(sighting.title) && !isAnother(sighting) ? [{ sighting, by: "title" }] : [];
     })
     .sort((a, b) => +a.sighting.at - +b.sighting.at);
 }

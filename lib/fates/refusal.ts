@@ -34,7 +34,10 @@ export function readRefusal(ownWords: string): RefusalNotice | null {
     const clauses = sentence.replace(/[.!]+$/, "").split(/[,;] /);
     const [kind] = NOTICES.find(([, pattern]) => clauses.some((clause) => pattern.test(clause))) ?? [];
     // An author who is about to send another version has not given up.
-    if (kind === "withdrawn" && /\bv\d|\bre-?(?:send|post|spin|submit)|\b(?:new|next|updated) version/i.test(ownWords))
+    if (
+      kind === "withdrawn" &&
+      /\bv\d|\bre-?(?:send|post|spin|submit)|\b(?:new|next|updated) (?:version|one)/i.test(ownWords)
+    )
       return null;
     if (kind) return { kind, quote: sentence.slice(0, 200), whole: /series|patches|set\b/i.test(sentence) };
   }

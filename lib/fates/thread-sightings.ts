@@ -1,3 +1,4 @@
+import { holdsFromAuthor } from "@/lib/series/applied";
 import { isAccepted, type PatchworkStatus } from "@/lib/series/patchwork";
 import { isSamePerson, partsOf } from "@/lib/series/posting";
 import type { MailSummary } from "@/lib/series/summary";
@@ -25,8 +26,12 @@ function patchesOf({ root, patches }: PostingThread): MailSummary[] {
   return patches.length > 0 ? patches : [root];
 }
 
+function isByAuthor({ root }: PostingThread, mail: MailSummary): boolean {
+  return isSamePerson(mail.from, root.from, (address) => address);
+}
+
 function applications(thread: PostingThread, { mail, patchIndex }: Reply): Claim[] {
-  if (!mail.applied) return [];
+  if (!mail.applied || (isByAuthor(thread, mail) && !holdsFromAuthor(mail.applied))) return [];
   const { sentence, listed } = mail.applied;
   const taken = { kind: "applied", stage: "applied", quote: sentence } as const;
   const patches = patchesOf(thread);
@@ -48,7 +53,7 @@ function applications(thread: PostingThread, { mail, patchIndex }: Reply): Claim
 function refusals(thread: PostingThread, { mail, patchIndex }: Reply): Claim[] {
   if (!mail.refusal || mail.applied) return [];
   const { kind, quote, whole } = mail.refusal;
-  if ((kind === "withdrawn") !== isSamePerson(mail.from, thread.root.from, (address) => address)) return [];
+  if ((kind === "withdrawn") !== isByAuthor(thread, mail)) return [];
   return patchesOf(thread)
     .filter((patch) => whole || patchIndex === null || partNumber(patch) === patchIndex)
     .map((patch) => ({ kind, stage: "posted", quote, about: patch.messageId }));

@@ -40,6 +40,7 @@ const CLOSED_REASONS: Record<string, string> = {
 const FIX_REASONS: Record<string, string> = {
   posted: "A fix was posted, with no proof that it merged",
   command: "A developer named the fix with #syz fix, and nothing shows yet that it merged",
+  "sighted-series": "The series that names it was taken, as the mail or a tree shows",
   sighted: "The fix was taken, as the mail or a tree shows",
   merged: "The fix is a merged commit",
   dashboard: "syzbot's dashboard names the fix",

@@ -45,6 +45,9 @@ export function evidenceInForce<Fact extends EvidenceFact>(evidence: Fact[]): Fa
 /** The basis of a fix that was seen in a tree, in a pull request or applied. */
 export const SIGHTED = "sighted";
 
+/** As that, where a series fixes the bug and no one patch says so. The bugs of such a series may have many causes. */
+export const SIGHTED_SERIES = "sighted-series";
+
 /** Anyone can post a patch or mail "#syz fix", so neither shows that a fix exists. */
 export function isLandedFix(fact: Pick<EvidenceFact, "kind" | "basis">): boolean {
   return fact.kind === "fix" && fact.basis !== "posted" && fact.basis !== "command";

@@ -1,6 +1,6 @@
 import { groupBy, unique } from "@/lib/collections";
 import { describeCommit, groupByCommit, mergeMentions } from "./commit";
-import { BLANKET_FIX_BUGS, type EvidenceFact, isLandedFix } from "./evidence";
+import { BLANKET_FIX_BUGS, type EvidenceFact, isLandedFix, SIGHTED_SERIES } from "./evidence";
 
 export type LinkableBug = { id: number; title: string; absorbedById: number | null; splitFromId: number | null };
 
@@ -19,15 +19,17 @@ function dupLinks(bugs: LinkableBug[], evidence: EvidenceFact[]): Link[] {
 }
 
 function fixLinks(evidence: EvidenceFact[]): Link[] {
-  return groupByCommit(evidence.filter(isLandedFix)).flatMap((mentions) => {
-    const bugIds = unique(mentions.map((mention) => mention.bugId));
-    if (bugIds.length > BLANKET_FIX_BUGS) return [];
-    const reason = `Shares the fix ${describeCommit(mergeMentions(mentions))}`;
-    // Every pair, so that the rest stay together when a person splits one off.
-    return bugIds.flatMap((from, index) =>
-      bugIds.slice(0, index).map((to): Link => ({ from, to, basis: "fix", reason })),
-    );
-  });
+  return groupByCommit(evidence.filter((fact) => isLandedFix(fact) && fact.basis !== SIGHTED_SERIES)).flatMap(
+    (mentions) => {
+      const bugIds = unique(mentions.map((mention) => mention.bugId));
+      if (bugIds.length > BLANKET_FIX_BUGS) return [];
+      const reason = `Shares the fix ${describeCommit(mergeMentions(mentions))}`;
+      // Every pair, so that the rest stay together when a person splits one off.
+      return bugIds.flatMap((from, index) =>
+        bugIds.slice(0, index).map((to): Link => ({ from, to, basis: "fix", reason })),
+      );
+    },
+  );
 }
 
 /** Strongest first. Bugs and evidence must come in an order that does not depend on their arrival. */

@@ -41,6 +41,10 @@ const PARTLY =
 const ABOUT_CODE =
   /\b(?:applied|queued|merged|pushed) (?:to|into|in|for) (?:an?|every|each|any|all|both|later|other|this|that|these|those)\b/i;
 const ABOUT_TREES = /\b(?:branch(?:es)?|trees?|cycle|release|window|thanks)\b/i;
+/** Authors add checks and push packets, so these verbs need a word about patches or trees beside them. */
+const PLAIN_VERB = /\b(?:applied|queued|merged|picked|pulled)\b/i;
+const ABOUT_PATCHES =
+  /\b(?:branch|tree|thank|thx|patch|series|master|testing|fixes|out\b|for-|mm-|linux-|mainline)|next\b|\.git|\w\/\w|\d\.\d|^pushed\W*$/i;
 /** A sentence ends at its stop, or where a line opens with one of these verbs. */
 const SENTENCE_BREAK = /(?<=[.!?])\s|\n(?= *(?:Applied|Queued|Merged|Pushed)\b)/;
 const GREETING = /^(?:hi|hello|hey|dear)\b.{0,40}\n/i;
@@ -59,6 +63,11 @@ function announces(sentence: string): boolean {
     (clause) => /^Applied\b/.test(clause) || ANNOUNCEMENTS.some((pattern) => pattern.test(clause.trim())),
   );
   return announced >= 0 && (hedged < 0 || hedged > announced);
+}
+
+/** A maintainer applies their own patches too. Any other author who "pushed" or "added" something speaks of a draft. */
+export function holdsFromAuthor({ sentence, listed }: AppliedNotice): boolean {
+  return listed.length > 0 || PLAIN_VERB.test(sentence) || /next\b|fixes\b|\bfor-|mainline|mm-/.test(sentence);
 }
 
 /** Whether a reply says that the work was taken into a tree. */

@@ -12,6 +12,7 @@ type LiveCandidate = {
   postedAt: Date;
   commitTitle: string;
   commitHash: string | null;
+  isOnePatch: boolean;
   merged: boolean;
   mergedAt: Date | null;
 };
@@ -35,7 +36,7 @@ export function candidateLinks(db: Queryable, seriesIds: number[]): Promise<Cand
 export function liveCandidates(db: Queryable, bugIds: number[]): Promise<LiveCandidate[]> {
   return db.$queryRaw`
     SELECT c."bugId", p."rootMessageId", p."postedAt", left(COALESCE(fix.title, p.title), ${MAX_TITLE_LENGTH}::int) AS "commitTitle",
-      fix."commitHash", COALESCE(fix.fate, s.fate) = 'merged' AS merged, COALESCE(fix."fateAt", s."fateAt") AS "mergedAt"
+      fix."commitHash", fix.id IS NOT NULL AS "isOnePatch", COALESCE(fix.fate, s.fate) = 'merged' AS merged, COALESCE(fix."fateAt", s."fateAt") AS "mergedAt"
     FROM "Candidate" c JOIN "Series" s ON s.id = c."seriesId" JOIN "Posting" p ON p.id = s."latestPostingId"
     LEFT JOIN LATERAL (
       SELECT patch.* FROM "Posting" version JOIN "Patch" patch ON patch."postingId" = version.id

@@ -2,8 +2,8 @@ import { unique } from "@/lib/collections";
 import type { Prisma, Queryable } from "@/lib/db/client";
 import { bugsAwaitingCommits } from "@/lib/db/queries/sightings";
 import { seeingEveryRow } from "@/lib/db/visibility/scoped-database";
-import { revertedTitle } from "@/lib/fates/likeness";
-import { commitKeysOf } from "@/lib/identity/commit";
+import { revertedTitle, shorterTitles } from "@/lib/fates/likeness";
+import { commitKeysOf, commitTitleKey } from "@/lib/identity/commit";
 import { refreshClusters } from "@/lib/services/identity/refresh";
 import { type SourcedSighting, saveSightings } from "./save-sightings";
 
@@ -16,9 +16,10 @@ export function applySightings(
   return seeingEveryRow(tx, async () => {
     const changed = await saveSightings(tx, sightings, replacing);
     if (changed.length === 0) return;
-    const keys = changed.flatMap(({ hash, upstreamHash, title }) =>
-      commitKeysOf({ commitHash: upstreamHash ?? hash, commitTitle: title && (revertedTitle(title) ?? title) }),
-    );
+    const keys = changed.flatMap(({ hash, upstreamHash, title }) => [
+      ...commitKeysOf({ commitHash: upstreamHash ?? hash, commitTitle: null }),
+      ...(title ? shorterTitles(revertedTitle(title) ?? title).map(commitTitleKey) : []),
+    ]);
     await refreshClusters(
       tx,
       await bugsAwaitingCommits(tx, unique(keys), unique(changed.flatMap(({ syzbotIds }) => syzbotIds))),

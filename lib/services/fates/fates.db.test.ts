@@ -129,12 +129,20 @@ it("fixes a bug by the one patch that names it, whatever became of its series", 
   expect([(await alpha()).status, (await seriesOf("a")).fate]).toEqual(["fixed", "partly_merged"]);
 });
 
+it("fixes the bugs that a cover letter names, and does not take them for one", async () => {
+  await bugs({ name: "alpha" }, { name: "beta" });
+  const [cover, ...patches] = seriesMail("a");
+  const body = `${REPORTED}\n${REPORTED.replace(syzbotIdOf("alpha"), syzbotIdOf("beta"))}\n`;
+  await mail({ ...cover!, body }, ...patches, replyMail("r", "a", "Applied."));
+  expect(await clusterOutline(db)).toEqual(["fixed: alpha", "fixed: beta"]);
+});
+
 it("holds a named fix as pending until it is sighted, and again when that mail is deleted", async () => {
   await bugs({ name: "alpha", fixCommits: [{ title: FREE }], fixEvidence: "command" });
   await mail(patchMail("a", "PATCH", FREE));
   const standing = async () => [(await alpha()).status, (await seriesOf("a")).fate];
   expect(await standing()).toEqual(["fix_pending", "unknown"]);
-  await mail(pullRequestMail("pull", [FREE]));
+  await mail(pullRequestMail("pull", [`net: ${FREE}`]));
   expect(await standing()).toEqual(["fixed", "merged"]);
   await deleteItem(
     db,

@@ -19,6 +19,7 @@ const RELIABILITY = [
   "merged",
   "dashboard",
   "sighted",
+  "sighted-series",
   "command",
   "fixes-tag",
   "reported",

@@ -3,7 +3,7 @@ import { insertRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import { liveCandidates } from "@/lib/db/queries/candidates";
 import { commitKeysOf } from "@/lib/identity/commit";
-import { SIGHTED } from "@/lib/identity/evidence";
+import { SIGHTED, SIGHTED_SERIES } from "@/lib/identity/evidence";
 import { archiveUrl } from "@/lib/mail/archive";
 import { isMadeUpId } from "@/lib/mail/message";
 import { refreshClusters } from "@/lib/services/identity/refresh";
@@ -20,13 +20,17 @@ export async function derivePostedFixes(tx: Queryable, bugIds: number[]): Promis
   const candidates = await liveCandidates(tx, bugIds);
   const rows = candidates
     .filter(({ merged, rootMessageId }) => merged || !isMadeUpId(rootMessageId))
-    .map(({ bugId, rootMessageId, postedAt, commitTitle, commitHash, merged, mergedAt }) => ({
+    .map(({ bugId, rootMessageId, postedAt, commitTitle, commitHash, isOnePatch, merged, mergedAt }) => ({
       bugId,
       contentHash: createHash("sha256")
-        .update([bugId, rootMessageId, commitTitle, ...(merged ? [commitHash, mergedAt?.getTime()] : [])].join("\0"))
+        .update(
+          [bugId, rootMessageId, commitTitle, ...(merged ? [commitHash, isOnePatch, mergedAt?.getTime()] : [])].join(
+            "\0",
+          ),
+        )
         .digest("hex"),
       kind: "fix",
-      basis: merged ? SIGHTED : "posted",
+      basis: merged ? (isOnePatch ? SIGHTED : SIGHTED_SERIES) : "posted",
       commitHash,
       commitDate: merged ? mergedAt : null,
       commitTitle,

@@ -31,6 +31,7 @@ const BASES: Record<string, string> = {
   decision: "a decision here",
   merged: "its source",
   dashboard: "syzbot's dashboard",
+  "sighted-series": "the mail or a tree",
   sighted: "the mail or a tree",
 };
 
