@@ -54,6 +54,7 @@ const PARAGRAPHS_READ = 5;
 
 function announces(sentence: string): boolean {
   if (sentence.endsWith("?") || (ABOUT_CODE.test(sentence) && !ABOUT_TREES.test(sentence))) return false;
+  if (!PLAIN_VERB.test(sentence) && !ABOUT_PATCHES.test(sentence)) return false;
   const clauses = sentence
     .replace(/(?<=https?:\S+)\?/g, "")
     .replace(/[.!]+$/, "")
