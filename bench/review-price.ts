@@ -2,35 +2,23 @@
 // Usage: npx tsx bench/review-price.ts MAILBOX...
 import { printTable, printText } from "@/lib/cli/output";
 import { readThreads } from "@/lib/cli/read-postings";
-import { formatShare, median, quantile, sum } from "@/lib/cost/statistics";
-import {
-  nearestPrecedents,
-  type Precedent,
-  type Price,
-  priceFrom,
-  SETTLING_DAYS,
-  sizeDistance,
-} from "@/lib/gates/price";
-import { describePosting, isSamePerson } from "@/lib/series/posting";
-import { routePaths } from "@/lib/subsystem/route";
-import { seededDice } from "./plant-fault";
+import { formatShare, median, sum } from "@/lib/cost/statistics";
+import { nearestPrecedents, type Precedent, type Price, priceFrom, SETTLING_DAYS } from "@/lib/gates/price";
+import { describePosting, isByAuthor } from "@/lib/series/posting";
 
 type Outcome = Price & { actual: number };
 
 const DAY = 86_400_000;
-const RESAMPLES = 2000;
 
 const { threads } = await readThreads(process.argv.slice(2));
 const postings = threads.map((thread) => {
-  const { insertions, deletions, patchCount, version, rfc, paths, date } = describePosting(thread);
+  const { insertions, deletions, date } = describePosting(thread);
   const reviews = thread.replies
     .map(({ mail }) => mail)
-    .filter((mail) => !mail.isBot && !isSamePerson(mail.from, thread.root.from, (address) => address));
+    .filter((mail) => !mail.isBot && !isByAuthor(mail, thread, (address) => address));
   const wordsBefore = (time: number): number =>
     sum(reviews.map((mail) => ((mail.sentAt ?? 0) < time ? mail.unquotedWords : 0)));
-  const subsystems = routePaths(paths).map(({ name }) => name);
-  const traits = { lines: insertions + deletions, patches: patchCount, version, rfc, subsystems };
-  return { ...traits, seriesId: thread.seriesId, postedAt: date?.getTime() ?? 0, wordsBefore };
+  return { lines: insertions + deletions, seriesId: thread.seriesId, postedAt: date?.getTime() ?? 0, wordsBefore };
 });
 
 function historyAt(time: number): (Precedent & { effort: number })[] {
@@ -43,7 +31,7 @@ function historyAt(time: number): (Precedent & { effort: number })[] {
 const reviewed = postings.filter(({ wordsBefore }) => wordsBefore(Number.POSITIVE_INFINITY) > 0);
 const cases = reviewed.flatMap((posting) => {
   const history = historyAt(posting.postedAt).filter(({ seriesId }) => seriesId !== posting.seriesId);
-  const bases = [nearestPrecedents(posting, history), nearestPrecedents(posting, history, sizeDistance), history];
+  const bases = [nearestPrecedents(posting.lines, history), history];
   const prices = bases.flatMap((basis) => priceFrom(basis.map(({ effort }) => effort)) ?? []);
   const actual = posting.wordsBefore(Number.POSITIVE_INFINITY);
   return prices.length === bases.length ? [prices.map((price): Outcome => ({ ...price, actual }))] : [];
@@ -58,7 +46,7 @@ printText(
 );
 printTable(
   ["method", "mean error", "within 2x", "in likely range", "its width", "in wide range", "its width"],
-  ["similar series", "lines only", "all history"].map((name, method) => {
+  ["similar in size", "all history"].map((name, method) => {
     const outcomes = cases.map((methods) => methods[method] as Outcome);
     return [
       name,
@@ -73,9 +61,3 @@ printTable(
     ];
   }),
 );
-
-const dice = seededDice(1);
-const gains = cases.map(([price, byLines]) => logError(price as Outcome) - logError(byLines as Outcome));
-const resampled = Array.from({ length: RESAMPLES }, () => Math.exp(mean(gains.map(() => dice.pick(gains)))));
-const [low, high] = [0.025, 0.975].map((fraction) => factor(quantile(resampled, fraction)));
-printText(`Error against lines only: ${factor(Math.exp(mean(gains)))} (95% bootstrap interval ${low} to ${high})`);

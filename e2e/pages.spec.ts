@@ -13,7 +13,14 @@ const PAGES: Record<string, string> = {
   ...Object.fromEntries(
     [
       ...["/", "/compare", "/compare/record", "/series", "/series/[id]", "/models", "/lifetimes", "/not-allowed"],
-      ...["/burden", "/burden/series", "/burden/brief", "/ai-review", "/ai-review/findings"],
+      ...[
+        "/burden",
+        "/burden/series",
+        "/burden/brief",
+        "/burden/subsystems/[subsystem]",
+        "/ai-review",
+        "/ai-review/findings",
+      ],
       ...["/settings", "/settings/tokens", "/settings/guidance", "/settings/guidance/[subsystem]"],
     ].map((path) => [path, "viewer"]),
   ),

@@ -19,6 +19,7 @@ test("a maintainer checks an AI's claims, logs a review and reads what it cost",
   const { page } = desk;
   const figure = (label: string) => page.locator("dl > div").filter({ has: page.getByText(label, { exact: true }) });
   await desk.importText(MAILBOX);
+  await desk.api("PATCH", "/account", { addresses: ["rex@example.org"] });
   const { items } = (await desk.api("GET", "/burden/series")) as { items: { id: number }[] };
   const series = `/series/${items[0]!.id}`;
 
@@ -54,21 +55,24 @@ test("a maintainer checks an AI's claims, logs a review and reads what it cost",
     await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();
     await visit(page, `${series}?tab=cost`);
     await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();
-    await expect(figure("Ratio in time")).toContainText("no ratio");
+    await expect(page.getByRole("region", { name: "Cost" })).toContainText("4 changed lines in 1 version took");
     await page.getByLabel("Outcome").selectOption("start_over");
     await page.getByLabel("Time spent").fill("a while");
     await page.getByRole("button", { name: "Record review" }).click();
     await expect(page.getByText('"a while" is not a length of time')).toBeVisible();
     await page.getByLabel("Time spent").fill("1h50");
+    await page.route("**/reviews", (route) => route.fetch().then(() => route.abort()), { times: 1 });
     await page.getByRole("button", { name: "Record review" }).click();
-    await expect(page.getByText("Start over · 1 h 50 min")).toBeVisible();
+    await expect(page.getByText("The server did not answer.")).toBeVisible();
+    await page.getByRole("button", { name: "Record review" }).click();
+    await expect(page.getByText("Start over · 1 h 50 min")).toHaveCount(1);
   });
 
   await test.step("a generation cost gives a ratio", async () => {
     await page.getByRole("button", { name: "Add a cost" }).click();
     await page.getByRole("dialog").getByLabel("Time", { exact: true }).fill("12");
     await page.getByRole("button", { name: "Add cost" }).click();
-    await expect(figure("Ratio in time")).toContainText("1 : 10");
+    await expect(page.getByText("12 min of writing took 2 h of review: 1 : 10.")).toBeVisible();
   });
 
   await test.step("the AI reviewer's record and its debunked finding", async () => {
@@ -82,17 +86,27 @@ test("a maintainer checks an AI's claims, logs a review and reads what it cost",
 
   await test.step("a burden chart gives its CSV and leads to its rows", async () => {
     await visit(page, "/burden");
-    const chart = page.getByRole("figure", { name: "Review time by subsystem" });
+    await expect(page.getByRole("list", { name: "Summary" })).toContainText("took 12 min to write and 2 h to review");
+    const chart = page.getByRole("figure", { name: "Review hours by subsystem" });
     const download = page.waitForEvent("download");
     await chart.getByRole("link", { name: "CSV" }).click();
-    expect(readFileSync(await (await download).path(), "utf8")).toMatch(/^net,2(\.0\d+)?,,1\r$/m);
-    await expect(chart.locator("table")).toHaveCount(0);
+    expect(readFileSync(await (await download).path(), "utf8")).toMatch(/^net,2(\.0\d+)?,1\r$/m);
     await chart.getByText("Table").click();
     await expect(chart.getByRole("rowheader")).toHaveText("net");
-    await chart.locator(".recharts-bar-rectangle path").first().click();
-    await expect(page).toHaveURL(/\/burden\/series\?subsystem=net$/);
+    await chart.getByRole("link", { name: "net 2 h" }).click();
+    await expect(page.getByRole("heading", { name: "Review burden: net" })).toBeVisible();
     await ready(page);
-    await expect(page.getByRole("row", { name: "net: widget: free it" })).toContainText("Turned down");
+    await page.locator(".recharts-bar-rectangle path").first().click();
+    await expect(page.getByRole("row", { name: "net: widget: free it" })).toContainText("Not merged");
+  });
+
+  await test.step("a mark names its series, and opens it", async () => {
+    await visit(page, "/burden");
+    const mark = page.getByRole("figure", { name: "Generation against review" }).locator("svg svg");
+    await mark.hover();
+    await expect(page.getByRole("tooltip")).toContainText("net: widget: free it");
+    await mark.click();
+    await expect(page).toHaveURL(/tab=cost$/);
   });
 
   await test.step("the brief prints on one page", async () => {
@@ -111,7 +125,7 @@ test("the burden table shows its first subsystems, and the rest on request", asy
     body: patchBody("Why.", sampleDiff(`fs/${name}/inode.c`)),
   }));
   await importText(mboxText(patches));
-  await visit(page, "/burden?aiDisclosed=false");
+  await visit(page, "/burden/subsystems/all?aiDisclosed=false");
   const subsystems = page.getByRole("table", { name: "Burden by subsystem" }).getByRole("link");
   await expect(subsystems).toHaveCount(12);
   await page.getByRole("link", { name: "Show all 14" }).click();

@@ -1,28 +1,29 @@
 "use client";
 
-import { type ReactNode, useId } from "react";
+import type { ReactNode } from "react";
 import { Bar, BarChart, type BarShapeProps, CartesianGrid, XAxis, YAxis } from "recharts";
 import { sumKnown } from "@/lib/cost/statistics";
-import { type ChartData, type ChartRow, formatTick, formatValue, toneOf, valueTicks } from "./chart-data";
+import { type ChartData, type ChartRow, formatTick, formatValue, type Tone, toneOf, valueTicks } from "./chart-data";
 import { AXIS_STYLE, LABEL_STYLE, PERIOD_TICKS, RowTooltip, useRowClicks } from "./plot-parts";
-import { colourOf, Texture } from "./textures";
+import { paintOf } from "./tones";
 
-type BarPlotProps = ChartData & { stacked: boolean; upright: boolean; height?: number };
+type BarPlotProps = ChartData & {
+  stacked: boolean;
+  upright: boolean;
+  height?: number /** For a plot that stands on another with the same rows. */;
+  sharesAxis?: boolean;
+};
 
 const BAR_THICKNESS = 13;
 const ROW_GAP = 11;
 const AXIS_HEIGHT = 26;
 const LABEL_CHARACTERS = 26;
 const CHARACTER_WIDTH = 6.2;
-/** With more upright bars than this, their values would collide. */
-const MAX_LABELLED_COLUMNS = 14;
 
-export function BarPlot({ stacked, upright, height, ...chart }: BarPlotProps): ReactNode {
+export function BarPlot({ stacked, upright, height, sharesAxis, ...chart }: BarPlotProps): ReactNode {
   const { rows, series, unit, title } = chart;
-  const id = useId();
   const clicks = useRowClicks(rows);
   const barsPerRow = stacked ? 1 : series.length;
-  const labelled = !upright || rows.length * barsPerRow <= MAX_LABELLED_COLUMNS;
   const labelWidth = Math.max(...rows.map((row) => shortened(row.label).length)) * CHARACTER_WIDTH + 22;
   const categoryAxis = { ...AXIS_STYLE, type: "category", dataKey: "position" } as const;
   const nameOf = (position: number): string => shortened(rows[position]?.label ?? "");
@@ -37,7 +38,7 @@ export function BarPlot({ stacked, upright, height, ...chart }: BarPlotProps): R
   } as const;
 
   const valueLabel = (row: ChartRow | undefined, position: number): string => {
-    if (!row || !labelled) return "";
+    if (!row) return "";
     const values = (stacked ? series : series.slice(position, position + 1)).map(({ key }) => row.values[key]);
     if ((stacked && position < series.length - 1) || values.every((value) => value === undefined)) return "";
     return formatValue(sumKnown(values.map((value) => value ?? null)), unit);
@@ -51,22 +52,22 @@ export function BarPlot({ stacked, upright, height, ...chart }: BarPlotProps): R
       data={rows.map((row, position) => ({ ...row, position }))}
       layout={upright ? "horizontal" : "vertical"}
       barGap={2}
-      margin={upright ? { top: 16, right: 8 } : { right: 52 }}
+      margin={upright ? { top: 16, right: 20 } : { right: 52 }}
       style={{
         width: "100%",
         height: height ?? (upright ? 200 : rows.length * (barsPerRow * (BAR_THICKNESS + 2) + ROW_GAP) + AXIS_HEIGHT),
       }}
     >
-      <defs>
-        {series.map((one, position) => (
-          <Texture key={one.key} id={`${id}${position}`} tone={toneOf(one, position)} estimated={one.estimated} />
-        ))}
-      </defs>
       <CartesianGrid stroke="var(--color-line)" horizontal={upright} vertical={!upright} />
       {upright ? (
         <>
-          <XAxis {...categoryAxis} height={AXIS_HEIGHT} tickFormatter={nameOf} {...PERIOD_TICKS} />
-          <YAxis {...valueAxis} width={40} />
+          <XAxis
+            {...categoryAxis}
+            {...PERIOD_TICKS}
+            tickFormatter={nameOf}
+            {...(sharesAxis ? { height: 8, tick: false } : { height: AXIS_HEIGHT })}
+          />
+          <YAxis {...valueAxis} width={34} interval="preserveStartEnd" />
         </>
       ) : (
         <>
@@ -104,8 +105,7 @@ export function BarPlot({ stacked, upright, height, ...chart }: BarPlotProps): R
             <LabelledBar
               bar={bar}
               upright={upright}
-              fill={`url(#${id}${position})`}
-              stroke={colourOf(toneOf(one, position))}
+              tone={toneOf(one, position)}
               label={valueLabel(bar.payload, position)}
             />
           )}
@@ -115,17 +115,16 @@ export function BarPlot({ stacked, upright, height, ...chart }: BarPlotProps): R
   );
 }
 
-type LabelledBarProps = { bar: BarShapeProps; upright: boolean; fill: string; stroke: string; label: string };
+type LabelledBarProps = { bar: BarShapeProps; upright: boolean; tone: Tone; label: string };
 
-function LabelledBar({ bar: { x, y, width, height }, upright, fill, stroke, label }: LabelledBarProps): ReactNode {
+function LabelledBar({ bar: { x, y, width, height }, upright, tone, label }: LabelledBarProps): ReactNode {
   const place = upright ? { x: x + width / 2, y: y - 4 } : { x: x + width + 5, y: y + height / 2 + 4 };
   return (
     <g>
-      {width !== 0 && height !== 0 && (
-        <path d={`M${x} ${y}h${width}v${height}h${-width}z`} fill={fill} stroke={stroke} />
-      )}
+      {width !== 0 && height !== 0 && <path d={`M${x} ${y}h${width}v${height}h${-width}z`} {...paintOf(tone)} />}
       <text {...LABEL_STYLE} {...place} textAnchor={upright ? "middle" : "start"}>
-        {label}
+        {/* A value wider than its column would run into its neighbour's. */}
+        {(!upright || label.length * CHARACTER_WIDTH <= width + 4) && label}
       </text>
     </g>
   );

@@ -1,7 +1,7 @@
 import { sum } from "@/lib/cost/statistics";
 import { writeCsv } from "@/lib/csv/write";
 
-/** A theme colour. Each comes with its own texture and marker, so that colour never carries meaning alone. */
+/** A theme colour. Each comes with its own shade and marker, so that colour never carries meaning alone. */
 export type Tone = 1 | 2 | 3 | 4 | 5;
 
 export type ChartSeries = {
@@ -9,8 +9,10 @@ export type ChartSeries = {
   label: string;
   /** By default, the series' position. */
   tone?: Tone;
-  /** Drawn hatched or dashed, and named as an estimate in the legend, the table and the CSV. */
+  /** Named as an estimate in the legend, the table and the CSV. */
   estimated?: boolean;
+  /** When it is not the chart's. */
+  unit?: string;
 };
 
 export type ChartRow = {
@@ -92,7 +94,7 @@ export function valueTicks({ rows, series, unit }: ChartData, stacked: boolean):
 export function chartCsv({ category, series, rows, unit }: ChartData): string {
   const counted = rows.some((row) => row.count !== undefined);
   return writeCsv(
-    [category, ...series.map((one) => `${seriesName(one)}, ${unit}`), ...(counted ? ["Sample size"] : [])],
+    [category, ...series.map((one) => `${seriesName(one)}, ${one.unit ?? unit}`), ...(counted ? ["Sample size"] : [])],
     rows.map((row) => [row.label, ...series.map(({ key }) => row.values[key]), ...(counted ? [row.count] : [])]),
   );
 }

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { CartesianGrid, Line, LineChart, XAxis, YAxis } from "recharts";
 import { type ChartData, type ChartRow, formatTick, toneOf, valueTicks } from "./chart-data";
 import { AXIS_STYLE, PERIOD_TICKS, RowTooltip, useRowClicks } from "./plot-parts";
-import { colourOf, MARKERS } from "./textures";
+import { colourOf, MARKERS } from "./tones";
 
 export function LinePlot({ height = 200, ...chart }: ChartData & { height?: number }): ReactNode {
   const { rows, series, unit, title } = chart;
@@ -39,7 +39,6 @@ export function LinePlot({ height = 200, ...chart }: ChartData & { height?: numb
             dataKey={(row: ChartRow) => row.values[one.key] ?? null}
             stroke={colourOf(tone)}
             strokeWidth={1.5}
-            strokeDasharray={one.estimated ? "4 3" : undefined}
             isAnimationActive={false}
             activeDot={false}
             dot={({ cx, cy, index }) =>

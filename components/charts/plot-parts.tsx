@@ -4,7 +4,7 @@ import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { type MouseHandlerDataParam, Tooltip } from "recharts";
 import { type ChartData, type ChartRow, formatValue, seriesName } from "./chart-data";
-import { Swatch } from "./textures";
+import { Swatch } from "./tones";
 
 export const LABEL_STYLE = { fill: "var(--color-muted)", fontSize: 11 } as const;
 export const AXIS_STYLE = { tick: LABEL_STYLE, tickLine: false, stroke: "var(--color-line)" } as const;
@@ -40,7 +40,8 @@ export function RowTooltip({ series, rows, unit, mark }: ChartData & { mark: "ba
               <Swatch series={one} position={position} mark={mark} />
               <span className="mr-auto pr-3 text-muted">{seriesName(one)}</span>
               <span className="whitespace-nowrap tabular-nums">
-                {formatValue(row.values[one.key], unit)} {unit !== "%" && row.values[one.key] !== null && unit}
+                {formatValue(row.values[one.key], unit)}{" "}
+                {unit !== "%" && row.values[one.key] !== null && (one.unit ?? unit)}
               </span>
             </p>
           ),

@@ -1,6 +1,6 @@
 import { formatDay } from "@/lib/text/dates";
 
-export type RowsQuery = Record<string, string | number | boolean | Date | null | undefined>;
+export type RowsQuery = Record<string, string | string[] | number | boolean | Date | null | undefined>;
 
 /** An address with the filter that is in force. Dates become days. */
 export function hrefWithQuery(path: string, query: RowsQuery): string {

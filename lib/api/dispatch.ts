@@ -11,6 +11,7 @@ import { storable } from "@/lib/text/decode";
 import { API_ROOT, FROM_PAGE_HEADER } from "./address";
 import type { Context, Operation } from "./operation";
 import { OPERATIONS } from "./operations";
+import { unlessRepeated } from "./repeats";
 import { errorReply, jsonReply } from "./replies";
 import { readInput } from "./request-input";
 
@@ -82,7 +83,7 @@ async function runAudited(
   input: Record<string, unknown>,
   context: Context,
 ): Promise<unknown> {
-  if (operation.method === "GET" || operation.unaudited || input.preview === true) return operation.run(input, context);
+  if (operation.unaudited) return operation.run(input, context);
   const before = await operation.before?.(input, context);
   const result = await operation.run(input, context);
   const target = new URL(context.request.url).pathname.slice(API_ROOT.length);
@@ -106,7 +107,9 @@ export async function dispatch(
     const input = await readInput(operation, request, params);
     // What comes before sign-in has no reader yet.
     const context = { db: operation.access === "anyone" ? db : await databaseFor(db, actor), actor, request };
-    const result = await runAudited({ operation, params }, input, context);
+    const result = await (operation.method === "GET" || operation.readingTokens || input.preview === true
+      ? operation.run(input, context)
+      : unlessRepeated(operation, input, context, () => runAudited({ operation, params }, input, context)));
     return result instanceof Response ? result : jsonReply(result);
   } catch (error) {
     return errorReply(error);

@@ -38,11 +38,12 @@ const READERS = { userIds: OF_TEAM, tokenIds: OF_TEAM, users: OF_TEAM, tokens: O
 
 /** Why each list that is not paged cannot grow without bound, by the last part of its name. */
 const BOUNDED: Record<string, Record<string, string>> = {
-  "/account": { subsystems: BY_SUBSYSTEM },
+  "/account": { addresses: "at most 20", subsystems: BY_SUBSYSTEM },
   "/ai-review": {
     allReviewers: BY_MODEL,
     allSubsystems: BY_SUBSYSTEM,
     classes: FIXED,
+    otherCurrencies: FIXED,
     reviewers: BY_MODEL,
     subsystems: "one for each AI reviewer and subsystem",
     unpricedModels: BY_MODEL,
@@ -50,6 +51,7 @@ const BOUNDED: Record<string, Record<string, string>> = {
   "/burden": {
     allSubsystems: BY_SUBSYSTEM,
     costliest: "the first 8 of /burden/series",
+    otherCurrencies: FIXED,
     periods: "they widen with the range, up to a year each",
     subsystems: BY_SUBSYSTEM,
     unpricedModels: BY_MODEL,
@@ -83,7 +85,7 @@ const BOUNDED: Record<string, Record<string, string>> = {
     subsystems: BY_SUBSYSTEM,
     unknownSyzbotIds: OF_POSTING,
   },
-  "/series/{id}/cost": { subsystems: BY_SUBSYSTEM, unpricedModels: BY_MODEL },
+  "/series/{id}/cost": { otherCurrencies: FIXED, subsystems: BY_SUBSYSTEM, unpricedModels: BY_MODEL },
   "/series/{id}/visibility": READERS,
   "/suggestions/record": { bands: FIXED },
 };

@@ -23,6 +23,8 @@ export type Operation<Input extends z.ZodObject = z.ZodObject, Result = unknown>
   input: Input;
   /** The media types of a body that `run` reads itself. The input then comes from the query. */
   rawBody?: string[];
+  /** Set on a POST that would add a second row if it were sent twice. See repeats.ts. */
+  records?: boolean;
   /** Set on a POST that stores nothing, or too routine to audit. */
   unaudited?: boolean;
   /** What it is about to change or remove, for the audit log. The input is logged in any case. */

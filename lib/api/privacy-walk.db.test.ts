@@ -126,7 +126,9 @@ test("private bugs and series change nothing that anyone else can read, through 
   expect(seenByOwner.filter((text) => text.includes(MARK)).length).toBeGreaterThan(25);
 
   for (const [role, api] of Object.entries(others)) {
-    expect(steady(await readEverything(api, [openId, openId + 1])), role).toEqual(steady(before.get(api) ?? {}));
+    const [earlier, now] = [steady(before.get(api) ?? {}), steady(await readEverything(api, [openId, openId + 1]))];
+    for (const [index, reply] of now.entries())
+      expect(reply.split(","), `${role} ${reply.slice(0, 60)}`).toEqual(earlier[index].split(","));
     const replies = await readEverything(api, [secretId, secretId + 1]);
     for (const [address, text] of Object.entries(replies)) {
       expect(text, `${role} ${address}`).not.toMatch(new RegExp(`${MARK}|secret_`));

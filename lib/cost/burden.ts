@@ -1,22 +1,8 @@
-import { isQuiet, STALE_DAYS } from "@/lib/series/queue";
-import { daysBetween } from "./duration";
-import { lastActivity } from "./elapsed";
-import { type Activity, type Effort, effortOf, peoplesMinutes, type Rates, totalMinutes } from "./ledger";
-import { type Costing, costOfSeries, type SeriesCost, type VersionCost } from "./series-cost";
-import type { SeriesHistory } from "./series-history";
-import { type Spread, share, spread, sum, sumKnown } from "./statistics";
-
-export const NO_SUBSYSTEM = "(none)";
-
-export const FATES = { merged: "Merged", open: "Still open", turned_down: "Not merged", quiet: "Unknown" } as const;
-export type Fate = keyof typeof FATES;
-
-/** A series with the versions that fall in the period asked for. */
-export type BurdenRow = Pick<SeriesCost, "id" | "title" | "subsystems" | "aiDisclosed" | "versions" | "timeRatio"> & {
-  fate: Fate;
-  /** Days since its latest version was posted, while the next move is a reviewer's. */
-  queueAge: number | null;
-};
+import { groupBy } from "@/lib/collections";
+import { type BurdenRow, daysToFirstReview, FATES, type Fate, reviewMinutes, withinSubsystems } from "./burden-row";
+import { type Activity, type Effort, peoplesMinutes, type Rates, totalMinutes } from "./ledger";
+import { bothSides } from "./series-cost";
+import { type Spread, share, spread, sum } from "./statistics";
 
 export type Concentration = {
   reviewers: number;
@@ -29,6 +15,7 @@ export type Concentration = {
 export type Burden = {
   series: number;
   postings: number;
+  patches: number;
   lines: number;
   generation: Effort;
   review: Effort;
@@ -36,6 +23,7 @@ export type Burden = {
   minutesByActivity: Partial<Record<Activity, number>>;
   /** Of review time: on series that are known not to have merged. Silence is not counted. */
   neverMergedShare: number | null;
+  /** Wholly or in part. */
   mergedSeries: number;
   minutesPerSeries: Spread;
   minutesPerHundredLines: Spread;
@@ -45,78 +33,28 @@ export type Burden = {
   concentration: Concentration;
 };
 
-export function burdenRow(history: SeriesHistory, costing: Costing): BurdenRow {
-  const { id, title, subsystems, aiDisclosed, versions, timeRatio, standing } = costOfSeries(history, costing);
-  const isStale = isQuiet(lastActivity(history), costing.asOf);
-  const fate = standing === "merged" || standing === "turned_down" ? standing : isStale ? "quiet" : "open";
-  const latest = versions.at(-1);
-  const queued = latest && !isStale && (history.isWaiting ?? standing === "new");
-  return {
-    id,
-    title,
-    aiDisclosed,
-    versions,
-    timeRatio,
-    fate,
-    subsystems: subsystems.length > 0 ? subsystems : [NO_SUBSYSTEM],
-    queueAge: queued ? Math.max(0, daysBetween(latest.postedAt, costing.asOf)) : null,
-  };
-}
-
-/** Keeps the versions posted from `from` up to, but not at, `until`, and the series that have any. */
-export function postedWithin(rows: BurdenRow[], from: Date | null, until: Date | null): BurdenRow[] {
-  const [start, end] = [from?.getTime() ?? -Infinity, until?.getTime() ?? Infinity];
-  const isWithin = ({ postedAt }: VersionCost): boolean => postedAt.getTime() >= start && postedAt.getTime() < end;
-  return rows
-    .filter((row) => row.versions.some(isWithin))
-    .map((row) => {
-      if (row.versions.every(isWithin)) return row;
-      const versions = row.versions.filter(isWithin);
-      const queueAge = versions.at(-1) === row.versions.at(-1) ? row.queueAge : null;
-      return { ...row, versions, queueAge, timeRatio: null };
-    });
-}
-
-/** The ages, at a past moment, of the versions that then waited for their first review. */
-export function queueAgeAt(rows: BurdenRow[], moment: Date): Spread {
-  const ages: number[] = [];
-  for (const row of rows) {
-    for (const { postedAt, elapsed } of row.versions) {
-      const age = daysBetween(postedAt, moment);
-      if (age >= 0 && elapsed.waiting !== null && age <= Math.min(elapsed.waiting, STALE_DAYS)) ages.push(age);
-    }
-  }
-  return spread(ages);
-}
-
-export function reviewMinutes(versions: VersionCost[]): number | null {
-  return sumKnown(versions.map((version) => totalMinutes(version.review)));
-}
-
 export function burdenOf(rows: BurdenRow[], rates: Rates): Burden {
   const versions = gather(rows, (row) => row.versions);
   const entries = gather(versions, (version) => version.entries);
   const reviewing = entries.filter((entry) => entry.side === "review");
-  const minutesOn = (fate: Fate): number =>
-    reviewMinutes(gather(rows, (row) => (row.fate === fate ? row.versions : []))) ?? 0;
-  const [turnedDown, quiet] = [minutesOn("turned_down"), minutesOn("quiet")];
+  const { generation, review } = bothSides(entries, rates);
+  const byFate = totals(rows.map((row) => [row.fate, reviewMinutes(row)]));
+  const minutesByFate = Object.fromEntries(Object.keys(FATES).map((fate) => [fate, byFate.get(fate as Fate) ?? 0]));
   return {
     series: rows.length,
     postings: versions.length,
+    patches: sum(versions.map((version) => version.patches.length)),
     lines: sum(versions.map((version) => version.lines)),
-    generation: effortOf(
-      entries.filter((entry) => entry.side === "generation"),
-      rates,
-    ),
-    review: effortOf(reviewing, rates),
-    minutesByFate: { merged: minutesOn("merged"), open: minutesOn("open"), turned_down: turnedDown, quiet },
+    generation,
+    review,
+    minutesByFate: minutesByFate as Record<Fate, number>,
     minutesByActivity: Object.fromEntries(totals(reviewing.map((entry) => [entry.activity, peoplesMinutes(entry)]))),
-    neverMergedShare: share(turnedDown, reviewMinutes(versions)),
-    mergedSeries: rows.filter((row) => row.fate === "merged").length,
-    minutesPerSeries: spread(rows.map((row) => reviewMinutes(row.versions))),
+    neverMergedShare: share(byFate.get("turned_down") ?? 0, totalMinutes(review)),
+    mergedSeries: rows.filter(({ fate }) => fate === "merged" || fate === "partly_merged").length,
+    minutesPerSeries: spread(rows.map(reviewMinutes)),
     minutesPerHundredLines: spread(versions.map(({ review, lines }) => share(totalMinutes(review), lines / 100))),
     versionsPerSeries: spread(rows.map((row) => row.versions.length)),
-    daysToFirstReview: spread(versions.map((version) => version.elapsed.toFirstReview)),
+    daysToFirstReview: spread(rows.map(daysToFirstReview)),
     queueAge: spread(rows.map((row) => row.queueAge)),
     concentration: concentrationOf([
       ...totals(reviewing.map((entry) => [entry.person, peoplesMinutes(entry)])).values(),
@@ -124,14 +62,18 @@ export function burdenOf(rows: BurdenRow[], rates: Rates): Burden {
   };
 }
 
-/** A series in two subsystems is in both groups, so totals come from `burdenOf(rows)`, never from adding these. */
-export function burdenBySubsystem(rows: BurdenRow[], rates: Rates): (Burden & { subsystem: string })[] {
-  const names = [...new Set(rows.flatMap((row) => row.subsystems))].sort();
-  const groups = names.map((subsystem) => {
-    const own = rows.filter((row) => row.subsystems.includes(subsystem));
-    return { subsystem, ...burdenOf(own, rates) };
+/** Each subsystem's rows, the most review time first. Their costs add up to the whole, though a series may be in several. */
+export function rowsBySubsystem(rows: BurdenRow[], rates: Rates): { subsystem: string; rows: BurdenRow[] }[] {
+  const memberships = gather(rows, (row) => row.subsystems.map((subsystem) => ({ subsystem, row })));
+  const groups = [...groupBy(memberships, ({ subsystem }) => subsystem)].map(([subsystem, members]) => {
+    const own = withinSubsystems(
+      members.map(({ row }) => row),
+      [subsystem],
+      rates,
+    );
+    return { subsystem, rows: own, minutes: sum(own.map((row) => reviewMinutes(row) ?? 0)) };
   });
-  return groups.sort((a, b) => (totalMinutes(b.review) ?? -1) - (totalMinutes(a.review) ?? -1));
+  return groups.sort((a, b) => b.minutes - a.minutes || a.subsystem.localeCompare(b.subsystem, "en"));
 }
 
 /** `flatMap`, which V8 runs several times slower than this. */

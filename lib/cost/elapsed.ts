@@ -1,5 +1,7 @@
+import { isQuiet } from "@/lib/series/queue";
 import { daysBetween } from "./duration";
 import type { PostingHistory, SeriesHistory } from "./series-history";
+import { addKnown } from "./statistics";
 
 /** Days. The three never overlap, so over all versions they add up to the series' life. Null is unknown. */
 export type Elapsed = {
@@ -13,12 +15,12 @@ export type Elapsed = {
 };
 
 /** A series that nobody answered waits until `asOf`. */
-export function elapsedOf({ postings, standing }: SeriesHistory, asOf: Date): Elapsed[] {
+export function elapsedOf({ postings, isWaiting }: SeriesHistory, asOf: Date): Elapsed[] {
   return postings.map((posting, index) => {
     const [previous, next] = [postings[index - 1], postings[index + 1]];
     const reviews = reviewTimes(posting);
     const inTime = reviews.filter((time) => !next || time <= next.postedAt);
-    const stillWaiting = !next && reviews.length === 0 && standing === "new";
+    const stillWaiting = !next && reviews.length === 0 && isWaiting;
     const waitEnd = inTime[0] ?? (next ? handedBack(posting, next) : stillWaiting ? asOf : undefined);
     return {
       turnaround: previous ? days(handedBack(previous, posting), posting.postedAt) : null,
@@ -28,6 +30,11 @@ export function elapsedOf({ postings, standing }: SeriesHistory, asOf: Date): El
       stillWaiting,
     };
   });
+}
+
+/** From posting to the last review, or until now for one that still waits. */
+export function daysInReview({ waiting, underReview }: Elapsed): number | null {
+  return addKnown(waiting, underReview);
 }
 
 export function lastActivity({ postings }: SeriesHistory): Date {
@@ -44,10 +51,14 @@ function handedBack(posting: PostingHistory, next: PostingHistory): Date {
   return review ?? lastBefore(inOrder(replyTimes(posting, "bot"), posting)) ?? posting.postedAt;
 }
 
-/** An outcome is often recorded long after the review, so its time counts only where the mail shows none. */
+/**
+ * An outcome is often recorded long after the review, so its time counts only where the mail shows none. One that is
+ * recorded after the version has gone stale is tidying up, and says nothing of when anyone looked.
+ */
 function reviewTimes(posting: PostingHistory): Date[] {
   const inMail = [...replyTimes(posting, "reviewer"), ...(posting.appliedAt ? [posting.appliedAt] : [])];
-  return inOrder(inMail.length > 0 ? inMail : posting.decidedAt, posting);
+  const inTime = posting.decidedAt.filter((time) => !isQuiet(posting.postedAt, time));
+  return inOrder(inMail.length > 0 ? inMail : inTime, posting);
 }
 
 function replyTimes({ replies }: PostingHistory, from?: "reviewer" | "bot"): Date[] {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { chooseFormula, DEFAULT_FORMULA, estimateMinutes } from "./estimate";
+import { checkFormula, DEFAULT_FORMULA, estimateMinutes, fitFormula } from "./estimate";
 import { sum } from "./statistics";
 
 const truth = { perMail: 10, perHundredWords: 2, perHundredLines: 30 };
@@ -9,22 +9,19 @@ const samples = Array.from({ length: 12 }, (_, i) => {
 });
 
 test("ten logged versions refit the formula to the one behind them", () => {
-  const { formula, refitted, medianError } = chooseFormula(DEFAULT_FORMULA, samples, true);
-  expect(refitted).toBe(true);
+  const { formula, medianError } = checkFormula(fitFormula(DEFAULT_FORMULA, samples), samples);
   for (const term of Object.keys(truth)) expect(formula[term]).toBeCloseTo(truth[term], 1);
   expect(medianError).toBeLessThan(0.01);
 });
 
-test("the stated formula stands with too few samples, or when refitting is off", () => {
+test("too few samples give no fit", () => {
   const withoutMail = { mails: 0, words: 0, linesRead: 0, minutes: 30 };
-  const few = chooseFormula(DEFAULT_FORMULA, [...samples.slice(0, 9), withoutMail], true);
-  expect(few).toMatchObject({ formula: DEFAULT_FORMULA, refitted: false, samples: 9 });
-  expect(chooseFormula(DEFAULT_FORMULA, samples, false).formula).toEqual(DEFAULT_FORMULA);
+  expect(fitFormula(DEFAULT_FORMULA, [...samples.slice(0, 9), withoutMail])).toBeNull();
 });
 
 test("on contrary data no term turns negative, a term set to 0 stays off, and the total is kept", () => {
   const contrary = samples.map((sample) => ({ ...sample, minutes: 2000 - sample.words }));
-  const { formula } = chooseFormula({ ...DEFAULT_FORMULA, perHundredLines: 0 }, contrary, true);
+  const formula = fitFormula({ ...DEFAULT_FORMULA, perHundredLines: 0 }, contrary);
   expect(formula.perHundredWords).toBeGreaterThanOrEqual(0);
   expect(formula.perHundredLines).toBe(0);
   expect(sum(contrary.map((one) => estimateMinutes(one, formula)))).toBeCloseTo(

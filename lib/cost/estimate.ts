@@ -17,12 +17,12 @@ export const MIN_SAMPLES_TO_REFIT = 10;
 const REFIT_ROUNDS = 500;
 const TERMS = ["perMail", "perHundredWords", "perHundredLines"] as const;
 
-export type LoggedSample = ReviewWork & { minutes: number };
+/** One person's mail on one version, and the minutes that they logged on it. */
+export type LoggedSample = ReviewWork & { minutes: number; person: string };
 
 export type FormulaInUse = {
   formula: Formula;
-  refitted: boolean;
-  /** Versions that have both review mail and logged minutes. */
+  /** Reviews that have both mail and logged minutes. */
   samples: number;
   /** The median of |estimate - logged| / logged over those samples. */
   medianError: number | null;
@@ -33,12 +33,15 @@ export function estimateMinutes(work: ReviewWork, formula: Formula): number {
   return perMail * work.mails + (perHundredWords * work.words + perHundredLines * work.linesRead) / 100;
 }
 
-export function chooseFormula(stated: Formula, logged: LoggedSample[], mayRefit: boolean): FormulaInUse {
-  const samples = logged.filter((sample) => sample.minutes > 0 && estimateMinutes(sample, stated) > 0);
-  const refitted = mayRefit && samples.length >= MIN_SAMPLES_TO_REFIT;
-  const formula = refitted ? refit(stated, samples) : stated;
+export function checkFormula(formula: Formula, samples: LoggedSample[]): FormulaInUse {
   const errors = samples.map((sample) => Math.abs(estimateMinutes(sample, formula) / sample.minutes - 1));
-  return { formula, refitted, samples: samples.length, medianError: median(errors) };
+  return { formula, samples: samples.length, medianError: median(errors) };
+}
+
+/** Null with too few samples. */
+export function fitFormula(stated: Formula, logged: LoggedSample[]): Formula | null {
+  const samples = logged.filter((sample) => estimateMinutes(sample, stated) > 0);
+  return samples.length >= MIN_SAMPLES_TO_REFIT ? refit(stated, samples) : null;
 }
 
 /**

@@ -34,11 +34,14 @@ export type LedgerEntry = {
   tokens: TokenCounts;
   /** What was paid. It replaces the price of the tokens; people's time is priced apart. */
   money: Micros | null;
-  /** Who spent the time, as a mail address. */
+  /** That of `money`. Left out, it is the installation's. */
+  currency?: string;
+  /** Who spent the time: one key for all of a person's addresses, else a name. */
   person: string | null;
 };
 
-export type Rates = { hourlyRate: Micros | null; prices: ReadonlyMap<string, TokenPrice> };
+/** All in `currency`. Nothing is converted, so money and prices in any other are left out of sums. */
+export type Rates = { currency: string; hourlyRate: Micros | null; prices: ReadonlyMap<string, TokenPrice> };
 
 /** One side's costs. Null is unknown. */
 export type Effort = {
@@ -52,6 +55,8 @@ export type Effort = {
   estimatedMoney: Micros | null;
   /** Models whose tokens are missing from `spend`. */
   unpricedModels: string[];
+  /** The currencies of bills that are missing from `spend`. */
+  otherCurrencies: string[];
   /** False when some time or tokens could not be priced. */
   fullyPriced: boolean;
 };
@@ -61,7 +66,13 @@ export function modelKey(model: string): string {
   return model.trim().toLowerCase().replace(/^.*\//, "");
 }
 
-export function spendOf(entry: LedgerEntry, { prices }: Rates): Micros | null {
+function otherCurrencyOf({ money, currency }: LedgerEntry, rates: Rates): string | undefined {
+  return money !== null && currency !== rates.currency ? currency : undefined;
+}
+
+export function spendOf(entry: LedgerEntry, rates: Rates): Micros | null {
+  if (otherCurrencyOf(entry, rates)) return null;
+  const { prices } = rates;
   const price = entry.model && prices.get(modelKey(entry.model));
   return entry.money ?? (price ? priceTokens(entry.tokens, price) : null);
 }
@@ -72,6 +83,7 @@ export function effortOf(entries: LedgerEntry[], rates: Rates): Effort {
   const logged: Worth = { worked: null, spend: null };
   const estimated: Worth = { worked: null, spend: null };
   const unpricedModels: string[] = [];
+  const otherCurrencies: string[] = [];
   let tokens: number | null = null;
   for (const entry of entries) {
     const worth = entry.basis === "estimated" ? estimated : logged;
@@ -81,9 +93,14 @@ export function effortOf(entries: LedgerEntry[], rates: Rates): Effort {
     minutes[entry.basis] = addKnown(minutes[entry.basis], countedMinutes(entry));
     tokens = addKnown(tokens, used);
     worth.worked = addKnown(worth.worked, peoplesMinutes(entry));
-    if (spend !== null) worth.spend = (worth.spend ?? 0n) + spend;
+    const other = otherCurrencyOf(entry, rates);
+    if (other) {
+      if (!otherCurrencies.includes(other)) otherCurrencies.push(other);
+    } else if (spend !== null) worth.spend = (worth.spend ?? 0n) + spend;
     else if (used && !unpricedModels.includes(model)) unpricedModels.push(model);
   }
+  // Shares of an entry must add up to it again, to the last digit.
+  for (const basis of BASES) minutes[basis] &&= Math.round(minutes[basis] * 1e9) / 1e9;
   return {
     minutes,
     tokens,
@@ -91,7 +108,10 @@ export function effortOf(entries: LedgerEntry[], rates: Rates): Effort {
     labour: labourOf(logged, rates),
     estimatedMoney: sumMoney([labourOf(estimated, rates), estimated.spend]),
     unpricedModels,
-    fullyPriced: unpricedModels.length === 0 && (rates.hourlyRate !== null || !(logged.worked || estimated.worked)),
+    otherCurrencies,
+    fullyPriced:
+      unpricedModels.length + otherCurrencies.length === 0 &&
+      (rates.hourlyRate !== null || !(logged.worked || estimated.worked)),
   };
 }
 

@@ -1,7 +1,7 @@
 import { type DecimalMark, readDecimal } from "@/lib/csv/numbers";
 import { Refusal } from "@/lib/errors";
 
-/** Millionths of the currency's unit. An installation has one currency. */
+/** Millionths of a currency's unit. */
 export type Micros = bigint;
 
 /** Per million tokens. Cached tokens cost as much as other input unless they have a price. */

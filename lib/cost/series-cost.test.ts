@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { COSTING, day, entry, history, posting, reply } from "@/lib/testing/cost-history";
-import { costOfSeries, formatRatio, loggedSample } from "./series-cost";
+import { loggedSamples } from "./review-work";
+import { costOfSeries, formatRatio } from "./series-cost";
 
 const elapsed = (...postings) => costOfSeries(history(postings), COSTING).versions.map((version) => version.elapsed);
 const writing = (more) => entry({ side: "generation", activity: "writing", ...more });
@@ -43,16 +44,16 @@ describe("effort", () => {
     expect([cost.timeRatio, cost.moneyRatio, cost.generation.spend]).toEqual([null, null, null]);
   });
 
-  test("logged review minutes replace the estimate, and checking a finding does not", () => {
-    const logged = posting(0, { replies, entries: [entry({ minutes: 90 }), writing({ minutes: 15 })] });
+  test("logged review minutes replace their own person's estimate, and checking a finding does not", () => {
+    const logged = posting(0, { replies, entries: [entry({ minutes: 90, person: "ada" }), writing({ minutes: 15 })] });
     const cost = costOfSeries(history([logged]), COSTING);
-    expect(cost.review.minutes).toEqual({ measured: null, reported: 90, estimated: null });
-    expect(cost.timeRatio).toEqual({ value: 6, estimated: false, atMost: false });
-    expect(loggedSample(logged)).toMatchObject({ mails: 3, minutes: 90 });
+    expect(cost.review.minutes).toEqual({ measured: null, reported: 90, estimated: 20 });
+    expect(cost.timeRatio).toEqual({ value: 110 / 15, estimated: true, atMost: false });
+    expect(loggedSamples(logged)).toMatchObject([{ mails: 2, minutes: 90 }]);
 
     const checked = posting(0, { replies, entries: [entry({ activity: "checking", minutes: 5 })] });
     expect(costOfSeries(history([checked]), COSTING).review.minutes).toMatchObject({ reported: 5, estimated: 48 });
-    expect(loggedSample(checked)).toBeNull();
+    expect(loggedSamples(checked)).toEqual([]);
   });
 
   test("a version of unknown generation cost turns the ratio into an upper bound", () => {

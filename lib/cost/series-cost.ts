@@ -1,8 +1,11 @@
+import { unique } from "@/lib/collections";
 import { type Elapsed, elapsedOf } from "./elapsed";
-import { estimateMinutes, type Formula, type LoggedSample, MAX_LINES_READ_PER_MAIL, type ReviewWork } from "./estimate";
+import { estimateMinutes, type Formula, type ReviewWork } from "./estimate";
 import { type Effort, effortOf, type LedgerEntry, type Rates, totalMinutes, totalMoney } from "./ledger";
-import type { PostingHistory, Reply, SeriesHistory } from "./series-history";
-import { share, sum, sumKnown } from "./statistics";
+import { isReviewTime, totalWork, workByReviewer } from "./review-work";
+import type { PatchSize, PostingHistory, SeriesHistory } from "./series-history";
+import { share } from "./statistics";
+import { type EntryShare, NO_SUBSYSTEM, type PatchWeights, shareOut } from "./subsystem-shares";
 
 export type Costing = Rates & { formula: Formula; asOf: Date };
 
@@ -14,8 +17,9 @@ export type VersionCost = {
   lines: number;
   work: ReviewWork;
   botMails: number;
-  /** What was logged, and one estimate for each reviewer when no review minutes were. */
-  entries: LedgerEntry[];
+  patches: PatchSize[];
+  /** What was logged, and an estimate for each reviewer who logged no review minutes, in each subsystem's share. */
+  entries: EntryShare[];
   generation: Effort;
   review: Effort;
 };
@@ -29,6 +33,7 @@ export type Ratio = {
 };
 
 export type SeriesCost = Omit<SeriesHistory, "postings"> & {
+  subsystems: string[];
   versions: VersionCost[];
   generation: Effort;
   review: Effort;
@@ -47,18 +52,14 @@ export function costOfSeries(history: SeriesHistory, costing: Costing): SeriesCo
   );
   return {
     ...series,
+    subsystems: unique(
+      postings.flatMap(({ patches }) => (patches[0] ? patches.map((patch) => patch.subsystem) : NO_SUBSYSTEM)),
+    ),
     versions,
     ...total,
     timeRatio: ratioOf(total, versions, totalMinutes, (effort) => effort.minutes.estimated !== null),
     moneyRatio: ratioOf(total, versions, comparableMoney, (effort) => effort.estimatedMoney !== null),
   };
-}
-
-/** What the formula is refitted to; null unless the version has review minutes that someone really logged. */
-export function loggedSample(posting: PostingHistory): LoggedSample | null {
-  const logged = posting.entries.filter((entry) => entry.activity === "review" && entry.basis !== "estimated");
-  const minutes = sumKnown(logged.map((entry) => entry.minutes));
-  return minutes === null ? null : { ...totalWork(workByReviewer(posting)), minutes };
 }
 
 /** "1 : 6.5", generation first. */
@@ -71,53 +72,37 @@ type Sides = { generation: Effort; review: Effort };
 
 function costOfVersion(posting: PostingHistory, elapsed: Elapsed, costing: Costing): VersionCost {
   const work = workByReviewer(posting);
-  const isLogged = posting.entries.some((entry) => entry.activity === "review" && entry.minutes !== null);
-  const estimates = isLogged ? [] : [...work].map(([person, own]) => estimateEntry(person, own, costing.formula));
-  const entries = [...posting.entries, ...estimates];
+  const answeredBy = (person: string | null): PatchWeights =>
+    [...(work.get(person ?? "") ?? [])].map(([patch, own]) => [patch, estimateMinutes(own, costing.formula)]);
+  const logged = posting.entries.flatMap(({ patches = [], ...entry }) => {
+    const read: PatchWeights = patches.map((number) => [number, 1]);
+    const weights = read.length > 0 || entry.side === "generation" ? read : answeredBy(entry.person);
+    return shareOut(entry, weights, posting.patches);
+  });
+  const estimates = [...work].flatMap(([person, own]) => {
+    if (posting.entries.some((entry) => isReviewTime(entry) && entry.person === person)) return [];
+    const estimate = estimateEntry(person, totalWork([...own.values()]), costing.formula);
+    return shareOut(estimate, answeredBy(person), posting.patches);
+  });
+  const entries = [...logged, ...estimates];
   return {
     postingId: posting.id,
     version: posting.version,
     postedAt: posting.postedAt,
     elapsed,
     lines: posting.lines,
-    work: totalWork(work),
+    patches: posting.patches,
+    work: totalWork([...work.values()].flatMap((own) => [...own.values()])),
     botMails: posting.replies.filter((reply) => reply.from === "bot").length,
     entries,
     ...bothSides(entries, costing),
   };
 }
 
-function bothSides(entries: LedgerEntry[], rates: Rates): Sides {
+export function bothSides(entries: LedgerEntry[], rates: Rates): Sides {
   const generation = entries.filter((entry) => entry.side === "generation");
   const review = entries.filter((entry) => entry.side === "review");
   return { generation: effortOf(generation, rates), review: effortOf(review, rates) };
-}
-
-function workByReviewer({ replies, lines }: PostingHistory): Map<string, ReviewWork> {
-  const mails = replies.filter((reply) => reply.from === "reviewer");
-  const people = [...new Set(mails.map((mail) => mail.person))];
-  return new Map(
-    people.map((person) => {
-      const own = mails.filter((mail) => mail.person === person);
-      return [
-        person,
-        { mails: own.length, words: sum(own.map((mail) => mail.words)), linesRead: linesRead(own, lines) },
-      ];
-    }),
-  );
-}
-
-/** A reviewer reads each patch that they answer once. An answer to the cover letter alone stands for the posting. */
-function linesRead(mails: Reply[], postingLines: number): number {
-  const patches = new Map<number, number>();
-  for (const { patch } of mails) if (patch) patches.set(patch.index, patch.lines);
-  const sizes = patches.size > 0 ? [...patches.values()] : [postingLines];
-  return sum(sizes.map((size) => Math.min(size, MAX_LINES_READ_PER_MAIL)));
-}
-
-function totalWork(byReviewer: Map<string, ReviewWork>): ReviewWork {
-  const total = (unit: keyof ReviewWork): number => sum([...byReviewer.values()].map((work) => work[unit]));
-  return { mails: total("mails"), words: total("words"), linesRead: total("linesRead") };
 }
 
 function estimateEntry(person: string, work: ReviewWork, formula: Formula): LedgerEntry {

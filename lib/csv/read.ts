@@ -10,8 +10,12 @@ export type SheetLayout<Column extends string> = {
   required: readonly (readonly NoInfer<Column>[])[];
 };
 
-/** Cells are trimmed. One that is blank, absent or a placeholder such as "n/a" is "". */
-export type SheetRow<Column extends string> = { line: number; cells: Record<Column, string> };
+/** Cells are trimmed. One that is blank, absent or a placeholder such as "n/a" is "", and `placeholders` has the last kind. */
+export type SheetRow<Column extends string> = {
+  line: number;
+  cells: Record<Column, string>;
+  placeholders: [Column, string][];
+};
 
 export type RowProblem = { line: number; message: string };
 
@@ -30,6 +34,8 @@ const DELIMITERS = [",", ";", "\t", "|"];
 const HEADER_WITHIN_LINES = 50;
 const MAX_HEADER_LENGTH = 16_384;
 const PLACEHOLDER = /^(?:[-–—?]+|#?n\/a|n\.a\.|na|nan|null|none|unknown|\\n)$/i;
+/** It only says that the cell is empty. */
+const DASH = /^[-–—]+$/;
 const TOTALS = /^(?:(?:grand |sub)?totale?s?|summe?|gesamt):?$/i;
 
 /** Excel's plain "CSV" is Windows-1252; its "Unicode text" is UTF-16. */
@@ -67,7 +73,12 @@ export function readSheet<Column extends string>(bytes: Uint8Array, layout: Shee
       continue;
     }
     const named = names.map((name) => [name, cleaned(cells[header.columns.indexOf(name)])]);
-    sheet.rows.push({ line, cells: Object.fromEntries(named) });
+    const placeholders = header.columns.flatMap((name, index): [Column, string][] =>
+      name && PLACEHOLDER.test(cells[index] ?? "") && !DASH.test(cells[index] ?? "")
+        ? [[name, cells[index] as string]]
+        : [],
+    );
+    sheet.rows.push({ line, cells: Object.fromEntries(named), placeholders });
   }
   if (problem) sheet.problems.push(problem);
   return sheet;

@@ -154,6 +154,12 @@ test("marks token counts as estimated when the server gives none", async () => {
   expect(steps[1]?.usage).toMatchObject({ estimated: true, output: 13 });
 });
 
+test("counts reasoning tokens that a server gives only in its total", async () => {
+  const usage = { prompt_tokens: 2000, completion_tokens: 100, total_tokens: 8100 };
+  const { steps } = await draft([jsonReply(200, { choices: [{ message: { content: HYPOTHESIS } }], usage }), FIX]);
+  expect(steps[1]?.usage).toMatchObject({ input: 2000, output: 6100 });
+});
+
 test("uses max_completion_tokens for a server that insists on it", async () => {
   const refusal = jsonReply(400, { error: { message: "Use 'max_completion_tokens' instead." } });
   const { outcome, requests } = await draft([refusal, HYPOTHESIS, FIX]);

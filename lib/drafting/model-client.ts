@@ -19,6 +19,7 @@ const tokenCount = z.int().min(0).max(100_000_000);
 const usageSchema = z.object({
   prompt_tokens: tokenCount,
   completion_tokens: tokenCount,
+  total_tokens: tokenCount.nullish().catch(null),
   prompt_tokens_details: z.object({ cached_tokens: tokenCount.nullish() }).nullish(),
 });
 const completionSchema = z.object({
@@ -103,7 +104,10 @@ export class ModelClient {
       cutOff: choice?.finish_reason === "length" || whole.length > MAX_REPLY_CHARACTERS,
       usage: {
         input,
-        output: counted?.completion_tokens ?? estimateTokens([whole]),
+        // Some servers count reasoning, which is billed as output, in the total alone.
+        output: counted
+          ? Math.max(counted.completion_tokens, (counted.total_tokens ?? 0) - input)
+          : estimateTokens([whole]),
         cached: cached === null ? null : Math.min(cached, input),
         estimated: !counted,
       },

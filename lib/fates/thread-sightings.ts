@@ -1,6 +1,6 @@
 import { holdsFromAuthor } from "@/lib/series/applied";
 import { isAccepted, type PatchworkStatus } from "@/lib/series/patchwork";
-import { isSamePerson, partsOf } from "@/lib/series/posting";
+import { mayBeSamePerson, partsOf } from "@/lib/series/posting";
 import type { MailSummary } from "@/lib/series/summary";
 import { type PostingThread, partNumber } from "@/lib/series/thread";
 import { appliedPatches } from "./applied-scope";
@@ -27,7 +27,7 @@ function patchesOf({ root, patches }: PostingThread): MailSummary[] {
 }
 
 function isByAuthor({ root }: PostingThread, mail: MailSummary): boolean {
-  return isSamePerson(mail.from, root.from, (address) => address);
+  return mayBeSamePerson(mail.from, root.from, (address) => address);
 }
 
 function applications(thread: PostingThread, { mail, patchIndex }: Reply): Claim[] {

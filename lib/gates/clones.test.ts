@@ -63,3 +63,21 @@ test.each([
   ["cases", `int rate(int n)\n{\n\tswitch (n) {\n${rows((n) => `\tcase R_${n}:\n\t\treturn ${n};`)}\n\t}\n}`],
   ["a commented copy", `${RX}\n/*\n${TX}\n*/`],
 ])("%s: no clone", (_, text) => expect(findings("clones", seriesOf(newFile("net/a.c", text)))).toEqual([]));
+
+test("one edit carried through three files that were there before is no clone, but in two it is", () => {
+  const edits = ["a", "b", "c"].map((name) =>
+    hunk(`drivers/${name}.c`, 10, RX.replaceAll("rx", name).replace(/^/gm, "+")),
+  );
+  expect(findings("clones", seriesOf(...edits))).toEqual([]);
+  expect(findings("clones", seriesOf(...edits.slice(1)))).toHaveLength(1);
+});
+
+test("generated files are left alone, and the size gate says so", () => {
+  for (const diff of [
+    newFile("net/a-gen.c", `${RX}\n${TX}`),
+    newFile("net/a.c", `/* Do not edit directly */\n${RX}\n${TX}`),
+  ]) {
+    expect(findings("clones", seriesOf(diff))).toEqual([]);
+    expect(findings("size", seriesOf(diff)).join()).toContain("1 generated file");
+  }
+});

@@ -1,6 +1,7 @@
 import { countOf } from "@/lib/text/count";
 import { type CodeUnit, UnitReader } from "./code-units";
 import type { SourceLine } from "./final-files";
+import type { GateInput } from "./input";
 import type { ClonePair, CodeCopy, Evidence, Measurement } from "./measurement";
 import { findRepeats, type Repeat, seedAt } from "./repeats";
 import { type Fragment, isRemoved, type SeriesCode } from "./series-code";
@@ -12,6 +13,8 @@ type Clone = { original: CodeUnit[]; copy: CodeUnit[]; lines: number; family: { 
 const MIN_LINES_FOR_SHARE = 60;
 /** Shorter repeats are idioms, such as taking a lock around a call; many copies of them are no sign. */
 const MIN_ROUTINE_LINES = 12;
+/** The same lines in this many files that were there before are one edit carried through the tree. */
+const SWEEP_FILES = 3;
 const MAX_PAIRS_KEPT = 40;
 const MAX_LINES_KEPT = 200;
 
@@ -54,6 +57,25 @@ function intoFamilies(repeats: Repeat[], units: CodeUnit[], moved: Set<CodeUnit>
   });
 }
 
+function withoutSweeps(clones: Clone[], { patches }: GateInput): Clone[] {
+  const diffs = patches.flatMap(({ files }) => files);
+  const created = new Set(diffs.flatMap(({ path, status }) => (status === "added" ? path : [])));
+  const fileOf = (units: CodeUnit[]): string => units[0]?.tokens[0]?.line.place.file ?? "";
+  const across = clones.filter(
+    ({ original, copy }) =>
+      fileOf(original) !== fileOf(copy) && !created.has(fileOf(original)) && !created.has(fileOf(copy)),
+  );
+  // Copies are one edit when they share code, directly or through another copy.
+  const editOf = new Map<CodeUnit | undefined, Set<string>>();
+  const edits = across.map(({ original, copy }) => {
+    const files = original.map((unit) => editOf.get(unit)).find(Boolean) ?? new Set<string>();
+    for (const unit of [...original, ...copy]) editOf.set(unit, files);
+    return files.add(fileOf(original)).add(fileOf(copy));
+  });
+  const swept = new Set(across.filter((_, index) => (edits[index]?.size ?? 0) >= SWEEP_FILES));
+  return clones.filter((clone) => !swept.has(clone));
+}
+
 const lineIndexes = new WeakMap<Fragment, Map<SourceLine | undefined, number>>();
 
 function linesOf(units: CodeUnit[]): SourceLine[] {
@@ -89,14 +111,14 @@ function evidenceFor({ original, copy }: ClonePair, { lines, family, copy: units
   };
 }
 
-export function measureClones({ files, removals }: SeriesCode): Measurement {
+export function measureClones({ input, files, removals }: SeriesCode): Measurement {
   const reader = new UnitReader();
   const units = reader.read(
     files.flatMap(({ fragments }) => fragments),
     ({ line }) => line.added,
   );
   const removed = reader.read(removals, ({ line }) => isRemoved(line));
-  const clones = intoFamilies(findRepeats(units), units, movedUnits(units, removed));
+  const clones = withoutSweeps(intoFamilies(findRepeats(units), units, movedUnits(units, removed)), input);
 
   // Test cases repeat their set-up by design, so their copies are shown but cannot return a series.
   const isProduct = ({ tokens }: CodeUnit): boolean => !isTestPath(tokens[0]?.line.place.file ?? "");

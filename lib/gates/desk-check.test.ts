@@ -17,11 +17,14 @@ test("tags never reach a gate", () => {
   expect(seriesOf([`Add x.${tags}`, diff])).toEqual(seriesOf(["Add x.", diff]));
 });
 
-test("size warns over 15 patches and under 24 hours, with only that evidence", () => {
+test("size warns over 15 patches, with only that evidence, and notes a quick respin", () => {
   const patches = (count: number) => seriesOf(...Array.from({ length: count }, (_, n) => newFile(`${n}.txt`, "x")));
   expect(sizeGate(patches(15), 24)).toMatchObject({ status: "pass", evidence: [] });
   expect(sizeGate(patches(16)).evidence.map(({ message }) => message)).toEqual(["The series has 16 patches."]);
-  expect(sizeGate(patches(1), 23.9).reasons).toEqual(["Hours since the previous version: 23.9 (warns under 24)"]);
+  expect(sizeGate(patches(1), 23.9)).toMatchObject({
+    status: "pass",
+    summary: expect.stringContaining("came 23.9 hours after"),
+  });
 });
 
 test("a resend is no respin", () => {

@@ -1,6 +1,7 @@
 import { measureCasts } from "./casts";
 import { measureClones } from "./clones";
 import { measureDeadCode } from "./dead-code";
+import { withoutGenerated } from "./generated";
 import { measureHiddenText } from "./hidden-text";
 import type { GateInput } from "./input";
 import type { Measurement, Measurements } from "./measurement";
@@ -11,7 +12,7 @@ import { measureTests } from "./tests";
 import { measureUapi } from "./uapi";
 
 /** Raise this when a gate's findings change: stored measurements of an older version are made again. */
-export const GATES_VERSION = 3;
+export const GATES_VERSION = 4;
 
 /** A gate's figures count everything; only its list is cut. */
 export const MAX_EVIDENCE = 200;
@@ -25,12 +26,14 @@ function capped(measurement: Measurement): Measurement {
 /** Runs every gate. `judge` turns the result into a verdict. */
 export function measure(input: GateInput): Measurements {
   const code = readSeriesCode(input);
+  const { handwritten, generated } = withoutGenerated(input);
+  const written = handwritten === input ? code : readSeriesCode(handwritten);
   return {
-    clones: capped(measureClones(code)),
-    "dead-code": capped(measureDeadCode(code)),
-    casts: capped(measureCasts(code)),
+    clones: capped(measureClones(written)),
+    "dead-code": capped(measureDeadCode(written)),
+    casts: capped(measureCasts(written)),
     "message-diff": capped(measureMessageDiff(code)),
-    size: measureSize(input),
+    size: measureSize(handwritten, generated),
     uapi: capped(measureUapi(code)),
     tests: capped(measureTests(input)),
     "hidden-text": capped(measureHiddenText(input)),

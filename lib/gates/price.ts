@@ -1,24 +1,12 @@
 import { quantile } from "@/lib/cost/statistics";
 
-/** What is known of a posting on the day that it arrives. Nothing here tells who or what wrote it. */
-export type PriceTraits = {
-  /** Insertions plus deletions. */
-  lines: number;
-  patches: number;
-  version: number;
-  rfc: boolean;
-  subsystems: string[];
-};
-
-/** An earlier posting that was reviewed. */
-export type Precedent = PriceTraits & { seriesId: number | string };
+/** An earlier posting that was reviewed. `lines` are insertions plus deletions. */
+export type Precedent = { seriesId: number | string; lines: number };
 
 export type Range = { low: number; high: number };
 
 /** In the precedents' unit of effort. `likely` is meant to hold half of all outcomes, and `wide` four in five. */
 export type Price = { typical: number; likely: Range; wide: Range };
-
-export type Distance = (a: PriceTraits, b: PriceTraits) => number;
 
 export const MIN_PRECEDENTS = 8;
 const MAX_PRECEDENTS = 25;
@@ -29,28 +17,14 @@ const SMALL_LINES = 20;
 /** Review mail still arrives for about this long, so younger postings are no precedents. */
 export const SETTLING_DAYS = 14;
 
-/** In doublings. */
-export function sizeDistance(a: PriceTraits, b: PriceTraits): number {
-  return Math.abs(Math.log2((a.lines + SMALL_LINES) / (b.lines + SMALL_LINES)));
-}
-
-/** Every other difference is weighed as a number of doublings in size. */
-function distance(a: PriceTraits, b: PriceTraits): number {
-  const patches = Math.abs(Math.log2(Math.max(a.patches, 1) / Math.max(b.patches, 1)));
-  const otherSubsystem = a.subsystems.some((name) => b.subsystems.includes(name)) ? 0 : 1;
-  const otherRound = a.version > 1 === b.version > 1 ? 0 : 0.5;
-  return sizeDistance(a, b) + patches + otherSubsystem + otherRound + (a.rfc === b.rfc ? 0 : 0.5);
-}
-
-/** The most similar first, and one for each series, so that no long saga outweighs the rest. */
-export function nearestPrecedents<P extends Precedent>(
-  posting: PriceTraits,
-  history: P[],
-  apart: Distance = distance,
-): P[] {
+/** The nearest in size first, and one for each series, so that no long saga outweighs the rest. */
+export function nearestPrecedents<P extends Precedent>(lines: number, history: P[]): P[] {
   const nearestFirst = history
-    .filter((precedent) => sizeDistance(posting, precedent) <= Math.log2(MAX_SIZE_RATIO))
-    .map((precedent) => ({ precedent, apart: apart(posting, precedent) }))
+    .map((precedent) => ({
+      precedent,
+      apart: Math.abs(Math.log((lines + SMALL_LINES) / (precedent.lines + SMALL_LINES))),
+    }))
+    .filter(({ apart }) => apart <= Math.log(MAX_SIZE_RATIO))
     .sort((a, b) => a.apart - b.apart);
   const bySeries = new Map<P["seriesId"], P>();
   for (const { precedent } of nearestFirst) {

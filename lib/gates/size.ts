@@ -7,7 +7,7 @@ function growthOf({ added, removed }: FileGrowth): number {
   return added - removed;
 }
 
-export function measureSize(input: GateInput): Measurement {
+export function measureSize(input: GateInput, generated: string[]): Measurement {
   const { patches } = input;
   const files = growthByFile(input);
   const addedLines = files.reduce((sum, { added }) => sum + added, 0);
@@ -23,6 +23,10 @@ export function measureSize(input: GateInput): Measurement {
       { ...largest.place, metric: "addedLines", message: `The series adds ${countOf(addedLines, "line")}.` },
       { ...largest.place, metric: "fileGrowth", message: `This file grows by ${countOf(fileGrowth, "line")}.` },
     );
+  }
+  if (generated[0]) {
+    const message = `${countOf(generated.length, "generated file")}, such as this one, ${generated.length === 1 ? "is" : "are"} left out of size, clones, dead code and casts.`;
+    evidence.push({ patch: null, file: generated[0], line: 1, message });
   }
   return {
     summary: `${patchCount}, ${countOf(files.length, "file")}, ${countOf(addedLines, "line")} added and ${formatCount(removedLines)} removed.`,
@@ -43,11 +47,20 @@ export function respinHoursOf(posting: DatedVersion, series: DatedVersion[]): nu
   return earlier.length > 0 ? Math.floor((sentAt - Math.max(...earlier)) / 360_000) / 10 : undefined;
 }
 
+/** netdev asks authors to wait this long. It is worth a note, but maintainers often ask for a quick respin. */
+const QUICK_RESPIN_HOURS = 24;
+
+const describeRespin = (hours: number): string => `This version came ${countOf(hours, "hour")} after the one before.`;
+
+export function respinNote(hours: number | undefined): string | null {
+  return hours !== undefined && hours < QUICK_RESPIN_HOURS ? describeRespin(hours) : null;
+}
+
 /** Added after measuring, because an earlier version may arrive, or be joined to the series, at any time. */
 export function withRespin(measurements: Measurements, respinHours: number | undefined): Measurements {
   if (respinHours === undefined) return measurements;
   const { summary, metrics, evidence } = measurements.size;
-  const message = `This version came ${countOf(respinHours, "hour")} after the one before.`;
+  const message = describeRespin(respinHours);
   const respin: Evidence = {
     patch: evidence[0]?.patch ?? null,
     file: COMMIT_MESSAGE,
@@ -55,5 +68,9 @@ export function withRespin(measurements: Measurements, respinHours: number | und
     metric: "respinHours",
     message,
   };
-  return { ...measurements, size: { summary, metrics: { ...metrics, respinHours }, evidence: [...evidence, respin] } };
+  const noted = respinNote(respinHours) ? `${summary} ${message}` : summary;
+  return {
+    ...measurements,
+    size: { summary: noted, metrics: { ...metrics, respinHours }, evidence: [...evidence, respin] },
+  };
 }

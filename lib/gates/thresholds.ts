@@ -22,11 +22,11 @@ export const METRICS: Record<MetricName, MetricRule> = {
   deadCode: { gate: "dead-code", label: "Pieces of dead code", warn: 1, fail: 5 },
   casts: { gate: "casts", label: "Needless casts", warn: 1, fail: 5 },
   messageMismatches: { gate: "message-diff", label: "Disagreements with the diff", warn: 1, fail: 4 },
-  // Over 15 patches, and a respin within 24 hours, are netdev's written limits.
+  // Over 15 patches is netdev's written limit.
   patches: { gate: "size", label: "Patches", warn: 16, fail: null },
   addedLines: { gate: "size", label: "Added lines", warn: 2000, fail: null },
   fileGrowth: { gate: "size", label: "Growth of one file, lines", warn: 1000, fail: null },
-  respinHours: { gate: "size", label: "Hours since the previous version", warn: 24, fail: null, lessIsWorse: true },
+  respinHours: { gate: "size", label: "Hours since the previous version", warn: null, fail: null, lessIsWorse: true },
   uapiChanges: { gate: "uapi", label: "Changes to the userspace API", warn: 1, fail: null },
   hiddenLines: { gate: "hidden-text", label: "Lines with hidden characters", warn: 1, fail: null },
   reorderedLines: { gate: "hidden-text", label: "Added lines with direction marks", warn: null, fail: 1 },

@@ -2,7 +2,13 @@ import type { MailAddress } from "@/lib/mail/address";
 import { locateDiff } from "./diff";
 
 /** What is known about a diff from elsewhere. It outranks any text above the diff. */
-export type DiffDetails = { title?: string; commitMessage?: string; author?: MailAddress; version?: number };
+export type DiffDetails = {
+  title?: string;
+  commitMessage?: string;
+  author?: MailAddress;
+  version?: number /** For a diff that has no title of its own. */;
+  earlierTitle?: string;
+};
 
 const UNKNOWN_AUTHOR = "Unknown author";
 
@@ -37,7 +43,7 @@ export function messageFromDiff(text: string, details: DiffDetails = {}): Buffer
     .split("\n");
   const { files, start } = locateDiff(lines);
   const { headers, ...preamble } = readPreamble(lines.slice(0, start));
-  const title = details.title?.trim() || preamble.title || `Change ${files[0]?.path}`;
+  const title = details.title?.trim() || preamble.title || details.earlierTitle || `Change ${files[0]?.path}`;
   const prefix = details.version ? `[PATCH v${details.version}] ` : /^\[[^\]]*PATCH/i.test(title) ? "" : "[PATCH] ";
   const author = details.author && `"${details.author.name.replace(/["\\]/g, "")}" <${details.author.address}>`;
   const head = [

@@ -54,10 +54,20 @@ export function partsOf({ cover, patches }: PostingThread): MailSummary[] {
   return cover ? [cover, ...patches] : patches;
 }
 
-export function isSamePerson(a: MailAddress, b: MailAddress, primary: PrimaryAddress): boolean {
+/** Two people may have one name, so this needs more to go with it, such as the same title. */
+export function mayBeSamePerson(a: MailAddress, b: MailAddress, primary: PrimaryAddress): boolean {
   return (
     primary(a.address) === primary(b.address) || (a.name.includes(" ") && a.name.toLowerCase() === b.name.toLowerCase())
   );
+}
+
+/** From the sender's address, or from another that the posting itself gives them. A name alone proves nothing. */
+export function isByAuthor({ from }: MailSummary, thread: PostingThread, primary: PrimaryAddress): boolean {
+  const sender = thread.root.from;
+  const own = partsOf(thread).flatMap(({ part }) =>
+    part && mayBeSamePerson(part.author, sender, primary) ? part.author : [],
+  );
+  return [sender, ...own].some(({ address }) => primary(address) === primary(from.address));
 }
 
 function dateOf({ sentAt }: MailSummary): Date | null {
@@ -65,8 +75,9 @@ function dateOf({ sentAt }: MailSummary): Date | null {
 }
 
 /** A tag given on the cover letter counts for every patch, as it does for b4. */
-function reviewedPatches({ root, patches, replies }: PostingThread, primary: PrimaryAddress): number[] {
-  const reviews = replies.filter(({ mail }) => !mail.isBot && !isSamePerson(mail.from, root.from, primary));
+function reviewedPatches(thread: PostingThread, primary: PrimaryAddress): number[] {
+  const { root, patches, replies } = thread;
+  const reviews = replies.filter(({ mail }) => !mail.isBot && !isByAuthor(mail, thread, primary));
   const wholeSeries = reviews.some(({ mail, patchIndex }) => patchIndex === null && mail.approves);
   const answered = new Set(reviews.map(({ patchIndex }) => patchIndex));
   const isTagged = ({ part }: MailSummary): boolean =>

@@ -16,6 +16,7 @@ type Version = {
   replyCount: number;
   subsystems: string[];
   aiDisclosed: boolean;
+  namesModel?: boolean;
   circleId: number | null;
   postedAt: Date;
   lastActivityAt: Date;
@@ -58,7 +59,7 @@ export function seriesRow(versions: Version[], { fate, reason, at }: Ending): Se
     lines: latest.insertions + latest.deletions,
     replyCount: versions.reduce((sum, { replyCount }) => sum + replyCount, 0),
     subsystems: [...new Set(versions.toReversed().flatMap(({ subsystems }) => subsystems))],
-    aiDisclosed: versions.some(({ aiDisclosed }) => aiDisclosed),
+    aiDisclosed: versions.some(({ aiDisclosed, namesModel }) => aiDisclosed || namesModel === true),
     circleId: latest.circleId,
     firstPostedAt: first.postedAt,
     lastActivityAt: new Date(

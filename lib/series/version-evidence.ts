@@ -1,7 +1,7 @@
 import type { MailAddress } from "@/lib/mail/address";
 import { isMadeUpId } from "@/lib/mail/message";
 import { DAY_MS } from "@/lib/text/dates";
-import { describePosting, isSamePerson, type PrimaryAddress, partsOf } from "./posting";
+import { describePosting, mayBeSamePerson, type PrimaryAddress, partsOf } from "./posting";
 import type { PostingThread } from "./thread";
 import { wordOverlap } from "./word-overlap";
 
@@ -85,7 +85,7 @@ function shared(a: string[], b: string[]): number {
 }
 
 function byOneAuthor(a: VersionFacts, b: VersionFacts, primary: PrimaryAddress): boolean {
-  return a.author.address !== "" && isSamePerson(a.author, b.author, primary);
+  return a.author.address !== "" && mayBeSamePerson(a.author, b.author, primary);
 }
 
 function daysSentApart(earlier: VersionFacts, later: VersionFacts): number {

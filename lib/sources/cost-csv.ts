@@ -37,12 +37,10 @@ type Column = keyof typeof COLUMNS;
 type Cells = Record<Column, string>;
 
 const TIME_COLUMNS = ["minutes", "hours", "time", "reviewTime", "generationTime"] as const;
+const FIGURE_COLUMNS: Column[] = [...TIME_COLUMNS, "money", "inputTokens", "outputTokens", "tokens"];
 const LAYOUT = {
   columns: COLUMNS,
-  required: [
-    ["series", "messageId"],
-    [...TIME_COLUMNS, "money", "inputTokens", "outputTokens", "tokens"],
-  ],
+  required: [["series", "messageId"], FIGURE_COLUMNS],
 } as const;
 
 const ACTIVITY_WORDS: [Activity, RegExp][] = [
@@ -60,14 +58,20 @@ export type CostRow = {
   key: string;
   /** Set in Oopsdesk's own export. */
   entryId: string | null;
+  /** That of its money: the installation's, or in an export the one that it was stored in. */
+  currency: string;
   /** The sheet's own name for the row, which outlasts edits. */
   costId: string | null;
   /** A Message-ID or a link that holds one, and a title; one may be "". */
   series: { messageId: string; title: string; version: number | null };
   date: Date | null;
   note: string;
+  /** The figures that the row gives as unknown, in words. */
+  unknowns: string[];
   entries: LedgerEntry[];
 };
+
+type ReadRow = Omit<CostRow, "line" | "key" | "unknowns">;
 
 type Reading = { headings: Sheet<Column>["headings"]; currency: string; mark?: DecimalMark; order?: DateOrder };
 
@@ -85,7 +89,7 @@ export function readCostCsv(bytes: Uint8Array, currency: string): { rows: CostRo
   const repeats = new Map<string, number>();
   const lineOfId = new Map<string, number>();
   const read: CostRow[] = [];
-  for (const { line, cells } of rows) {
+  for (const { line, cells, placeholders } of rows) {
     try {
       const row = readRow(cells, reading);
       if (row.costId) {
@@ -95,7 +99,10 @@ export function readCostCsv(bytes: Uint8Array, currency: string): { rows: CostRo
       }
       const content = contentHash(row);
       repeats.set(content, (repeats.get(content) ?? 0) + 1);
-      read.push({ line, key: `${content}-${repeats.get(content)}`, ...row });
+      const unknowns = placeholders.flatMap(([column, text]) =>
+        FIGURE_COLUMNS.includes(column) ? `${headings[column]} is "${text}", so it went in as unknown.` : [],
+      );
+      read.push({ line, key: `${content}-${repeats.get(content)}`, unknowns, ...row });
     } catch (error) {
       if (!isRefusal(error)) throw error;
       problems.push({ line, message: error.message });
@@ -104,9 +111,10 @@ export function readCostCsv(bytes: Uint8Array, currency: string): { rows: CostRo
   return { rows: read, problems: problems.sort((a, b) => a.line - b.line) };
 }
 
-function readRow(cells: Cells, reading: Reading): Omit<CostRow, "line" | "key"> {
+function readRow(cells: Cells, reading: Reading): ReadRow {
   if (!cells.series && !cells.messageId) throw invalid("The row names no series. Give its title or Message-ID.");
-  requireCurrency(cells.currency.toUpperCase(), reading.currency);
+  const currency = cells.entryId && /^[A-Z]{3}$/.test(cells.currency) ? cells.currency : reading.currency;
+  requireCurrency(cells.currency.toUpperCase(), currency);
   const cell = <Value>(column: Column, read: (text: string) => Value): Value | null => {
     try {
       return cells[column] === "" ? null : read(cells[column]);
@@ -121,7 +129,7 @@ function readRow(cells: Cells, reading: Reading): Omit<CostRow, "line" | "key"> 
     cached: cell("cachedTokens", readCount),
   };
   const unsplit = tokens.input === null && tokens.output === null ? cell("tokens", readCount) : null;
-  const money = cell("money", (text) => parseMoney(text, { currency: reading.currency, decimalMark: reading.mark }));
+  const money = cell("money", (text) => parseMoney(text, { currency, decimalMark: reading.mark }));
   // Input and output differ in price, so a bare total must not be priced as either: it keeps no model.
   const unpriceable = unsplit !== null && money === null && cells.model !== "";
   const common = { basis: cell("basis", readBasis) ?? "reported", person: cells.person || null };
@@ -146,6 +154,7 @@ function readRow(cells: Cells, reading: Reading): Omit<CostRow, "line" | "key"> 
   const version = cell("version", (text) => readCount(text.replace(/^v/i, ""), 999));
   return {
     entryId: cells.entryId || null,
+    currency,
     // A spreadsheet drops a number's leading zeros.
     costId:
       cells.costId
@@ -209,7 +218,7 @@ function requireCurrency(mark: string | undefined, currency: string): void {
 }
 
 /** The note is left out, so that rewording it does not count the cost twice. */
-function contentHash({ series, date, entries }: Omit<CostRow, "line" | "key">): string {
+function contentHash({ series, date, entries }: ReadRow): string {
   const content = JSON.stringify([series, date, entries], (_, value) =>
     typeof value === "bigint" ? `${value}` : value,
   );

@@ -56,3 +56,8 @@ test("a damaged review is named, and the rest are read", () => {
     expect.stringMatching(/^Review 2: findings\.0\.severity/),
   ]);
 });
+
+test("the claude-cli provider's input leaves out cached tokens, which the ledger counts as input", () => {
+  const inputOf = (more) => readSashikoJson(patchset({ ...review, ...more })).reviews[0].tokens.input;
+  expect([{}, { provider: "claude-cli" }, { tokens_in: 9 }].map(inputOf)).toEqual([900, 1700, 809]);
+});

@@ -28,9 +28,10 @@ export type SashikoReview = {
 };
 
 const OPENING_LINES = 8;
+const MOST_TOKENS = 2_000_000_000;
 
 const text = z.string().transform(storable).nullish();
-const tokenCount = z.number().int().min(0).max(2_000_000_000).nullish();
+const tokenCount = z.number().int().min(0).max(MOST_TOKENS).nullish();
 const id = z.union([z.number(), z.string()]).nullish();
 
 const findingShape = z.object({
@@ -54,6 +55,7 @@ const reviewShape = z.object({
   id,
   patch_id: id,
   model: text,
+  provider: text,
   created_at: z.number().min(0).max(7e9).nullish().catch(null),
   inline_review: text,
   output: z.unknown().optional(),
@@ -65,6 +67,7 @@ const reviewShape = z.object({
 const patchsetShape = z.object({
   message_id: text,
   model_name: text,
+  provider: text,
   patches: z.array(z.object({ id, message_id: text })).nullish(),
   reviews: z.array(z.unknown()),
 });
@@ -116,11 +119,17 @@ function readReview(item: unknown, patchset: Patchset): SashikoReview[] {
       messageId: (patch?.message_id ?? patchset.message_id)?.replace(/^<|>$/g, "") || null,
       openingLines: (review.inline_review ?? "").split("\n", OPENING_LINES).map((line) => line.trim()),
       model: review.model ?? patchset.model_name ?? null,
-      tokens,
+      tokens: withCachedInput(tokens, review.provider ?? patchset.provider),
       reviewedAt: review.created_at ? new Date(review.created_at * 1000) : null,
       claims,
     },
   ];
+}
+
+/** The claude-cli provider counts only the input that was not cached, and the ledger counts it all. */
+function withCachedInput({ input, output, cached }: TokenCounts, provider: string | null | undefined): TokenCounts {
+  const isApart = provider === "claude-cli" || (cached ?? 0) > (input ?? 0);
+  return { input: isApart && cached ? Math.min((input ?? 0) + cached, MOST_TOKENS) : input, output, cached };
 }
 
 /** Sashiko keeps the model's answer as JSON inside a string. */

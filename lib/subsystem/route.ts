@@ -100,28 +100,41 @@ export function routeFunction(name: string): SubsystemMatch[] {
   return match ? [match] : [];
 }
 
-/** Tests, bindings and manuals are filed in folders named after the code that they are about. */
+/** Manuals, bindings, boards' device trees and tests are about code that lives elsewhere. */
+const ACCOMPANIES_CODE =
+  /^(?:Documentation|tools\/testing|samples|include\/dt-bindings)\/|\/boot\/dts\/|^MAINTAINERS$|^\.mailmap$/;
+/** They are filed in folders named after that code. */
 const ABOUT_CODE =
   /^(?:tools\/testing\/selftests(?:\/drivers)?|Documentation\/devicetree\/bindings|Documentation(?:\/(?:admin-guide|driver-api|userspace-api|filesystems))?|samples|tools)\/([A-Za-z][\w-]*)\//;
+const BINDINGS = "Documentation/devicetree/bindings/";
 const OWN_FOLDER = /^(?:drivers|kernel)\/([A-Za-z][\w-]*)\//;
 
 /** Patches touch far more of the tree than crashes do, so a folder that the map lacks is named after itself. */
 function matchChangedFile(path: string): SubsystemMatch | null {
+  const driver = path.startsWith(BINDINGS) ? subsystemOfPath(path.replace(BINDINGS, "drivers/")) : null;
+  if (driver && driver.name !== CATCH_ALL)
+    return { name: driver.name, rule: `the binding ${path} is for ${driver.key}` };
   const mapped = matchPath(path, "the file");
   if (mapped && mapped.name !== CATCH_ALL) return mapped;
   const [folder, topic] = ABOUT_CODE.exec(path) ?? OWN_FOLDER.exec(path) ?? [];
   if (!topic) return mapped;
   const known = ["", "drivers/", "kernel/", "net/", "fs/"].map((parent) => subsystemOfPath(`${parent}${topic}/`));
   const name = known.find((hit) => hit?.key.endsWith(`${topic}/`) && hit.name !== CATCH_ALL)?.name;
+  const isManual = path.startsWith("Documentation/") && !path.startsWith(BINDINGS);
+  if (isManual && !name) return { name: "doc", rule: `the file ${path} is a manual` };
   return {
     name: name ?? topic.toLowerCase().replaceAll("_", "-").slice(0, 40),
     rule: `the file ${path} is in ${folder}`,
   };
 }
 
-/** The subsystems that a set of changed files belongs to, the one with most files first. */
+export const isCode = (path: string): boolean => !ACCOMPANIES_CODE.test(path);
+
+/** The subsystems of a set of changed files, the one with most files first. What accompanies code counts only alone. */
 export function routePaths(paths: string[]): SubsystemMatch[] {
-  const matches = unique(paths).map(matchChangedFile).filter(isPresent);
+  const matches = unique(paths.some(isCode) ? paths.filter(isCode) : paths)
+    .map(matchChangedFile)
+    .filter(isPresent);
   const specific = matches.filter(({ name }) => name !== CATCH_ALL);
   return [...groupBy(specific.length > 0 ? specific : matches, ({ name }) => name)]
     .sort(([, a], [, b]) => b.length - a.length)

@@ -9,10 +9,16 @@ export function day(days: number): Date {
   return new Date(Date.UTC(2026, 4, 1) + days * DAY_MS);
 }
 
-export const COSTING: Costing = { formula: DEFAULT_FORMULA, hourlyRate: null, prices: new Map(), asOf: day(100) };
+export const COSTING: Costing = {
+  currency: "USD",
+  formula: DEFAULT_FORMULA,
+  hourlyRate: null,
+  prices: new Map(),
+  asOf: day(100),
+};
 
 export function reply(days: number, more: Partial<Reply> = {}): Reply {
-  return { sentAt: day(days), from: "reviewer", person: "ada", words: 100, patch: { index: 1, lines: 100 }, ...more };
+  return { sentAt: day(days), from: "reviewer", person: "ada", words: 100, patch: 1, ...more };
 }
 
 export function entry(more: Partial<LedgerEntry>): LedgerEntry {
@@ -28,6 +34,7 @@ export function posting(days: number, more: Partial<PostingHistory> = {}): Posti
     version: 1,
     postedAt: day(days),
     lines: 100,
+    patches: [{ number: 1, lines: 100, subsystem: "net" }],
     replies: [],
     decidedAt: [],
     entries: [],
@@ -36,5 +43,5 @@ export function posting(days: number, more: Partial<PostingHistory> = {}): Posti
 }
 
 export function history(postings: PostingHistory[], more: Partial<SeriesHistory> = {}): SeriesHistory {
-  return { id: 1, title: "net: a fix", subsystems: ["net"], standing: "new", aiDisclosed: false, postings, ...more };
+  return { id: 1, title: "net: a fix", fate: "unknown", isWaiting: true, aiDisclosed: false, postings, ...more };
 }

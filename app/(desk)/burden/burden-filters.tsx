@@ -1,18 +1,34 @@
 import type { ReactNode } from "react";
 import { Options } from "@/components/labelled-options";
-import { Checkbox, Input, Select } from "@/components/ui/field";
+import { Input, Select } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
-import { FATES } from "@/lib/cost/burden";
+import { unique } from "@/lib/collections";
+import { FATES } from "@/lib/cost/burden-row";
 import type { BurdenFilter } from "@/lib/services/costs/burden-rows";
 import { formatDay } from "@/lib/text/dates";
+import { ALL, type BurdenView, PERIODS } from "./view";
 
-export function BurdenFilters({ filter, subsystems }: { filter: BurdenFilter; subsystems: string[] }): ReactNode {
+export function SubsystemSelect({
+  chosen = [],
+  subsystems,
+  children,
+}: {
+  chosen?: string[];
+  subsystems: string[];
+  children: ReactNode;
+}): ReactNode {
+  const value = chosen.join();
   return (
-    <FilterBar>
-      <Select name="subsystem" aria-label="Subsystem" defaultValue={filter.subsystem ?? ""}>
-        <option value="">All subsystems</option>
-        <Options of={subsystems} />
-      </Select>
+    <Select name="subsystem" aria-label="Subsystem" defaultValue={value} className="max-w-56">
+      {children}
+      <Options of={unique([...(value && value !== ALL ? [value] : []), ...subsystems])} />
+    </Select>
+  );
+}
+
+export function FateSelects({ filter }: { filter: BurdenFilter }): ReactNode {
+  return (
+    <>
       <Select name="fate" aria-label="Fate" defaultValue={filter.fate ?? ""}>
         <option value="">Any fate</option>
         <Options of={FATES} />
@@ -21,13 +37,48 @@ export function BurdenFilters({ filter, subsystems }: { filter: BurdenFilter; su
         <option value="">Disclosed or not</option>
         <Options of={{ true: "Disclosed AI", false: "Undisclosed" }} />
       </Select>
-      <span className="flex flex-wrap items-center gap-2 text-muted">
-        Posted
-        <Input type="date" name="from" aria-label="Posted from" defaultValue={filter.from && formatDay(filter.from)} />
-        to
-        <Input type="date" name="to" aria-label="Posted to" defaultValue={filter.to && formatDay(filter.to)} />
-      </span>
-      <Checkbox name="queued" label="Waiting only" defaultChecked={filter.queued} />
+    </>
+  );
+}
+
+export function PostedBetween({ filter }: { filter: BurdenFilter }): ReactNode {
+  return (
+    <span className="flex flex-wrap items-center gap-2 text-muted">
+      Posted
+      <Input type="date" name="from" aria-label="Posted from" defaultValue={filter.from && formatDay(filter.from)} />
+      to
+      <Input type="date" name="to" aria-label="Posted to" defaultValue={filter.to && formatDay(filter.to)} />
+    </span>
+  );
+}
+
+/** For the pages of charts. A filter that a link has brought shows too, so that it can be cleared. */
+export function BurdenFilters({
+  view: { query, followed, report },
+  hasSubsystem = true,
+}: {
+  view: BurdenView;
+  hasSubsystem?: boolean;
+}): ReactNode {
+  return (
+    <FilterBar>
+      {hasSubsystem && (
+        <SubsystemSelect
+          chosen={followed.length === 0 && query.subsystem?.includes(ALL) ? [] : query.subsystem}
+          subsystems={report.allSubsystems}
+        >
+          {followed.length > 0 && <option value="">My subsystems: {followed.join(", ")}</option>}
+          <option value={followed.length > 0 ? ALL : ""}>All subsystems</option>
+        </SubsystemSelect>
+      )}
+      {query.from || query.to ? (
+        <PostedBetween filter={query} />
+      ) : (
+        <Select name="period" aria-label="Period" defaultValue={query.period}>
+          <Options of={PERIODS} />
+        </Select>
+      )}
+      {(!hasSubsystem || query.fate || query.aiDisclosed !== undefined) && <FateSelects filter={query} />}
     </FilterBar>
   );
 }

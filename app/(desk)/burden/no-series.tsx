@@ -1,31 +1,21 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
-import { ButtonLink } from "@/components/ui/button";
-import { EmptyState, Panel } from "@/components/ui/page";
+import { Notice } from "@/components/ui/page";
 import { type Actor, can } from "@/lib/services/actor";
 
-type Props = {
-  actor: Actor /** Where the filter is cleared; null when there are no series at all. */;
-  clearHref: string | null;
-};
-
-export function NoSeries({ actor, clearHref }: Props): ReactNode {
+/** `clearHref` is where the filter is cleared; null when there are no series at all. */
+export function NoSeries({ actor, clearHref }: { actor: Actor; clearHref: string | null }): ReactNode {
+  const link = (href: string, text: string): ReactNode => (
+    <Link href={href} prefetch={false} className="link underline">
+      {text}
+    </Link>
+  );
+  if (clearHref) return <Notice>No series match. {link(clearHref, "Clear the filters")}</Notice>;
+  const importing = "Import a mailing list's mbox";
   return (
-    <Panel>
-      {clearHref ? (
-        <EmptyState title="No series match" actions={<ButtonLink href={clearHref}>Clear the filters</ButtonLink>} />
-      ) : (
-        <EmptyState
-          title="No series yet"
-          description="Import a mailing list's mbox. Waits, volume and estimated review time come from the mail alone, and logged minutes make them exact."
-          actions={
-            can(actor, "maintainer") && (
-              <ButtonLink href="/import" variant="primary">
-                Import mail
-              </ButtonLink>
-            )
-          }
-        />
-      )}
-    </Panel>
+    <Notice>
+      No series yet. {can(actor, "maintainer") ? link("/import", importing) : importing}: mail alone gives waits, volume
+      and an estimate of review time.
+    </Notice>
   );
 }

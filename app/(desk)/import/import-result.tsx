@@ -24,6 +24,17 @@ export function RejectionList({ rejections, rejected }: { rejections: Rejection[
   );
 }
 
+export function NoteList({ notes }: { notes: Rejection[] }): ReactNode {
+  if (notes.length === 0) return null;
+  return (
+    <ul aria-label="Notes" className="wrap-anywhere flex flex-col gap-1 text-warn">
+      {describeRejections(notes).map((text, index) => (
+        <li key={index}>{text}</li>
+      ))}
+    </ul>
+  );
+}
+
 export function ImportResult({ summary }: { summary: ImportSummary }): ReactNode {
   const [firstBugId, ...otherBugIds] = summary.bugIds;
   const wentIn = summary.added + summary.unchanged > 0;
@@ -31,6 +42,7 @@ export function ImportResult({ summary }: { summary: ImportSummary }): ReactNode
     <div className="flex flex-col gap-3">
       <Notice tone={summary.rejected === 0 ? "good" : wentIn ? "warn" : "bad"}>{describeCounts(summary)}.</Notice>
       {summary.rejected > 0 && <RejectionList {...summary} />}
+      <NoteList notes={summary.notes} />
       {wentIn && (
         <div className="flex flex-wrap gap-2">
           {firstBugId && otherBugIds.length === 0 ? (

@@ -13,7 +13,7 @@ import { type ImportRunRow, listImportRuns } from "@/lib/services/import/import-
 import { pagingFields } from "@/lib/services/paging";
 import { formatCount } from "@/lib/text/count";
 import { ImportForm } from "./import-form";
-import { RejectionList } from "./import-result";
+import { NoteList, RejectionList } from "./import-result";
 import { Sources } from "./sources";
 
 export const metadata: Metadata = { title: "Import" };
@@ -33,10 +33,11 @@ function PastImport({ run, isAdmin }: { run: ImportRunRow; isAdmin: boolean }): 
       </Td>
       <Td className="wrap-anywhere w-full min-w-48">
         <bdi>{run.label}</bdi> {STATES[run.state]} {run.isPrivate && <Badge tone="bad">Private</Badge>}
-        {run.rejected > 0 && (
+        {run.rejected + run.notes.length > 0 && (
           <details className="text-xs">
-            <summary className="py-1 text-muted">What was rejected</summary>
+            <summary className="py-1 text-muted">What was left out</summary>
             <RejectionList {...run} />
+            <NoteList notes={run.notes} />
           </details>
         )}
       </Td>

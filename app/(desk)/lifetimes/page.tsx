@@ -114,13 +114,13 @@ export default async function LifetimesPage(props: RouteProps): Promise<ReactNod
         <span className="text-muted">First seen since</span>
         <Input name="since" type="date" aria-label="First seen since" defaultValue={since} />
       </FilterBar>
-      <KeyFigures figures={figures} />
+      <KeyFigures figures={figures.filter((_, index) => charted.includes(SPANS[index] as Span))} />
       <div className="grid gap-4 lg:grid-cols-2">
         {charted.map((span) => (
           <SpanChart key={span} span={span} report={report} hrefOf={hrefOf} />
         ))}
-        <FactorChart report={report} hrefOf={hrefOf} />
       </div>
+      <FactorChart report={report} hrefOf={hrefOf} />
       <Rows clusters={report.clusters} span={query.span} />
     </Page>
   );

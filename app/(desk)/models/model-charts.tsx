@@ -26,7 +26,7 @@ export function ModelCharts({ models, currency }: ModelResults): ReactNode {
     models.some((model) => model[side].bases.includes("estimated"));
   const shared = { category: "Model", maxRows: MAX_CHARTED_MODELS, rowsHref: "/models#candidates" };
   return (
-    <div className="grid gap-4 lg:grid-cols-2">
+    <div className="flex flex-col gap-4">
       <BarChart
         {...shared}
         title="How candidates fared"
@@ -37,7 +37,10 @@ export function ModelCharts({ models, currency }: ModelResults): ReactNode {
           { key: "stopped", label: "Crash stopped, of tested" },
           { key: "plausible", label: "Plausible, of judged" },
           { key: "merged", label: "Merged, of all" },
-        ]}
+        ].filter(
+          ({ key }) =>
+            key === "merged" || models.some((model) => (key === "stopped" ? model.tested : model.judged) > 0),
+        )}
         rows={models.map(({ model, candidates, stopped, tested, plausible, judged, merged }) => ({
           label: model,
           href: modelHref(model),

@@ -71,10 +71,14 @@ export function CandidateTable({ candidates: { items, ...paging } }: ModelResult
         label="Candidates"
         head={["Patch", "Model", "Test", "Verdict", "Merged", "Date"].map((name) => <Th key={name}>{name}</Th>)}
       >
-        {items.map(({ postingId, clusterId, title, model, test, verdict, merged, postedAt }) => (
+        {items.map(({ seriesId, postingId, clusterId, title, model, test, verdict, merged, postedAt }) => (
           <tr key={postingId}>
             <Td className="min-w-64">
-              <Link prefetch={false} href={`/clusters/${clusterId}#candidates`} className="link wrap-anywhere">
+              <Link
+                prefetch={false}
+                href={clusterId ? `/clusters/${clusterId}#candidates` : `/series/${seriesId}?posting=${postingId}`}
+                className="link wrap-anywhere"
+              >
                 {title}
               </Link>
             </Td>

@@ -7,7 +7,7 @@ import { InventedBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/field";
-import { EmptyState, Page, Panel } from "@/components/ui/page";
+import { EmptyState, Notice, Page, Panel } from "@/components/ui/page";
 import { requireAccess } from "@/lib/auth/session";
 import { can } from "@/lib/services/actor";
 import { AGENT_LIMIT } from "@/lib/services/candidates/agent-limit";
@@ -41,7 +41,7 @@ export default async function ModelsPage(props: RouteProps): Promise<ReactNode> 
   return (
     <Page
       title={<>AI patches {hasModels && results.isSample && <InventedBadge />}</>}
-      description="How each model's fixes for crashes have fared. Only disclosed use counts; it is never guessed."
+      description="How each model's patches have fared. Only disclosed use counts; it is never guessed."
       actions={can(actor, "admin") && <AgentLimit limit={await readSetting(db, AGENT_LIMIT)} />}
     >
       <OutdatedNote at={outdatedAt} />
@@ -67,18 +67,10 @@ export default async function ModelsPage(props: RouteProps): Promise<ReactNode> 
           </Panel>
         </>
       ) : (
-        <Panel>
-          <EmptyState
-            title="No candidate has disclosed a model yet"
-            description="Draft a fix from a cluster's page, give an agent a token with the agent role, or import a fix for a known crash that has an Assisted-by tag. Other series do not count here."
-            actions={
-              <>
-                <ButtonLink href="/clusters">Choose a cluster</ButtonLink>
-                <ButtonLink href="/series?aiDisclosed=true">All series that disclose AI</ButtonLink>
-              </>
-            }
-          />
-        </Panel>
+        <Notice>
+          No patch has disclosed a model yet. Import mail with Assisted-by tags, attach a patch with its model, or draft
+          a fix on a cluster's page.
+        </Notice>
       )}
     </Page>
   );

@@ -17,6 +17,27 @@ export default async function AccountPage(): Promise<ReactNode> {
       <Panel title="Subsystems you follow" description="Your inbox shows only these. With none, it shows everything.">
         <FollowForm subsystems={account.subsystems} />
       </Panel>
+      <Panel
+        title="Your mail addresses"
+        description="Mail from these is yours: the minutes that you log replace its estimate."
+      >
+        <ApiForm
+          inline
+          method="PATCH"
+          path="/account"
+          body={{ addresses: [] }}
+          submit="Save addresses"
+          done="Addresses saved."
+        >
+          <Field label={`Besides ${account.email}`} className="grow">
+            <Input
+              name="addresses"
+              defaultValue={account.addresses.join(", ")}
+              placeholder="me@kernel.org, me@work.example"
+            />
+          </Field>
+        </ApiForm>
+      </Panel>
       <Panel title="Profile" description={`${account.email}, ${actor.role}`}>
         <ApiForm inline method="PATCH" path="/account" submit="Save name" done="Name saved.">
           <Field label="Name">

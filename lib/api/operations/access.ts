@@ -49,12 +49,18 @@ export const getAccount = operation({
 export const patchAccount = operation({
   method: "PATCH",
   path: "/account",
-  summary: "Change your name or the subsystems you follow",
+  summary: "Change your name, your mail addresses or the subsystems you follow",
   access: "viewer",
-  input: z.object({ name: nameField.optional(), subsystems: listField(subsystemField).optional() }),
+  input: z.object({
+    name: nameField.optional(),
+    subsystems: listField(subsystemField).optional(),
+    addresses: listField(z.email("must be mail addresses").toLowerCase(), 20)
+      .optional()
+      .describe("Those that you send mail from."),
+  }),
   before: async (_, { db, actor }) => {
-    const { name, subsystems } = await readAccount(db, actor);
-    return { name, subsystems };
+    const { name, subsystems, addresses } = await readAccount(db, actor);
+    return { name, subsystems, addresses };
   },
   run: (input, { db, actor }) => updateAccount(db, actor, input),
 });

@@ -94,6 +94,7 @@ export const postCandidateVerdict = operation({
   path: "/clusters/{id}/candidates/{postingId}/verdicts",
   summary: "Judge a candidate",
   access: "maintainer",
+  records: true,
   input: candidate.extend(verdictFields),
   run: (input, { db, actor }) => judgeCandidate(db, actor, input),
 });

@@ -6,7 +6,7 @@ import { ledgerNameField } from "@/lib/services/costs/cost-fields";
 import {
   COST_SETTINGS,
   costSettingsSchema,
-  loadRates,
+  listPrices,
   priceSchema,
   removePrice,
   saveCostSettings,
@@ -14,16 +14,10 @@ import {
   unpricedModels,
 } from "@/lib/services/costs/cost-settings";
 import { costSchema, ledgerCsv, recordCost, removeCost } from "@/lib/services/costs/ledger-entries";
+import { previewRefit } from "@/lib/services/costs/refit";
 import { seriesCost, seriesIdOf } from "@/lib/services/costs/series-cost";
 import { idField } from "@/lib/services/fields";
-import {
-  askedPaging,
-  itemsPaged,
-  listsPaged,
-  optionalPagingFields,
-  pageFrom,
-  pagingFields,
-} from "@/lib/services/paging";
+import { itemsPaged, listsPaged, optionalPagingFields, pageFrom, pagingFields } from "@/lib/services/paging";
 import { readSetting } from "@/lib/services/settings";
 import { download, operation } from "../operation";
 
@@ -41,6 +35,7 @@ export const postCostEntry = operation({
   path: "/postings/{id}/cost-entries",
   summary: "Add a cost entry",
   access: "maintainer",
+  records: true,
   input: costSchema,
   run: (input, { db, actor }) => recordCost(db, actor, input),
 });
@@ -88,8 +83,7 @@ export const getBurdenSeriesCsv = operation({
   summary: "Download review burden by series",
   access: "viewer",
   input: burdenSeriesSchema,
-  run: async (input, { db }) =>
-    download("burden.csv", "text/csv", burdenSeriesCsv((await burdenSeries(db, input)).rows)),
+  run: async (input, { db }) => download("burden.csv", "text/csv", burdenSeriesCsv(await burdenSeries(db, input))),
 });
 
 export const getCostSettings = operation({
@@ -107,7 +101,19 @@ export const putCostSettings = operation({
   summary: "Set the hourly rate and the estimate formula",
   access: "admin",
   input: costSettingsSchema,
-  run: (input, { db }) => saveCostSettings(db, input),
+  run: async ({ refit, ...input }, { db }) => {
+    const fitted = refit ? (await previewRefit(db)).fitted : null;
+    return saveCostSettings(db, { ...input, ...fitted?.formula });
+  },
+});
+
+export const getRefit = operation({
+  method: "GET",
+  path: "/settings/costs/refit",
+  summary: "See what fitting the estimate formula to logged minutes would change",
+  access: "admin",
+  input: z.object({}),
+  run: (_, { db }) => previewRefit(db),
 });
 
 export const getPrices = operation({
@@ -117,11 +123,8 @@ export const getPrices = operation({
   access: "viewer",
   input: z.object(optionalPagingFields),
   run: async (paging, { db }) => {
-    const { currency, prices } = await loadRates(db);
-    const items = [...prices].map(([model, price]) => ({ model, ...price }));
-    // The table has no order of its own, and pages need one.
-    if (askedPaging(paging)) items.sort((a, b) => a.model.localeCompare(b.model, "en"));
-    return { currency, ...itemsPaged(items, paging) };
+    const { currency } = await readSetting(db, COST_SETTINGS);
+    return { currency, ...itemsPaged(await listPrices(db), paging) };
   },
 });
 

@@ -23,6 +23,7 @@ export const postDifferent = operation({
   path: "/clusters/{id}/different",
   summary: "Record that two clusters are different bugs",
   access: "maintainer",
+  records: true,
   input: decided.extend({ otherId: idField }),
   run: (input, { db, actor }) => judgePair(db, actor, { ...input, kind: "different" }),
 });

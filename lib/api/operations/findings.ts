@@ -27,6 +27,7 @@ export const postFinding = operation({
   path: "/postings/{id}/findings",
   summary: "Add a finding",
   access: "maintainer",
+  records: true,
   input: newFindingSchema,
   run: (input, { db, actor }) => addFinding(db, actor, input),
 });
@@ -54,6 +55,7 @@ export const postFindingVerdict = operation({
   path: "/findings/{id}/verdicts",
   summary: "Give a finding a verdict",
   access: "maintainer",
+  records: true,
   input: verdictSchema,
   run: (input, { db, actor }) => judgeFinding(db, actor, input),
 });

@@ -37,6 +37,7 @@ export const postOverrule = operation({
   path: "/postings/{id}/overrules",
   summary: "Overrule a gate",
   access: "maintainer",
+  records: true,
   input: postingGate.extend({ reason: z.string().trim().min(1, "must say why").max(2000) }),
   run: ({ id, ...input }, { db, actor }) => overruleGate(db, actor, { postingId: id, ...input }),
 });

@@ -32,6 +32,7 @@ export const postReview = operation({
   path: "/postings/{id}/reviews",
   summary: "Record a review",
   access: "maintainer",
+  records: true,
   input: reviewSchema,
   run: (input, { db, actor }) => recordReview(db, actor, input),
 });

@@ -65,6 +65,7 @@ export const postSeriesDifferent = operation({
   path: "/series/{id}/different",
   summary: "Record that two series are different work",
   access: "maintainer",
+  records: true,
   input: byId.extend({ otherId: idField }),
   run: (input, { db, actor }) => judgeSeriesPair(db, actor, { ...input, kind: "part" }),
 });

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { openPaths } from "@/lib/input/open-paths";
-import { RejectionLog } from "@/lib/input/rejection";
+import { describeRejections, RejectionLog } from "@/lib/input/rejection";
 import { OPERATOR } from "@/lib/services/actor";
 import { type ImportProgress, isSourceFolder, runImport } from "@/lib/services/import/run-import";
 import { type DatabaseOptions, usingDatabase, withDataOption } from "../database";
@@ -23,6 +23,7 @@ async function run(paths: string[], options: Options): Promise<void> {
     }),
   ).finally(() => rejections.finish());
   showStatus("");
+  for (const text of describeRejections(summary.notes)) printNotice(text);
   if (options.json) printJson(summary);
   else printTable(["added", "unchanged", "rejected"], [[summary.added, summary.unchanged, summary.rejected]]);
   if (summary.rejected > 0) process.exitCode = EXIT.rejected;

@@ -22,11 +22,13 @@ async function versionOf(db: Queryable, tables: Prisma.ModelName[], ...queries: 
 }
 
 // Mail and patches are left out, because threading them rewrites their posting.
-const COST_TABLES: Prisma.ModelName[] = ["Series", "Posting", "Review", "CostEntry", "ModelPrice"];
+const COST_TABLES: Prisma.ModelName[] = ["Series", "Posting", "Review", "CostEntry", "ModelPrice", "User"];
 const COST_SETTINGS = Prisma.sql`SELECT xmin FROM "Setting" WHERE key = 'costs'`;
 
 export function costVersion(db: Queryable): Promise<string> {
-  return versionOf(db, COST_TABLES, COST_SETTINGS);
+  // A source on a schedule makes the mail live, and only that matters of it.
+  const scheduled = Prisma.sql`SELECT '1'::xid FROM public."Source" WHERE "intervalMinutes" IS NOT NULL`;
+  return versionOf(db, COST_TABLES, COST_SETTINGS, scheduled);
 }
 
 export function findingVersion(db: Queryable): Promise<string> {

@@ -1,5 +1,4 @@
 import type { Metrics } from "@/lib/gates/measurement";
-import type { PriceTraits } from "@/lib/gates/price";
 import { type Outcome, Prisma, type Queryable } from "../client";
 
 type Unchecked = { gatesVersion: number; withTree: boolean; among?: number[]; limit: number };
@@ -53,8 +52,11 @@ export function postingsBySubsystem(db: Queryable): Promise<{ subsystem: string;
     SELECT subsystem, count(*)::int AS postings FROM "Posting", unnest(subsystems) AS subsystem GROUP BY 1 ORDER BY 1`;
 }
 
-export type ReviewedPosting = PriceTraits & {
+export type ReviewedPosting = {
   id: number;
+  lines: number;
+  patches: number;
+  version: number;
   seriesId: number;
   isSample: boolean;
   postedAt: Date;
@@ -64,11 +66,11 @@ export type ReviewedPosting = PriceTraits & {
 /** Whole postings with logged review minutes or with review mail. Newest first. */
 export function reviewedPostings(db: Queryable): Promise<ReviewedPosting[]> {
   return db.$queryRaw`
-    SELECT p.id, p."seriesId", p.insertions + p.deletions AS lines, p."patchCount" AS patches, p.version, p.rfc,
-      p.subsystems, s."isSample", p."postedAt", logged.id IS NOT NULL AS "hasMinutes"
+    SELECT p.id, p."seriesId", p.insertions + p.deletions AS lines, p."patchCount" AS patches, p.version,
+      s."isSample", p."postedAt", logged.id IS NOT NULL AS "hasMinutes"
     FROM "Posting" p JOIN "Series" s ON s.id = p."seriesId" LEFT JOIN (
       SELECT DISTINCT "postingId" AS id FROM "CostEntry" WHERE activity = 'review' AND minutes IS NOT NULL
     ) AS logged ON logged.id = p.id
-    WHERE p.complete AND (logged.id IS NOT NULL OR p.id IN (SELECT "postingId" FROM "Message" WHERE sender = 'reviewer'))
+    WHERE p.complete AND s.kind <> 'pull_request' AND (logged.id IS NOT NULL OR p.id IN (SELECT "postingId" FROM "Message" WHERE sender = 'reviewer'))
     ORDER BY p."postedAt" DESC, p.id`;
 }

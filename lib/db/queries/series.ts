@@ -11,6 +11,8 @@ export type PostingWithEvidence = Posting & {
   overruledBy: string | null;
   overruledAt: Date | null;
   patchworkStates: string[];
+  /** Whoever attached it, or a cost of writing it, has named a model. */
+  namesModel: boolean;
 };
 
 /** These postings and their other versions. */
@@ -23,6 +25,8 @@ export async function postingsInSeriesOf(db: Queryable, ids: number[]): Promise<
 export function postingsWithEvidence(db: Queryable, ids: number[]): Promise<PostingWithEvidence[]> {
   return db.$queryRaw`
     SELECT p.*, m."isSample",
+      EXISTS (SELECT FROM "Submission" WHERE "postingId" = p.id AND model <> ''
+        UNION ALL SELECT FROM "CostEntry" WHERE "postingId" = p.id AND side = 'generation' AND model <> '') AS "namesModel",
       review.outcome::text, review."createdAt" AS "reviewedAt",
       overruled.fate::text AS "overruledFate", overruled."actorName" AS "overruledBy", overruled."decidedAt" AS "overruledAt",
       (SELECT (summary ->> 'approves')::boolean FROM "Message" WHERE "postingId" = p.id AND sender = 'reviewer'

@@ -44,6 +44,7 @@ export const ROW_RULES: Record<Prisma.ModelName, Rule> = {
   User: everyone,
   ApiToken: everyone,
   Session: everyone,
+  Receipt: everyone,
   AccessLink: everyone,
   SignInFailure: everyone,
   AuditEntry: adminsOnly,

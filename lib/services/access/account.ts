@@ -5,9 +5,15 @@ import type { Actor } from "@/lib/services/actor";
 import { replacePassword } from "./sessions";
 import { checkPassword } from "./sign-in";
 
-export type Account = { email: string; name: string; subsystems: string[]; inboxSeenAt: Date | null };
+export type Account = {
+  email: string;
+  name: string;
+  subsystems: string[];
+  addresses: string[];
+  inboxSeenAt: Date | null;
+};
 
-const select = { email: true, name: true, subsystems: true, inboxSeenAt: true };
+const select = { email: true, name: true, subsystems: true, addresses: true, inboxSeenAt: true };
 
 export function userIdOf(actor: Actor): number {
   if (actor.userId === null) throw new Refusal("forbidden", "This belongs to a person, and this token has no owner.");
@@ -22,12 +28,25 @@ function requirePerson(actor: Actor, toDo: string): void {
   if (actor.tokenId !== null) throw new Refusal("forbidden", `A token cannot ${toDo}. Sign in to do that.`);
 }
 
+/** Minutes logged here replace the estimate for an account's addresses, so one address is one person's. */
+async function requireUnclaimed(db: Database, userId: number, addresses: string[]): Promise<void> {
+  const other = await db.user.findFirst({
+    where: {
+      id: { not: userId },
+      removedAt: null,
+      OR: [{ email: { in: addresses } }, { addresses: { hasSome: addresses } }],
+    },
+  });
+  if (other) throw new Refusal("conflict", `One of these addresses is on ${other.name}'s account.`);
+}
+
 export async function updateAccount(
   db: Database,
   actor: Actor,
-  data: { name?: string; subsystems?: string[] },
+  data: { name?: string; subsystems?: string[]; addresses?: string[] },
 ): Promise<Account> {
   if (data.name !== undefined) requirePerson(actor, "rename its owner");
+  if (data.addresses) await requireUnclaimed(db, userIdOf(actor), data.addresses);
   return db.user.update({ where: { id: userIdOf(actor) }, data, select });
 }
 

@@ -4,6 +4,7 @@ import type { Queryable } from "@/lib/db/client";
 import { Refusal } from "@/lib/errors";
 import { type Actor, signedBy } from "@/lib/services/actor";
 import { loadRates } from "@/lib/services/costs/cost-settings";
+import { paidColumns } from "@/lib/services/costs/ledger-entries";
 import { noteField } from "@/lib/services/fields";
 import { type CandidateRef, requireCandidate } from "./find-candidate";
 import { keyField, recordTestRun, type TestRunInput } from "./record-test-run";
@@ -62,11 +63,12 @@ export async function addCost(
   await requireOwnSubmission(db, actor, postingId);
   refuseWhenFull(await db.costEntry.count({ where: { postingId } }), "cost entries");
   const amount = typeof money === "number" ? money.toFixed(6) : (money ?? "");
+  const { currency } = await loadRates(db);
   const entry = {
     ...({ side: "generation", activity: "writing", basis: "reported" } as const),
     ...{ postingId, inputTokens, outputTokens, cachedTokens, note, ...signedBy(actor) },
     model: input.model || (await db.submission.findUnique({ where: { postingId } }))?.model,
-    moneyMicros: parseMoney(amount, { currency: (await loadRates(db)).currency, decimalMark: "." }),
+    ...paidColumns(parseMoney(amount, { currency, decimalMark: "." }), currency),
     importKey: key && `candidate:${postingId}:${key}`,
   };
   return { added: (await db.costEntry.createMany({ data: [entry], skipDuplicates: true })).count > 0 };

@@ -5,7 +5,7 @@ import { readTestRuns } from "@/lib/candidate/test-run";
 import { groupBy, unique } from "@/lib/collections";
 import { modelKey } from "@/lib/cost/ledger";
 import { divideRounded } from "@/lib/cost/money";
-import type { CostEntry, Prisma, Queryable } from "@/lib/db/client";
+import type { CostEntry, Queryable } from "@/lib/db/client";
 import { candidateVersion } from "@/lib/db/queries/data-version";
 import { loadRates } from "@/lib/services/costs/cost-settings";
 import { KeptData } from "@/lib/services/kept-reports";
@@ -26,7 +26,8 @@ export type ModelCandidate = CandidateOutcome & {
   model: string;
   seriesId: number;
   postingId: number;
-  clusterId: number;
+  /** Null for a series that fixes no known crash. */
+  clusterId: number | null;
   title: string;
   postedAt: Date;
 };
@@ -48,10 +49,6 @@ export type ModelResults = {
   isSample: boolean;
 };
 
-const DISCLOSES_AI: Prisma.PostingWhereInput = {
-  OR: [{ aiDisclosed: true }, { costEntries: { some: { side: "generation", model: { not: null } } } }],
-};
-
 function dividedBy(count: number, { tokens, minutes, moneyMicros, ...rest }: CostSummary): CostSummary {
   return {
     ...rest,
@@ -66,7 +63,7 @@ async function loadCandidates(
   isSample: boolean,
 ): Promise<{ row: ModelCandidate; costs: CostEntry[] }[]> {
   const allSeries = await db.series.findMany({
-    where: { candidates: { some: { bug: { isSample } } }, postings: { some: DISCLOSES_AI } },
+    where: { isSample, aiDisclosed: true, kind: "patches" },
     orderBy: [{ lastActivityAt: "desc" }, { id: "desc" }],
     select: {
       ...{ id: true, title: true, fate: true },
@@ -75,15 +72,13 @@ async function loadCandidates(
           bug: {
             select: {
               outsideIds: { select: { id: true } },
-              cluster: {
-                select: { id: true, status: true, fixTitle: true, closedAt: true, bugs: { select: { id: true } } },
-              },
+              cluster: { select: { id: true, bugs: { select: { id: true } } } },
             },
           },
         },
       },
       postings: {
-        orderBy: { position: "desc" },
+        orderBy: { position: "asc" },
         select: {
           ...{ id: true, postedAt: true, costEntries: true },
           submission: { select: { model: true } },
@@ -101,25 +96,32 @@ async function loadCandidates(
   );
   const runs = groupBy(tested, ({ postingId }) => postingId);
   return allSeries.flatMap(({ id, title, fate, candidates, postings }) => {
-    const [latest] = postings;
-    const clusters = candidates.map(({ bug }) => bug.cluster);
     const syzbotIds = candidates.flatMap(({ bug }) => bug.outsideIds.map((one) => one.id));
-    const uses = postings.map((posting) => disclosedUse(posting, fixingPatches(posting.patches, syzbotIds)));
-    if (!latest || !clusters[0] || !uses.some(({ aiDisclosed }) => aiDisclosed)) return [];
-    const row: ModelCandidate = {
-      ...{ seriesId: id, postingId: latest.id, clusterId: clusters[0].id, title, postedAt: latest.postedAt },
-      model: modelKey(uses.find(({ model }) => model)?.model ?? "") || UNNAMED_MODEL,
-      test: readTestRuns(runs.get(latest.id)?.map(({ run }) => run) ?? []).result,
-      verdict: latest.verdicts[0]?.verdict ?? null,
-      merged: hasMerged(fate, fixingPatches(latest.patches, syzbotIds)),
-    };
-    return [{ row, costs: postings.flatMap(({ costEntries }) => costEntries) }];
+    // A version that discloses nothing goes on from the one before, and one that names no model from the last that did.
+    let model: string | undefined;
+    const versions = postings.flatMap((posting) => {
+      const use = disclosedUse(posting, fixingPatches(posting.patches, syzbotIds));
+      if (use.aiDisclosed) model = modelKey(use.model ?? "") || model || UNNAMED_MODEL;
+      return model ? { ...posting, model } : [];
+    });
+    return [...groupBy(versions, (version) => version.model).values()].map((own) => {
+      const latest = own.at(-1) as (typeof versions)[number];
+      const row: ModelCandidate = {
+        ...{ seriesId: id, postingId: latest.id, title, postedAt: latest.postedAt, model: latest.model },
+        clusterId: candidates[0]?.bug.cluster.id ?? null,
+        test: readTestRuns(runs.get(latest.id)?.map(({ run }) => run) ?? []).result,
+        verdict: latest.verdicts[0]?.verdict ?? null,
+        merged: latest === versions.at(-1) && hasMerged(fate, fixingPatches(latest.patches, syzbotIds)),
+      };
+      return { row, costs: own.flatMap(({ costEntries }) => costEntries) };
+    });
   });
 }
 
 /** How each model's candidates have fared, and what a merged fix cost with every failure paid for. */
 async function load(db: Queryable): Promise<Omit<ModelResults, "candidates"> & { candidates: ModelCandidate[] }> {
-  const isSample = !(await db.bug.findFirst({ where: { isSample: false }, select: { id: true } }));
+  const real = { where: { isSample: false }, select: { id: true } };
+  const isSample = !(await db.bug.findFirst(real)) && !(await db.series.findFirst(real));
   const [candidates, fruitless, rates] = await Promise.all([
     loadCandidates(db, isSample),
     db.draftRun.findMany({

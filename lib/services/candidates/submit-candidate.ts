@@ -41,11 +41,13 @@ export const submissionSchema = z.object({
 type Submission = z.output<typeof submissionSchema>;
 
 /** Only the text of a patch file is taken. Its mail headers could place it in someone else's thread. */
-async function readSubmittedPatch(text: string): Promise<Patch> {
+async function readSubmittedPatch(text: string, earlierTitle: string | undefined): Promise<Patch> {
   const starts = text.match(PATCH_FILE_START) ?? [];
   if (starts.length > 1) throw new Refusal("invalid_input", "patch holds several commits. Submit a fix as one.");
   const mail =
-    starts[0] && text.startsWith(starts[0]) ? Buffer.from(text.slice(starts[0].length)) : messageFromDiff(text);
+    starts[0] && text.startsWith(starts[0])
+      ? Buffer.from(text.slice(starts[0].length))
+      : messageFromDiff(text, { earlierTitle });
   const patch = readPatch(await parseMessage(mail));
   if (patch.files.length === 0)
     throw new Refusal("invalid_input", "patch holds no diff. Send the output of git diff or git format-patch.");
@@ -86,8 +88,9 @@ async function enforceAgentRules(
 
 /** Stores an outside agent's patch with its cost and test runs. Sending the same again adds nothing. */
 export async function submitCandidate(db: Database, actor: Actor, input: Submission): Promise<AttachedCandidate> {
-  const patch = await readSubmittedPatch(input.patch);
   const { id, previousPostingId, hypothesis, baseCommit, cost, testRuns } = input;
+  const previous = previousPostingId ? await db.posting.findUnique({ where: { id: previousPostingId } }) : null;
+  const patch = await readSubmittedPatch(input.patch, previous?.title);
   const model = input.model || cost?.model;
   return changingIdentity(db, async (tx) => {
     const cluster = await requireCluster(tx, id);

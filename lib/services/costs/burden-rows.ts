@@ -1,19 +1,30 @@
 import { z } from "zod";
-import { type BurdenRow, burdenRow, FATES, type Fate, postedWithin } from "@/lib/cost/burden";
+import {
+  type BurdenRow,
+  burdenRow,
+  FATES,
+  type Fate,
+  postedWithin,
+  queuedAt,
+  withinSubsystems,
+} from "@/lib/cost/burden-row";
 import type { Queryable } from "@/lib/db/client";
 import { costVersion } from "@/lib/db/queries/data-version";
-import { dateField, flagField } from "@/lib/services/fields";
+import { dateField, flagField, listField } from "@/lib/services/fields";
 import { KeptData } from "@/lib/services/kept-reports";
 import { DAY_MS } from "@/lib/text/dates";
 import { type LoadedCosting, loadCosting, loadHistories, showsSample } from "./load-history";
 
 export const burdenFilterSchema = z.object({
-  subsystem: z.string().trim().toLowerCase().max(60).optional(),
+  subsystem: listField(z.string().toLowerCase().max(60))
+    .optional()
+    .describe("One or several. Each series counts with its share in them."),
   from: dateField.optional().describe("Versions posted on or after this day."),
   to: dateField.optional().describe("Versions posted on or before this day."),
   fate: z.enum(Object.keys(FATES) as Fate[]).optional(),
   aiDisclosed: flagField.optional(),
   queued: flagField.optional().describe("Only series that wait for a reviewer."),
+  queuedOn: dateField.optional().describe("Only series that waited for a first review when this day ended."),
 });
 export type BurdenFilter = z.output<typeof burdenFilterSchema>;
 
@@ -39,12 +50,22 @@ async function load(db: Queryable): Promise<BurdenData> {
 
 export const burdenData = new KeptData({ version: costVersion, load });
 
-export function rowsMatching(rows: BurdenRow[], filter: BurdenFilter): BurdenRow[] {
-  return postedWithin(rows, filter.from ?? null, filter.to ? new Date(+filter.to + DAY_MS) : null).filter(
+/** What a page needs to choose its first filter. */
+export const burdenExtent = burdenData.report(({ allSubsystems, costing }, _: null) => ({
+  allSubsystems,
+  asOf: costing.asOf,
+}));
+
+const endOf = (day: Date): Date => new Date(+day + DAY_MS);
+
+export function rowsMatching({ rows, costing }: BurdenData, filter: BurdenFilter): BurdenRow[] {
+  const { subsystem, from, to, fate, aiDisclosed, queued, queuedOn } = filter;
+  const posted = postedWithin(rows, from ?? null, to ? endOf(to) : null).filter(
     (row) =>
-      (!filter.subsystem || row.subsystems.includes(filter.subsystem)) &&
-      (!filter.fate || row.fate === filter.fate) &&
-      (filter.aiDisclosed === undefined || row.aiDisclosed === filter.aiDisclosed) &&
-      (!filter.queued || row.queueAge !== null),
+      (!fate || row.fate === fate) &&
+      (aiDisclosed === undefined || row.aiDisclosed === aiDisclosed) &&
+      (!queued || row.queueAge !== null),
   );
+  const shared = subsystem?.length ? withinSubsystems(posted, subsystem, costing) : posted;
+  return queuedOn ? queuedAt(shared, new Date(Math.min(+endOf(queuedOn), +costing.asOf))) : shared;
 }

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { DEFAULT_FORMULA, type Formula } from "@/lib/cost/estimate";
 import { modelKey, type Rates } from "@/lib/cost/ledger";
-import { moneyToDecimal, parseMoney } from "@/lib/cost/money";
+import { moneyToDecimal, parseMoney, type TokenPrice } from "@/lib/cost/money";
 import type { Database, Queryable } from "@/lib/db/client";
 import { Refusal } from "@/lib/errors";
 import { flagField } from "@/lib/services/fields";
 import { readSetting, type Setting, writeSetting } from "@/lib/services/settings";
 import { ledgerNameField, moneyField } from "./cost-fields";
 
-export type CostSettings = Formula & { currency: string; hourlyRate: string | null; refit: boolean };
+export type CostSettings = Formula & { currency: string; hourlyRate: string | null };
 
 const termField = z.coerce.number().min(0).max(1000);
 
@@ -22,17 +22,19 @@ const storedSchema = z.object({
   perMail: termField,
   perHundredWords: termField,
   perHundredLines: termField,
-  refit: flagField,
 });
 
 export const COST_SETTINGS: Setting<CostSettings> = {
   key: "costs",
   schema: storedSchema,
-  fallback: { currency: "USD", hourlyRate: null, ...DEFAULT_FORMULA, refit: true },
+  fallback: { currency: "USD", hourlyRate: null, ...DEFAULT_FORMULA },
 };
 
 /** It replaces all settings, so leaving out the hourly rate clears it. */
-export const costSettingsSchema = storedSchema.extend({ hourlyRate: moneyField });
+export const costSettingsSchema = storedSchema.extend({
+  hourlyRate: moneyField,
+  refit: flagField.default(false).describe("Take, this once, the three rates that GET /settings/costs/refit offers."),
+});
 
 export const priceSchema = z.object({
   model: ledgerNameField,
@@ -41,23 +43,37 @@ export const priceSchema = z.object({
   cached: moneyField,
 });
 
-export async function loadRates(db: Queryable): Promise<Rates & { currency: string }> {
-  const [{ currency, hourlyRate }, rows] = await Promise.all([
-    readSetting(db, COST_SETTINGS),
-    db.modelPrice.findMany(),
-  ]);
+export type ListedPrice = TokenPrice & { model: string; currency: string };
+
+export async function listPrices(db: Queryable): Promise<ListedPrice[]> {
+  const rows = await db.modelPrice.findMany({ orderBy: { model: "asc" } });
+  return rows.map(({ model, currency, inputMicros: input, outputMicros: output, cachedMicros: cached }) => {
+    return { model, currency, input, output, cached };
+  });
+}
+
+export async function loadRates(db: Queryable): Promise<Rates> {
+  const [{ currency, hourlyRate }, rows] = await Promise.all([readSetting(db, COST_SETTINGS), listPrices(db)]);
   const prices = new Map(
-    rows.map((row) => [row.model, { input: row.inputMicros, output: row.outputMicros, cached: row.cachedMicros }]),
+    rows.flatMap(({ model, currency: own, ...price }) => (own === currency ? [[model, price] as const] : [])),
   );
   return { currency, hourlyRate: parseMoney(hourlyRate ?? ""), prices };
 }
 
 export async function saveCostSettings(
   db: Database,
-  input: z.output<typeof costSettingsSchema>,
+  input: Omit<z.output<typeof costSettingsSchema>, "refit">,
 ): Promise<CostSettings> {
+  const before = await readSetting(db, COST_SETTINGS);
   const rate = parseMoney(input.hourlyRate ?? "", input);
   const settings = { ...input, hourlyRate: rate === null ? null : moneyToDecimal(rate) };
+  const isBare = /^[\d.,\s]+$/.test(input.hourlyRate ?? "");
+  if (isBare && input.currency !== before.currency && settings.hourlyRate === before.hourlyRate) {
+    throw new Refusal(
+      "invalid_input",
+      `The hourly rate of ${before.hourlyRate} is in ${before.currency}. Give it in ${input.currency}, or write "${before.hourlyRate} ${input.currency}" if it is the same.`,
+    );
+  }
   await writeSetting(db, COST_SETTINGS, settings);
   return settings;
 }
@@ -69,7 +85,7 @@ export async function savePrice(db: Database, given: z.output<typeof priceSchema
   if (!/\w/.test(model) || inputMicros === null || outputMicros === null) {
     throw new Refusal("invalid_input", "A price needs a model, and amounts for input and for output tokens.");
   }
-  const price = { inputMicros, outputMicros, cachedMicros: micros(given.cached) };
+  const price = { inputMicros, outputMicros, cachedMicros: micros(given.cached), currency: settings.currency };
   await db.modelPrice.upsert({ where: { model }, create: { model, ...price }, update: price });
   return { model };
 }

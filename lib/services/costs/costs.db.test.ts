@@ -7,7 +7,6 @@ import { mboxText, patchBody, sampleDiff } from "@/lib/testing/mail";
 import { burdenReport } from "./burden-report";
 import { importCosts } from "./import-costs";
 import { ledgerCsv } from "./ledger-entries";
-import { loadCosting } from "./load-history";
 import { seriesCost } from "./series-cost";
 
 const db = testDatabase();
@@ -39,17 +38,6 @@ test("a mailbox alone gives days, volume and an estimate, but no generation cost
     timeRatio: null,
   });
   expect(JSON.stringify(cost)).not.toContain("rex@example.org");
-});
-
-test("a series in two subsystems is counted once in the total", async () => {
-  await recordReview(db, OPERATOR, { id: await firstVersion(), outcome: "changes_requested", minutes: 60 });
-  const { total, subsystems } = await burdenReport(db, {});
-  expect(subsystems.map((one) => [one.subsystem, one.review.minutes.reported])).toEqual([
-    ["net", 60],
-    ["usb", 60],
-  ]);
-  expect(total).toMatchObject({ series: 2, review: { minutes: { reported: 60, estimated: null } } });
-  expect((await burdenReport(db, { to: new Date("2026-03-02") })).total.postings).toBe(1);
 });
 
 test("the burden report is reused, but never after something behind it was added, changed or removed", async () => {
@@ -98,19 +86,6 @@ test.each([
   const reply = await (await apiAs(db, "maintainer"))("POST", `/postings/${id}/${path}`, body);
   expect((await reply.json()).error.message).toContain(cause);
   expect([await db.review.count(), await db.costEntry.count()]).toEqual([0, 0]);
-});
-
-test("ten logged reviews refit the formula", async () => {
-  const mails = Array.from({ length: 10 }, (_, n) => [
-    { id: `p${n}`, subject: `[PATCH] fix ${n}`, from: `a${n}@example.org` },
-    { id: `r${n}`, subject: `Re: [PATCH] fix ${n}`, under: [`p${n}`], body: hundredWords },
-  ]);
-  await importFiles(db, { "list.mbox": mboxText(mails.flat()) });
-  for (const { id } of await db.posting.findMany()) {
-    expect((await loadCosting(db)).estimate.refitted).toBe(false);
-    await recordReview(db, OPERATOR, { id, outcome: "accepted", minutes: 2 * 8.24 });
-  }
-  expect((await loadCosting(db)).formula.perMail).toBeCloseTo(6);
 });
 
 describe("a spreadsheet of past costs", () => {

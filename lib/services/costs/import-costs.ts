@@ -8,46 +8,75 @@ import { mayWithdraw } from "@/lib/services/reviews/own-records";
 import { type CostRow, readCostCsv } from "@/lib/sources/cost-csv";
 import { DAY_MS } from "@/lib/text/dates";
 import { loadRates } from "./cost-settings";
-import { importKey, loadNamedRows, type NamedEntry, nameStoredRows, standingsOf } from "./stored-cost-rows";
+import { entriesMissingFrom, refuseIfEdited } from "./edited-rows";
+import { paidColumns, renewDisclosure } from "./ledger-entries";
+import {
+  importKey,
+  loadNamedRows,
+  type NamedEntry,
+  nameStoredRows,
+  type Standing,
+  standingsOf,
+} from "./stored-cost-rows";
 
 type Target = { id: number; seriesId: number; version: number; postedAt: Date };
 
 const ROWS_PER_WRITE = 500;
 
+/** `notes` are about rows that went in. */
+type Outcome = { added: number; unchanged: number; problems: RowProblem[]; notes: RowProblem[] };
+
+/** Looks each name up once. */
+function remembered<Key, Value>(load: (key: Key) => Promise<Value>): (key: Key) => Promise<Value> {
+  const known = new Map<string, Promise<Value>>();
+  return (key) => {
+    const name = JSON.stringify(key);
+    if (!known.has(name)) known.set(name, load(key));
+    return known.get(name) as Promise<Value>;
+  };
+}
+
 /**
  * Counts rows; one that replaces its earlier figures counts as added. A row whose series is not here yet is a problem,
  * and goes in when the file is imported again.
  */
-export async function importCosts(
-  db: Database,
-  actor: Actor,
-  bytes: Uint8Array,
-): Promise<{ added: number; unchanged: number; problems: RowProblem[] }> {
+export async function importCosts(db: Database, actor: Actor, bytes: Uint8Array): Promise<Outcome> {
   const { rows, problems } = readCostCsv(bytes, (await loadRates(db)).currency);
   if (rows.length + problems.length === 0) throw new Refusal("invalid_input", "The table has a header but no rows.");
-  const counts = { added: 0, unchanged: 0 };
-  const candidates = new Map<string, Target[]>();
+  const outcome: Outcome = { added: 0, unchanged: 0, problems, notes: [] };
+  const postingsOf = remembered((series: CostRow["series"]) => postingsNamed(db, series));
+  const missingOf = remembered((seriesId: number) => entriesMissingFrom(db, rows, seriesId));
   const named = await loadNamedRows(db);
+  const standings = new Map<CostRow, Standing | Refusal>();
   for (const batch of chunked(rows, ROWS_PER_WRITE)) {
     const standingOf = await standingsOf(db, batch, named);
+    for (const row of batch) standings.set(row, standingOf(row));
+  }
+  const isKnown = [...standings.values()].some((standing) => !isRefusal(standing) && standing.isStored);
+
+  const plan = async (row: CostRow, { replaces = [] }: Standing): Promise<Prisma.CostEntryCreateManyInput[]> => {
+    const posting = choosePosting(await postingsOf(row.series), row);
+    for (const entry of replaces) requireMayReplace(actor, entry, posting);
+    if (!row.costId && !row.entryId) {
+      const own = (await missingOf(posting.seriesId)).filter((entry) => mayWithdraw(actor, entry));
+      refuseIfEdited(row, row.date ?? posting.postedAt, own, isKnown);
+    }
+    return entriesOf(row, posting, actor);
+  };
+  for (const batch of chunked([...standings], ROWS_PER_WRITE)) {
     const data: Prisma.CostEntryCreateManyInput[] = [];
     const replacedIds: number[] = [];
     const toName: CostRow[] = [];
-    for (const row of batch) {
+    for (const [row, standing] of batch) {
       try {
-        const { isStored, lacksId, replaces = [] } = standingOf(row);
-        if (isStored) {
-          if (lacksId) toName.push(row);
-          counts.unchanged++;
-          continue;
+        if (isRefusal(standing)) throw standing;
+        if (standing.lacksId) toName.push(row);
+        if (!standing.isStored) {
+          data.push(...(await plan(row, standing)));
+          replacedIds.push(...(standing.replaces ?? []).map(({ id }) => id));
         }
-        const name = `${row.series.messageId}\n${row.series.title}`;
-        candidates.set(name, candidates.get(name) ?? (await postingsNamed(db, row.series)));
-        const posting = choosePosting(candidates.get(name) ?? [], row);
-        for (const entry of replaces) requireMayReplace(actor, entry, posting);
-        replacedIds.push(...replaces.map(({ id }) => id));
-        data.push(...entriesOf(row, posting, actor));
-        counts.added++;
+        outcome[standing.isStored ? "unchanged" : "added"]++;
+        outcome.notes.push(...row.unknowns.map((message) => ({ line: row.line, message })));
       } catch (error) {
         if (!isRefusal(error)) throw error;
         problems.push({ line: row.line, message: error.message });
@@ -58,8 +87,10 @@ export async function importCosts(
       await tx.costEntry.deleteMany({ where: { id: { in: replacedIds } } });
       await tx.costEntry.createMany({ data, skipDuplicates: true });
     });
+    await renewDisclosure(db, data);
   }
-  return { ...counts, problems: problems.sort((a, b) => a.line - b.line) };
+  problems.sort((a, b) => a.line - b.line);
+  return outcome;
 }
 
 /** Two sheets that both count from 1 must not overwrite each other. */
@@ -126,7 +157,8 @@ function entriesOf(row: CostRow, posting: Target, actor: Actor): Prisma.CostEntr
   return row.entries.map(({ tokens, money, person, ...entry }, position) => ({
     ...entry,
     ...signedBy(actor),
-    ...{ inputTokens: tokens.input, outputTokens: tokens.output, cachedTokens: tokens.cached, moneyMicros: money },
+    ...{ inputTokens: tokens.input, outputTokens: tokens.output, cachedTokens: tokens.cached },
+    ...paidColumns(money, row.currency),
     postingId: posting.id,
     importKey: importKey(row, position),
     spentBy: person?.slice(0, 200),

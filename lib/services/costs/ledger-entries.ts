@@ -2,11 +2,13 @@ import { z } from "zod";
 import { ACTIVITY_NAMES, type Activity, BASES, type Basis, type Side, sideOf, spendOf } from "@/lib/cost/ledger";
 import { type Micros, moneyToDecimal, parseMoney } from "@/lib/cost/money";
 import { writeCsv } from "@/lib/csv/write";
-import type { Prisma, Queryable } from "@/lib/db/client";
+import type { Database, Prisma, Queryable } from "@/lib/db/client";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { type Actor, signedBy } from "@/lib/services/actor";
 import { dateField, idField, noteField } from "@/lib/services/fields";
+import { changingIdentity } from "@/lib/services/identity/refresh";
 import { type Recorded, requireMayWithdraw } from "@/lib/services/reviews/own-records";
+import { refreshSeriesOf } from "@/lib/services/series/derive-series";
 import { ledgerNameField, minutesField, moneyField, tokensField } from "./cost-fields";
 import { loadRates } from "./cost-settings";
 import { ledgerEntry } from "./load-history";
@@ -39,13 +41,15 @@ export type ListedEntry = Recorded & {
   cachedTokens: number | null;
   /** The bill, else the tokens at today's price. */
   spendMicros: Micros | null;
+  /** That of `spendMicros`. */
+  currency: string;
   spentBy: string | null;
   spentAt: Date;
   note: string | null;
 };
 
 export async function recordCost(
-  db: Queryable,
+  db: Database,
   actor: Actor,
   { id: postingId, money, ...entry }: z.output<typeof costSchema>,
 ): Promise<{ id: number }> {
@@ -59,16 +63,35 @@ export async function recordCost(
   if ((entry.cachedTokens ?? 0) > (entry.inputTokens ?? 0)) {
     throw new Refusal("invalid_input", "Cached tokens are part of the input tokens, so they cannot be more.");
   }
-  const moneyMicros = parseMoney(money ?? "", await loadRates(db));
-  return db.costEntry.create({
-    data: { ...entry, postingId, side: sideOf(entry.activity), moneyMicros, ...signedBy(actor) },
-    select: { id: true },
-  });
+  const { currency } = await loadRates(db);
+  const paid = paidColumns(parseMoney(money ?? "", { currency }), currency);
+  const data = { ...entry, ...paid, postingId, side: sideOf(entry.activity), ...signedBy(actor) };
+  const created = await db.costEntry.create({ data, select: { id: true } });
+  await renewDisclosure(db, [data]);
+  return created;
 }
 
-export async function removeCost(db: Queryable, actor: Actor, id: number): Promise<{ id: number }> {
-  requireMayWithdraw(actor, orNotFound(await db.costEntry.findUnique({ where: { id } }), "That cost entry"));
+export function paidColumns(
+  moneyMicros: Micros | null,
+  currency: string,
+): { moneyMicros: Micros | null; currency: string | null } {
+  return { moneyMicros, currency: moneyMicros === null ? null : currency };
+}
+
+/** A generation cost that names a model discloses AI use. Call it after adding or removing these entries. */
+export async function renewDisclosure(
+  db: Database,
+  entries: { side: Side; model?: string | null; postingId?: number | null }[],
+): Promise<void> {
+  const ids = entries.flatMap(({ side, model, postingId }) => (side === "generation" && model && postingId) || []);
+  if (ids.length > 0) await changingIdentity(db, (tx) => refreshSeriesOf(tx, ids));
+}
+
+export async function removeCost(db: Database, actor: Actor, id: number): Promise<{ id: number }> {
+  const entry = orNotFound(await db.costEntry.findUnique({ where: { id } }), "That cost entry");
+  requireMayWithdraw(actor, entry);
   await db.costEntry.deleteMany({ where: { id } });
+  await renewDisclosure(db, [entry]);
   return { id };
 }
 
@@ -79,7 +102,11 @@ export async function listEntries(db: Queryable, where: Prisma.CostEntryWhereInp
   ]);
   return rows.map((row) => {
     const { importKey, moneyMicros, draftRunId, reviewId, findingVerdictId, ...shown } = row;
-    return { ...shown, spendMicros: spendOf(ledgerEntry(row), rates) };
+    return {
+      ...shown,
+      spendMicros: moneyMicros ?? spendOf(ledgerEntry(row), rates),
+      currency: row.currency ?? rates.currency,
+    };
   });
 }
 
@@ -101,7 +128,7 @@ export async function ledgerCsv(db: Queryable, seriesId?: number): Promise<strin
       ...[row.id, posting?.title, posting?.version, posting?.rootMessageId, row.spentAt, row.side, row.activity],
       ...[row.basis, row.spentBy ?? row.actorName, row.minutes?.toFixed(2), row.model],
       ...[row.inputTokens, row.outputTokens, row.cachedTokens, decimal(row.moneyMicros)],
-      ...[decimal(spendOf(ledgerEntry(row), rates)), rates.currency, row.note],
+      ...[decimal(row.moneyMicros ?? spendOf(ledgerEntry(row), rates)), row.currency ?? rates.currency, row.note],
     ]),
   );
 }

@@ -1,28 +1,39 @@
 import { groupBy } from "@/lib/collections";
-import { chooseFormula, type FormulaInUse } from "@/lib/cost/estimate";
+import { checkFormula, type Formula, type FormulaInUse, type LoggedSample } from "@/lib/cost/estimate";
 import type { LedgerEntry } from "@/lib/cost/ledger";
-import { type Costing, loggedSample } from "@/lib/cost/series-cost";
-import type { PostingHistory, SeriesHistory } from "@/lib/cost/series-history";
-import type { CostEntry, Fate, Prisma, Queryable } from "@/lib/db/client";
+import { loggedSamples } from "@/lib/cost/review-work";
+import type { Costing } from "@/lib/cost/series-cost";
+import type { LoggedEntry, PostingHistory, SeriesHistory } from "@/lib/cost/series-history";
+import { NO_SUBSYSTEM } from "@/lib/cost/subsystem-shares";
+import type { CostEntry, Prisma, Queryable } from "@/lib/db/client";
 import { type PostingFacts, type PostingScope, postingFacts } from "@/lib/db/queries/cost-history";
 import { costVersion } from "@/lib/db/queries/data-version";
 import { KeptData } from "@/lib/services/kept-reports";
 import { queueMoment } from "@/lib/services/series/queue";
 import { readSetting } from "@/lib/services/settings";
+import { patchSubsystems } from "@/lib/subsystem/patch-subsystems";
 import { COST_SETTINGS, loadRates } from "./cost-settings";
+import { loadPeople, type People } from "./people";
 
-export type LoadedCosting = Costing & { currency: string; estimate: FormulaInUse };
+export type LoadedCosting = Costing & { estimate: FormulaInUse };
 
-/** The formula follows how people review now. */
-const REFIT_TO_LATEST = 500;
+/** The formula is held against how people review now. */
+const LATEST_SAMPLES = 500;
 
-const WITH_USER = { user: { select: { email: true } } } as const;
-
-export function ledgerEntry(row: CostEntry & { user?: { email: string } | null }): LedgerEntry {
-  const { side, basis, activity, minutes, model } = row;
+export function ledgerEntry(row: CostEntry): LedgerEntry {
+  const { side, basis, activity, minutes, model, currency } = row;
   const tokens = { input: row.inputTokens, output: row.outputTokens, cached: row.cachedTokens };
-  const person = (row.spentBy ?? row.user?.email ?? row.actorName).toLowerCase();
-  return { side, basis, activity, minutes, model, tokens, money: row.moneyMicros, person };
+  return {
+    side,
+    basis,
+    activity,
+    minutes,
+    model,
+    tokens,
+    money: row.moneyMicros,
+    currency: currency ?? undefined,
+    person: null,
+  };
 }
 
 /** Invented series are counted only while there are no real ones. */
@@ -31,25 +42,31 @@ export async function showsSample(db: Queryable): Promise<boolean> {
   return first?.isSample ?? false;
 }
 
-async function fitFormula(db: Queryable): Promise<FormulaInUse> {
-  const { perMail, perHundredWords, perHundredLines, refit } = await readSetting(db, COST_SETTINGS);
+export async function statedFormula(db: Queryable): Promise<Formula> {
+  const { perMail, perHundredWords, perHundredLines } = await readSetting(db, COST_SETTINGS);
+  return { perMail, perHundredWords, perHundredLines };
+}
+
+export async function loadLoggedSamples(db: Queryable): Promise<LoggedSample[]> {
   const logged = await db.costEntry.findMany({
     where: { activity: "review", minutes: { gt: 0 }, posting: { series: { isSample: false } } },
     select: { postingId: true },
     orderBy: { id: "desc" },
-    take: REFIT_TO_LATEST,
+    take: LATEST_SAMPLES,
   });
   const postings = await loadPostingHistories(db, { postingIds: logged.flatMap(({ postingId }) => postingId ?? []) });
-  const samples = postings.flatMap((posting) => loggedSample(posting) ?? []);
-  return chooseFormula({ perMail, perHundredWords, perHundredLines }, samples, refit);
+  return postings.flatMap(loggedSamples);
 }
 
-const fittedFormula = new KeptData({ version: costVersion, load: fitFormula }).report((formula, _: null) => formula);
+const checkedFormula = new KeptData({
+  version: costVersion,
+  load: async (db) => checkFormula(await statedFormula(db), await loadLoggedSamples(db)),
+}).report((formula, _: null) => formula);
 
 export async function loadCosting(db: Queryable, now = new Date()): Promise<LoadedCosting> {
   const [rates, estimate, asOf] = await Promise.all([
     loadRates(db),
-    fittedFormula.exact(db, null),
+    checkedFormula.exact(db, null),
     queueMoment(db, now),
   ]);
   return { ...rates, formula: estimate.formula, estimate, asOf };
@@ -59,49 +76,51 @@ export async function loadHistories(db: Queryable, seriesIds: number[]): Promise
   const [rows, postings] = await Promise.all([
     db.series.findMany({
       where: { id: { in: seriesIds } },
-      select: { id: true, title: true, subsystems: true, fate: true, waitingSince: true, aiDisclosed: true },
+      select: { id: true, title: true, fate: true, waitingSince: true, aiDisclosed: true },
     }),
     loadPostingHistories(db, { seriesIds }),
   ]);
   const bySeries = groupBy(postings, (posting) => posting.seriesId);
-  return rows.map(({ fate, waitingSince, ...series }) => {
-    const isWaiting = waitingSince !== null;
-    const own = bySeries.get(series.id) ?? [];
-    return { ...series, standing: standingOf(fate, isWaiting), isWaiting, postings: own };
+  return rows.map(({ waitingSince, ...series }) => {
+    return { ...series, isWaiting: waitingSince !== null, postings: bySeries.get(series.id) ?? [] };
   });
 }
 
 type LoadedPosting = PostingHistory & { seriesId: number };
 
-function standingOf(fate: Fate, isWaiting: boolean): SeriesHistory["standing"] {
-  if (fate !== "unknown") return fate === "not_merged" ? "turned_down" : "merged";
-  return isWaiting ? "new" : "with_author";
-}
-
 export async function loadPostingHistories(db: Queryable, scope: PostingScope): Promise<LoadedPosting[]> {
   const posting: Prisma.PostingWhereInput =
     "postingIds" in scope ? { id: { in: scope.postingIds } } : { seriesId: { in: scope.seriesIds } };
-  const [facts, entries] = await Promise.all([
+  const [facts, rows, people] = await Promise.all([
     postingFacts(db, scope),
-    db.costEntry.findMany({ where: { posting }, include: WITH_USER }),
+    db.costEntry.findMany({ where: { posting }, include: { review: { select: { patchNumbers: true } } } }),
+    loadPeople(db),
   ]);
-  const byPosting = groupBy(entries, (entry) => entry.postingId);
-  return facts.map((one) => postingHistory(one, (byPosting.get(one.id) ?? []).map(ledgerEntry)));
+  const byPosting = groupBy(rows, (row) => row.postingId);
+  return facts.map((one) => {
+    const entries = (byPosting.get(one.id) ?? []).map((row) => {
+      return { ...ledgerEntry(row), person: people.ofEntry(row), patches: row.review?.patchNumbers };
+    });
+    return postingHistory(one, entries, people);
+  });
 }
 
-function postingHistory(facts: PostingFacts, entries: LedgerEntry[]): LoadedPosting {
-  const { id, seriesId, version, lines, replies, reviews } = facts;
+function postingHistory(facts: PostingFacts, entries: LoggedEntry[], people: People): LoadedPosting {
+  const { id, seriesId, version, lines, replies, decidedAt } = facts;
+  const patches = facts.patches ?? [];
+  const subsystems = patchSubsystems(patches.map(([, , paths]) => paths));
   return {
-    id,
-    seriesId,
-    version,
-    lines,
-    entries,
+    ...{ id, seriesId, version, lines, entries },
     postedAt: new Date(facts.postedAt),
     appliedAt: facts.appliedAt === null ? null : new Date(facts.appliedAt),
-    decidedAt: (reviews ?? []).map(([at]) => new Date(at)),
-    replies: (replies ?? []).map(([at, from, person, words, index, size]) => {
-      return { sentAt: new Date(at), from, person, words, patch: index === null ? null : { index, lines: size ?? 0 } };
+    decidedAt: (decidedAt ?? []).map((at) => new Date(at)),
+    patches: patches.map(([number, size], index) => ({
+      number,
+      lines: size,
+      subsystem: subsystems[index] ?? NO_SUBSYSTEM,
+    })),
+    replies: (replies ?? []).map(([at, from, address, words, patch]) => {
+      return { sentAt: new Date(at), from, person: people.ofAddress(address), words, patch };
     }),
   };
 }

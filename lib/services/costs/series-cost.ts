@@ -6,7 +6,7 @@ import { type ListedEntry, listEntries } from "./ledger-entries";
 import { loadCosting, loadHistories } from "./load-history";
 
 export type SeriesCostView = Omit<SeriesCost, "versions"> & {
-  versions: Omit<VersionCost, "entries">[];
+  versions: Omit<VersionCost, "entries" | "patches">[];
   entries: ListedEntry[];
   currency: string;
   estimate: FormulaInUse;
@@ -28,6 +28,6 @@ export async function seriesCost(db: Queryable, anyPostingId: number): Promise<S
   const cost = costOfSeries(orNotFound(history, "That series"), costing);
   const { currency, estimate, asOf } = costing;
   // A version's own entries hold an estimate for each named reviewer, which is nobody's business.
-  const versions = cost.versions.map(({ entries: _, ...version }) => version);
+  const versions = cost.versions.map(({ entries: _entries, patches: _patches, ...version }) => version);
   return { ...cost, versions, entries, currency, estimate, asOf };
 }

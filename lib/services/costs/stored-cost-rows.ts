@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { groupBy } from "@/lib/collections";
+import type { LedgerEntry } from "@/lib/cost/ledger";
 import type { CostEntry, Queryable } from "@/lib/db/client";
 import { Refusal } from "@/lib/errors";
 import type { Recorded } from "@/lib/services/reviews/own-records";
@@ -14,7 +15,7 @@ export type NamedEntry = Recorded &
 type NamedRows = { byId: Map<string | undefined, NamedEntry[]>; contentKeys: Set<string | undefined> };
 
 /** `lacksId` is set for a row that was stored before its sheet had ids. */
-type Standing = { isStored: boolean; lacksId?: boolean; replaces?: NamedEntry[] };
+export type Standing = { isStored: boolean; lacksId?: boolean; replaces?: NamedEntry[] };
 
 const contentKey = (row: CostRow, position = 0): string => `csv:${row.key}:${position}`;
 
@@ -47,7 +48,7 @@ export async function standingsOf(
   db: Queryable,
   rows: CostRow[],
   named: NamedRows,
-): Promise<(row: CostRow) => Standing> {
+): Promise<(row: CostRow) => Standing | Refusal> {
   const ids = rows.flatMap(({ entryId }) => (entryId && /^\d{1,9}$/.test(entryId) ? Number(entryId) : []));
   const found = await db.costEntry.findMany({
     where: { OR: [{ importKey: { in: rows.map((row) => contentKey(row)) } }, { id: { in: ids } }] },
@@ -62,9 +63,9 @@ export async function standingsOf(
     if (keys.has(contentKey(row))) return { isStored: true, lacksId: row.costId !== null };
     if (!row.costId && named.contentKeys.has(contentKey(row))) return { isStored: true };
     const original = exported.get(`${row.entryId} ${dayOf(row.date)}`);
-    if (original && !hasFiguresOf(original, row)) {
+    if (original && !hasFiguresOf(original, row.entries[0])) {
       const advice = "An edited export changes nothing: remove that entry, then import this file again.";
-      throw new Refusal("conflict", `Entry ${original.id} is stored with other figures. ${advice}`);
+      return new Refusal("conflict", `Entry ${original.id} is stored with other figures. ${advice}`);
     }
     return { isStored: original !== undefined };
   };
@@ -76,7 +77,7 @@ function isAsImported({ importKey, note }: NamedEntry, row: CostRow): boolean {
 }
 
 /** Within the rounding that the export and a spreadsheet do: a minute and a cent. */
-function hasFiguresOf(stored: CostEntry, { entries: [entry] }: CostRow): boolean {
+export function hasFiguresOf(stored: CostEntry, entry: LedgerEntry | undefined): boolean {
   const within = (limit: number, a?: number | bigint | null, b?: number | bigint | null): boolean =>
     Math.abs(Number(a ?? 0) - Number(b ?? 0)) < limit;
   return (

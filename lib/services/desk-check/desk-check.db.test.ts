@@ -51,10 +51,10 @@ test("a respin is seen although the earlier version arrives later", async () => 
   );
   expect(await verdictOf(id)).toBe("pass");
   await imported(mailText({ id: "v1", subject: "[PATCH] net: free the widget", hour: 1, body: patchBody("Free it.") }));
-  expect(await verdictOf(id)).toBe("warn");
-  expect((await showDeskCheck(db, id)).gates[4]?.evidence).toMatchObject([
-    { message: "This version came 4 hours after the one before." },
-  ]);
+  expect(await showDeskCheck(db, id)).toMatchObject({
+    verdict: "pass",
+    note: "This version came 4 hours after the one before.",
+  });
 });
 
 test("a preview changes nothing, and saving does what it showed", async () => {
@@ -135,8 +135,9 @@ test("the price rests on other reviewed series, and on logged minutes where ther
   const [fresh, reviewed] = await db.posting.findMany({ orderBy: { title: "asc" } });
   await (await apiAs(db, "maintainer"))("POST", `/postings/${reviewed!.id}/reviews`, {
     outcome: "accepted",
-    minutes: 90,
   });
+  const logged = { activity: "review", minutes: 90, spentBy: "rex@example.org" };
+  await (await apiAs(db, "maintainer"))("POST", `/postings/${reviewed!.id}/cost-entries`, logged);
 
   const price = await priceReview(db, fresh!.id, new Date("2030-01-01"));
   expect(price.precedents.filter(({ estimated }) => !estimated)).toMatchObject([

@@ -33,20 +33,17 @@ export type ReviewPrice = {
 
 const reviewed = new KeptData({ version: costVersion, load: reviewedPostings }).report((postings, _: null) => postings);
 
-/** What reviewing a posting may take, judged by the most similar postings of other series that were reviewed. */
+/** What reviewing a posting may take, judged by the reviewed postings of other series that are nearest in size. */
 export async function priceReview(db: Queryable, postingId: number, now = new Date()): Promise<ReviewPrice> {
   const found = await db.posting.findUnique({
     where: { id: postingId },
     include: { series: { select: { isSample: true } } },
   });
-  const { seriesId, series, insertions, deletions, patchCount, version, rfc, subsystems } = orNotFound(
-    found,
-    `Posting ${postingId}`,
-  );
+  const { seriesId, series, insertions, deletions } = orNotFound(found, `Posting ${postingId}`);
   const settledBy = new Date(now.getTime() - SETTLING_DAYS * DAY_MS);
   const [history, costing] = await Promise.all([reviewed.exact(db, null), loadCosting(db, now)]);
   const nearest = nearestPrecedents(
-    { lines: insertions + deletions, patches: patchCount, version, rfc, subsystems },
+    insertions + deletions,
     history.filter(
       (other) =>
         other.seriesId !== seriesId &&
@@ -64,7 +61,7 @@ export async function priceReview(db: Queryable, postingId: number, now = new Da
     const title = titles.find((row) => row.id === id)?.title ?? "";
     const postings = histories.filter((posting) => posting.id === id);
     const { review } = costOfSeries(
-      { id: seriesId, title, subsystems, standing: "new", aiDisclosed: false, postings },
+      { id: seriesId, title, fate: "unknown", isWaiting: false, aiDisclosed: false, postings },
       costing,
     );
     const minutes = totalMinutes(review);

@@ -3,7 +3,7 @@ import { postingFigures } from "@/lib/db/queries/desk-checks";
 import { orNotFound } from "@/lib/errors";
 import { type GateResult, judge, UNCHECKED } from "@/lib/gates/judge";
 import type { Measurements } from "@/lib/gates/measurement";
-import { withRespin } from "@/lib/gates/size";
+import { respinNote, withRespin } from "@/lib/gates/size";
 import type { Verdict } from "@/lib/gates/thresholds";
 import { measureIfQuick } from "./measure-postings";
 import { loadOwnThresholds, thresholdsFor } from "./thresholds";
@@ -23,6 +23,8 @@ export type ShownDeskCheck = {
   treeFiles: number | null;
   problem: string | null;
   unchecked: string;
+  /** Worth knowing, though no gate objects to it. */
+  note: string | null;
 };
 
 /** A posting's stored measurements, judged by the thresholds and overrules now in force. */
@@ -41,6 +43,7 @@ export async function showDeskCheck(db: Queryable, postingId: number): Promise<S
     treeFiles: stored?.treeFiles ?? null,
     problem: stored?.problem ?? null,
     unchecked: UNCHECKED,
+    note: respinNote(metricsOf(figures).respinHours),
   };
   if (!figures.metrics || !stored?.measurements) return { ...about, verdict: null, gates: [] };
 

@@ -8,9 +8,9 @@ import {
   reviewerFigures,
   standingHumanFindings,
 } from "@/lib/cost/ai-reviewer";
-import { NO_SUBSYSTEM } from "@/lib/cost/burden";
 import { FINDING_CLASS_NAMES, type FindingClass } from "@/lib/cost/finding";
 import { sumKnown } from "@/lib/cost/statistics";
+import { NO_SUBSYSTEM } from "@/lib/cost/subsystem-shares";
 import type { Prisma, Queryable } from "@/lib/db/client";
 import { findingVersion } from "@/lib/db/queries/data-version";
 import { loadRates } from "@/lib/services/costs/cost-settings";

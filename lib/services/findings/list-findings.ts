@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { NO_SUBSYSTEM } from "@/lib/cost/burden";
 import { FINDING_CLASS_NAMES, SEVERITIES, VERDICT_NAMES } from "@/lib/cost/finding";
 import { sumKnown } from "@/lib/cost/statistics";
+import { NO_SUBSYSTEM } from "@/lib/cost/subsystem-shares";
 import type { Finding, Prisma, Queryable } from "@/lib/db/client";
 import { showsSample } from "@/lib/services/costs/load-history";
 import { seriesIdOf } from "@/lib/services/costs/series-cost";

@@ -12,8 +12,9 @@ const SILENCE_MS = 60_000;
 
 export type ImportState = "running" | "finished" | "cut-off" | "undone";
 
-export type ImportRunRow = Omit<ImportRun, "rejections" | "principal" | "aliveAt" | "circleId"> & {
+export type ImportRunRow = Omit<ImportRun, "rejections" | "notes" | "principal" | "aliveAt" | "circleId"> & {
   rejections: Rejection[];
+  notes: Rejection[];
   state: ImportState;
   isPrivate: boolean;
   /** Whether this reader may undo it. */
@@ -33,13 +34,26 @@ export function mayUndo(actor: Actor, { principal }: ImportRun): boolean {
 export async function listImportRuns(db: Database, actor: Actor, paging: Paging): Promise<Page<ImportRunRow>> {
   const runs = await db.importRun.findMany({ orderBy: { id: "desc" }, ...sliceOf(paging) });
   const items = runs.map((run) => {
-    const { rejections, principal: _principal, aliveAt: _aliveAt, circleId, ...shown } = run;
+    const { rejections, notes, principal: _principal, aliveAt: _aliveAt, circleId, ...shown } = run;
     const state = importState(run);
     const canUndo = mayUndo(actor, run) && (state === "finished" || state === "cut-off");
-    return { ...shown, rejections: rejections as Rejection[], state, isPrivate: circleId !== null, canUndo };
+    return {
+      ...shown,
+      rejections: rejections as Rejection[],
+      notes: notes as Rejection[],
+      state,
+      isPrivate: circleId !== null,
+      canUndo,
+    };
   });
   return pageOf(items, await db.importRun.count(), paging);
 }
+
+const storableRejection = ({ file, line, reason }: Rejection): Rejection => ({
+  file: storable(file),
+  line,
+  reason: storable(reason),
+});
 
 type Opening = { label: string; circleId: number | null; sourceId?: number };
 
@@ -83,17 +97,14 @@ export class ImportRecord {
   }
 
   private async write(ending: { finishedAt?: Date; aliveAt?: Date } = {}): Promise<void> {
-    const { added = 0, unchanged = 0, rejected = 0, rejections = [] } = this.summary ?? {};
+    const { added = 0, unchanged = 0, rejected = 0, rejections = [], notes = [] } = this.summary ?? {};
     const data = {
       label: storable(this.label),
       added: this.before.added + added,
       unchanged: this.before.unchanged + unchanged,
       rejected: this.before.rejected + rejected,
-      rejections: rejections.map(({ file, line, reason }) => ({
-        file: storable(file),
-        line,
-        reason: storable(reason),
-      })),
+      rejections: rejections.map(storableRejection),
+      notes: notes.map(storableRejection),
     };
     await this.db.importRun.updateMany({ where: { id: this.id }, data: { ...data, aliveAt: new Date(), ...ending } });
   }

@@ -20,6 +20,8 @@ export type ImportSummary = {
   rejected: number;
   /** The first rejections. */
   rejections: Rejection[];
+  /** The first items that went in with something left out. */
+  notes: Rejection[];
   /** The first bugs that the input went to. Any bug's id opens its cluster. */
   bugIds: number[];
 };
@@ -52,7 +54,7 @@ const LISTED_BUGS = 20;
 
 /** Where every format sends what it reads. It stores records in batches, and counts what became of each. */
 export class ImportSink {
-  readonly summary: ImportSummary = { added: 0, unchanged: 0, rejected: 0, rejections: [], bugIds: [] };
+  readonly summary: ImportSummary = { added: 0, unchanged: 0, rejected: 0, rejections: [], notes: [], bugIds: [] };
   private pending: Pending[] = [];
   private pendingBytes = 0;
   private storing: Promise<void> = Promise.resolve();
@@ -86,6 +88,10 @@ export class ImportSink {
     this.summary.rejected += count;
     if (this.summary.rejections.length < LISTED_REJECTIONS) this.summary.rejections.push(rejection);
     this.options.onRejection?.(rejection);
+  }
+
+  note(note: Rejection): void {
+    if (this.summary.notes.length < LISTED_REJECTIONS) this.summary.notes.push(note);
   }
 
   /** Resolves when every record added so far is committed. */

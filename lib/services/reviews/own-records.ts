@@ -3,10 +3,13 @@ import { type Actor, can } from "@/lib/services/actor";
 
 export type Recorded = { actorName: string; userId: number | null };
 
+export function isOwn(actor: Actor, row: Recorded): boolean {
+  return row.userId === actor.userId && (row.userId !== null || row.actorName === actor.name);
+}
+
 /** People take back what they recorded themselves; an admin may take back anything. */
 export function mayWithdraw(actor: Actor, row: Recorded): boolean {
-  const isOwn = row.userId === actor.userId && (row.userId !== null || row.actorName === actor.name);
-  return can(actor, isOwn ? "maintainer" : "admin");
+  return can(actor, isOwn(actor, row) ? "maintainer" : "admin");
 }
 
 export function requireMayWithdraw(actor: Actor, row: Recorded): void {

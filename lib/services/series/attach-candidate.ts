@@ -17,7 +17,7 @@ import { threadMessages } from "./thread-mail";
 export type PatchFile = { name: string; bytes: Uint8Array };
 
 /** `title`, `commitMessage` and `author` describe a bare diff; a patch file has its own. */
-export type CandidateInput = Omit<DiffDetails, "version"> & {
+export type CandidateInput = Omit<DiffDetails, "version" | "earlierTitle"> & {
   bugId: number;
   /** A diff, or `git format-patch` output. */
   text?: string;
@@ -104,7 +104,11 @@ export async function attachCandidate(
   const previous = previousPostingId ? await tx.posting.findUnique({ where: { id: previousPostingId } }) : undefined;
   if (previous === null) throw new Refusal("not_found", `Posting ${previousPostingId} does not exist.`);
 
-  const mail = await readPatchFiles(sources, { ...details, version: previous && previous.version + 1 });
+  const mail = await readPatchFiles(sources, {
+    ...details,
+    version: previous && previous.version + 1,
+    earlierTitle: previous?.title,
+  });
   // A patch for a private bug gives that bug away.
   const arrival = { ...BY_HAND, isSample, circleId: previous?.circleId ?? circleId };
   const added = (await insertMail(tx, mail, arrival)).length > 0;

@@ -6,7 +6,10 @@ import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { minutesField, tokensField } from "@/lib/services/costs/cost-fields";
 import { idField } from "@/lib/services/fields";
 import { changingIdentity } from "@/lib/services/identity/refresh";
+import { principalOf } from "@/lib/services/privacy/reader";
+import { isOwn } from "@/lib/services/reviews/own-records";
 import { type AttachedCandidate, attachCandidate, decideCandidate } from "./attach-candidate";
+import { refreshSeriesOf } from "./derive-series";
 
 export const attachmentSchema = z.object({
   clusterId: idField,
@@ -24,7 +27,7 @@ export const attachmentSchema = z.object({
   minutes: minutesField,
 });
 
-/** Attaches a patch to a cluster, and records what it took to make. Doing it again replaces those figures. */
+/** Attaches a patch to a cluster, and records what it took to make. Doing it again replaces one's own figures only. */
 export function attachWithCost(
   db: Database,
   actor: Actor,
@@ -37,26 +40,26 @@ export function attachWithCost(
     const attached = await attachCandidate(tx, actor, { bugId: leadBugId, text, files, title, previousPostingId });
     const { postingId } = attached;
     if (model) {
-      await tx.submission.upsert({
-        where: { postingId },
-        create: { postingId, model, actorName: actor.name },
-        update: { model },
+      await tx.submission.createMany({ data: [{ postingId, model, actorName: actor.name }], skipDuplicates: true });
+      await tx.submission.updateMany({
+        where: { postingId, OR: [{ actorName: actor.name }, { model: null }] },
+        data: { model },
       });
     }
     const figures = { inputTokens, outputTokens, minutes };
     if (Object.values(figures).some((figure) => typeof figure === "number")) {
-      const importKey = `attached:${postingId}`;
+      const earlier = await tx.costEntry.findMany({ where: { postingId, importKey: { startsWith: "attached:" } } });
+      const importKey =
+        earlier.find((entry) => isOwn(actor, entry))?.importKey ?? `attached:${postingId}:${principalOf(actor)}`;
       const entry = { ...figures, model: model || undefined, ...signedBy(actor) };
-      const create = {
-        ...entry,
-        side: "generation",
-        activity: "writing",
-        basis: "reported",
-        postingId,
-        importKey,
-      } as const;
-      await tx.costEntry.upsert({ where: { importKey }, create, update: entry });
+      const kind = { side: "generation", activity: "writing", basis: "reported" } as const;
+      await tx.costEntry.upsert({
+        where: { importKey },
+        create: { ...entry, ...kind, postingId, importKey },
+        update: entry,
+      });
     }
+    if (model) await refreshSeriesOf(tx, [postingId]);
     return attached;
   });
 }

@@ -1,13 +1,15 @@
 import type { Prisma, Queryable } from "@/lib/db/client";
 import { MADE_UP_DOMAIN } from "@/lib/mail/message";
 import { STALE_DAYS } from "@/lib/series/queue";
+import { liveMailSources } from "@/lib/services/sources/stale-sources";
 import { DAY_MS } from "@/lib/text/dates";
 
-/** With no mail for this long, the mailbox is an archive, and waits are measured to its end. */
+/** With no mail for this long, and no source that should bring some, the mailbox is an archive, and waits are measured to its end. */
 const LIVE_WITHIN_DAYS = 14;
 
 /** The moment that waits and silences are measured to. */
 export async function queueMoment(db: Queryable, now = new Date()): Promise<Date> {
+  if ((await liveMailSources(db)).length > 0) return now;
   const newest = await db.posting.findFirst({
     // A patch that was attached here today does not show that the mailbox is up to date.
     where: {

@@ -5,7 +5,7 @@ import { messageSummaries, type StoredSummary } from "@/lib/db/queries/messages"
 import { linkedIds } from "@/lib/db/shared-keys";
 import { seeingEveryRow, wholeDatabase } from "@/lib/db/visibility/scoped-database";
 import { sightingsInMail } from "@/lib/fates/thread-sightings";
-import { isSamePerson, type PrimaryAddress, partsOf } from "@/lib/series/posting";
+import { isByAuthor, type PrimaryAddress, partsOf } from "@/lib/series/posting";
 import type { MailSummary } from "@/lib/series/summary";
 import { partNumber, threadPostings } from "@/lib/series/thread";
 import { deriveAiFindings } from "@/lib/services/derive-ai-findings";
@@ -25,7 +25,7 @@ const NOWHERE = { postingId: null, role: null, patchNumber: null, sender: null, 
 
 function placesIn({ id, thread }: SavedPosting, primary: PrimaryAddress): [string, object][] {
   const place = (mail: MailSummary, role: string, patchNumber: number | null): [string, object] => {
-    const byAuthor = role !== "reply" || isSamePerson(mail.from, thread.root.from, primary);
+    const byAuthor = role !== "reply" || isByAuthor(mail, thread, primary);
     const sender = mail.isBot ? "bot" : byAuthor ? "author" : "reviewer";
     return [mail.messageId, { postingId: id, role, patchNumber, sender, person: primary(mail.from.address) }];
   };

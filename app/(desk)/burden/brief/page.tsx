@@ -1,65 +1,86 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { type RouteProps, readQuery } from "@/app/page-input";
-import { KeyFigures } from "@/components/charts/key-figures";
+import type { RouteProps } from "@/app/page-input";
 import { hrefWithQuery } from "@/components/charts/rows-href";
 import { EstimateNote } from "@/components/estimate-note";
 import { OutdatedNote } from "@/components/outdated-note";
+import { StaleMailNote } from "@/components/stale-mail-note";
 import { InventedBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Page } from "@/components/ui/page";
 import { requireAccess } from "@/lib/auth/session";
-import { burdenReports } from "@/lib/services/costs/burden-report";
-import { burdenFilterSchema } from "@/lib/services/costs/burden-rows";
-import { headlineFigures } from "../headline";
-import { PeriodChart, SubsystemChart } from "../measure-charts";
-import { NEVER_MERGED, REVIEW_HOURS } from "../measures";
+import { FATES } from "@/lib/cost/burden-row";
+import { totalMoney } from "@/lib/cost/ledger";
+import { formatEstimatedMoney, formatMoney } from "@/lib/cost/money";
+import type { BurdenReport } from "@/lib/services/costs/burden-report";
+import { formatDay } from "@/lib/text/dates";
+import { ComparisonChart } from "../comparison-chart";
+import { HoursBySubsystem, HoursOverTime } from "../hours-charts";
 import { NoSeries } from "../no-series";
+import { Summary } from "../summary";
+import { type BurdenView, chartsHref, loadView } from "../view";
 import { PrintButton } from "./print-button";
-import { briefSentences, scopeOf } from "./sentences";
 
 export const metadata: Metadata = { title: "What patch review costs" };
 
+/** What the brief covers, since a printed page shows no filter. */
+function scopeOf({ report: { lastPostedAt }, filter }: BurdenView): string {
+  const parts = [
+    filter.subsystem?.join(", ") ?? "All subsystems",
+    filter.fate && `${FATES[filter.fate].toLowerCase()} only`,
+    filter.aiDisclosed !== undefined && (filter.aiDisclosed ? "disclosed AI only" : "undisclosed only"),
+    (filter.queued || filter.queuedOn) && "waiting only",
+    lastPostedAt && `patches posted up to ${formatDay(lastPostedAt)}`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+function worthOf({ total: { review }, currency }: BurdenReport): string[] {
+  const money = totalMoney(review);
+  if (money === null) return [];
+  const amount = (review.estimatedMoney === null ? formatMoney : formatEstimatedMoney)(money, currency);
+  return [
+    `In money, that review comes to ${amount}${review.fullyPriced ? "" : `, without what has no price in ${currency}`}.`,
+  ];
+}
+
 export default async function BriefPage(props: RouteProps): Promise<ReactNode> {
-  const { db, actor } = await requireAccess("viewer");
-  const filter = await readQuery(burdenFilterSchema, props);
-  const { value: report, outdatedAt } = await burdenReports.recent(db, filter);
-  const chart = { report, filter, brief: true };
+  const viewer = await requireAccess("viewer");
+  const view = await loadView(viewer, props);
+  const { report } = view;
   const actions = (
     <>
-      <ButtonLink href={hrefWithQuery("/burden", filter)}>All figures</ButtonLink>
+      <ButtonLink href={hrefWithQuery("/burden", view.query)}>Back</ButtonLink>
       <PrintButton />
     </>
   );
   return (
     // As wide on screen as on paper, because the charts are measured on screen.
-    <div className="mx-auto max-w-[42rem]">
+    <div className="mx-auto max-w-[45rem]">
       <Page
         title="What patch review costs"
         description={
           <>
-            {scopeOf(report, filter)}. {report.isSample && <InventedBadge />}
+            {scopeOf(view)}. {report.isSample && <InventedBadge />}
           </>
         }
         actions={actions}
       >
-        <OutdatedNote at={outdatedAt} />
+        <StaleMailNote viewer={viewer} />
+        <OutdatedNote at={view.outdatedAt} />
         {report.total.series === 0 ? (
-          <NoSeries actor={actor} clearHref={report.allSubsystems.length > 0 ? "/burden/brief" : null} />
+          <NoSeries
+            actor={viewer.actor}
+            clearHref={report.allSubsystems.length > 0 ? chartsHref({}, "/burden/brief") : null}
+          />
         ) : (
           <>
-            <KeyFigures figures={headlineFigures(report, filter).slice(0, 4)} />
-            <ul className="flex list-disc flex-col gap-0.5 pl-5">
-              {briefSentences(report).map((sentence) => (
-                <li key={sentence}>{sentence}</li>
-              ))}
-            </ul>
-            <PeriodChart {...chart} measure={REVIEW_HOURS} />
-            {filter.subsystem ? (
-              <PeriodChart {...chart} measure={NEVER_MERGED} />
-            ) : (
-              <SubsystemChart {...chart} measure={REVIEW_HOURS} />
-            )}
+            <Summary view={view} more={worthOf(report)} />
+            <ComparisonChart view={view} path="/burden/brief" height={190} />
+            <div className="grid gap-3 sm:grid-cols-2">
+              <HoursOverTime view={view} height={100} />
+              <HoursBySubsystem view={view} />
+            </div>
             {report.total.review.minutes.estimated !== null && <EstimateNote estimate={report.estimate} />}
           </>
         )}

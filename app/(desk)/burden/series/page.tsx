@@ -7,20 +7,24 @@ import { hrefWithQuery } from "@/components/charts/rows-href";
 import { OutdatedNote } from "@/components/outdated-note";
 import { Badge, InventedBadge } from "@/components/ui/badge";
 import { ButtonLink, buttonClass } from "@/components/ui/button";
+import { Checkbox } from "@/components/ui/field";
+import { FilterBar } from "@/components/ui/filter-bar";
 import { Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { SortHeader } from "@/components/ui/sort-header";
 import { Table, Td, Th } from "@/components/ui/table";
 import { API_ROOT } from "@/lib/api/address";
 import { requireAccess } from "@/lib/auth/session";
-import { FATES } from "@/lib/cost/burden";
+import { FATES } from "@/lib/cost/burden-row";
 import { formatDays, formatMinutes } from "@/lib/cost/duration";
 import { formatRatio } from "@/lib/cost/series-cost";
 import { burdenSeriesLists, burdenSeriesSchema, type SeriesBurden } from "@/lib/services/costs/burden-series";
 import { pageFrom, pagingFields } from "@/lib/services/paging";
 import { countOf, formatCount } from "@/lib/text/count";
-import { BurdenFilters } from "../burden-filters";
+import { formatDay } from "@/lib/text/dates";
+import { FateSelects, PostedBetween, SubsystemSelect } from "../burden-filters";
 import { NoSeries } from "../no-series";
+import { chartsHref } from "../view";
 
 export const metadata: Metadata = { title: "Review burden by series" };
 
@@ -32,7 +36,7 @@ const COLUMNS: { label: string; sort?: keyof SeriesBurden; read: (row: SeriesBur
   {
     label: "Generation",
     sort: "generationMinutes",
-    read: (row) => (row.generationMinutes === null ? UNKNOWN : formatMinutes(row.generationMinutes)),
+    read: (row) => row.generationMinutes !== null && formatMinutes(row.generationMinutes),
   },
   {
     label: "Review",
@@ -41,6 +45,12 @@ const COLUMNS: { label: string; sort?: keyof SeriesBurden; read: (row: SeriesBur
       reviewMinutes === null ? UNKNOWN : (estimatedMinutes === null ? "" : "≈ ") + formatMinutes(reviewMinutes),
   },
   { label: "Ratio", read: ({ timeRatio }) => timeRatio && formatRatio(timeRatio) },
+  {
+    label: "Turnaround",
+    sort: "turnaroundDays",
+    read: (row) => row.turnaroundDays !== null && formatDays(row.turnaroundDays),
+  },
+  { label: "In review", sort: "reviewDays", read: (row) => row.reviewDays !== null && formatDays(row.reviewDays) },
   {
     label: "To first review",
     sort: "daysToFirstReview",
@@ -52,23 +62,33 @@ const COLUMNS: { label: string; sort?: keyof SeriesBurden; read: (row: SeriesBur
 export default async function BurdenSeriesPage(props: RouteProps): Promise<ReactNode> {
   const { db, actor } = await requireAccess("viewer");
   const { page, perPage, ...query } = await readQuery(burdenSeriesSchema.extend(pagingFields), props);
-  const { sort, order, ...filter } = query;
+  const { sort, order, known, compare, ...filter } = query;
+  const narrowed = [
+    filter.subsystem && "each with its share in the subsystem",
+    (filter.from || filter.to) && "with the versions posted in the period",
+    (known || compare) && "of which the chart's figures are known",
+    filter.queuedOn && `that waited for a first review on ${formatDay(filter.queuedOn)}`,
+  ];
   const { value, outdatedAt } = await burdenSeriesLists.recent(db, query);
   const { rows, allSubsystems } = value;
   const { items, total } = pageFrom(rows, { page, perPage });
   const actions = (
     <>
-      <ButtonLink href={hrefWithQuery("/burden", filter)}>Charts</ButtonLink>
+      <ButtonLink href={chartsHref(filter)}>Charts</ButtonLink>
+      <a href={`${API_ROOT}/cost-entries.csv`} className={buttonClass()}>
+        <Download /> Whole ledger
+      </a>
       <a href={hrefWithQuery(`${API_ROOT}/burden/series.csv`, query)} className={buttonClass()}>
         <Download /> CSV
       </a>
     </>
   );
+  const columns = COLUMNS.filter(({ sort: column, read }) => column === sort || items.some(read));
   const head = (
     <>
       <Th>Series</Th>
       <Th>Fate</Th>
-      {COLUMNS.map(({ label, sort: column }) =>
+      {columns.map(({ label, sort: column }) =>
         column ? (
           <SortHeader key={label} numeric column={column} sorting={{ sort, order }}>
             {label}
@@ -84,11 +104,18 @@ export default async function BurdenSeriesPage(props: RouteProps): Promise<React
   return (
     <Page
       title="Review burden by series"
-      description={`${countOf(total, "series", "series")}, with the versions posted in the period. ≈ marks an estimate.`}
+      description={`${[countOf(total, "series", "series"), ...narrowed].filter(Boolean).join(", ")}. ≈ marks an estimate.`}
       actions={actions}
     >
       <OutdatedNote at={outdatedAt} />
-      <BurdenFilters filter={filter} subsystems={allSubsystems} />
+      <FilterBar>
+        <SubsystemSelect chosen={filter.subsystem} subsystems={allSubsystems}>
+          <option value="">All subsystems</option>
+        </SubsystemSelect>
+        <FateSelects filter={filter} />
+        <PostedBetween filter={filter} />
+        <Checkbox name="queued" label="Waiting only" defaultChecked={filter.queued} />
+      </FilterBar>
       {total === 0 ? (
         <NoSeries actor={actor} clearHref={allSubsystems.length > 0 ? "/burden/series" : null} />
       ) : (
@@ -111,7 +138,7 @@ export default async function BurdenSeriesPage(props: RouteProps): Promise<React
                   </div>
                 </Td>
                 <Td className="whitespace-nowrap">{FATES[row.fate]}</Td>
-                {COLUMNS.map(({ label, read }) => (
+                {columns.map(({ label, read }) => (
                   <Td key={label} numeric>
                     {read(row)}
                   </Td>

@@ -1,3 +1,4 @@
+import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import { cache, type ReactNode } from "react";
 import { DeskVerdictBadge } from "@/components/desk-verdict-badge";
@@ -17,7 +18,7 @@ import { countOf } from "@/lib/text/count";
 import { ExpandableRow } from "./gates/expandable-row";
 import { diffPlaceOf, GateRow } from "./gates/gate-row";
 import { ReplyButtons } from "./gates/reply-buttons";
-import { ReviewPriceRow } from "./gates/review-price";
+import { formatRange, ReviewPriceRow } from "./gates/review-price";
 import type { SectionProps } from "./section";
 
 /** The panel and the diff's marks both need it. */
@@ -56,23 +57,18 @@ export async function DeskCheckPanel(section: SectionProps): Promise<ReactNode> 
   const isMaintainer = can(viewer.actor, "maintainer");
   const passed = check.gates.filter(isQuiet);
   const notable = check.gates.filter((gate) => !isQuiet(gate)).toSorted((a, b) => placeOf(a) - placeOf(b));
-  return (
-    <Panel
-      flush
-      id="desk-check"
-      title="Desk check"
-      description={check.unchecked}
-      actions={
-        check.verdict && (
-          <>
-            <DeskVerdictBadge verdict={check.verdict} />
-            {isMaintainer && (
-              <ReplyButtons key={postingId} postingId={postingId} mayReturn={objectionsIn(check).length > 0} />
-            )}
-          </>
-        )
-      }
-    >
+  const isClean = check.verdict === "pass" && check.gates.every(({ status }) => status === "pass");
+  const replies = check.verdict && isMaintainer && (
+    <ReplyButtons key={postingId} postingId={postingId} mayReturn={objectionsIn(check).length > 0} />
+  );
+  const actions = check.verdict && !isClean && (
+    <>
+      <DeskVerdictBadge verdict={check.verdict} />
+      {replies}
+    </>
+  );
+  const panel = (
+    <Panel flush id="desk-check" title="Desk check" description={check.unchecked} actions={actions}>
       <ReviewPriceRow price={price} />
       {notable.map((gate) => (
         <GateRow key={`${postingId} ${gate.name}`} gate={gate} section={section} />
@@ -94,6 +90,20 @@ export async function DeskCheckPanel(section: SectionProps): Promise<ReactNode> 
         </p>
       )}
     </Panel>
+  );
+  if (!isClean) return panel;
+  return (
+    <div className="flex items-start gap-2">
+      <details className="group/check min-w-0 grow">
+        <summary className="flex min-h-6 cursor-pointer items-center gap-1 text-muted group-open/check:mb-2">
+          <ChevronRight aria-hidden className="size-4 shrink-0 group-open/check:rotate-90" />
+          The desk check found nothing. {check.note}{" "}
+          {price.minutes && `Likely ${formatRange(price.minutes.likely)} of review.`}
+        </summary>
+        {panel}
+      </details>
+      {replies}
+    </div>
   );
 }
 

@@ -1,15 +1,15 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { ApiForm } from "@/components/api/api-form";
-import { EstimateNote } from "@/components/estimate-note";
-import { Checkbox, Field, Input } from "@/components/ui/field";
+import { Field, Input } from "@/components/ui/field";
 import { Panel } from "@/components/ui/page";
 import { requireAccess } from "@/lib/auth/session";
-import { MAX_LINES_READ_PER_MAIL, MIN_SAMPLES_TO_REFIT } from "@/lib/cost/estimate";
-import { COST_SETTINGS, unpricedModels } from "@/lib/services/costs/cost-settings";
-import { loadCosting } from "@/lib/services/costs/load-history";
+import { MAX_LINES_READ_PER_MAIL } from "@/lib/cost/estimate";
+import { COST_SETTINGS, listPrices, unpricedModels } from "@/lib/services/costs/cost-settings";
+import { previewRefit } from "@/lib/services/costs/refit";
 import { readSetting } from "@/lib/services/settings";
 import { PriceTable } from "./price-table";
+import { RefitPanel } from "./refit-panel";
 
 export const metadata: Metadata = { title: "Rates" };
 
@@ -25,20 +25,21 @@ const TERMS = [
 
 export default async function RatesPage(): Promise<ReactNode> {
   const { db } = await requireAccess("admin");
-  const [settings, costing, unpriced] = await Promise.all([
+  const [settings, refit, prices, unpriced] = await Promise.all([
     readSetting(db, COST_SETTINGS),
-    loadCosting(db),
+    previewRefit(db),
+    listPrices(db),
     unpricedModels(db),
   ]);
   return (
     <>
       <Panel title="Time" description="What an hour costs, and how review time is estimated where nobody logged it.">
-        <ApiForm method="PUT" path="/settings/costs" submit="Save" done="Rates saved.">
+        <ApiForm key={JSON.stringify(settings)} method="PUT" path="/settings/costs" submit="Save" done="Rates saved.">
           <div className="grid gap-3 sm:grid-cols-3">
             <Field label="Hourly rate" hint="Leave it empty to keep time out of the money.">
               <Input name="hourlyRate" inputMode="decimal" defaultValue={settings.hourlyRate ?? ""} />
             </Field>
-            <Field label="Currency" hint="Changing it converts no amounts.">
+            <Field label="Currency" hint="Bills and prices keep their own. Sums leave out those in another.">
               <Input name="currency" required maxLength={3} defaultValue={settings.currency} />
             </Field>
           </div>
@@ -49,15 +50,10 @@ export default async function RatesPage(): Promise<ReactNode> {
               </Field>
             ))}
           </div>
-          <Checkbox
-            name="refit"
-            defaultChecked={settings.refit}
-            label={`Refit these three to logged minutes, from ${MIN_SAMPLES_TO_REFIT} answered versions on`}
-          />
-          <EstimateNote estimate={costing.estimate} />
         </ApiForm>
       </Panel>
-      <PriceTable prices={[...costing.prices]} unpriced={unpriced} currency={settings.currency} />
+      <RefitPanel refit={refit} settings={settings} />
+      <PriceTable prices={prices} unpriced={unpriced} currency={settings.currency} />
     </>
   );
 }

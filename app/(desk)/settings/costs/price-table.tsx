@@ -7,7 +7,9 @@ import { EmptyState, Panel } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
 import { type Micros, moneyToDecimal, type TokenPrice } from "@/lib/cost/money";
 
-type Props = { prices: [model: string, price: TokenPrice][]; unpriced: string[]; currency: string };
+import type { ListedPrice } from "@/lib/services/costs/cost-settings";
+
+type Props = { prices: ListedPrice[]; unpriced: string[]; currency: string };
 
 const KINDS = { input: "Input", output: "Output", cached: "Cached input" } as const;
 const KIND_NAMES = Object.keys(KINDS) as (keyof TokenPrice)[];
@@ -18,8 +20,8 @@ function shown(micros: Micros | null | undefined): string {
 
 export function PriceTable({ prices, unpriced, currency }: Props): ReactNode {
   const rows = [
-    ...unpriced.map((model) => ({ model, price: undefined })),
-    ...prices.map(([model, price]) => ({ model, price })).sort((a, b) => a.model.localeCompare(b.model)),
+    ...unpriced.flatMap((model) => (prices.some((price) => price.model === model) ? [] : { model, price: undefined })),
+    ...prices.map((price) => ({ model: price.model, price })),
   ];
   const head = (
     <>
@@ -49,6 +51,7 @@ export function PriceTable({ prices, unpriced, currency }: Props): ReactNode {
             <tr key={model}>
               <Td className="font-mono">
                 {model} {!price && <Badge tone="warn">In use, no price</Badge>}
+                {price && price.currency !== currency && <Badge tone="warn">In {price.currency}, so not used</Badge>}
               </Td>
               {KIND_NAMES.map((kind) => (
                 <Td key={kind} numeric>
@@ -56,7 +59,11 @@ export function PriceTable({ prices, unpriced, currency }: Props): ReactNode {
                 </Td>
               ))}
               <Td numeric className="space-x-2">
-                <PriceDialog label={price ? "Edit" : "Set price"} model={model} price={price} />
+                <PriceDialog
+                  label={price ? "Edit" : "Set price"}
+                  model={model}
+                  price={price?.currency === currency ? price : undefined}
+                />
                 {price && (
                   <ApiButton
                     small

@@ -14,9 +14,10 @@ const costSheet: FileFormat = {
     const bytes = await file.bytes();
     sink.atEnd(async () => {
       try {
-        const { problems, ...counts } = await importCosts(sink.db, sink.actor, bytes);
+        const { problems, notes, ...counts } = await importCosts(sink.db, sink.actor, bytes);
         sink.count(counts);
         for (const { line, message } of problems) sink.reject({ file: file.name, line, reason: message });
+        for (const { line, message } of notes) sink.note({ file: file.name, line, reason: message });
       } catch (error) {
         sink.reject(rejectionFor(file.name, error));
       }

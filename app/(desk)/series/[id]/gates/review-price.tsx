@@ -9,7 +9,7 @@ import { countOf, formatCount } from "@/lib/text/count";
 import { ExpandableRow } from "./expandable-row";
 
 /** Rounded outwards, since more digits would claim a precision that the estimate lacks. */
-function formatRange({ low, high }: Range): string {
+export function formatRange({ low, high }: Range): string {
   const inMinutes = high <= 60;
   const rounded = (minutes: number, round: (value: number) => number): number => {
     if (inMinutes) return round(minutes / 5) * 5;
@@ -69,8 +69,8 @@ export function ReviewPriceRow({ price }: { price: ReviewPrice }): ReactNode {
   return (
     <ExpandableRow badge={<Badge>Estimate</Badge>} name="price" summary={summary}>
       <p className="text-muted text-xs">
-        All reviewers' time for one version. Similar means near in lines and patches, and alike in subsystem, round and
-        RFC status. {precedents.length - estimated} of these times were logged
+        All reviewers' time for one version. Similar means near in changed lines. {precedents.length - estimated} of
+        these times were logged
         {estimated > 0 && `, and ${estimated} estimated from the mail as ${formula}`}.
       </p>
       <Precedents precedents={precedents} />

@@ -85,7 +85,7 @@ export function CostLedger({ cost: { id, entries, versions, currency }, actor, p
                 <Td numeric>{entry.minutes !== null && formatMinutes(entry.minutes)}</Td>
                 <Td numeric>{tokens !== null && formatCount(tokens)}</Td>
                 <Td numeric>
-                  {(entry.spendMicros !== null || tokens !== null) && formatMoney(entry.spendMicros, currency)}
+                  {(entry.spendMicros !== null || tokens !== null) && formatMoney(entry.spendMicros, entry.currency)}
                 </Td>
                 <Td numeric>
                   {mayWithdraw(actor, entry) && (

@@ -1,62 +1,62 @@
 import type { ReactNode } from "react";
-import { type KeyFigure, KeyFigures } from "@/components/charts/key-figures";
 import { EstimateNote } from "@/components/estimate-note";
 import { Notice } from "@/components/ui/page";
-import { formatMinutes } from "@/lib/cost/duration";
-import { BASES, type Effort, formatEffort, totalMinutes, totalMoney } from "@/lib/cost/ledger";
-import { formatEstimatedMoney, formatMoney } from "@/lib/cost/money";
-import { formatRatio, type Ratio } from "@/lib/cost/series-cost";
-import { seriesCost } from "@/lib/services/costs/series-cost";
+import { daysOnEachSide } from "@/lib/cost/burden-row";
+import { formatDays, formatMinutes } from "@/lib/cost/duration";
+import { loggedMinutes, totalMinutes } from "@/lib/cost/ledger";
+import { formatRatio } from "@/lib/cost/series-cost";
+import { sum } from "@/lib/cost/statistics";
+import { type SeriesCostView, seriesCost } from "@/lib/services/costs/series-cost";
 import { countOf } from "@/lib/text/count";
 import type { SectionProps } from "../section";
-import { CostCharts } from "./cost-charts";
+import { CostChart, formatWorth, VersionTable } from "./cost-charts";
 import { CostLedger } from "./cost-ledger";
+
+function reviewInWords({ review }: SeriesCostView): string {
+  const [minutes, logged] = [totalMinutes(review), loggedMinutes(review)];
+  if (minutes === null) return "no review that is known";
+  if (review.minutes.estimated === null) return `${formatMinutes(minutes)} of review`;
+  return `${formatMinutes(minutes)} of review (${logged === null ? "" : `${formatMinutes(logged)} logged, the rest `}estimated from the mail)`;
+}
+
+function comparisonOf(cost: SeriesCostView): string {
+  const { generation, review, versions, timeRatio, moneyRatio, currency } = cost;
+  const money =
+    moneyRatio &&
+    `; in money, ${formatWorth(generation, currency)} against ${formatWorth(review, currency)}, or ${formatRatio(moneyRatio)}`;
+  const writing = totalMinutes(generation);
+  if (writing !== null) {
+    return `${formatMinutes(writing)} of writing took ${reviewInWords(cost)}${timeRatio ? `: ${formatRatio(timeRatio)}` : ""}${money ?? ""}.`;
+  }
+  const { turnaroundDays, reviewDays } = daysOnEachSide(cost);
+  const lines = countOf(sum(versions.map((version) => version.lines)), "changed line");
+  const days =
+    turnaroundDays !== null &&
+    reviewDays !== null &&
+    `, and spent ${formatDays(turnaroundDays)} being reworked against ${formatDays(reviewDays)} in review`;
+  return `${lines} in ${countOf(versions.length, "version")} took ${reviewInWords(cost)}${days || ""}${money ?? ""}.`;
+}
 
 export async function CostPanel({ viewer: { db, actor }, seriesId, postingId }: SectionProps): Promise<ReactNode> {
   const cost = await seriesCost(db, seriesId);
-  const { generation, review, currency, timeRatio, moneyRatio } = cost;
-  const unpriced = [...new Set([...generation.unpricedModels, ...review.unpricedModels])];
-  const figures = [
-    sideFigure("Generation", generation, currency, "Nobody has said what writing it took"),
-    sideFigure("Review", review, currency, "No minutes logged, and no reviewer has replied"),
-    ratioFigure("Ratio in time", timeRatio, "Needs the time of both sides"),
-    ratioFigure("Ratio in money", moneyRatio, "Needs both sides, with all time and tokens priced"),
-  ];
+  const { generation, review, currency } = cost;
+  const leftOut = [generation, review].flatMap(({ unpricedModels, otherCurrencies }) => [
+    ...unpricedModels.map((model) => `the tokens of ${model}`),
+    ...otherCurrencies.map((other) => `bills in ${other}`),
+  ]);
   return (
-    <section id="cost" aria-label="Cost" className="@container flex flex-col gap-3">
-      <KeyFigures figures={figures} />
-      {unpriced.length > 0 && (
-        <Notice tone="warn">
-          The tokens of {unpriced.join(", ")} have no price, so the money leaves them out. An admin sets prices under
-          Settings, Rates.
+    <section id="cost" aria-label="Cost" className="flex flex-col gap-3">
+      <p className="text-base">{comparisonOf(cost)}</p>
+      <CostChart cost={cost} />
+      <VersionTable cost={cost} />
+      {leftOut.length > 0 && (
+        <Notice>
+          The money leaves out {[...new Set(leftOut)].join(" and ")}, which have no price in {currency}. An admin sets
+          prices under Settings, Rates.
         </Notice>
       )}
-      <CostCharts cost={cost} />
-      {review.minutes.estimated !== null && <EstimateNote estimate={cost.estimate} />}
       <CostLedger cost={cost} actor={actor} postingId={postingId} />
+      {review.minutes.estimated !== null && <EstimateNote estimate={cost.estimate} />}
     </section>
   );
-}
-
-function sideFigure(label: string, effort: Effort, currency: string, whyUnknown: string): KeyFigure {
-  const money = totalMoney(effort);
-  const priced =
-    money === null ? null : (effort.estimatedMoney === null ? formatMoney : formatEstimatedMoney)(money, currency);
-  const tokens = effort.tokens === null ? null : countOf(effort.tokens, "token");
-  const times = BASES.flatMap((basis) => {
-    const minutes = effort.minutes[basis];
-    return minutes === null ? [] : [minutes === totalMinutes(effort) ? basis : `${formatMinutes(minutes)} ${basis}`];
-  });
-  const [value, ...others] = [times.length > 0 ? formatEffort(effort) : null, priced, tokens].filter(Boolean);
-  const note = [...(times.length > 0 ? times : ["time unknown"]), ...others].join(" · ");
-  return value ? { label, value, note } : { label, value: "unknown", note: whyUnknown };
-}
-
-function ratioFigure(label: string, ratio: Ratio | null, whyNone: string): KeyFigure {
-  if (!ratio) return { label, value: "no ratio", note: whyNone };
-  const notes = [
-    `Generation : review, ${ratio.estimated ? "partly estimated" : "as logged"}`,
-    ratio.atMost && "a version's generation is unknown",
-  ];
-  return { label, value: formatRatio(ratio), note: notes.filter(Boolean).join("; ") };
 }

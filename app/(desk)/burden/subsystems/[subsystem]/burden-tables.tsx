@@ -1,19 +1,15 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { hrefWithQuery } from "@/components/charts/rows-href";
 import { Panel } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
 import { TopRows } from "@/components/ui/top-rows";
 import type { Burden } from "@/lib/cost/burden";
 import { formatDays, formatHours, formatMinutes } from "@/lib/cost/duration";
-import { formatEffort } from "@/lib/cost/ledger";
+import { totalMinutes } from "@/lib/cost/ledger";
 import { formatShare, type Spread, share } from "@/lib/cost/statistics";
-import type { BurdenReport } from "@/lib/services/costs/burden-report";
-import type { BurdenFilter } from "@/lib/services/costs/burden-rows";
 import { formatCount } from "@/lib/text/count";
-import { fromReviewTime } from "./headline";
+import { type BurdenView, rowsHref, subsystemHref } from "../../view";
 
-type Props = { report: BurdenReport; filter: BurdenFilter };
 type Figure = [label: string, read: (burden: Burden) => ReactNode];
 
 function withSample(figure: string, count: number): ReactNode {
@@ -27,31 +23,23 @@ function withSample(figure: string, count: number): ReactNode {
 
 const medianDays = ({ median, count }: Spread): ReactNode => withSample(formatDays(median), count);
 
-const medianMinutes = (burden: Burden, { median, count }: Spread): ReactNode =>
-  withSample(fromReviewTime(burden, formatMinutes(median)), count);
+const medianMinutes = ({ median, count }: Spread): ReactNode => withSample(formatMinutes(median), count);
 
 const SERIES: Figure = ["Series", (burden) => formatCount(burden.series)];
-const PER_SERIES: Figure = ["Review per series", (burden) => medianMinutes(burden, burden.minutesPerSeries)];
-const NEVER_MERGED: Figure = [
-  "Time never merged",
-  (burden) => fromReviewTime(burden, formatShare(burden.neverMergedShare)),
-];
+const PER_SERIES: Figure = ["Review per series", (burden) => medianMinutes(burden.minutesPerSeries)];
+const NEVER_MERGED: Figure = ["Time on work not merged", (burden) => formatShare(burden.neverMergedShare)];
 const FIRST_REVIEW: Figure = ["To first review", (burden) => medianDays(burden.daysToFirstReview)];
 
 const BY_SUBSYSTEM: Figure[] = [
   SERIES,
-  ["Review time", (burden) => formatEffort(burden.review, formatHours)],
+  ["Review time", (burden) => formatHours(totalMinutes(burden.review))],
   PER_SERIES,
   NEVER_MERGED,
   FIRST_REVIEW,
   ["Queue age", (burden) => medianDays(burden.queueAge)],
   [
     "Busiest reviewer",
-    (burden) =>
-      withSample(
-        fromReviewTime(burden, formatShare(burden.concentration.busiestShare)),
-        burden.concentration.reviewers,
-      ),
+    (burden) => withSample(formatShare(burden.concentration.busiestShare), burden.concentration.reviewers),
   ],
 ];
 
@@ -59,13 +47,21 @@ const BY_DISCLOSURE: Figure[] = [
   SERIES,
   ["Merged", (burden) => withSample(formatShare(share(burden.mergedSeries, burden.series)), burden.series)],
   PER_SERIES,
-  ["Review per 100 lines", (burden) => medianMinutes(burden, burden.minutesPerHundredLines)],
+  ["Review per 100 lines", (burden) => medianMinutes(burden.minutesPerHundredLines)],
   NEVER_MERGED,
   FIRST_REVIEW,
   ["Versions per series", ({ versionsPerSeries: { median, count } }) => withSample(String(median), count)],
 ];
 
-export function SubsystemTable({ report, filter, allRows }: Props & { allRows: boolean }): ReactNode {
+export function SubsystemTable({
+  view: { report, query },
+  name,
+  allRows,
+}: {
+  view: BurdenView;
+  name: string;
+  allRows: boolean;
+}): ReactNode {
   const cells = (burden: Burden): ReactNode =>
     BY_SUBSYSTEM.map(([label, read]) => (
       <Td key={label} numeric>
@@ -80,10 +76,15 @@ export function SubsystemTable({ report, filter, allRows }: Props & { allRows: b
   return (
     <Panel
       title="By subsystem"
-      description="The most review time first. Figures with a sample size are medians, or shares of review time."
+      description="The times add up to the total, though a series may be in several. Figures with a sample size are medians, or shares of review time."
       flush
     >
-      <TopRows rows={report.subsystems} allRows={allRows} path="/burden" query={filter}>
+      <TopRows
+        rows={report.subsystems}
+        allRows={allRows}
+        path={`/burden/subsystems/${encodeURIComponent(name)}`}
+        query={query}
+      >
         {(shown) => (
           <Table label="Burden by subsystem" head={head}>
             <tr className="font-medium">
@@ -93,11 +94,7 @@ export function SubsystemTable({ report, filter, allRows }: Props & { allRows: b
             {shown.map((burden) => (
               <tr key={burden.subsystem}>
                 <Td>
-                  <Link
-                    href={hrefWithQuery("/burden", { ...filter, subsystem: burden.subsystem })}
-                    prefetch={false}
-                    className="link"
-                  >
+                  <Link href={subsystemHref(burden.subsystem, query)} prefetch={false} className="link">
                     {burden.subsystem}
                   </Link>
                 </Td>
@@ -111,7 +108,7 @@ export function SubsystemTable({ report, filter, allRows }: Props & { allRows: b
   );
 }
 
-export function DisclosureTable({ report, filter }: Props): ReactNode {
+export function DisclosureTable({ view: { report, filter } }: { view: BurdenView }): ReactNode {
   const groups = [
     { label: "Disclosed AI", aiDisclosed: true, burden: report.disclosed },
     { label: "Undisclosed", aiDisclosed: false, burden: report.undisclosed },
@@ -121,7 +118,7 @@ export function DisclosureTable({ report, filter }: Props): ReactNode {
       <Th>Median or share</Th>
       {groups.map(({ label, aiDisclosed }) => (
         <Th key={label} numeric>
-          <Link href={hrefWithQuery("/burden/series", { ...filter, aiDisclosed })} prefetch={false} className="link">
+          <Link href={rowsHref(filter, { aiDisclosed })} prefetch={false} className="link">
             {label}
           </Link>
         </Th>
