@@ -21,6 +21,8 @@ const CREATE_HISTORY = `
     applied_steps_count INTEGER NOT NULL DEFAULT 0
   )`;
 
+const DISK_FULL = "53100";
+
 export function migrationsFolder(): string {
   return join(packageRoot(), "prisma/migrations");
 }
@@ -79,6 +81,8 @@ export async function inRawTransaction<T>(url: string, work: (client: pg.Client)
   try {
     await client.connect();
   } catch (error) {
+    if ((error as pg.DatabaseError).code === DISK_FULL)
+      throw new Refusal("unavailable", "The disk is full. Free some space and try again.");
     const cause = messageOf(error) || (error as NodeJS.ErrnoException).code;
     throw new Refusal("unavailable", `Cannot connect to the database: ${cause}. Check DATABASE_URL.`);
   }

@@ -15,8 +15,10 @@ export function clientAddress(peer: string, forwardedFor: string): string {
   const withoutMapping = (address: string): string => address.trim().replace(/^::ffff:/, "");
   const forwarded = withoutMapping(forwardedFor.split(",").at(-1) ?? "");
   const address = NEARBY.test(withoutMapping(peer)) && isIP(forwarded) ? forwarded : withoutMapping(peer);
+  if (isIP(address) !== 6) return address;
   // One IPv6 customer has a whole /64.
-  return address.split(":").slice(0, 4).join(":");
+  const zeros = ":0".repeat(Math.max(0, 9 - address.split(":").length));
+  return address.replace("::", `${zeros}:`).split(":").slice(0, 4).join(":");
 }
 
 function contentSecurityPolicy(isDevelopment: boolean): string {
