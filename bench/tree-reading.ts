@@ -7,6 +7,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createDatabase, type Database } from "@/lib/db/client";
+import { migrate } from "@/lib/db/migrate";
 import { formatBytes } from "@/lib/input/limits";
 import { openPaths } from "@/lib/input/open-paths";
 import { OPERATOR } from "@/lib/services/actor";
@@ -45,6 +46,7 @@ async function measure(folder: string, serverUrl: string): Promise<void> {
   const git = (...args: string[]): string => execFileSync("git", ["-C", folder, ...args], { encoding: "utf8" }).trim();
   git("update-ref", "refs/heads/main", "refs/tags/v2.100");
   const database = await createServerDatabase(serverUrl);
+  await migrate(database.url);
   const db = createDatabase(database.url);
   try {
     await importMail(db, join(folder, "list.mbox"));

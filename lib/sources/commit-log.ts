@@ -5,42 +5,61 @@ import { storable } from "@/lib/text/decode";
 import { streamGit } from "./git";
 import type { KernelTree } from "./kernel-tree";
 
-/** A stretch of history: revisions and `^` exclusions as `git log` takes them, back to a date. */
+/** A stretch of history: full hashes and `^` exclusions as `git log` takes them, back to a date. */
 export type Walk = { revisions: string[]; since?: Date | null };
 
 const FORMAT = "--format=%H%n%ct%n%P%n%an%n%ae%n%s%n%b";
 const DIFF = ["diff-tree", "--stdin", "-r", "--no-ext-diff", "--no-textconv", "--format=%x00%H"];
 
-/** Newest first, without merges, and never more than a pipe's worth in memory. */
-export async function* logCommits(tree: KernelTree, { revisions, since }: Walk): AsyncGenerator<LoggedCommit[]> {
-  const limit = since && +since > 0 ? [`--since=${since.toISOString()}`] : [];
-  const command = [
-    "log",
-    "-z",
-    "--no-merges",
-    "--no-show-signature",
-    "--no-notes",
-    "--encoding=UTF-8",
-    FORMAT,
-    ...limit,
-  ];
+/** Git keeps every commit that it has walked in memory, so a long history is walked by several processes in turn. */
+const COMMITS_PER_PROCESS = 100_000;
+
+type Logged = LoggedCommit & { parents: string[] };
+
+function readRecord(record: string): Logged {
+  const [hash = "", seconds, parents = "", authorName = "", address = "", title = "", ...body] = record.split("\n");
+  const named = { hash, authorName, authorAddress: address.toLowerCase(), title, body: body.join("\n") };
+  return {
+    ...named,
+    at: new Date(Number(seconds) * 1000),
+    isRoot: !parents,
+    parents: parents ? parents.split(" ") : [],
+  };
+}
+
+async function* logSlice(tree: KernelTree, { revisions, since }: Walk, most: number): AsyncGenerator<Logged[]> {
+  const limits = [`--max-count=${most}`, ...(since && +since > 0 ? [`--since=${since.toISOString()}`] : [])];
+  const command = ["log", "-z", "--no-show-signature", "--no-notes", "--encoding=UTF-8", FORMAT, ...limits, "--stdin"];
   let rest = "";
-  for await (const text of streamGit(tree.folder, { command, revisions, paths: [] })) {
+  for await (const text of streamGit(tree.folder, { command, input: `${revisions.join("\n")}\n` })) {
     const records = (rest + text).split("\0");
     rest = records.pop() ?? "";
-    yield records.map((record) => {
-      const [hash = "", seconds, parents, authorName = "", address = "", title = "", ...body] = record.split("\n");
-      const at = new Date(Number(seconds) * 1000);
-      return {
-        hash,
-        at,
-        isRoot: !parents,
-        authorName,
-        authorAddress: address.toLowerCase(),
-        title,
-        body: body.join("\n"),
-      };
-    });
+    yield records.map(readRecord);
+  }
+}
+
+/** As a number, since a piece of a string keeps all the text that it was cut from in memory. */
+const shortened = (hash: string): bigint => BigInt(`0x${hash.slice(0, 24)}`);
+
+/** Newest first and without merges, a pipe's worth at a time. Where clocks were wrong, a commit may come twice. */
+export async function* logCommits(
+  tree: KernelTree,
+  { revisions, since }: Walk,
+  slice = COMMITS_PER_PROCESS,
+): AsyncGenerator<LoggedCommit[]> {
+  const excluded = revisions.filter((revision) => revision.startsWith("^"));
+  const unwalked = new Set(revisions.filter((revision) => !revision.startsWith("^")));
+  for (let count = slice; count === slice && unwalked.size > 0; ) {
+    const walked = new Set<bigint>();
+    for await (const commits of logSlice(tree, { revisions: [...unwalked, ...excluded], since }, slice)) {
+      for (const { hash, parents } of commits) {
+        unwalked.delete(hash);
+        walked.add(shortened(hash));
+        for (const parent of parents) if (!walked.has(shortened(parent))) unwalked.add(parent);
+      }
+      yield commits.filter(({ parents }) => parents.length < 2);
+    }
+    count = walked.size;
   }
 }
 

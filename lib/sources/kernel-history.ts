@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { chunked, groupBy } from "@/lib/collections";
+import { groupBy } from "@/lib/collections";
 import { COMMIT_HASH, hashKey } from "@/lib/identity/commit";
 import { fixedCommits, readTrailers } from "@/lib/series/trailers";
 import { DAY_MS } from "@/lib/text/dates";
@@ -16,8 +16,6 @@ export type TreeCommit = {
 
 const LOG_FORMAT = ["log", "-z", "--no-show-signature", "--format=%H%n%ct%n%s%n%b"];
 const WHOLE_HISTORY_MS = 600_000;
-/** Each call walks the history again, and a command line has a limited length. */
-const HASHES_PER_CALL = 20_000;
 
 function readLog(text: string): TreeCommit[] {
   return text
@@ -69,14 +67,37 @@ async function titled(tree: KernelTree, titles: string[], revision: string, sinc
   return readLog(text).filter((commit) => titles.includes(commit.title));
 }
 
-/** The first `v` tag that holds each commit, for those that one does. */
-export async function firstReleases(tree: KernelTree, hashes: string[]): Promise<Map<string, string>> {
-  const command = ["name-rev", "--tags", "--refs=v[0-9]*"];
+/**
+ * The first `v` tag that holds each commit, for those that one does. It lists one release at a time, and only those that
+ * are late enough: `git name-rev` would hold the kernel's whole history in memory.
+ */
+export async function firstReleases(
+  tree: KernelTree,
+  commits: Pick<TreeCommit, "hash" | "committedAt">[],
+): Promise<Map<string, string>> {
   const releases = new Map<string, string>();
-  for (const revisions of chunked(hashes, HASHES_PER_CALL)) {
-    const { text } = await tree.git({ command, revisions, timeoutMs: WHOLE_HISTORY_MS });
-    for (const [, hash, release] of text.matchAll(/^([0-9a-f]+) (?:tags\/)?(v\d[^~^\n]*)/gm))
-      releases.set(hash as string, release as string);
+  if (commits.length === 0) return releases;
+  const { text } = await tree.git({
+    command: ["for-each-ref", "--format=%(creatordate:unix) %(refname:strip=2)", "refs/tags/v[0-9]*"],
+  });
+  const tags = [...text.matchAll(/^(\d+) (v[\d.]+(?:-rc\d+)?)$/gm)]
+    .map(([, seconds, name = ""]) => ({
+      name,
+      at: Number(seconds) * 1000,
+      order: name.includes("-rc") ? name.replace("-rc", ".0.0.") : `${name}.0.1`,
+    }))
+    .sort((a, b) => a.order.localeCompare(b.order, "en", { numeric: true }));
+  let pending = commits;
+  for (const [index, { name, at }] of tags.entries()) {
+    if (!pending.some(({ committedAt }) => +committedAt <= at + DAY_MS)) continue;
+    const revisions = [
+      `refs/tags/${name}`,
+      ...tags.slice(Math.max(0, index - 1), index).map((tag) => `^refs/tags/${tag.name}`),
+    ];
+    const listed = await tree.git({ command: ["rev-list"], revisions, answers: [128], timeoutMs: WHOLE_HISTORY_MS });
+    const released = new Set(listed.text.split("\n"));
+    for (const { hash } of pending) if (released.has(hash)) releases.set(hash, name);
+    pending = pending.filter(({ hash }) => !released.has(hash));
   }
   return releases;
 }
@@ -93,10 +114,7 @@ export async function lookUpCommits(tree: KernelTree, mentions: string[]): Promi
   for (const [title, [commit, another]] of groupBy(await titled(tree, titles, "HEAD"), ({ title }) => title)) {
     if (commit && !another) found.set(title, commit);
   }
-  const releases = await firstReleases(
-    tree,
-    [...found.values()].map(({ hash }) => hash),
-  );
+  const releases = await firstReleases(tree, [...found.values()]);
   for (const commit of found.values()) commit.firstRelease = releases.get(commit.hash) ?? null;
   return found;
 }

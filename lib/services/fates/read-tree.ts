@@ -55,9 +55,12 @@ async function search(pass: Pass, walk: Walk, sought: Sought): Promise<Set<strin
   return kept;
 }
 
-async function storedCommits({ db, tree }: Pass, where: Prisma.SightingWhereInput = {}): Promise<string[]> {
-  const rows = await db.sighting.groupBy({ by: ["hash"], where: { treeId: tree.id, kind: "commit", ...where } });
-  return rows.flatMap(({ hash }) => hash ?? []);
+async function storedCommits(
+  { db, tree }: Pass,
+  where: Prisma.SightingWhereInput = {},
+): Promise<{ hash: string; committedAt: Date }[]> {
+  const rows = await db.sighting.groupBy({ by: ["hash", "at"], where: { treeId: tree.id, kind: "commit", ...where } });
+  return rows.flatMap(({ hash, at }) => (hash ? [{ hash, committedAt: at }] : []));
 }
 
 /** Returns whether the history was rewritten. */
@@ -68,7 +71,11 @@ async function readNewCommits(pass: Pass, sought: Sought): Promise<boolean> {
   if (!tree.head || (!from && head.edge)) return false;
   const left = from ? await commitsLeftBehind(git, from, head.hash) : null;
   const gone =
-    left?.size === 0 ? [] : (await storedCommits(pass)).filter((hash) => !kept.has(hash) && (left?.has(hash) ?? true));
+    left?.size === 0
+      ? []
+      : (await storedCommits(pass))
+          .map(({ hash }) => hash)
+          .filter((hash) => !kept.has(hash) && (left?.has(hash) ?? true));
   for (const hashes of chunked(gone, ROWS_AT_ONCE)) await save(pass, [], { hash: { in: hashes } });
   return left ? left.size > 0 : tree.edge === head.edge;
 }
@@ -118,8 +125,8 @@ async function readCode(pass: Pass, patches: StoredSought[]): Promise<void> {
 }
 
 async function nameReleases(pass: Pass, where: Prisma.SightingWhereInput): Promise<void> {
-  const hashes = await storedCommits(pass, { ...where, release: null });
-  if (hashes.length > 0) await saveReleases(pass.db, pass.tree.id, await firstReleases(pass.git, hashes));
+  const releases = await firstReleases(pass.git, await storedCommits(pass, { ...where, release: null }));
+  if (releases.size > 0) await saveReleases(pass.db, pass.tree.id, releases);
 }
 
 /** Returns what the tree's row is to say from now on, or null when nothing has changed. */
