@@ -22,13 +22,14 @@ export function BarChart({ stacked = false, upright = false, below, ...chart }: 
           {...{ title, unit, category, series, rows, height, stacked, upright }}
           sharesAxis={below !== undefined}
         />
+        {below && <p className="text-muted text-xs">{below.label}</p>}
         {below && (
           <BarPlot
             {...{ category, rows, stacked, upright }}
             title={below.label}
             unit={below.unit}
             series={[below]}
-            height={84}
+            height={76}
           />
         )}
       </div>

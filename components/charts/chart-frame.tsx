@@ -103,7 +103,7 @@ export function ChartFrame({ mark, children, ...chart }: ChartProps & { mark: Ma
   const cut = maxRows !== undefined && rows.length > maxRows ? `; first ${maxRows} of ${rows.length} rows` : "";
   return (
     <Figure {...chart} sample={chart.sample + cut}>
-      <Legend series={series} mark={mark} />
+      <Legend series={series.filter((one) => !one.unit)} mark={mark} />
       {children}
       <ChartFooter {...chart} csvHref={`data:text/csv;charset=utf-8,${encodeURIComponent(chartCsv(chart))}`}>
         <ChartTable {...{ title, unit, category, series, rows }} />

@@ -20,7 +20,7 @@ export type ScatterProps = {
   /** The smallest x that the axes must reach. */
   least: number;
   /** Diagonals, each by its multiple of `parity`. */
-  guides: { factor: number; label: string }[];
+  guides: { factor: number; label?: string }[];
   height: number;
 };
 
@@ -65,7 +65,7 @@ export function ScatterPlot({ points, x, y, parity, least, guides, height }: Sca
             const [low, high] = [Math.max(start, start / factor), Math.min(end, end / factor)];
             const [x2, y2] = [percent(across(high)), percent(down(high * factor * parity))];
             return (
-              <g key={label}>
+              <g key={factor}>
                 <line
                   x1={percent(across(low))}
                   y1={percent(down(low * factor * parity))}

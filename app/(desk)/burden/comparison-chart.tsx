@@ -32,7 +32,7 @@ function looks(currency: string): Record<ComparisonName, Look> {
       x: { label: "The author's turnaround between versions", unit: "days" },
       y: { label: "In review", unit: "days" },
       least: 0.1,
-      reading: "Above the solid line, it was with its reviewers for longer than with its author.",
+      reading: "Above the solid line, review took longer than rework.",
       empty: "This needs a series with a second version.",
     },
     lines: {
@@ -42,11 +42,8 @@ function looks(currency: string): Record<ComparisonName, Look> {
       scale: 1 / 60,
       least: 1,
       parity: 0.01,
-      guides: [
-        { factor: 1, label: "100 lines an hour" },
-        { factor: 10, label: "10 lines an hour" },
-      ],
-      reading: "The higher above the diagonals, the more review each line took.",
+      guides: [{ factor: 1 }, { factor: 10 }],
+      reading: "The solid line is 100 lines an hour, and the dashed one 10.",
       empty: "This needs a series that a reviewer has answered.",
     },
     minutes: {

@@ -48,9 +48,9 @@ function againstWriting(
 function whereItWent({ total: { minutesByFate } }: BurdenReport, minutes: number): string {
   const { merged, partly_merged, turned_down, open, quiet } = minutesByFate;
   const parts = [
-    `${percent((merged + partly_merged) / minutes)} of the time went to work that was merged${partly_merged > 0 ? ", wholly or in part," : ""} and ${turned_down > 0 ? percent(turned_down / minutes) : "none"} to work that is known not to be`,
+    `${percent((merged + partly_merged) / minutes)} of that time went to work that merged${partly_merged > 0 ? " at least in part" : ""}, and ${turned_down > 0 ? percent(turned_down / minutes) : "none"} to work known not to have`,
     open > 0 && `${percent(open / minutes)} is still open`,
-    quiet > 0 && `for ${percent(quiet / minutes)} nothing shows how it ended`,
+    quiet > 0 && `${percent(quiet / minutes)} is unknown`,
   ];
   return `${parts.filter(Boolean).join("; ")}.`;
 }

@@ -12,6 +12,9 @@ import { countOf, formatCount } from "@/lib/text/count";
 
 type Version = SeriesCostView["versions"][number];
 
+/** More pairs of bars than this would fill the screen. */
+const MOST_FLAT_VERSIONS = 5;
+
 function nameOf({ versions }: SeriesCostView, version: Version): string {
   const same = versions.filter((other) => other.version === version.version);
   return `v${version.version}${same.length > 1 ? ` (${same.indexOf(version) + 1})` : ""}`;
@@ -32,6 +35,7 @@ export function CostChart({ cost }: { cost: SeriesCostView }): ReactNode {
       title="Generation against review"
       unit={inMinutes ? "minutes" : "days"}
       category="Version"
+      upright={cost.versions.length > MOST_FLAT_VERSIONS}
       sample={countOf(cost.versions.length, "version")}
       description={
         inMinutes ? undefined : "From the mail, which cannot show how long the first version took. Add that below."
