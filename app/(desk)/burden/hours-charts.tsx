@@ -48,7 +48,7 @@ export function HoursOverTime({ view, height = 130 }: { view: BurdenView; height
   const { report, filter } = view;
   const below: ChartSeries & { unit: string } = {
     key: "patches",
-    label: "Below: patches posted",
+    label: "Patches posted",
     unit: "patches",
     tone: 5,
   };
