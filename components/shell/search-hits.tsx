@@ -58,7 +58,7 @@ async function findNearest(text: string): Promise<Hits> {
 export async function findHits(text: string): Promise<Hits> {
   if (isPastedCrash(text)) return findNearest(text);
   const query = `q=${encodeURIComponent(text)}`;
-  const { clusters, series } = await callApi<Serialised<SearchResults>>("GET", `/search?${query}`);
+  const { clusters, series, mail, subsystem } = await callApi<Serialised<SearchResults>>("GET", `/search?${query}`);
   const seriesHits = series.map(({ id, title, version, patchCount, isSample, circleId }) => ({
     href: `/series/${id}`,
     title,
@@ -75,5 +75,26 @@ export async function findHits(text: string): Promise<Hits> {
     clusters.length > 1
       ? [{ href: `/clusters?status=all&${query}`, title: "All matching clusters, with filters" }]
       : [];
-  return { hits: [...clusters.map((hit) => clusterHit(hit)), ...seriesHits, ...all] };
+  const mailHits = mail.map(({ id, subject, fromName, fromAddress, sentAt }) => ({
+    href: `/mail/${id}#message-${id}`,
+    title: subject,
+    detail: `${fromName || fromAddress} · ${sentAt.slice(0, 10)}`,
+    badges: <Badge>Mail</Badge>,
+  }));
+  const lists = subsystem
+    ? [
+        {
+          href: `/clusters?subsystem=${subsystem}`,
+          title: `Open clusters of ${subsystem}`,
+          badges: <Badge>Subsystem</Badge>,
+        },
+      ]
+    : [];
+  if (subsystem && series.length + mail.length > 0)
+    lists.push({
+      href: `/series?subsystem=${subsystem}`,
+      title: `Series of ${subsystem}`,
+      badges: <Badge>Subsystem</Badge>,
+    });
+  return { hits: [...lists, ...clusters.map((hit) => clusterHit(hit)), ...seriesHits, ...mailHits, ...all] };
 }

@@ -4,8 +4,8 @@ import { readTrailers } from "@/lib/series/trailers";
 type Described = { commitMessage: string };
 
 /** The patches that name the bug, else all. The rest of a pull request has other authors, and fixes other things. */
-export function fixingPatches<Patch extends Described>(patches: Patch[], syzbotIds: string[]): Patch[] {
-  const naming = patches.filter(({ commitMessage }) => syzbotIds.some((id) => commitMessage.includes(id)));
+export function fixingPatches<Patch extends Described>(patches: Patch[], bugNames: string[]): Patch[] {
+  const naming = patches.filter(({ commitMessage }) => bugNames.some((name) => commitMessage.includes(name)));
   return naming.length > 0 ? naming : patches;
 }
 

@@ -35,6 +35,7 @@ export const CRASH_TYPES = {
   "atomic-sleep": { label: "Sleep in atomic context", impact: 32 },
   "rcu-usage": { label: "RCU misuse", impact: 31 },
   warning: { label: "Warning", impact: 28 },
+  described: { label: "Described in words", impact: 25 },
   "memory-leak": { label: "Memory leak", impact: 24 },
   "reference-leak": { label: "Reference leak", impact: 23 },
   lockup: { label: "Lockup", impact: 22 },

@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
+import { classifyTitle } from "@/lib/crash/classify-title";
 import type { Crash } from "@/lib/crash/crash";
 import { cleanTitle } from "./title";
 
 /** Fewer frames than this are shared by unrelated crashes. */
 const TELLING_FRAMES = 3;
+const TELLING_WORDS = 6;
 
 const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 32);
 
@@ -24,11 +26,20 @@ export function isOutsideKey(key: string): boolean {
   return key.startsWith(OUTSIDE);
 }
 
+/** Words are one bug with a crash whose very title they have, and with other words that have the same long title. */
+function describedKeys({ title, text }: Crash): string[] {
+  const { type, function: name } = classifyTitle(title);
+  if (type !== "other" && name?.includes("_")) return titleKeys([title]);
+  const isTelling = title.split(" ").length >= TELLING_WORDS;
+  return [`described:${digest(isTelling ? title.toLowerCase() : `${title}\n${text}`)}`];
+}
+
 /**
  * What a report matches bugs by, best first: its titles. A damaged crash's title is not trusted, so it matches only
  * reports with the same title and stack, or the same text.
  */
 export function matchKeysOf(crash: Crash | null, text: string, statedTitles: string[]): string[] {
+  if (crash?.type === "described") return describedKeys(crash);
   if (crash && !crash.corrupted) {
     const own = crash.altTitles.filter((title) => !crash.syzbotTitles.includes(title));
     return [...titleKeys([...statedTitles, crash.title, ...own]), ...outsideKeys(crash.syzbotTitles)];

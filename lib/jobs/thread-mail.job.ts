@@ -8,6 +8,7 @@ export const job: Job = {
     const select = { id: true };
     const waiting =
       (await db.message.findFirst({ where: { pending: true }, select })) ??
+      (await db.message.findFirst({ where: { reading: null }, select })) ??
       (await db.posting.findFirst({ where: { pending: true }, select })) ??
       (await db.message.findFirst({ where: { rulesVersion: { lt: MAIL_RULES_VERSION } }, select }));
     return waiting ? ["all"] : [];

@@ -40,6 +40,7 @@ export type PostingFacts = PostingOutline & {
   labels: string[];
   paths: string[];
   syzbotIds: string[];
+  links: string[];
   aiDisclosures: string[];
   replyCount: number;
   applied: (Omit<AppliedNotice, "listed"> & { messageId: string; date: Date | null }) | null;
@@ -125,6 +126,7 @@ export function describePosting(thread: PostingThread, primary: PrimaryAddress =
     deletions: facts.reduce((sum, { deletions }) => sum + deletions, 0),
     paths: all(({ paths }) => paths),
     syzbotIds: all(({ syzbotIds }) => syzbotIds),
+    links: all(({ links }) => links),
     aiDisclosures: all(({ aiDisclosures }) => aiDisclosures),
     replyCount: thread.replies.length,
     applied: appliedNotice(thread),

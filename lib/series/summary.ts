@@ -5,8 +5,10 @@ import { type RefusalNotice, readRefusal } from "@/lib/fates/refusal";
 import type { Claim } from "@/lib/fates/sighting";
 import { type MailAddress, readAddress } from "@/lib/mail/address";
 import { isBot } from "@/lib/mail/bots";
+import { readLinks } from "@/lib/mail/links";
 import type { MailMessage } from "@/lib/mail/message";
 import { countWords, unquotedText } from "@/lib/mail/quotes";
+import { type RegzbotCommand, readRegzbot } from "@/lib/reports/regzbot";
 import { storable } from "@/lib/text/decode";
 import { type AppliedNotice, readAppliedNotice } from "./applied";
 import { aiDisclosures } from "./disclosure";
@@ -18,7 +20,7 @@ import { readTrailers, trailerValues } from "./trailers";
 import { readVersionLinks } from "./version-links";
 
 /** Raise it when a change here, or in a rule used here, should be applied to stored mail. */
-export const MAIL_RULES_VERSION = 3;
+export const MAIL_RULES_VERSION = 4;
 
 /** What a cover letter or patch says about its posting. */
 export type PartFacts = {
@@ -33,6 +35,8 @@ export type PartFacts = {
   versionLinks: string[];
   aiDisclosures: string[];
   syzbotIds: string[];
+  /** The mail and tickets that it closes or links to. */
+  links: string[];
   /** The addresses in the Reviewed-by and Acked-by tags that it carries. */
   reviewers: string[];
 };
@@ -58,9 +62,12 @@ export type MailSummary = {
   refusal: RefusalNotice | null;
   /** It gives a Reviewed-by or Acked-by. */
   approves: boolean;
+  regzbot: RegzbotCommand[];
   findings: { severity: Severity; preExisting: boolean }[];
 };
 
+/** Mailers wrap a long address onto the next line. */
+const LINKING_TAG = /^[ \t]*(?:closes|link|buglink|bugzilla|fixes|resolves|reported-at):\s*(<?http\S+)/gim;
 const APPROVAL = /^(?:Reviewed|Acked)-(?:and-tested-)?by$/;
 
 function readPartFacts(message: MailMessage, subject: Subject, patch: Patch): PartFacts | null {
@@ -81,6 +88,7 @@ function readPartFacts(message: MailMessage, subject: Subject, patch: Patch): Pa
     versionLinks: readVersionLinks(prose),
     aiDisclosures: aiDisclosures(trailers),
     syzbotIds: readSyzbotIds(prose, trailers),
+    links: readLinks([...prose.matchAll(LINKING_TAG)].map(([, url]) => url).join("\n")),
     reviewers: patch.trailers.flatMap(({ name, value }) =>
       APPROVAL.test(name) ? (readAddress(value)?.address ?? []) : [],
     ),
@@ -126,6 +134,7 @@ export function summarise(message: MailMessage): MailSummary {
     applied: part ? null : readAppliedNotice(message),
     refusal: part || isBot(message.from) ? null : readRefusal(written),
     approves: !part && readTrailers(written).some(({ name }) => APPROVAL.test(name)),
+    regzbot: readRegzbot(written),
     findings: readSashikoFindings(message).map(({ severity, preExisting }) => ({ severity, preExisting })),
   });
 }

@@ -1,4 +1,5 @@
 import { isMadeUpId } from "@/lib/mail/message";
+import { regzbotLinks } from "@/lib/reports/regzbot";
 import type { MailSummary } from "./summary";
 
 /**
@@ -51,7 +52,7 @@ function batchKeys(mail: MailSummary): string[] {
  * that is closed under these keys as for the whole archive, and stored mail can be threaded a little at a time.
  */
 export function threadKeys(mail: MailSummary): string[] {
-  return [mail.messageId, ...mail.references, ...batchKeys(mail)];
+  return [mail.messageId, ...mail.references, ...batchKeys(mail), ...regzbotLinks(mail.regzbot)];
 }
 
 function continuesThread({ root, parts }: Group, mail: MailSummary): boolean {

@@ -42,6 +42,8 @@ export type ReproducerRecord = {
 
 export type LogRecord = {
   bytes: Uint8Array;
+  /** It is a report in words; see `descriptionLog`. */
+  isDescription?: boolean;
   /** When it crashed, if known. */
   date?: Date;
   kernelRepository?: string;
@@ -65,4 +67,6 @@ export type BugRecord = {
   logs?: LogRecord[];
   evidence?: EvidenceRecord[];
   reproducers?: ReproducerRecord[];
+  /** The mail and tickets by which a patch may name its reports; see lib/mail/links.ts. */
+  links?: string[];
 };

@@ -18,6 +18,7 @@ import { INBOX_TABS, type Inbox, type InboxTab, inboxQuerySchema, readInbox } fr
 import { countOf } from "@/lib/text/count";
 import { MarkSeen, TabKeys } from "./inbox-keys";
 import { CandidateList, DuplicateList } from "./lists";
+import { PossibleReports } from "./possible-reports";
 
 export const metadata: Metadata = { title: "Inbox" };
 
@@ -26,6 +27,7 @@ const TABS: Record<InboxTab, { label: string; whenEmpty: string }> = {
   back: { label: "Came back", whenEmpty: "No closed title has returned since you last looked." },
   duplicates: { label: "Likely duplicates", whenEmpty: "No pair of clusters waits for a decision." },
   candidates: { label: "Candidates", whenEmpty: "No candidate patch waits for review." },
+  unsure: { label: "Is it a bug?", whenEmpty: "No mail waits to be told from a bug report." },
   snoozed: { label: "Snoozed", whenEmpty: "Press z on a row to put it aside for a week." },
 };
 
@@ -41,6 +43,7 @@ function List({ inbox: { list, subsystems }, actor }: { inbox: Inbox; actor: Act
   }
   if (list.tab === "duplicates") return <DuplicateList suggestions={list.items} subsystems={subsystems} />;
   if (list.tab === "candidates") return <CandidateList candidates={list.items} />;
+  if (list.tab === "unsure") return <PossibleReports mails={list.items} canAnswer={can(actor, "maintainer")} />;
   const abilities = { decide: can(actor, "maintainer"), snooze: list.tab === "snoozed" ? "wake" : "snooze" } as const;
   return (
     <ClusterTable

@@ -3,6 +3,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { ClusterTable } from "@/components/clusters/cluster-table";
+import { DescribeBug } from "@/components/clusters/describe-bug";
 import { GettingStarted } from "@/components/getting-started";
 import { ButtonLink, buttonClass } from "@/components/ui/button";
 import { EmptyState, Page, Panel } from "@/components/ui/page";
@@ -58,7 +59,12 @@ export default async function ClustersPage(props: RouteProps): Promise<ReactNode
     <Page
       title="Clusters"
       description="Each is one root cause, however many titles it crashed under."
-      actions={exportLink}
+      actions={
+        <>
+          {can(actor, "maintainer") && <DescribeBug />}
+          {exportLink}
+        </>
+      }
     >
       <ClusterFilters query={query} />
       <Tabs label="Status" tabs={statusTabs(query, list)} />

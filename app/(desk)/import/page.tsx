@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { z } from "zod";
 import { type RouteProps, readQuery } from "@/app/page-input";
+import { DescribeBug } from "@/components/clusters/describe-bug";
 import { DeleteMailById, UndoImportButton } from "@/components/removal/removal-dialog";
 import { Badge } from "@/components/ui/badge";
 import { Page, Panel } from "@/components/ui/page";
@@ -72,7 +73,12 @@ export default async function ImportPage(props: RouteProps): Promise<ReactNode> 
     <Page
       title="Import"
       description="Each file is recognised by its content. Importing again adds nothing, and a bad item never stops the rest."
-      actions={isAdmin && <DeleteMailById />}
+      actions={
+        <>
+          <DescribeBug />
+          {isAdmin && <DeleteMailById />}
+        </>
+      }
     >
       <ImportForm />
       <Sources viewer={viewer} />

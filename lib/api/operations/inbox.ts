@@ -37,7 +37,7 @@ export const putSnoozes = operation({
 export const getSearch = operation({
   method: "GET",
   path: "/search",
-  summary: "Search clusters and series",
+  summary: "Search clusters, series and mail",
   access: "visitor",
   input: z.object({ q: z.string().trim().min(1).max(600) }),
   run: ({ q }, { db, actor }) => search(db, actor, q),

@@ -14,6 +14,7 @@ import * as lineage from "./lineage";
 import * as parsing from "./parsing";
 import * as privacy from "./privacy";
 import * as removal from "./removal";
+import * as reports from "./reports";
 import * as reviews from "./reviews";
 import * as series from "./series";
 import * as sources from "./sources";
@@ -31,6 +32,7 @@ const getOpenApi = operation({
 export const OPERATION_GROUPS: Record<string, Record<string, Operation>> = {
   imports,
   clusters,
+  reports,
   decisions,
   privacy,
   removal,

@@ -29,7 +29,7 @@ export type BugWithReportTotals = {
   } | null;
 };
 
-/** The primary report is the most telling one: intact, of the worst impact, and then the oldest. */
+/** The primary report is the most telling one: an intact crash, of the worst impact, and then the oldest. */
 export function bugsWithReportTotals(db: Queryable, bugIds: number[]): Promise<BugWithReportTotals[]> {
   return db.$queryRaw`
     SELECT bug.id, bug."baseTitle", bug."altTitles", bug."statedFirstSeenAt", bug."statedLastSeenAt", bug."createdAt",
@@ -39,10 +39,11 @@ export function bugsWithReportTotals(db: Queryable, bugIds: number[]): Promise<B
       ARRAY(SELECT DISTINCT unnest("matchKeys") FROM "Report" WHERE "homeBugId" = bug.id ORDER BY 1) AS "reportKeys",
       (SELECT to_json(best) FROM (
         SELECT id, corrupted, type, impact, function, "guiltyFile", subsystem, "subsystemRule",
-          jsonb_path_query_array(crash::jsonb, '$.stacks[*].frames[*] ? (@.noise == false).function') AS frames
+          jsonb_path_query_array(crash::jsonb, '$.stacks[*].frames[*] ? (@.noise == false).function')
+            || CASE WHEN type = 'described' THEN crash::jsonb -> 'frames' ELSE '[]' END AS frames
         FROM "Report" WHERE id = (
           SELECT id FROM "Report" WHERE "bugId" = bug.id
-          ORDER BY corrupted, impact DESC, "guiltyFile" IS NULL, "seenAt", id LIMIT 1
+          ORDER BY corrupted, type = 'described', impact DESC, "guiltyFile" IS NULL, "seenAt", id LIMIT 1
         )
       ) AS best) AS "primary"
     FROM "Bug" bug,

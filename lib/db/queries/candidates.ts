@@ -1,10 +1,11 @@
 import { TURNED_DOWN_STATES } from "@/lib/series/state";
-import type { Queryable } from "../client";
+import { type Candidate, Prisma, type Queryable } from "../client";
+import { bugsLinkedBy } from "./report-links";
 
 /** Titles are indexed, and an index entry has a limited size. */
 const MAX_TITLE_LENGTH = 300;
 
-type CandidateLink = { seriesId: number; bugId: number; actorName: string | null; createdAt: Date; attached: boolean };
+type CandidateLink = Omit<Candidate, "id"> & { attached: boolean };
 
 type LiveCandidate = {
   bugId: number;
@@ -17,15 +18,28 @@ type LiveCandidate = {
   mergedAt: Date | null;
 };
 
-/** For each series and bug, the latest decision to attach or detach it, else its naming of the bug. */
+/**
+ * For each series and bug, the latest decision to attach or detach it, else its naming of the bug: by syzbot's id, by a
+ * link to its report, a reply to that or a ticket, or by being sent in its thread.
+ */
 export function candidateLinks(db: Queryable, seriesIds: number[]): Promise<CandidateLink[]> {
   return db.$queryRaw`
-    SELECT DISTINCT ON ("seriesId", "bugId") "seriesId", "bugId", "actorName", "createdAt", attached FROM (
-      SELECT p."seriesId", d."bugId", d."actorName", d."decidedAt" AS "createdAt", d.attached, d.id AS decision
-      FROM "Posting" p JOIN "CandidateDecision" d ON d."postingId" = p.id WHERE p."seriesId" = ANY(${seriesIds}::int[])
+    WITH p AS (SELECT id, "seriesId", "postedAt", "syzbotIds", links, "circleId", "rootMessageId" FROM "Posting" WHERE "seriesId" = ANY(${seriesIds}::int[]))
+    SELECT DISTINCT ON ("seriesId", "bugId") "seriesId", "bugId", "actorName", "createdAt", attached,
+      min(link) OVER (PARTITION BY "seriesId", "bugId") AS link
+    FROM (
+      SELECT p."seriesId", d."bugId", d."actorName", d."decidedAt" AS "createdAt", d.attached, d.id AS decision, NULL AS link
+      FROM p JOIN "CandidateDecision" d ON d."postingId" = p.id
       UNION ALL
-      SELECT p."seriesId", o."bugId", NULL, p."postedAt", true, 0
-      FROM "Posting" p JOIN "OutsideId" o ON o.id = ANY(p."syzbotIds") WHERE p."seriesId" = ANY(${seriesIds}::int[])
+      SELECT p."seriesId", o."bugId", NULL, p."postedAt", true, 0, NULL FROM p JOIN "OutsideId" o ON o.id = ANY(p."syzbotIds")
+      UNION ALL
+      SELECT p."seriesId", named."bugId", NULL, p."postedAt", true, 0, way.link FROM p, LATERAL (
+        SELECT link, link || COALESCE((SELECT m."references" FROM "Message" m WHERE m."messageId" = link AND m."postingId" IS NULL
+          AND (m."circleId" IS NULL OR m."circleId" = p."circleId")), '{}') AS keys FROM unnest(p.links) AS link
+        UNION ALL
+        SELECT NULL, m."references" || ARRAY(SELECT "messageId" FROM "Patch" WHERE "postingId" = p.id) || m."messageId"
+        FROM "Message" m WHERE m."messageId" = p."rootMessageId"
+      ) way, LATERAL (${bugsLinkedBy(Prisma.sql`way.keys`)}) named
     ) links ORDER BY "seriesId", "bugId", decision DESC, "createdAt"`;
 }
 
@@ -40,7 +54,8 @@ export function liveCandidates(db: Queryable, bugIds: number[]): Promise<LiveCan
     FROM "Candidate" c JOIN "Series" s ON s.id = c."seriesId" JOIN "Posting" p ON p.id = s."latestPostingId"
     LEFT JOIN LATERAL (
       SELECT patch.* FROM "Posting" version JOIN "Patch" patch ON patch."postingId" = version.id
-      WHERE version."seriesId" = s.id AND (patch.fate = 'merged' OR version.id = p.id) AND (version."patchCount" = 1 OR EXISTS (
+      WHERE version."seriesId" = s.id AND (patch.fate = 'merged' OR version.id = p.id) AND (version."patchCount" = 1
+        OR EXISTS (SELECT FROM "Message" m WHERE m."messageId" = patch."messageId" AND m.summary::jsonb #> '{part,links}' @> to_jsonb(c.link)) OR EXISTS (
         SELECT FROM "OutsideId" o WHERE o."bugId" = c."bugId" AND strpos(patch."commitMessage", o.id) > 0))
       ORDER BY patch.fate = 'merged' DESC, version.position DESC, patch.number LIMIT 1) fix ON true
     WHERE c."bugId" = ANY(${bugIds}::int[]) AND (COALESCE(fix.fate, s.fate) = 'merged'

@@ -55,6 +55,7 @@ export const ROW_RULES: Record<Prisma.ModelName, Rule> = {
   Report: ofBug(),
   // One log may hold several crashes, and shows them all.
   Log: through("id", "Report", "logId", "bugId"),
+  ReportLink: allOf(through("reportId", "Report", "id", "bugId"), ofMessageId("mailId")),
   OutsideId: ofBug(),
   Evidence: ofBug(),
   Reproducer: ofBug(),

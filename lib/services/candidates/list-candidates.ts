@@ -140,20 +140,21 @@ export async function listCandidates(db: Database, cluster: ClusterRef): Promise
     loadRates(db),
   ]);
   if (allSeries.length === 0) return { candidates: [], testRuns, fix, currency: rates.currency };
-  const [crashes, outsideIds, deskChecks] = await Promise.all([
+  const [crashes, outsideIds, links, deskChecks] = await Promise.all([
     loadCrashes(db, bugIds),
     db.outsideId.findMany({ where: { bugId: { in: bugIds }, source: "syzbot" } }),
+    db.candidate.groupBy({ by: ["link"], where: { bugId: { in: bugIds } } }),
     deskVerdicts(
       db,
       allSeries.flatMap(({ postings }) => postings[0]?.id ?? []),
     ),
   ]);
-  const syzbotIds = outsideIds.map(({ id }) => id);
+  const names = [...outsideIds.map(({ id }) => id), ...links.flatMap(({ link }) => link ?? [])];
   const stacks = crashes.flatMap((crash) => crash.stacks);
   const fixFiles = fix?.merged && fix.diff ? parseDiff(fix.diff) : null;
   const rivals = allSeries.flatMap(({ postings: [latest, ...earlier], ...series }) => {
     if (!latest) return [];
-    const patches = fixingPatches(latest.patches, syzbotIds);
+    const patches = fixingPatches(latest.patches, names);
     const files = patches.flatMap(({ diff }) => parseDiff(diff));
     return [{ series, latest, earlier, patches, files, identity: diffIdentity(files) }];
   });

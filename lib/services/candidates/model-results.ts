@@ -96,11 +96,11 @@ async function loadCandidates(
   );
   const runs = groupBy(tested, ({ postingId }) => postingId);
   return allSeries.flatMap(({ id, title, fate, candidates, postings }) => {
-    const syzbotIds = candidates.flatMap(({ bug }) => bug.outsideIds.map((one) => one.id));
+    const bugNames = candidates.flatMap(({ bug, link }) => [...bug.outsideIds.map((one) => one.id), ...(link ? [link] : [])]);
     // A version that discloses nothing goes on from the one before, and one that names no model from the last that did.
     let model: string | undefined;
     const versions = postings.flatMap((posting) => {
-      const use = disclosedUse(posting, fixingPatches(posting.patches, syzbotIds));
+      const use = disclosedUse(posting, fixingPatches(posting.patches, bugNames));
       if (use.aiDisclosed) model = modelKey(use.model ?? "") || model || UNNAMED_MODEL;
       return model ? { ...posting, model } : [];
     });

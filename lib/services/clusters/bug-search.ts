@@ -3,8 +3,8 @@ import { containing } from "@/lib/db/like";
 import { isSameHash } from "@/lib/fates/sighting";
 import { COMMIT_HASH, commitTitleKey, hashKey } from "@/lib/identity/commit";
 import { findByHash } from "@/lib/services/fates/find-by-hash";
+import { queryWords } from "@/lib/services/search/query-words";
 
-const MOST_WORDS = 12;
 const MOST_COMMIT_MENTIONS = 500;
 
 /** Bugs that the text names outright: by number, outside id, syzbot address or link, or fix or cause commit. */
@@ -15,8 +15,11 @@ async function namedBugIds(db: Queryable, text: string): Promise<number[]> {
   // A commit may be pasted as a Fixes: line.
   const word = /^(?:fixes:\s*|commit\s+)?(\w+)(?:\s+\(".*)?$/.exec(lowerCase)?.[1] ?? "";
   const hash = COMMIT_HASH.test(word) ? word : undefined;
+  // Pages print the start of syzbot's id.
+  const start = /^(?:syzbot[ +:]*)?([0-9a-f]{8,39})…?$/.exec(lowerCase)?.[1];
+  const shortened = start ? [{ id: { gte: start, lt: `${start}g`, startsWith: start } }] : [];
   const outside = await db.outsideId.findMany({
-    where: { id: { in: [text, syzbotId ?? lowerCase] } },
+    where: { OR: [{ id: { in: [text, syzbotId ?? lowerCase] } }, ...shortened] },
     select: { bugId: true },
   });
   const mentions = await db.evidence.findMany({
@@ -42,10 +45,7 @@ export async function bugsMatching(
   query: string,
 ): Promise<Record<"named" | "headed" | "worded", Prisma.BugWhereInput>> {
   const text = query.trim();
-  const words = text
-    .split(/\s+/)
-    .slice(0, MOST_WORDS)
-    .map((word) => word.replace(/\+0x\w+(?:\/0x\w+)?$|\(\)$|(?<=\.[chS]):\d+$/, "") || word);
+  const words = queryWords(text);
   const inHeading = (word: string): Prisma.BugWhereInput[] => [
     { title: containing(word) },
     { function: containing(word) },

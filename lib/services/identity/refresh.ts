@@ -6,6 +6,7 @@ import { exclusively } from "@/lib/db/lock";
 import { type BugWithReportTotals, bugsWithReportTotals } from "@/lib/db/queries/bug-reports";
 import { queueForMatching } from "@/lib/db/queries/pending-matches";
 import { relatedBugIds } from "@/lib/db/queries/related-bugs";
+import { markLinkedMail } from "@/lib/db/queries/report-links";
 import { seeingEveryRow } from "@/lib/db/visibility/scoped-database";
 import { deriveClusters } from "@/lib/identity/derive";
 import { isOutsideKey, outsideKeys, titleKeys } from "@/lib/identity/match-keys";
@@ -91,5 +92,6 @@ export async function refreshBugs(tx: Queryable, bugIds: number[]): Promise<void
   if (bugIds.length === 0) return;
   const bugs = await seeingEveryRow(tx, () => bugsWithReportTotals(tx, unique(bugIds)));
   await updateRows(tx, "Bug", bugs.map(derivedColumns));
+  await seeingEveryRow(tx, () => markLinkedMail(tx, bugIds));
   await refreshClusters(tx, bugIds);
 }

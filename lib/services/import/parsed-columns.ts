@@ -2,6 +2,7 @@ import type { Crash } from "@/lib/crash/crash";
 import { PARSER_VERSION } from "@/lib/crash/parse";
 import { matchKeysOf } from "@/lib/identity/match-keys";
 import { cleanTitle } from "@/lib/identity/title";
+import { DESCRIBED, routeDescription } from "@/lib/reports/described";
 import { routeCrash } from "@/lib/subsystem/route";
 import { storable } from "@/lib/text/decode";
 
@@ -38,7 +39,7 @@ function unrecognisedTitle(logText: string): string {
 
 export function parsedColumns(found: Crash | undefined, logText: string, statedTitles: string[]): ParsedColumns {
   const { text = logText.slice(-UNRECOGNISED_TEXT_LENGTH), ...crash } = found ?? {};
-  const route = found && routeCrash(found)[0];
+  const route = found && (found.type === DESCRIBED ? routeDescription(found) : routeCrash(found)[0]);
   return {
     title: found ? cleanTitle(found.title) : unrecognisedTitle(logText),
     matchKeys: matchKeysOf(found ?? null, text, statedTitles),

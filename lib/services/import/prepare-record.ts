@@ -5,6 +5,7 @@ import { isRefusal, Refusal } from "@/lib/errors";
 import { commitKeysOf } from "@/lib/identity/commit";
 import { titleKeys } from "@/lib/identity/match-keys";
 import { cleanTitle, readTitle, type TitleClaim } from "@/lib/identity/title";
+import { describedCrash } from "@/lib/reports/described";
 import type { BugRecord, EvidenceRecord, LogRecord, ReproducerRecord } from "@/lib/sources/bug-record";
 import { decodeText, storableJson } from "@/lib/text/decode";
 import { type ParsedColumns, parsedColumns } from "./parsed-columns";
@@ -35,13 +36,14 @@ export type Entry = {
   reports: PreparedReport[];
   evidence: ({ contentHash: string } & Record<string, unknown>)[];
   reproducers: (ReproducerRecord & { contentHash: string })[];
+  links: string[];
   /** The Message-ID of the mail that it was read from. */
   mailId?: string;
 };
 
 const sha256 = (content: string | Uint8Array): string => digest("sha256", content);
 
-function evidenceRow(record: EvidenceRecord): Entry["evidence"][number] {
+export function evidenceRow(record: EvidenceRecord): Entry["evidence"][number] {
   const commit = "commit" in record ? record.commit : {};
   const mention = {
     commitHash: commit.hash?.toLowerCase() ?? null,
@@ -75,10 +77,10 @@ function reportsOf(
   options: PrepareOptions,
 ): PreparedReport[] {
   const text = decodeText(log.bytes);
-  const crashes = parseCrashes(text, {
-    noiseFrames: options.noiseFrames,
-    onUnread: isOneBug ? undefined : options.onUnread,
-  });
+  const onUnread = isOneBug ? undefined : options.onUnread;
+  const crashes = log.isDescription
+    ? [describedCrash(text)]
+    : parseCrashes(text, { noiseFrames: options.noiseFrames, onUnread });
   if (crashes.length === 0 && !isOneBug && !options.keepUnrecognised) {
     throw new Refusal(
       "invalid_input",
@@ -115,6 +117,7 @@ export function prepareRecord(record: BugRecord, options: PrepareOptions): Entry
       firstSeenAt: earliest([record.firstSeenAt, ...ownReports.map((report) => report.log.date)]),
       lastSeenAt: record.lastSeenAt ?? null,
       reports: ownReports,
+      links: record.links ?? [],
       evidence: evidence.map(evidenceRow),
       reproducers: reproducers.map((reproducer) => ({
         ...reproducer,

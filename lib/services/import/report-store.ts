@@ -1,5 +1,5 @@
 import { groupBy, unique } from "@/lib/collections";
-import { updateRows } from "@/lib/db/bulk";
+import { insertRows, updateRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import { addImport } from "@/lib/db/queries/imported-rows";
 import { findLogs, insertLogs, insertReports, type NewReport } from "@/lib/db/queries/store-reports";
@@ -115,6 +115,7 @@ export class ReportStore {
     }
     await insertReports(this.tx, rows);
     await addImport(this.tx, "Report", broughtAgain, importId);
+    await this.saveLinks(placed.filter(({ entry }) => entry.links.length > 0));
     await updateRows(
       this.tx,
       "Report",
@@ -122,6 +123,21 @@ export class ReportStore {
     );
     for (const logId of firstUsed) this.newLogIds.delete(logId);
     return [...firstUsed];
+  }
+
+  private async saveLinks(placed: Placed[]): Promise<void> {
+    for (const item of placed) {
+      const { reports, links, mailId = null } = item.entry;
+      const own = reports.map(({ sha256, position }) => ({ logId: this.logIds.get(sha256), position }));
+      const stored = await this.tx.report.findMany({ where: { OR: own, homeBugId: item.bugId }, select: { id: true } });
+      const rows = stored.flatMap(({ id }) => links.map((key) => ({ key, reportId: id, mailId })));
+      if ((await insertRows(this.tx, "ReportLink", rows, "skip")) === 0) continue;
+      item.isNew = item.changesBug = true;
+      await this.tx.report.updateMany({
+        where: { id: { in: stored.map(({ id }) => id) }, mailId: null },
+        data: { mailId },
+      });
+    }
   }
 
   private twinsOf({ sha256, position }: PreparedReport): KnownReport[] {

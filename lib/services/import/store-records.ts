@@ -140,11 +140,15 @@ export function storeEntries(db: Database, given: Entry[], options: StoreOptions
 export async function storeRecords(
   db: Database,
   records: BugRecord[],
-  options: StoreOptions,
+  options: StoreOptions & { mailId?: string },
 ): Promise<{ bugIds: number[]; isNew: boolean }[]> {
   const noiseFrames = await readSetting(db, NOISE_FRAMES);
   const prepared = records.map((record) => prepareRecord(record, { noiseFrames, keepUnrecognised: true }));
-  const placed = await storeEntries(db, prepared.flat(), options);
+  const placed = await storeEntries(
+    db,
+    prepared.flat().map((entry) => ({ ...entry, mailId: options.mailId })),
+    options,
+  );
   return prepared.map((entries) => {
     const own = placed.splice(0, entries.length);
     return { bugIds: own.flatMap((item) => item.bugId ?? []), isNew: own.some((item) => item.isNew) };

@@ -7,8 +7,9 @@ import { type ClusterRow, clusterRows } from "@/lib/services/clusters/list-clust
 import type { SuggestionView } from "@/lib/services/duplicates/describe-suggestions";
 import { listSuggestions } from "@/lib/services/duplicates/list-suggestions";
 import { type Page, type Paging, pageOf, pagingFields, sliceOf } from "@/lib/services/paging";
+import { type UnsureMail, unsureMail } from "@/lib/services/reports/mail-threads";
 
-export const INBOX_TABS = ["new", "back", "duplicates", "candidates", "snoozed"] as const;
+export const INBOX_TABS = ["new", "back", "duplicates", "candidates", "unsure", "snoozed"] as const;
 export type InboxTab = (typeof INBOX_TABS)[number];
 
 export const inboxQuerySchema = z.object({ tab: z.enum(INBOX_TABS).default("new"), ...pagingFields });
@@ -18,7 +19,8 @@ export type WaitingCandidate = { id: number; series: Series; cluster: Cluster };
 export type InboxList =
   | ({ tab: "new" | "back" | "snoozed" } & Page<ClusterRow>)
   | ({ tab: "duplicates" } & Page<SuggestionView>)
-  | ({ tab: "candidates" } & Page<WaitingCandidate>);
+  | ({ tab: "candidates" } & Page<WaitingCandidate>)
+  | ({ tab: "unsure" } & Page<UnsureMail>);
 
 export type Inbox = {
   subsystems: string[];
@@ -99,16 +101,18 @@ export async function readInbox(
   const { subsystems, inboxSeenAt: seenAt } = await readAccount(db, actor);
   const scope = { subsystems, seenAt, readAt: new Date() };
   const filters = await filtersFor(db, actor, scope);
-  const [fresh, back, snoozed, candidates, suggestions] = await Promise.all([
+  const [fresh, back, snoozed, candidates, suggestions, unsure] = await Promise.all([
     db.cluster.count({ where: filters.new }),
     db.cluster.count({ where: filters.back }),
     db.cluster.count({ where: filters.snoozed }),
     db.candidate.count({ where: filters.candidates }),
     listSuggestions(db, actor, { subsystems, ...(tab === "duplicates" ? paging : { page: 1, perPage: 0 }) }),
+    unsureMail(db, tab === "unsure" ? paging : { page: 1, perPage: 0 }),
   ]);
-  const counts = { new: fresh, back, snoozed, candidates, duplicates: suggestions.total };
+  const counts = { new: fresh, back, snoozed, candidates, duplicates: suggestions.total, unsure: unsure.total };
   const listed = async (): Promise<InboxList> => {
     if (tab === "duplicates") return { tab, ...pageOf(suggestions.items, counts[tab], paging) };
+    if (tab === "unsure") return { tab, ...unsure };
     if (tab === "candidates")
       return { tab, ...pageOf(await waitingCandidates(db, filters[tab], paging), counts[tab], paging) };
     return {

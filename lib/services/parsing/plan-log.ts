@@ -1,6 +1,7 @@
 import type { Crash } from "@/lib/crash/crash";
 import { PARSER_VERSION } from "@/lib/crash/parse";
 import type { Report } from "@/lib/db/client";
+import { DESCRIBED, describedCrash } from "@/lib/reports/described";
 import { type ParsedColumns, parsedColumns, storedCrash } from "@/lib/services/import/parsed-columns";
 
 export type Update = { report: Report; position: number; parsed: ParsedColumns; isLost: boolean };
@@ -79,6 +80,9 @@ function pairByLine(reports: Report[], crashes: Crash[]): Map<Report, number> {
 
 /** What becomes of one log's reports, given in order of position, now that it parses to `crashes`. */
 export function planLog(reports: Report[], crashes: Crash[], logText: string): LogPlan {
+  if (reports[0]?.type === DESCRIBED) {
+    return { updates: reports.map((report) => withCrash(report, 0, describedCrash(logText), logText)), finds: [] };
+  }
   const local = reports.filter((report) => report.outsideId === "");
   // A log that came with a bug's id or title stands for that one bug, and is its first crash.
   const isBare = local.length > 1 || local[0]?.statedTitles.length === 0;

@@ -1,49 +1,29 @@
-import type { Cluster, Database, Series } from "@/lib/db/client";
+import type { Cluster, Database, Prisma, Series } from "@/lib/db/client";
 import { containing } from "@/lib/db/like";
 import { type Actor, can } from "@/lib/services/actor";
 import { bugsMatching } from "@/lib/services/clusters/bug-search";
 import { findByHash } from "@/lib/services/fates/find-by-hash";
+import { SUBSYSTEMS } from "@/lib/subsystem/subsystem-map";
+import { bareQuery, queryWords } from "./query-words";
+import { lookUpAddress, type MailHit, searchSubjects } from "./search-mail";
 
 export type SearchResults = {
   /** `bug` is the member that matched. */
   clusters: { cluster: Cluster; bug: { id: number; title: string } }[];
   series: Series[];
+  /** Mail whose subject no cluster or series above has. */
+  mail: MailHit[];
+  /** The subsystem that the text names. */
+  subsystem: string | null;
 };
 
 const MOST_CLUSTERS = 8;
 const MOST_SERIES = 5;
 
-/** From "<id>", "Message-ID: <id>" or a link to a list archive. */
-function messageIdIn(text: string): string | undefined {
-  const isLink = /^https?:\/\//.test(text);
-  const found = (isLink ? /\/([^/\s]+(?:@|%40)[^/\s#?]+)/ : /^(?:message-id:\s*)?<?([^\s<>]+@[^\s<>]+)>?$/i).exec(
-    text,
-  )?.[1];
-  try {
-    return found && isLink ? decodeURIComponent(found) : found;
-  } catch {
-    return found;
-  }
-}
-
-/** The series that a mail belongs to, and the syzbot address of the report that it is or answers. */
-async function lookUpMessage(db: Database, text: string): Promise<{ series?: Series; syzbotAddress?: string }> {
-  const messageId = messageIdIn(text);
-  const select = { references: true, posting: { select: { series: true } } };
-  const message = messageId ? await db.message.findUnique({ where: { messageId }, select }) : null;
-  if (!messageId || !message) return {};
-  const report = await db.message.findFirst({
-    where: { messageId: { in: [messageId, ...message.references] }, fromAddress: { startsWith: "syzbot+" } },
-    select: { fromAddress: true },
-  });
-  return { series: message.posting?.series, syzbotAddress: report?.fromAddress };
-}
-
 /** The closest kind of match first, and within one kind the last seen. */
-async function searchClusters(db: Database, text: string): Promise<SearchResults["clusters"]> {
-  const { named, headed, worded } = await bugsMatching(db, text);
+async function searchClusters(db: Database, kinds: Prisma.BugWhereInput[]): Promise<SearchResults["clusters"]> {
   const hits: SearchResults["clusters"] = [];
-  for (const where of [named, { title: text }, headed, worded]) {
+  for (const where of kinds) {
     if (hits.length === MOST_CLUSTERS) break;
     // From the clusters' side, a common word is answered by the first few rows of their index.
     const clusters = await db.cluster.findMany({
@@ -63,27 +43,44 @@ async function searchSeries(db: Database, text: string): Promise<Series[]> {
     const where = { postings: { some: { id: { in: postingIds } } } };
     return db.series.findMany({ where, orderBy: [{ kind: "asc" }, { firstPostedAt: "asc" }], take: MOST_SERIES });
   }
-  const words = text
-    .replace(/^(?:re:\s*|\[[^\]]*\]\s*)+/i, "")
-    .split(/\s+/)
-    .filter(Boolean)
-    .slice(0, 12);
-  if (words.length === 0) return [];
+  const words = queryWords(text);
   const titled = { AND: words.map((word) => ({ title: containing(word) })) };
-  return db.series.findMany({
-    where: { OR: [titled, { postings: { some: { patches: { some: titled } } } }] },
-    orderBy: { lastActivityAt: "desc" },
-    take: MOST_SERIES,
-  });
+  const inPostings = (where: Prisma.PostingWhereInput): Prisma.SeriesWhereInput => ({ postings: { some: where } });
+  const kinds = [
+    inPostings(titled),
+    inPostings({ patches: { some: titled } }),
+    inPostings({ patches: { some: { touched: { hasEvery: words } } } }),
+    { authorName: { equals: bareQuery(text), mode: "insensitive" } } as const,
+  ];
+  const hits: Series[] = [];
+  for (const kind of kinds) {
+    if (hits.length === MOST_SERIES) break;
+    const where = { ...kind, id: { notIn: hits.map(({ id }) => id) } };
+    hits.push(
+      ...(await db.series.findMany({ where, orderBy: { lastActivityAt: "desc" }, take: MOST_SERIES - hits.length })),
+    );
+  }
+  // A pull request repeats the patches that it carries.
+  return hits.sort((a, b) => Number(a.kind !== "patches") - Number(b.kind !== "patches"));
 }
 
-/** One box for everything: titles, functions, files, ids, syzbot addresses, commits, Message-IDs and series. */
+/** One box for everything: titles, functions, files, ids, commits, subsystems, authors, and mail by subject or address. */
 export async function search(db: Database, actor: Actor, text: string): Promise<SearchResults> {
-  if (!can(actor, "viewer")) return { clusters: await searchClusters(db, text), series: [] };
-  const mail = await lookUpMessage(db, text);
+  const isMember = can(actor, "viewer");
+  const addressed = isMember ? await lookUpAddress(db, text) : null;
+  if (addressed) {
+    const { bugIds, seriesId, mail } = addressed;
+    const series = seriesId ? await db.series.findMany({ where: { id: seriesId } }) : [];
+    return { clusters: await searchClusters(db, [{ id: { in: bugIds } }]), series, mail, subsystem: null };
+  }
+  const bare = bareQuery(text);
+  const subsystem = Object.hasOwn(SUBSYSTEMS, bare.toLowerCase()) ? bare.toLowerCase() : null;
+  const { named, headed, worded } = await bugsMatching(db, text);
+  const routed = subsystem ? [{ cluster: { subsystems: { has: subsystem } } }] : [];
   const [clusters, series] = await Promise.all([
-    searchClusters(db, mail.syzbotAddress ?? text),
-    mail.series ? [mail.series] : searchSeries(db, text),
+    searchClusters(db, [named, { title: bare }, ...routed, headed, worded]),
+    isMember ? searchSeries(db, text) : [],
   ]);
-  return { clusters, series };
+  const shown = [...clusters.map(({ bug }) => bug.title), ...series.map(({ title }) => title)];
+  return { clusters, series, mail: isMember ? await searchSubjects(db, text, shown) : [], subsystem };
 }

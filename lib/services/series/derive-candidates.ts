@@ -1,6 +1,6 @@
 import { unique } from "@/lib/collections";
 import { insertRows } from "@/lib/db/bulk";
-import type { Queryable } from "@/lib/db/client";
+import type { Candidate, Queryable } from "@/lib/db/client";
 import { candidateLinks } from "@/lib/db/queries/candidates";
 import { seeingEveryRow } from "@/lib/db/visibility/scoped-database";
 import { derivePostedFixes } from "./derive-posted-fixes";
@@ -13,7 +13,8 @@ export function deriveCandidates(tx: Queryable, seriesIds: number[]): Promise<vo
 
 async function relink(tx: Queryable, seriesIds: number[]): Promise<void> {
   const links = await candidateLinks(tx, seriesIds);
-  const key = ({ seriesId, bugId }: { seriesId: number; bugId: number }): string => `${seriesId} ${bugId}`;
+  const key = ({ seriesId, bugId, link }: Pick<Candidate, "seriesId" | "bugId" | "link">): string =>
+    `${seriesId} ${bugId} ${link}`;
   const wanted = new Map(links.flatMap(({ attached, ...link }) => (attached ? [[key(link), link]] : [])));
   const stored = await tx.candidate.findMany({ where: { seriesId: { in: seriesIds } } });
   const stale = stored.filter((row) => !wanted.delete(key(row)));

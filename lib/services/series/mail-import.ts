@@ -6,7 +6,7 @@ import { withoutDeleted } from "@/lib/services/import/arrival";
 import type { ImportSink } from "@/lib/services/import/import-sink";
 import { storeSyzbotMail } from "@/lib/services/sources/store-syzbot-mail";
 import { takeTurns } from "@/lib/services/take-turns";
-import { readCrashMail } from "@/lib/sources/crash-mail";
+import { REPORT_MAIL_SOURCE, readReportMail } from "@/lib/sources/report-mail";
 import { type IncomingMail, marksOfMail, storeMail } from "./store-mail";
 import { threadPendingMail } from "./thread-mail";
 
@@ -46,15 +46,26 @@ class MailImport {
     if (batch.length === 0) return;
     await this.store(batch);
     await storeSyzbotMail(this.sink, batch);
-    for (const { message, file, line } of batch) {
-      for (const record of readCrashMail(message)) {
-        await this.sink.addRecord(record, { file, line, source: "mail", counted: false, mailId: message.messageId });
-      }
-      await takeTurns();
-    }
+    await this.storeReports(batch);
     if (this.added < this.analyseAt) return;
     this.analyseAt = this.added * 3;
     await refreshStatistics(this.sink.db);
+  }
+
+  private async storeReports(batch: FoundMail[]): Promise<void> {
+    const unsure: string[] = [];
+    for (const { message, file, line } of batch) {
+      const { verdict, records } = readReportMail(message);
+      if (verdict === "unsure") unsure.push(message.messageId);
+      const origin = { file, line, source: REPORT_MAIL_SOURCE, counted: false, mailId: message.messageId };
+      for (const record of records) await this.sink.addRecord(record, origin);
+      await takeTurns();
+    }
+    if (unsure.length === 0) return;
+    await this.sink.db.message.updateMany({
+      where: { messageId: { in: unsure }, reading: "read" },
+      data: { reading: "unsure" },
+    });
   }
 
   private async store(batch: FoundMail[]): Promise<void> {

@@ -2,6 +2,7 @@ import { insertRows, updateRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import { authorKey, titleKey } from "@/lib/fates/likeness";
 import { readPatch } from "@/lib/series/patch";
+import { touchedNames } from "@/lib/series/touched-names";
 import { mapInTurns } from "@/lib/services/take-turns";
 import type { SavedPosting } from "./save-postings";
 import { unpackMessage } from "./store-mail";
@@ -28,6 +29,15 @@ export async function savePatches(tx: Queryable, postings: SavedPosting[]): Prom
     "Patch",
     stored.map(({ id, messageId, ...patch }) => ({ id, postingId: postingOf.get(messageId), ...keysOf(patch) })),
   );
+  const unindexed = await tx.patch.findMany({
+    where: { id: { in: stored.map(({ id }) => id) }, touched: { isEmpty: true } },
+    select: { id: true, diff: true },
+  });
+  await updateRows(
+    tx,
+    "Patch",
+    unindexed.map(({ id, diff }) => ({ id, touched: touchedNames(diff) })),
+  );
   for (const { messageId } of stored) postingOf.delete(messageId);
 
   const missing = [...postingOf.keys()];
@@ -51,6 +61,7 @@ export async function savePatches(tx: Queryable, postings: SavedPosting[]): Prom
         diff: patch.diffText,
         diffHash: patch.diffHash,
         paths: patch.files.map(({ path }) => path),
+        touched: touchedNames(patch.diffText),
         insertions: patch.insertions,
         deletions: patch.deletions,
       };

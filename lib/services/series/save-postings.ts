@@ -40,6 +40,7 @@ function postingRow({ id, thread }: SavedPosting, primary: PrimaryAddress) {
     subsystems: subsystems.map(({ name }) => name),
     subsystemRules: subsystems.map(({ rule }) => rule),
     syzbotIds: posting.syzbotIds,
+    links: posting.links,
     aiDisclosed: posting.aiDisclosures.length > 0,
     aiDisclosures: posting.aiDisclosures,
     appliedAt: posting.applied?.date ?? null,

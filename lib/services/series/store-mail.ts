@@ -108,7 +108,7 @@ async function insertWanted(tx: Queryable, mail: IncomingMail[], arrival: Arriva
     return {
       ...item,
       id: ids[index] as number,
-      columns: { isSample, importIds: [importId], circleId: circleIds[index] },
+      columns: { isSample, importIds: [importId], circleId: circleIds[index], reading: "read" },
     };
   });
   await writeMessages(tx, numbered, "insert");

@@ -2,6 +2,7 @@ import { groupBy } from "@/lib/collections";
 import { updateRows } from "@/lib/db/bulk";
 import type { Database, Queryable } from "@/lib/db/client";
 import { messageSummaries, type StoredSummary } from "@/lib/db/queries/messages";
+import { markPostingsLinking } from "@/lib/db/queries/report-links";
 import { linkedIds } from "@/lib/db/shared-keys";
 import { seeingEveryRow, wholeDatabase } from "@/lib/db/visibility/scoped-database";
 import { sightingsInMail } from "@/lib/fates/thread-sightings";
@@ -11,6 +12,8 @@ import { partNumber, threadPostings } from "@/lib/series/thread";
 import { deriveAiFindings } from "@/lib/services/derive-ai-findings";
 import { applySightings } from "@/lib/services/fates/apply-sightings";
 import { changingIdentity } from "@/lib/services/identity/refresh";
+import { applyRegzbot } from "@/lib/services/reports/apply-regzbot";
+import { readUnreadMail } from "@/lib/services/reports/stored-mail";
 import { refreshSeriesOf } from "./derive-series";
 import { loadKnownPeople } from "./known-people";
 import { savePatches } from "./save-patches";
@@ -56,6 +59,11 @@ async function threadCircle(tx: Queryable, rows: StoredSummary[], circleId: numb
   );
   await savePatches(tx, postings);
   await saveMailSightings(tx, mails, postings);
+  await applyRegzbot(tx, mails, circleId);
+  await markPostingsLinking(
+    tx,
+    mails.flatMap(({ part, messageId }) => (part ? [] : messageId)),
+  );
   const postingIds = postings.map(({ id }) => id);
   await deriveAiFindings(tx, postingIds);
   return postingIds;
@@ -97,5 +105,6 @@ async function threadBatch(tx: Queryable): Promise<boolean> {
 
 /** Puts all stored mail into postings, and those into series. If it is interrupted, the next call goes on. */
 export async function threadPendingMail(db: Database, signal?: AbortSignal): Promise<void> {
+  while (!signal?.aborted && (await readUnreadMail(db)));
   while (!signal?.aborted && (await changingIdentity(wholeDatabase(db), threadBatch)));
 }

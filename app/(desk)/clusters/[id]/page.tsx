@@ -27,6 +27,7 @@ import { ReportView } from "./report-view";
 import { Reproducers } from "./reproducers";
 import type { SectionProps } from "./section";
 import { LikelyFixNotice, Suggestions } from "./suggestions";
+import { Thread } from "./thread";
 import { WhereIsFix } from "./where-is-fix";
 
 const querySchema = z.object({
@@ -34,6 +35,7 @@ const querySchema = z.object({
   report: idField.optional(),
   reportPage: pagingFields.page,
   historyPage: pagingFields.page,
+  mailPage: pagingFields.page,
   candidatePage: pagingFields.page,
 });
 
@@ -85,6 +87,7 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
             canDownload={isMember}
             canDelete={can(actor, "admin")}
           />
+          {isMember && <Thread {...section} page={query.mailPage} />}
           {bug && bug.reportCount > 1 && (
             <BugReports {...section} bug={bug} shownId={report?.id} page={query.reportPage} />
           )}

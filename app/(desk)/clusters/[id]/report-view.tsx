@@ -9,8 +9,10 @@ import { Time } from "@/components/ui/time";
 import { API_ROOT } from "@/lib/api/address";
 import type { Stack } from "@/lib/crash/crash";
 import { sourceLineUrl } from "@/lib/identity/outside-urls";
+import { DESCRIBED } from "@/lib/reports/described";
 import type { FullReport } from "@/lib/services/clusters/reports";
 import { countOf } from "@/lib/text/count";
+import { Description } from "./description";
 
 type Props = { report: FullReport | null; bugTitle: string | undefined; canDownload: boolean; canDelete: boolean };
 
@@ -19,6 +21,7 @@ const SHOWN_STACKS = 4;
 const SOURCE_NAMES: Record<string, string> = {
   log: "a log",
   draft: "a log",
+  description: "a description",
   jsonl: "JSON Lines",
   sample: "the sample data",
   "syzbot-json": "syzbot",
@@ -56,13 +59,14 @@ export function ReportView({ report, bugTitle, canDownload, canDelete }: Props):
   const stacks = report.crash?.stacks ?? [];
   const shown = stacks.filter((stack, index) => index === 0 || stack.kind !== "related").slice(0, SHOWN_STACKS);
   const folded = stacks.filter((stack) => !shown.includes(stack));
+  const isDescribed = report.type === DESCRIBED;
   const view = (stack: Stack, index: number): ReactNode => (
     <StackView key={index} stack={stack} sourceUrl={(frame) => sourceLineUrl(report, frame)} />
   );
   const description = (
     <span className="wrap-anywhere">
       {bugTitle && `${bugTitle} · `}
-      {report.dated ? "Crashed" : "Received"} <Time at={report.seenAt} exact /> · from{" "}
+      {report.dated ? (isDescribed ? "Reported" : "Crashed") : "Received"} <Time at={report.seenAt} exact /> · from{" "}
       {SOURCE_NAMES[report.source] ?? report.source}
     </span>
   );
@@ -77,6 +81,13 @@ export function ReportView({ report, bugTitle, canDownload, canDelete }: Props):
       )}
     </>
   );
+  if (isDescribed) {
+    return (
+      <Panel id="stack" title="Description" description={description} actions={actions} flush>
+        <Description report={report} />
+      </Panel>
+    );
+  }
   return (
     <Panel id="stack" title="Stack" description={description} actions={actions} flush>
       <div className="flex flex-col gap-2 px-3.5 py-2">

@@ -1,26 +1,20 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { diffHref } from "@/components/diff/diff-mark";
-import { DeleteButton } from "@/components/removal/removal-dialog";
+import { FoldedMail } from "@/components/mail/folded-mail";
 import { Badge } from "@/components/ui/badge";
-import { OutsideLink } from "@/components/ui/outside-link";
 import { EmptyState, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
-import { Time } from "@/components/ui/time";
+import { StepKeys } from "@/components/ui/step-keys";
 import { groupBy, unique } from "@/lib/collections";
-import { archiveUrl } from "@/lib/mail/archive";
 import { unquotedText } from "@/lib/mail/quotes";
 import { parseSubject } from "@/lib/series/subject";
 import { isBareApproval, reviewTags } from "@/lib/series/trailers";
 import { getDiscussion, type Reply } from "@/lib/services/series/get-discussion";
 import type { SeriesVersion } from "@/lib/services/series/get-series";
-import { countOf } from "@/lib/text/count";
-import { MailText } from "./mail-text";
 import type { SectionProps } from "./section";
-import { StepKeys } from "./step-keys";
 
 const REPLIES_PER_PAGE = 200;
-const DEEPEST_INDENT = 6;
 
 function ReplyView({
   reply,
@@ -34,17 +28,12 @@ function ReplyView({
   const written = reply.sender === "reviewer" ? unquotedText(reply.body) : "";
   const tags = unique(reviewTags(written).map(({ name }) => name));
   return (
-    <details
-      data-mail
-      open={reply.sender !== "bot" && !isBareApproval(written, reply.fromName)}
-      className="border-t first:border-t-0"
-      style={{ paddingLeft: `${Math.min(reply.depth, DEEPEST_INDENT) * 1.5}%` }}
-    >
-      <summary className="px-3 py-2 -outline-offset-2">
-        <span className="inline-flex max-w-[calc(100%-1.5rem)] flex-wrap items-center gap-x-2 align-top">
-          <span className="wrap-anywhere font-semibold" title={reply.fromAddress}>
-            {reply.fromName || reply.fromAddress}
-          </span>
+    <FoldedMail
+      mail={reply}
+      isOpen={reply.sender !== "bot" && !isBareApproval(written, reply.fromName)}
+      canDelete={canDelete}
+      badges={
+        <>
           {reply.sender !== "reviewer" && <Badge>{reply.sender}</Badge>}
           {tags.map((name) => (
             <Badge key={name} tone={name.startsWith("Na") ? "bad" : "good"}>
@@ -52,22 +41,9 @@ function ReplyView({
             </Badge>
           ))}
           {reply.messageId === posting.appliedMessageId && <Badge tone="good">Applied</Badge>}
-          <span className="text-muted text-xs">
-            <Time exact at={reply.sentAt} /> · {countOf(reply.unquotedWords, "word")}
-          </span>
-        </span>
-      </summary>
-      {/* The anchor is inside, so that a link to a folded reply opens it. */}
-      <div id={`message-${reply.id}`} className="mr-3 mb-3 ml-3.5 scroll-mt-10 border-l pl-3">
-        <div data-reply={reply.id}>
-          <MailText text={reply.body} />
-        </div>
-        <div className="mt-1 flex items-center gap-2 text-xs">
-          {archiveUrl(reply.messageId) && <OutsideLink href={archiveUrl(reply.messageId)}>On lore</OutsideLink>}
-          {canDelete && <DeleteButton noun="mail" path={`/mail/${encodeURIComponent(reply.messageId)}`} />}
-        </div>
-      </div>
-    </details>
+        </>
+      }
+    />
   );
 }
 

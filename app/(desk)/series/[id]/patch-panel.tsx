@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { type DiffMark, diffAnchor } from "@/components/diff/diff-mark";
 import { DiffNotes, DiffStat, FileDiffView } from "@/components/diff/file-diff";
+import { MailText } from "@/components/mail/mail-text";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Panel } from "@/components/ui/page";
@@ -10,7 +11,6 @@ import type { FileDiff } from "@/lib/series/diff";
 import type { ReviewedPatch } from "@/lib/services/series/get-patches";
 import type { SeriesVersion } from "@/lib/services/series/get-series";
 import { countOf } from "@/lib/text/count";
-import { MailText } from "./mail-text";
 
 const TAG_TONES: Record<string, Tone> = {
   "Reviewed-by": "good",

@@ -2,16 +2,16 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { type DiffMark, diffAnchor, diffHref } from "@/components/diff/diff-mark";
 import { DiffStat, lineCount } from "@/components/diff/file-diff";
+import { MailText } from "@/components/mail/mail-text";
 import { Notice, Panel } from "@/components/ui/page";
+import { StepKeys } from "@/components/ui/step-keys";
 import { Table, Td, Th } from "@/components/ui/table";
 import type { FileDiff } from "@/lib/series/diff";
 import { findingsInDiff, getPatches, type ReviewedPatch } from "@/lib/services/series/get-patches";
 import type { SeriesVersion } from "@/lib/services/series/get-series";
 import { deskCheckMarks } from "./desk-check";
-import { MailText } from "./mail-text";
 import { PatchPanel, TagCounts } from "./patch-panel";
 import type { SectionProps } from "./section";
-import { StepKeys } from "./step-keys";
 
 /** About what a browser lays out without a pause. The files beyond are a click away. */
 const LINES_PER_PAGE = 1500;

@@ -1,0 +1,25 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { ApiForm } from "@/components/api/api-form";
+import { DialogButton } from "@/components/ui/dialog";
+import { Checkbox, Field, Input, Textarea } from "@/components/ui/field";
+import type { Reported } from "@/lib/services/reports/report-bug";
+
+export function DescribeBug(): ReactNode {
+  const router = useRouter();
+  return (
+    <DialogButton label="Describe a bug" title="Describe a bug">
+      <ApiForm<Reported> path="/bugs" submit="Add the bug" onDone={({ bugId }) => router.push(`/clusters/${bugId}`)}>
+        <Field label="Title">
+          <Input name="title" required maxLength={300} />
+        </Field>
+        <Field label="What goes wrong" hint="Name the functions, files, commits and tickets that you know of.">
+          <Textarea name="text" required rows={10} />
+        </Field>
+        <Checkbox name="private" label="Private: only admins and I see it, until I add others" />
+      </ApiForm>
+    </DialogButton>
+  );
+}

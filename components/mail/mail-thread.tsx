@@ -1,0 +1,53 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { StepKeys } from "@/components/ui/step-keys";
+import { unique } from "@/lib/collections";
+import { unquotedText } from "@/lib/mail/quotes";
+import { reviewTags } from "@/lib/series/trailers";
+import type { ThreadMail } from "@/lib/services/reports/mail-threads";
+import { FoldedMail } from "./folded-mail";
+
+export const MAILS_PER_PAGE = 50;
+
+function Badges({ mail }: { mail: ThreadMail }): ReactNode {
+  return (
+    <>
+      {mail.sender !== "other" && <Badge>{mail.sender}</Badge>}
+      {unique(reviewTags(unquotedText(mail.body)).map(({ name }) => name)).map((name) => (
+        <Badge key={name} tone={name.startsWith("Na") ? "bad" : "good"}>
+          {name}
+        </Badge>
+      ))}
+      {mail.postingId !== null && !mail.body && (
+        <Link prefetch={false} className="link wrap-anywhere" href={`/series/${mail.postingId}`}>
+          {mail.subject}
+        </Link>
+      )}
+    </>
+  );
+}
+
+type Props = {
+  mails: ThreadMail[];
+  /** True where the page already shows what the first mails report. */
+  foldsOpeners: boolean;
+  canDelete: boolean;
+};
+
+export function MailThread({ mails, foldsOpeners, canDelete }: Props): ReactNode {
+  return (
+    <>
+      <StepKeys selector="[data-mail][open]" noun="unfolded mail" next="Shift+J" previous="Shift+K" />
+      {mails.map((mail) => (
+        <FoldedMail
+          key={mail.id}
+          mail={mail}
+          isOpen={mail.body !== "" && (mail.depth === 0 ? !foldsOpeners : mail.sender !== "bot")}
+          badges={<Badges mail={mail} />}
+          canDelete={canDelete}
+        />
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { orNotFound } from "@/lib/errors";
+import { findCluster } from "@/lib/services/clusters/find-cluster";
+import { idField } from "@/lib/services/fields";
+import { pagingFields } from "@/lib/services/paging";
+import { bugThreads, threadOf, unsureMail } from "@/lib/services/reports/mail-threads";
+import { answerMail, describeBug, descriptionSchema } from "@/lib/services/reports/report-bug";
+import { operation } from "../operation";
+
+export const postBug = operation({
+  method: "POST",
+  path: "/bugs",
+  summary: "Report a bug in words",
+  access: "maintainer",
+  input: descriptionSchema,
+  run: (input, { db, actor }) => describeBug(db, actor, input),
+});
+
+export const getClusterMail = operation({
+  method: "GET",
+  path: "/clusters/{id}/mail",
+  summary: "List the mail that reported a cluster's bugs, with its replies",
+  access: "viewer",
+  input: z.object({ id: idField, ...pagingFields }),
+  run: async ({ id, ...paging }, { db }) =>
+    bugThreads(db, orNotFound(await findCluster(db, id), `Cluster ${id}`).bugIds, paging),
+});
+
+export const getThread = operation({
+  method: "GET",
+  path: "/threads/{id}",
+  summary: "Read the thread that a mail is in",
+  access: "viewer",
+  input: z.object({ id: idField, ...pagingFields }),
+  run: ({ id, ...paging }, { db }) => threadOf(db, id, paging),
+});
+
+export const getPossibleReports = operation({
+  method: "GET",
+  path: "/possible-reports",
+  summary: "List the mail that may report a bug",
+  access: "viewer",
+  input: z.object(pagingFields),
+  run: (paging, { db }) => unsureMail(db, paging),
+});
+
+export const postThreadAnswer = operation({
+  method: "POST",
+  path: "/threads/{id}/answer",
+  summary: "Say whether a mail reports a bug",
+  access: "maintainer",
+  input: z.object({ id: idField, isReport: z.boolean() }),
+  run: ({ id, isReport }, { db }) => answerMail(db, id, isReport),
+});

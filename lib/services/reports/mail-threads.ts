@@ -1,0 +1,84 @@
+import { unique } from "@/lib/collections";
+import { type Message, Prisma, type Queryable } from "@/lib/db/client";
+import { linkedBugIds, reportingMail } from "@/lib/db/queries/report-links";
+import { orNotFound } from "@/lib/errors";
+import { isBot } from "@/lib/mail/bots";
+import { inThreadOrder } from "@/lib/mail/thread-order";
+import { type Page, type Paging, pageFrom, pageOf, sliceOf } from "@/lib/services/paging";
+
+type Header = Pick<
+  Message,
+  "id" | "messageId" | "references" | "subject" | "fromName" | "fromAddress" | "sentAt" | "unquotedWords" | "postingId"
+>;
+
+export type ThreadMail = Header & { body: string; depth: number; sender: "reporter" | "bot" | "other" };
+
+export type UnsureMail = Pick<Message, "id" | "subject" | "fromName" | "fromAddress" | "sentAt"> & { excerpt: string };
+
+/** The mail at and under `roots`. A patch stands for its own discussion, which is on its series' page. */
+async function threadsFrom(db: Queryable, roots: Prisma.Sql, paging: Paging): Promise<Page<ThreadMail>> {
+  const headers = await db.$queryRaw<Header[]>`
+    WITH roots(key) AS (${roots})
+    SELECT m.id, m."messageId", m."references", m.subject, m."fromName", m."fromAddress", m."sentAt", m."unquotedWords", m."postingId"
+    FROM "Message" m LEFT JOIN "Posting" p ON p.id = m."postingId"
+    WHERE m.id = ANY(ARRAY(SELECT "messageId" FROM "ThreadKey" WHERE key = ANY(ARRAY(SELECT key FROM roots))))
+      AND (m."references" || m."messageId") && ARRAY(SELECT key FROM roots)
+      AND (p.id IS NULL OR p."rootMessageId" = m."messageId" OR m."messageId" IN (SELECT key FROM roots)
+        OR NOT EXISTS (SELECT FROM "Message" part WHERE part."messageId" = p."rootMessageId" AND part."references" && ARRAY(SELECT key FROM roots)))
+    ORDER BY m."sentAt", m."messageId"`;
+  const ordered = inThreadOrder(headers);
+  const reporters = unique(ordered.flatMap(({ depth, fromAddress }) => (depth === 0 ? fromAddress : [])));
+  const page = pageFrom(ordered, paging);
+  const where = { id: { in: page.items.map(({ id }) => id) } };
+  const bodies = new Map(
+    (await db.message.findMany({ where, select: { id: true, body: true } })).map((m) => [m.id, m.body]),
+  );
+  const items = page.items.map((mail): ThreadMail => {
+    const isReporter = reporters.includes(mail.fromAddress);
+    const sender = isBot({ name: mail.fromName, address: mail.fromAddress })
+      ? "bot"
+      : isReporter
+        ? "reporter"
+        : "other";
+    return { ...mail, body: bodies.get(mail.id) ?? "", sender };
+  });
+  return { ...page, items };
+}
+
+/** The mail that reported these bugs, each followed by its replies. */
+export function bugThreads(db: Queryable, bugIds: number[], paging: Paging): Promise<Page<ThreadMail>> {
+  return threadsFrom(db, reportingMail(bugIds), paging);
+}
+
+export type MailThread = Page<ThreadMail> & { subject: string; rootId: number; isUnsure: boolean; bugIds: number[] };
+
+/** The whole thread that a mail is in. */
+export async function threadOf(db: Queryable, id: number, paging: Paging): Promise<MailThread> {
+  const select = { id: true, messageId: true, references: true, subject: true, reading: true };
+  const mail = orNotFound(await db.message.findUnique({ where: { id }, select }), `Mail ${id}`);
+  const ancestry = [...mail.references, mail.messageId];
+  const root = (await db.message.findFirst({ where: { messageId: ancestry[0] }, select })) ?? mail;
+  return {
+    ...(await threadsFrom(db, Prisma.sql`SELECT unnest(${ancestry}::text[])`, paging)),
+    subject: root.subject,
+    rootId: root.id,
+    isUnsure: root.reading === "unsure",
+    bugIds: await linkedBugIds(db, ancestry),
+  };
+}
+
+/** Mail that may or may not report a bug, newest first. */
+export async function unsureMail(db: Queryable, paging: Paging): Promise<Page<UnsureMail>> {
+  const where = { reading: "unsure" } as const;
+  const rows = await db.message.findMany({
+    where,
+    select: { id: true, subject: true, fromName: true, fromAddress: true, sentAt: true, body: true },
+    orderBy: [{ sentAt: "desc" }, { id: "desc" }],
+    ...sliceOf(paging),
+  });
+  const items = rows.map(({ body, ...mail }) => ({
+    ...mail,
+    excerpt: body.slice(0, 1000).replace(/\s+/g, " ").slice(0, 300),
+  }));
+  return pageOf(items, await db.message.count({ where }), paging);
+}
