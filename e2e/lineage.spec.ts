@@ -61,12 +61,16 @@ test("one bug, from its cause through a duplicate, a candidate and a fix to its 
   await expect(page.getByRole("heading", { level: 1 })).toContainText(FIX);
 
   await importText(bugLines([{ ...bug, fixCommits: [{ title: FIX }], fixEvidence: "command" }]));
+  await expect(async () => {
+    await visit(page, `/clusters/${bugIds[0]}`);
+    await expect(page.getByRole("region", { name: "Where is the fix?" })).toContainText("v7.0", { timeout: 500 });
+  }).toPass({ timeout: 40_000 });
   const report = useAfterFreeLog("widget_read").replace("6.12.0", `7.0.0-g${fix.slice(0, 12)}`);
   await importText(JSON.stringify({ report, date: "2026-05-01" }));
   await expect(async () => {
     await visit(page, `/clusters/${bugIds[0]}`);
     await expect(lane("Came back")).toContainText("Regression", { timeout: 500 });
-  }).toPass();
+  }).toPass({ timeout: 40_000 });
   await expect(lane("Cause")).toContainText(/widget: add a cache.*2024-01-10 · first in v6\.8/);
   await expect(lane("Fix")).toContainText("first in v7.0");
   await expect(lane("Fix").getByRole("link").first()).toHaveAttribute("href", new RegExp(fix));

@@ -29,7 +29,7 @@ const RETITLED_VERSION = mboxText([
   { id: "d", subject: "[PATCH v2 0/2] widget: mend reference counts", hour: 48 },
   {
     id: "q1",
-    subject: "[PATCH v2 1/2] widget: free on close",
+    subject: "[PATCH v2 1/2] widget: free it on close",
     under: ["d"],
     hour: 48,
     body: patchBody(undefined, sampleDiff(undefined, "put(widget);")),

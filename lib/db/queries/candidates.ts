@@ -45,7 +45,7 @@ export function candidateLinks(db: Queryable, seriesIds: number[]): Promise<Cand
 
 /**
  * Candidates that may still merge, or have, each by the patch that is its fix: one that names the bug, or the only
- * one. Where none can be told, the fix is the whole series.
+ * one. Where none can be told, the fix is the whole series. A private series says nothing to a bug of other readers.
  */
 export function liveCandidates(db: Queryable, bugIds: number[]): Promise<LiveCandidate[]> {
   return db.$queryRaw`
@@ -58,6 +58,7 @@ export function liveCandidates(db: Queryable, bugIds: number[]): Promise<LiveCan
         OR EXISTS (SELECT FROM "Message" m WHERE m."messageId" = patch."messageId" AND m.summary::jsonb #> '{part,links}' @> to_jsonb(c.link)) OR EXISTS (
         SELECT FROM "OutsideId" o WHERE o."bugId" = c."bugId" AND strpos(patch."commitMessage", o.id) > 0))
       ORDER BY patch.fate = 'merged' DESC, version.position DESC, patch.number LIMIT 1) fix ON true
-    WHERE c."bugId" = ANY(${bugIds}::int[]) AND (COALESCE(fix.fate, s.fate) = 'merged'
+    WHERE c."bugId" = ANY(${bugIds}::int[])
+      AND (s."circleId" IS NULL OR s."circleId" = (SELECT "circleId" FROM "Bug" WHERE id = c."bugId")) AND (COALESCE(fix.fate, s.fate) = 'merged'
       OR (COALESCE(fix.fate, s.fate) <> 'not_merged' AND s.state::text <> ALL(${TURNED_DOWN_STATES}::text[])))`;
 }
