@@ -119,10 +119,11 @@ async function loadDesk() {
   const otherId = await bugIdOf(db, "lantern_queue_xmit");
   const postingId = (await db.candidate.findFirstOrThrow({ where: { bugId } })).seriesId;
   const reportId = (await db.report.findFirstOrThrow()).id;
+  const mailId = (await db.message.findFirstOrThrow({ where: { role: "reply" } })).id;
   const required: Json = { q: "lantern", paths: "net/core/dev.c", since: postingId };
   const addressOf = ({ path, input }: Operation): string => {
     const id = /^\/(series|postings)/.test(path) ? postingId : path.startsWith("/reports") ? reportId : bugId;
-    const params: Json = { id, otherId, subsystem: "net" };
+    const params: Json = { id: path.startsWith("/threads") ? mailId : id, otherId, subsystem: "net" };
     const query = Object.keys(required).filter((name) => input.shape[name]?.safeParse(undefined).success === false);
     const filled = path.replace(/\{(\w+)\}/g, (_, name) => String(params[name]));
     return `${filled}?${query.map((name) => `${name}=${required[name]}`).join("&")}`;

@@ -18,6 +18,11 @@ export async function addKeys(db: Queryable, table: KeyTable, owners: { id: numb
   await insertRows(db, table, rows, "skip");
 }
 
+/** The mail that is, answers or names one of these Message-IDs or tickets, and now and then an unrelated one. */
+export function mailWithKeys(keys: string[]): Prisma.Sql {
+  return Prisma.sql`ARRAY(SELECT "messageId" FROM "ThreadKey" WHERE key = ANY(${keys.map(shorten)}::text[]))`;
+}
+
 /** The given rows, and all that they reach through shared keys or through `alsoLinked`, however many steps away. */
 export async function linkedIds(
   db: Queryable,

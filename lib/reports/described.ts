@@ -5,11 +5,11 @@ import { subsystemOfName } from "@/lib/subsystem/lookup";
 import { routeFunction, routePaths } from "@/lib/subsystem/route";
 import type { SubsystemMatch } from "@/lib/subsystem/route-clues";
 import { SUBSYSTEMS } from "@/lib/subsystem/subsystem-map";
+import { DIAGNOSTIC } from "./is-report";
 import { namedFiles, namedFunctions } from "./named-code";
 
 export const DESCRIBED = "described";
 
-const FROM_A_COMPILER = /\b(?:warning|error|warn|sparse):|\bbuild (?:failure|warning|error)|undefined reference/;
 const KERNEL_VERSION = /\b(?:linux|kernel)(?: version)?:? v?([2-9]\.\d{1,2}(?:\.\d{1,3})?(?:-rc\d)?)\b/i;
 
 /** A description is kept as a log whose first line is its title. */
@@ -28,7 +28,7 @@ export function describedCrash(log: string): Crash {
     altTitles: [],
     syzbotTitles: [],
     type: DESCRIBED,
-    impact: impactOf(FROM_A_COMPILER.test(title) ? "fuzzer-failure" : DESCRIBED),
+    impact: impactOf(DIAGNOSTIC.test(title) ? "fuzzer-failure" : DESCRIBED),
     function: classifyTitle(title).type === "other" ? (frames[0] ?? null) : (classifyTitle(title).function ?? null),
     blameReason: "",
     frames,

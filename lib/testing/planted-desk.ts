@@ -21,7 +21,7 @@ export async function plantDesk(
   ]);
   const names = (name: string): string => `Reported-by: syzbot+${syzbotIdOf(`${name}_send`)}@syzkaller.appspotmail.com`;
   const body = patchBody(
-    `Free the ${word}.\n\n${names(word)}\n${names("open")}`,
+    `Free the ${word}.\n\n${names(word)}\n${names("open")}\nCloses: https://lore.kernel.org/all/open-5@example.org/`,
     sampleDiff(undefined, `kfree(${word});`),
   );
   const mail = mboxText([
@@ -29,6 +29,9 @@ export async function plantDesk(
     { id: `${word}-2`, subject: `[PATCH v${word === "open" ? 1 : 2}] widget: close once`, hour: word.length },
     { id: `${word}-3`, subject: "Re: [PATCH] widget", under: [`${word}-1`], hour: 5, body: `Is ${word} locked?\n` },
     { id: `${word}-4`, subject: "Re: [PATCH] widget", under: ["open-2"], hour: 9, body: `Applied ${word}, thanks.\n` },
+    { id: `${word}-5`, subject: "[BUG] widget: the driver drops every second frame", body: `In ${word}_drop().\n` },
+    { id: `${word}-6`, subject: "Re: [BUG] widget", under: ["open-5"], hour: 6, body: `#regzbot fix: ${word} fix\n` },
+    { id: `${word}-7`, subject: `widget problem with ${word}`, body: "The driver fails on my kernel.\n" },
   ]);
   const importing = (text: string): ReturnType<Call> =>
     call("POST", `/reports?visibility=${visibility}&name=${word}.txt`, Buffer.from(text));

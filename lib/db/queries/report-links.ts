@@ -1,6 +1,5 @@
 import { Prisma, type Queryable } from "../client";
-
-const SYZBOT_SENDER = Prisma.sql`'syzbot+' || o.id || '@syzkaller.appspotmail.com'`;
+import { mailWithKeys } from "../shared-keys";
 
 /** The bugs that the SQL array `keys` names: their reports' mail and tickets. syzbot's mail names its bug by its sender. */
 export function bugsLinkedBy(keys: Prisma.Sql): Prisma.Sql {
@@ -17,28 +16,27 @@ export async function linkedBugIds(db: Queryable, keys: string[]): Promise<numbe
 }
 
 /** The mail that reported these bugs. */
-export function reportingMail(bugIds: number[]): Prisma.Sql {
-  return Prisma.sql`
+export async function reportingMail(db: Queryable, bugIds: number[]): Promise<string[]> {
+  const rows = await db.$queryRaw<{ key: string }[]>`
     SELECT l.key FROM "Report" r JOIN "ReportLink" l ON l."reportId" = r.id
     WHERE r."bugId" = ANY(${bugIds}::int[]) AND l.key = l."mailId"
     UNION
-    SELECT sent."messageId" FROM "OutsideId" o JOIN "Message" sent ON sent."fromAddress" = ${SYZBOT_SENDER}
+    SELECT sent."messageId" FROM "OutsideId" o JOIN "Message" sent ON sent."fromAddress" = 'syzbot+' || o.id || '@syzkaller.appspotmail.com'
     WHERE o."bugId" = ANY(${bugIds}::int[]) AND cardinality(sent."references") = 0`;
+  return rows.map(({ key }) => key);
 }
 
 /** Has the mail and the patches that point at these bugs derived again, by the next `threadPendingMail`. */
 export async function markLinkedMail(db: Queryable, bugIds: number[]): Promise<void> {
-  await db.$executeRaw`
-    WITH linked AS (
-      SELECT l.key FROM "ReportLink" l JOIN "Report" r ON r.id = l."reportId" WHERE r."bugId" = ANY(${bugIds}::int[])
-    ), marked AS (
-      UPDATE "Message" SET pending = true
-      WHERE NOT pending AND id = ANY(ARRAY(SELECT "messageId" FROM "ThreadKey" WHERE key = ANY(ARRAY(SELECT key FROM linked))))
-    )
-    UPDATE "Posting" SET pending = true WHERE NOT pending AND EXISTS (SELECT FROM linked) AND links && ARRAY(SELECT key FROM linked)`;
+  const links = await db.$queryRaw<{ key: string }[]>`
+    SELECT l.key FROM "ReportLink" l JOIN "Report" r ON r.id = l."reportId" WHERE r."bugId" = ANY(${bugIds}::int[])`;
+  const keys = links.map(({ key }) => key);
+  if (keys.length === 0) return;
+  await db.$executeRaw`UPDATE "Message" SET pending = true WHERE NOT pending AND id = ANY(${mailWithKeys(keys)})`;
+  await markPostingsLinking(db, keys);
 }
 
 /** A patch may link to a report, or to a reply to one, that arrives after it. */
-export async function markPostingsLinking(db: Queryable, messageIds: string[]): Promise<void> {
-  await db.$executeRaw`UPDATE "Posting" SET pending = true WHERE NOT pending AND links && ${messageIds}::text[]`;
+export async function markPostingsLinking(db: Queryable, keys: string[]): Promise<void> {
+  await db.$executeRaw`UPDATE "Posting" SET pending = true WHERE NOT pending AND links && ${keys}::text[]`;
 }

@@ -69,6 +69,7 @@ async function loadCandidates(
       ...{ id: true, title: true, fate: true },
       candidates: {
         select: {
+          link: true,
           bug: {
             select: {
               outsideIds: { select: { id: true } },
@@ -96,7 +97,10 @@ async function loadCandidates(
   );
   const runs = groupBy(tested, ({ postingId }) => postingId);
   return allSeries.flatMap(({ id, title, fate, candidates, postings }) => {
-    const bugNames = candidates.flatMap(({ bug, link }) => [...bug.outsideIds.map((one) => one.id), ...(link ? [link] : [])]);
+    const bugNames = candidates.flatMap(({ bug, link }) => [
+      ...bug.outsideIds.map((one) => one.id),
+      ...(link ? [link] : []),
+    ]);
     // A version that discloses nothing goes on from the one before, and one that names no model from the last that did.
     let model: string | undefined;
     const versions = postings.flatMap((posting) => {
@@ -111,7 +115,7 @@ async function loadCandidates(
         clusterId: candidates[0]?.bug.cluster.id ?? null,
         test: readTestRuns(runs.get(latest.id)?.map(({ run }) => run) ?? []).result,
         verdict: latest.verdicts[0]?.verdict ?? null,
-        merged: latest === versions.at(-1) && hasMerged(fate, fixingPatches(latest.patches, syzbotIds)),
+        merged: latest === versions.at(-1) && hasMerged(fate, fixingPatches(latest.patches, bugNames)),
       };
       return { row, costs: own.flatMap(({ costEntries }) => costEntries) };
     });

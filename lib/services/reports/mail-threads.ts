@@ -1,6 +1,7 @@
 import { unique } from "@/lib/collections";
-import { type Message, Prisma, type Queryable } from "@/lib/db/client";
+import type { Message, Queryable } from "@/lib/db/client";
 import { linkedBugIds, reportingMail } from "@/lib/db/queries/report-links";
+import { mailWithKeys } from "@/lib/db/shared-keys";
 import { orNotFound } from "@/lib/errors";
 import { isBot } from "@/lib/mail/bots";
 import { inThreadOrder } from "@/lib/mail/thread-order";
@@ -16,15 +17,14 @@ export type ThreadMail = Header & { body: string; depth: number; sender: "report
 export type UnsureMail = Pick<Message, "id" | "subject" | "fromName" | "fromAddress" | "sentAt"> & { excerpt: string };
 
 /** The mail at and under `roots`. A patch stands for its own discussion, which is on its series' page. */
-async function threadsFrom(db: Queryable, roots: Prisma.Sql, paging: Paging): Promise<Page<ThreadMail>> {
+async function threadsFrom(db: Queryable, roots: string[], paging: Paging): Promise<Page<ThreadMail>> {
+  if (roots.length === 0) return pageFrom([], paging);
   const headers = await db.$queryRaw<Header[]>`
-    WITH roots(key) AS (${roots})
     SELECT m.id, m."messageId", m."references", m.subject, m."fromName", m."fromAddress", m."sentAt", m."unquotedWords", m."postingId"
     FROM "Message" m LEFT JOIN "Posting" p ON p.id = m."postingId"
-    WHERE m.id = ANY(ARRAY(SELECT "messageId" FROM "ThreadKey" WHERE key = ANY(ARRAY(SELECT key FROM roots))))
-      AND (m."references" || m."messageId") && ARRAY(SELECT key FROM roots)
-      AND (p.id IS NULL OR p."rootMessageId" = m."messageId" OR m."messageId" IN (SELECT key FROM roots)
-        OR NOT EXISTS (SELECT FROM "Message" part WHERE part."messageId" = p."rootMessageId" AND part."references" && ARRAY(SELECT key FROM roots)))
+    WHERE m.id = ANY(${mailWithKeys(roots)}) AND (m."references" || m."messageId") && ${roots}::text[]
+      AND (p.id IS NULL OR p."rootMessageId" = m."messageId" OR p."rootMessageId" = ANY(${roots}::text[])
+        OR NOT EXISTS (SELECT FROM "Message" part WHERE part."messageId" = p."rootMessageId" AND part."references" && ${roots}::text[]))
     ORDER BY m."sentAt", m."messageId"`;
   const ordered = inThreadOrder(headers);
   const reporters = unique(ordered.flatMap(({ depth, fromAddress }) => (depth === 0 ? fromAddress : [])));
@@ -46,8 +46,8 @@ async function threadsFrom(db: Queryable, roots: Prisma.Sql, paging: Paging): Pr
 }
 
 /** The mail that reported these bugs, each followed by its replies. */
-export function bugThreads(db: Queryable, bugIds: number[], paging: Paging): Promise<Page<ThreadMail>> {
-  return threadsFrom(db, reportingMail(bugIds), paging);
+export async function bugThreads(db: Queryable, bugIds: number[], paging: Paging): Promise<Page<ThreadMail>> {
+  return threadsFrom(db, await reportingMail(db, bugIds), paging);
 }
 
 export type MailThread = Page<ThreadMail> & { subject: string; rootId: number; isUnsure: boolean; bugIds: number[] };
@@ -59,7 +59,7 @@ export async function threadOf(db: Queryable, id: number, paging: Paging): Promi
   const ancestry = [...mail.references, mail.messageId];
   const root = (await db.message.findFirst({ where: { messageId: ancestry[0] }, select })) ?? mail;
   return {
-    ...(await threadsFrom(db, Prisma.sql`SELECT unnest(${ancestry}::text[])`, paging)),
+    ...(await threadsFrom(db, ancestry, paging)),
     subject: root.subject,
     rootId: root.id,
     isUnsure: root.reading === "unsure",
