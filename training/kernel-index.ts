@@ -6,7 +6,7 @@ export type Definition = { name: string; file: string; calls: string[] };
 
 const FOLDERS =
   `arch/x86 arch/arm arch/arm64 arch/riscv arch/powerpc arch/s390 arch/loongarch arch/mips block crypto drivers
-  fs include init io_uring ipc kernel lib mm net security sound virt`.split(/\s+/);
+  fs include init io_uring ipc kernel lib mm net rust security sound virt`.split(/\s+/);
 const TEST_CODE = /(?:^|[/_-])(?:self)?tests?[/_.-]|kunit|torture|\/(?:boot|tools|vdso|purgatory)\//;
 
 /** The kernel's style puts a function's braces, and nothing else's, alone in the first column. */

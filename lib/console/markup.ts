@@ -1,4 +1,4 @@
-const MAY_HAVE_MARKUP = /[*`\\]|<\/?[a-z]|\]\(|\[\]|^#|^__\w+[ :]/;
+const MAY_HAVE_MARKUP = /\*\w|\*\*\S|[`\\]|<\/[a-z]|<[a-z]{1,6}[ >]|\]\(|\[\]|^#{1,4} |__$/;
 
 /** What Markdown and HTML add to a line, or leave of it, and what the kernel had printed. */
 const REPAIRS: [RegExp, string][] = [

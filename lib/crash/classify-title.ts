@@ -82,7 +82,8 @@ const SHARED_TITLES: [RegExp, string][] = [
 
 /** Titles that a crash shares with other symptoms of the same bug. None unless the title names a function. */
 export function alternativeTitles(title: string): string[] {
-  const name = classifyTitle(title).function;
-  const shared = SHARED_TITLES.find(([pattern]) => pattern.test(bareTitle(title)))?.[1];
-  return name && shared ? [`${shared} ${name}`] : [];
+  const bare = bareTitle(title);
+  const shared = SHARED_TITLES.find(([pattern]) => pattern.test(bare))?.[1];
+  const name = shared && BLAMED_FUNCTION.exec(bare)?.[1];
+  return name && name !== "corrupted" ? [`${shared} ${name}`] : [];
 }

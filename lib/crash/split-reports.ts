@@ -81,7 +81,7 @@ function withCutSuffixClosed(body: string): string {
 
 /** A name alone is a frame under a trace's heading or another frame. Elsewhere it must not read as a word. */
 function bareFrame(report: OpenReport, line: KernelLine, body: string, followsBlank: boolean): FrameLine | null {
-  const code = line.cut || body.length > LIMITS.bareFrame ? null : readBareFrame(body);
+  const code = line.cut || body.length > LIMITS.bareFrame || body.endsWith(":") ? null : readBareFrame(body);
   const above = report.lines.at(-1);
   if (!code || !above || code.role === "pc") return code;
   const standsOut = line.text !== body && body.includes("_");

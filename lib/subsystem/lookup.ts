@@ -29,7 +29,7 @@ export const subsystemOfPath: (path: string) => Hit | null = remembering((path) 
 const MOST_WORDS = 3;
 
 /** Looks a function or module up by its first words, the most words first. */
-export function subsystemOfName(symbol: string): Hit | null {
+export const subsystemOfName: (symbol: string) => Hit | null = remembering((symbol) => {
   const words = symbol.split(/[_-]/).filter(Boolean);
   for (let count = Math.min(words.length, MOST_WORDS); count > 0; count--) {
     const key = words.slice(0, count).join("_");
@@ -37,7 +37,7 @@ export function subsystemOfName(symbol: string): Hit | null {
     if (name) return { name, key };
   }
   return null;
-}
+});
 
 const functionHome = nameLookup(functions);
 

@@ -21,16 +21,16 @@ function layerOf(name: string): string {
 export function contendersOf(crash: Crash, guiltyFile: string, chosen: SubsystemMatch): Contender[] {
   const contenders = new Map<string, Contender>();
   const folder = guiltyFile.split("/").slice(0, -1).slice(0, 3).join("/");
+  const cluesOfName = (name: string): string[] => [
+    `is ${name}`,
+    `${chosen.name} to ${name}`,
+    `layer ${layerOf(chosen.name)} to ${layerOf(name)}`,
+    `${folder}/ to ${name}`,
+    `${guiltyFile} to ${name}`,
+  ];
   const note = (name: string | undefined, rule: string, clue: string, value = 1): void => {
     if (!name) return;
-    const given = [
-      `is ${name}`,
-      `${chosen.name} to ${name}`,
-      `layer ${layerOf(chosen.name)} to ${layerOf(name)}`,
-      `${folder}/ to ${name}`,
-      `${guiltyFile} to ${name}`,
-    ];
-    const contender = contenders.get(name) ?? { name, rule, clues: new Map(given.map((key) => [key, 1])) };
+    const contender = contenders.get(name) ?? { name, rule, clues: new Map(cluesOfName(name).map((key) => [key, 1])) };
     contenders.set(name, contender);
     contender.clues.set(clue, value).set(`${clue} in ${layerOf(name)}`, value);
   };

@@ -8,8 +8,8 @@ export function remembering<Result>(compute: (text: string) => Result): (text: s
     const known = results.get(text);
     if (known !== undefined) return known;
     if (results.size === MOST_REMEMBERED) results.clear();
-    // A slice of a log would keep the whole log alive.
-    const copy = structuredClone(text);
+    // A slice of a log would keep the whole log alive. This makes a copy, and far more cheaply than structuredClone.
+    const copy = ` ${text}`.slice(1);
     const result = compute(copy);
     results.set(copy, result);
     return result;
