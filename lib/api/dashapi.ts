@@ -15,9 +15,12 @@ export async function dispatchDashapi(request: Request, db: Database): Promise<R
     const call = await readDashapiCall(request.headers.get("content-type") ?? "", body);
     const actor = await actorOfToken(db, call.key);
     if (!actor)
-      throw new Refusal("unauthenticated", "dashboard_key must be an Oopsdesk API token that is not revoked.");
+      throw new Refusal(
+        "unauthenticated",
+        "The key (dashboard_key or OOPSDESK_TOKEN) must be an Oopsdesk API token that is not revoked.",
+      );
     if (!can(actor, "maintainer")) {
-      throw new Refusal("forbidden", `dashboard_key needs the maintainer role, and this token's is ${actor.role}.`);
+      throw new Refusal("forbidden", `The key needs the maintainer role, and this token's is ${actor.role}.`);
     }
     return jsonReply(await answerManager(db, call));
   } catch (error) {

@@ -10,12 +10,15 @@ export type SyzTestRequest = {
   commit?: string | null;
 };
 
-/** Addressed to syzbot and its own list alone: a test request should not cost a subsystem's readers anything. */
+/**
+ * Not addressed to a subsystem's readers, whom a test should cost nothing. syzbot wants both of these lists, and would
+ * otherwise forward the mail to them under a Message-ID that its answer does not name.
+ */
 export function draftSyzTestMail({ syzbotId, bugTitle, diffs, repository, commit }: SyzTestRequest): MailDraft {
   const namesTree = /^(?:git|https?):\/\/\S+$/.test(repository ?? "") && /^[\w./-]+$/.test(commit ?? "");
   return {
     to: [{ name: "", address: syzbotAddress(syzbotId) }],
-    cc: [{ name: "", address: "syzkaller-bugs@googlegroups.com" }],
+    cc: ["syzkaller-bugs@googlegroups.com", "linux-kernel@vger.kernel.org"].map((address) => ({ name: "", address })),
     subject: `Re: [syzbot] ${bugTitle}`,
     body: `${namesTree ? `#syz test: ${repository} ${commit}` : "#syz test"}\n\n${diffs.join("")}`,
   };

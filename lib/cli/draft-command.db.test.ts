@@ -104,7 +104,9 @@ test("fixes a real use-after-free in the second round, after AddressSanitizer re
 
 test("a rate limit is one clear line and exit 1", async () => {
   const { tree, report } = crashingTree();
-  const { env } = await modelVariables([jsonReply(429, { error: { message: "Too many requests" } })]);
+  const { env } = await modelVariables([
+    jsonReply(429, { error: { message: "Too many requests" } }, { "retry-after": "2000" }),
+  ]);
   const { status, stdout, stderr } = await runCli(["draft", report, "--tree", tree.folder, "--no-record"], { env });
   expect([status, stdout]).toEqual([1, ""]);
   expect(stderr).toMatch(/oopsdesk: .* rate limit .*\n$/);

@@ -128,11 +128,15 @@ test.each<[string, ScriptedReply[], string]>([
   ["a web page", [(response) => response.end("<html>")], "not a complete chat completion"],
   [
     "a rate limit",
-    [jsonReply(429, { error: { message: `Slow down, ${KEY}` } }, { "retry-after": "20" })],
-    "Try again in 20 s",
+    [jsonReply(429, { error: { message: `Slow down, ${KEY}` } }, { "retry-after": "2000" })],
+    "Try again in 2000 s",
   ],
   ["a refused key", [jsonReply(401, { error: { message: `Wrong key ${KEY}` } })], "Check OOPSDESK_MODEL_KEY"],
-  ["a server error", [jsonReply(503, { error: { message: "Loading model" } })], "503 Loading model"],
+  [
+    "a server error",
+    Array(5).fill(jsonReply(503, { error: { message: "Loading model" } }, { "retry-after": "0" })),
+    "503 Loading model",
+  ],
   ["a dropped connection", [(response) => response.destroy()], "cannot be reached"],
   [
     "a body that never ends",

@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import OpenAI, { APIConnectionError, APIError } from "openai";
 import { z } from "zod";
 import { messageOf, Refusal } from "@/lib/errors";
+import { outboundFetch, retryAfterMs } from "@/lib/sources/outbound";
 import { storable } from "@/lib/text/decode";
 
 export type ModelSettings = { url: string; model: string; key: string | null; timeoutSeconds: number };
@@ -22,9 +24,18 @@ const usageSchema = z.object({
   total_tokens: tokenCount.nullish().catch(null),
   prompt_tokens_details: z.object({ cached_tokens: tokenCount.nullish() }).nullish(),
 });
+/** Some servers answer with a list of parts, among which the model's reasoning may be. */
+const contentSchema = z.union([
+  z.string(),
+  z
+    .array(z.object({ type: z.string().optional(), text: z.string().optional().catch(undefined) }))
+    .transform((parts) =>
+      parts.map(({ type = "text", text = "" }) => (/^(?:output_)?text$/.test(type) ? text : "")).join(""),
+    ),
+]);
 const completionSchema = z.object({
   choices: z.array(
-    z.object({ message: z.object({ content: z.string().nullish() }), finish_reason: z.string().nullish() }),
+    z.object({ message: z.object({ content: contentSchema.nullish() }), finish_reason: z.string().nullish() }),
   ),
   usage: usageSchema.nullish().catch(null),
 });
@@ -38,6 +49,17 @@ const SHORTEST_SECRET = 8;
 
 export function withoutKey(text: string, key: string | null): string {
   return key && key.length >= SHORTEST_SECRET ? text.replaceAll(key, "[key]") : text;
+}
+
+const RETRY = { tries: 5, firstWaitMs: 2000, longestWaitMs: 5 * 60_000 };
+
+/** A server that is busy or failing says so in a whole answer, and bills nothing. Null when waiting would not help. */
+function waitBeforeRetry(error: unknown, tries: number): number | null {
+  if (!(error instanceof APIError) || tries >= RETRY.tries || error.code === "insufficient_quota") return null;
+  if (error.status !== 408 && error.status !== 429 && !(error.status >= 500)) return null;
+  const asked = error.headers?.get("retry-after");
+  const waitMs = asked ? Math.max(0, retryAfterMs(asked)) : RETRY.firstWaitMs * 2 ** (tries - 1);
+  return waitMs <= RETRY.longestWaitMs ? waitMs : null;
 }
 
 /** Chat completions from any OpenAI-compatible endpoint. Every failure is a Refusal that does not hold the key. */
@@ -54,26 +76,33 @@ export class ModelClient {
       organization: null,
       project: null,
       defaultHeaders: settings.key ? {} : { Authorization: null },
-      // A silent retry could be billed without appearing in the ledger.
+      // The SDK also retries lost answers, which could be billed without appearing in the ledger.
       maxRetries: 0,
       logLevel: "off",
+      fetch: outboundFetch,
       fetchOptions: { redirect: "error" },
     });
   }
 
   async complete(messages: ChatMessage[], maxTokens: number, stop?: AbortSignal): Promise<ModelReply> {
-    // The SDK's own time limit ends with the headers; this one covers a body that never finishes.
-    const deadline = AbortSignal.timeout(this.settings.timeoutSeconds * 1000);
-    let body: unknown;
-    try {
-      body = await this.request(messages, maxTokens, stop ? AbortSignal.any([stop, deadline]) : deadline);
-    } catch (error) {
-      stop?.throwIfAborted();
-      if (!deadline.aborted) throw this.explain(error);
-      const limit = `${this.settings.timeoutSeconds} s (OOPSDESK_MODEL_TIMEOUT)`;
-      throw new Refusal("unavailable", `The model server timed out: no answer within ${limit}.`);
+    for (let tries = 1; ; tries++) {
+      // The SDK's own time limit ends with the headers; this one covers a body that never finishes.
+      const deadline = AbortSignal.timeout(this.settings.timeoutSeconds * 1000);
+      let body: unknown;
+      try {
+        body = await this.request(messages, maxTokens, stop ? AbortSignal.any([stop, deadline]) : deadline);
+      } catch (error) {
+        stop?.throwIfAborted();
+        const limit = `${this.settings.timeoutSeconds} s (OOPSDESK_MODEL_TIMEOUT)`;
+        if (deadline.aborted)
+          throw new Refusal("unavailable", `The model server timed out: no answer within ${limit}.`);
+        const waitMs = waitBeforeRetry(error, tries);
+        if (waitMs === null) throw this.explain(error);
+        await sleep(waitMs, undefined, { signal: stop }).catch(() => stop?.throwIfAborted());
+        continue;
+      }
+      return this.read(body, messages);
     }
-    return this.read(body, messages);
   }
 
   private async request(messages: ChatMessage[], maxTokens: number, signal: AbortSignal): Promise<unknown> {

@@ -3,6 +3,7 @@ import { describeEvidence } from "./measurement";
 
 /** The body of a POST to Patchwork's /api/patches/{id}/checks/, and the `msgid` by which to look that id up. */
 export type PatchworkCheck = {
+  /** Without angle brackets: Patchwork's filter adds them. */
   msgid: string;
   context: string;
   state: "success" | "warning" | "fail";
@@ -22,7 +23,7 @@ export function patchworkChecks(
       const objects = status !== "pass" && first !== undefined;
       const unobjected = `${status === "pass" ? summary : "Nothing found in this patch."} ${UNCHECKED}`;
       return {
-        msgid: `<${messageId}>`,
+        msgid: messageId,
         context: `oopsdesk-${name}`,
         state: objects ? STATES[status] : "success",
         description: objects

@@ -1,4 +1,5 @@
 import { DAY_MS } from "@/lib/text/dates";
+import { kernelBranchedAfter } from "./kernel-age";
 import { isOutsideKey } from "./match-keys";
 
 export type PlaceableBug = {
@@ -13,10 +14,18 @@ export type PlaceableBug = {
   hasOutsideId: boolean;
 };
 
-export type Placement = { matchKeys: string[]; seenAt: Date };
+export type Placement = {
+  matchKeys: string[];
+  seenAt: Date;
+  /** Set when `seenAt` is only the day of the import. */
+  undated?: { kernelVersion: string | null };
+};
 
 /** The bug that a report with no outside id joins, or undefined when it starts a new one. */
-export function chooseBug<Bug extends PlaceableBug>(bugs: Bug[], { matchKeys, seenAt }: Placement): Bug | undefined {
+export function chooseBug<Bug extends PlaceableBug>(bugs: Bug[], placement: Placement): Bug | undefined {
+  const { matchKeys, undated } = placement;
+  const branchedAt = undated && kernelBranchedAfter(undated.kernelVersion);
+  const seenAt = branchedAt && branchedAt < placement.seenAt ? branchedAt : placement.seenAt;
   const hasOwnTitle = (bug: Bug): number => Number(bug.baseTitle === matchKeys[0]);
   // Many fix dates have no time of day, so a bug counts as open for all of its closing day.
   const closedLater = (bug: Bug): boolean =>
@@ -34,6 +43,8 @@ export function chooseBug<Bug extends PlaceableBug>(bugs: Bug[], { matchKeys, se
     latestFirst.find((bug) => bug.firstSeenAt <= seenAt && (bug.isOpen || closedLater(bug))) ??
     // A report from before a bug was closed cannot be its return.
     latestFirst.findLast((bug) => !bug.isOpen && closedLater(bug)) ??
-    latestFirst.find((bug) => bug.isOpen)
+    latestFirst.find((bug) => bug.isOpen) ??
+    // Without a date, only a kernel that is newer than the closing shows that the bug came back.
+    latestFirst.find((bug) => undated && (!branchedAt || bug.closedAt === null))
   );
 }

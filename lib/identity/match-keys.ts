@@ -15,6 +15,9 @@ export function titleKeys(titles: string[]): string[] {
   return [...new Set(cleaned.flatMap((title) => [title, title.replace(/^\S+ (?:boot|test) error: /, "")]))];
 }
 
+/** syzkaller files all such crashes under one title each. Their own titles must not draw other crashes there. */
+export const BIN_TITLES = { corrupted: "corrupted report", suppressed: "suppressed report" };
+
 const OUTSIDE = "outside:";
 
 /** Keys that only a bug with an outside id answers to. */
@@ -40,6 +43,8 @@ function describedKeys({ title, text }: Crash): string[] {
  */
 export function matchKeysOf(crash: Crash | null, text: string, statedTitles: string[]): string[] {
   if (crash?.type === "described") return describedKeys(crash);
+  const [stated = ""] = statedTitles;
+  if (Object.values(BIN_TITLES).includes(stated)) return [stated];
   if (crash && !crash.corrupted) {
     const own = crash.altTitles.filter((title) => !crash.syzbotTitles.includes(title));
     return [...titleKeys([...statedTitles, crash.title, ...own]), ...outsideKeys(crash.syzbotTitles)];

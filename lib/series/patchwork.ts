@@ -13,6 +13,8 @@ export type PatchworkStatus = {
 
 export type PatchworkCheck = {
   patchKey: string;
+  /** Who sent it. Two accounts may use one context, and each has a result of its own. */
+  sender: string;
   context: string;
   state: "pending" | "success" | "warning" | "fail";
   description: string;

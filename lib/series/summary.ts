@@ -103,13 +103,20 @@ function detached(summary: MailSummary): MailSummary {
   return JSON.parse(JSON.stringify(summary, (_, value) => (typeof value === "string" ? storable(value) : value)));
 }
 
+/** As git format-patch writes one. With a command for syzbot it is a request to test, and not a posting. */
+function isCommit({ subject, body }: MailMessage): boolean {
+  return /^(?:Signed-off-by: .*|---)$/m.test(body) && !/^#syz\b/m.test(`${subject}\n${body}`);
+}
+
 export function summarise(message: MailMessage): MailSummary {
   const titled = parseSubject(message.subject);
   const isPull = !titled.isReply && !titled.part && isPullRequest(message.subject, message.body);
   const subject = isPull ? { ...titled, part: 0 } : titled;
   const notices = readTreeNotice(message, subject);
-  // A diff in a reply is a suggestion, and a mail with no prefix that answers another is a reply.
-  const mayBePart = isPull || (!subject.isReply && notices.length === 0 && (subject.isPatch || !message.inReplyTo));
+  // A diff in a reply is a suggestion, and a mail with no prefix that answers another is a reply, unless it is a commit.
+  const mayBePart =
+    isPull ||
+    (!subject.isReply && notices.length === 0 && (subject.isPatch || !message.inReplyTo || isCommit(message)));
   const patch = mayBePart ? readPatch(message) : null;
   const part = patch && readPartFacts(message, subject, patch);
   const asPatch = part && subject.part !== 0 ? patch : null;

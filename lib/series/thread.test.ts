@@ -98,3 +98,16 @@ it("counts a patch as reviewed by a person's reply or tag, not by its author's o
   ]);
   expect(describePosting(tagged!).reviewedPatches).toEqual([1, 2, 3, 4, 5]);
 });
+
+it("takes a commit with no [PATCH] inside a thread for a patch, but not a request to test it", async () => {
+  const commit = `Signed-off-by: Ada <ada@example.org>\n---\n${sampleDiff()}`;
+  const threads = await thread([
+    { id: "p", subject: "[PATCH] one" },
+    { id: "bare", subject: "two", under: ["p"], hour: 1, body: commit },
+    { id: "test", subject: "try it", under: ["p"], hour: 2, body: `#syz test\n\n${commit}` },
+  ]);
+  expect(shape(threads)).toEqual([
+    ["p", "p", "test"],
+    ["bare", "bare", ""],
+  ]);
+});

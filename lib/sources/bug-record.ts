@@ -54,8 +54,11 @@ export type LogRecord = {
 
 /** Everything that one item of any source says about one bug. All sources are stored through this shape. */
 export type BugRecord = {
-  /** The first is the one shown; for syzbot that is the extid. Records that share any id are one bug. */
-  outsideIds?: { source: "syzbot" | "other"; id: string }[];
+  /**
+   * The first is the one shown; for syzbot that is the extid. One that `isCurrent` replaces it, as when a bug leaves
+   * moderation. Records that share any id are one bug.
+   */
+  outsideIds?: { source: "syzbot" | "other"; id: string; isCurrent?: boolean }[];
   /** As the source writes it, " (2)" included. Without one, the parser's title is used. */
   title?: string;
   /** True when the title only comes from a reply's subject, so that a real one should replace it. */

@@ -3,11 +3,13 @@ import { gunzip } from "node:zlib";
 import { Busboy } from "@fastify/busboy";
 import { z } from "zod";
 import { Refusal } from "@/lib/errors";
+import { BIN_TITLES } from "@/lib/identity/match-keys";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
 import { decodeText, storable } from "@/lib/text/decode";
 import type { BugRecord, ReproducerRecord } from "./bug-record";
 import { checkShape } from "./check-shape";
 import { commitInTag } from "./manager-workdir";
+import { pushedRecordSchema } from "./pushed-workdir";
 
 /** `payload` is gzipped JSON, as it was sent. */
 export type DashapiCall = { client: string; key: string; method: string; payload: Buffer };
@@ -125,6 +127,10 @@ export function parseManagerCrashId(json: Buffer): ManagerCrashId {
   return parsePayload(crashIdSchema, json, "a crash's id");
 }
 
+export function parsePushedRecord(json: Buffer): BugRecord {
+  return parsePayload(pushedRecordSchema, json, "a workdir's crash");
+}
+
 export function parseManagerBuild(json: Buffer): ManagerBuild {
   return parsePayload(buildSchema, json, "a build");
 }
@@ -134,13 +140,14 @@ export function managerCrashRecord(crash: ManagerCrash, receivedAt: Date, build?
   const kernel = build ?? { kernelCommit: commitInTag(crash.BuildID) };
   const { kernelRepository, kernelCommit }: CrashKernel = kernel;
   const log = crash.Report.length > 0 ? crash.Report : crash.Log;
+  const bin = crash.Corrupted ? BIN_TITLES.corrupted : crash.Suppressed ? BIN_TITLES.suppressed : undefined;
   const programs = [
     { language: "syz", program: crash.ReproSyz, options: decodeText(crash.ReproOpts) || undefined },
     { language: "c", program: crash.ReproC, options: undefined },
   ] as const;
   return {
-    title: crash.Title || undefined,
-    altTitles: crash.AltTitles?.filter(Boolean),
+    title: bin ?? (crash.Title || undefined),
+    altTitles: bin ? [] : crash.AltTitles?.filter(Boolean),
     logs: log.length > 0 ? [{ bytes: log, date: receivedAt, kernelRepository, kernelCommit }] : [],
     reproducers: programs
       .filter(({ program }) => program.length > 0)

@@ -38,3 +38,14 @@ it.each([
 ])("explains the answer %j", async (page, message) => {
   await expect(fetchThread(page)).rejects.toThrow(message);
 });
+
+it.each([
+  ["https://lore.example/netdev/Yk/a+b/c@host/T/#u", "Yk/a+b/c@host"],
+  ["https://lore.example/netdev/a@host/b/", "a@host/b"],
+  ["https://lore.example/netdev/20260301.4711/raw", "20260301.4711"],
+  ["https://patch.msgid.link/Yk/c@host", "Yk/c@host"],
+  ["https://lkml.kernel.org/r/Yk/c@host", "Yk/c@host"],
+  ["<20260301.4711>", "20260301.4711"],
+])("reads the whole Message-ID of %s", (reference, messageId) => {
+  expect(locateThread(reference, CONFIGURED).messageId).toBe(messageId);
+});

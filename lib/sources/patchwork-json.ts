@@ -12,7 +12,12 @@ export type PatchworkRecord = {
   mail: { message: MailMessage; bytes: Buffer }[];
   statuses: PatchworkStatus[];
   checks: PatchworkCheck[];
+  /** How far the server's clock is ahead of UTC, if this object shows it. */
+  zoneMs?: number;
 };
+
+/** What other objects of the same server have shown. `parentId` threads a comment that lacks its headers. */
+export type PatchworkContext = { parentId?: string; zoneMs?: number };
 
 const text = z.string().transform(storable);
 const time = z.string().transform(parseIsoDate).pipe(z.date("not a date"));
@@ -43,6 +48,7 @@ const check = z.object({
   url: link,
   date: time,
   state: z.enum(["pending", "success", "warning", "fail"]),
+  user: z.object({ username: text }).nullish().catch(null),
   context: text,
   description: text.nullish(),
   target_url: link,
@@ -55,6 +61,8 @@ const event = z.object({
 type Submission = z.infer<typeof submission>;
 
 const KEPT_HEADERS = /^(?:from|x-original-from|reply-to|to|cc|subject|date|in-reply-to|references|list-id)$/;
+const ZONE_STEP_MS = 15 * 60_000;
+const WIDEST_ZONE_MS = 14 * 3_600_000;
 const NOTHING: PatchworkRecord = { mail: [], statuses: [], checks: [] };
 
 function parsed<Schema extends z.ZodType>(schema: Schema, kind: string, value: unknown): z.infer<Schema> {
@@ -99,34 +107,50 @@ function statusOf(patch: z.infer<typeof mention>, state: string): PatchworkStatu
 function checksOf(item: z.infer<typeof check>, patchUrl: string | null): PatchworkCheck[] {
   const key = patchKey(patchUrl);
   if (!key) throw new Refusal("invalid_input", 'This Patchwork check has no "url" that names its patch.');
-  const said = { context: item.context.slice(0, 200), state: item.state, description: item.description ?? "" };
+  const said = {
+    sender: item.user?.username.slice(0, 200) ?? "",
+    context: item.context.slice(0, 200),
+    state: item.state,
+    description: item.description ?? "",
+  };
   return [{ ...said, patchKey: key, targetUrl: item.target_url, checkedAt: item.date }];
 }
 
-/** Reads a series, cover, patch, comment, check or event. `parentId` threads a comment that lacks its headers. */
-export async function readPatchworkObject(value: unknown, parentId?: string): Promise<PatchworkRecord> {
+/** Patchwork writes its own local time with no zone. A mail's Date header names the same moment with one. */
+function zoneOf({ date, headers }: Submission): number | undefined {
+  const [, header] = Object.entries(headers ?? {}).find(([name]) => name.toLowerCase() === "date") ?? [];
+  const zoneMs = Math.round((+date - Date.parse(String(header))) / 1000) * 1000;
+  return Math.abs(zoneMs) <= WIDEST_ZONE_MS && zoneMs % ZONE_STEP_MS === 0 ? zoneMs : undefined;
+}
+
+/** Reads a series, cover, patch, comment, check or event. */
+export async function readPatchworkObject(
+  value: unknown,
+  { parentId, zoneMs = 0 }: PatchworkContext = {},
+): Promise<PatchworkRecord> {
+  const inUtc = <Item extends { date: Date }>(item: Item): Item => ({ ...item, date: new Date(+item.date - zoneMs) });
   const has = (key: string): boolean => typeof value === "object" && value !== null && key in value;
   if (has("msgid")) {
     const item = parsed(submission, "message", value);
     const statuses = item.state ? [{ ...statusOf(item, item.state), commit: item.commit_ref ?? null }] : [];
-    return { ...NOTHING, mail: [await rebuildMail(item, parentId)], statuses };
+    return { ...NOTHING, mail: [await rebuildMail(inUtc(item), parentId)], statuses, zoneMs: zoneOf(item) };
   }
   if (has("patches")) {
     const { cover_letter, patches, ...sender } = parsed(series, "series", value);
     const [root, ...rest] = cover_letter ? [cover_letter, ...patches] : patches;
-    const mail = root ? [rebuildMail({ ...sender, ...root })] : [];
-    mail.push(...rest.map((patch) => rebuildMail({ ...sender, ...patch }, root?.msgid)));
+    const mail = root ? [rebuildMail({ ...sender, ...inUtc(root) })] : [];
+    mail.push(...rest.map((patch) => rebuildMail({ ...sender, ...inUtc(patch) }, root?.msgid)));
     return { ...NOTHING, mail: await Promise.all(mail) };
   }
   if (has("context")) {
     const item = parsed(check, "check", value);
-    return { ...NOTHING, checks: checksOf(item, item.url) };
+    return { ...NOTHING, checks: checksOf(inUtc(item), item.url) };
   }
   if (!has("payload"))
     throw new Refusal("invalid_input", "This is not a Patchwork series, patch, comment, check or event.");
-  const { date, payload } = parsed(event, "event", value);
+  const { date, payload } = inUtc(parsed(event, "event", value));
   if (!payload.patch) return NOTHING;
-  if (payload.check) return { ...NOTHING, checks: checksOf(payload.check, payload.patch.url) };
+  if (payload.check) return { ...NOTHING, checks: checksOf(inUtc(payload.check), payload.patch.url) };
   const statuses = payload.current_state ? [{ ...statusOf(payload.patch, payload.current_state), statedAt: date }] : [];
   return { ...NOTHING, statuses };
 }
@@ -154,9 +178,12 @@ function readDocuments(json: string): unknown[] {
 /** A file holding one object, an array of them, or one of either on each line. */
 export async function* readPatchworkJson(file: InputFile): AsyncGenerator<PatchworkRecord | { rejection: Rejection }> {
   const values = readDocuments(await file.text());
+  let zoneMs: number | undefined;
   for (const [index, value] of values.entries()) {
     try {
-      yield await readPatchworkObject(value);
+      const record = await readPatchworkObject(value, { zoneMs });
+      zoneMs = record.zoneMs ?? zoneMs;
+      yield record;
     } catch (error) {
       if (!isRefusal(error)) throw error;
       const place = values.length > 1 ? `Item ${index + 1}: ` : "";

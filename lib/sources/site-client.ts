@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isRefusal, messageOf, Refusal } from "@/lib/errors";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
+import { outboundFetch, retryAfterMs } from "./outbound";
 
 export type Pacing = {
   /** From the start of one reply to the next request. */
@@ -46,11 +47,6 @@ export function parseSiteAddress(address: string): URL {
     throw new Refusal("invalid_input", "The address must not hold a user name or a password.");
   }
   return new URL(url.pathname.replace(/\/?$/, "/").replace(/^\/+/, "/"), url.origin);
-}
-
-function retryAfterMs(header: string | null): number {
-  if (!header) return 0;
-  return /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now() || 0;
 }
 
 async function readBody(response: Response): Promise<Buffer> {
@@ -166,7 +162,7 @@ export class SiteClient {
     await sleep(Math.max(0, this.nextRequestAt - Date.now()), undefined, { signal });
     const timeout = AbortSignal.timeout(timeoutMs);
     try {
-      const response = await fetch(url, {
+      const response = await outboundFetch(url, {
         redirect: "manual",
         headers: { accept, "user-agent": "oopsdesk" },
         signal: signal ? AbortSignal.any([signal, timeout]) : timeout,

@@ -21,7 +21,7 @@ it("joins a bug to its mail by extid, and keeps its reproducers as links", async
   expect(await read(sampleBugJson())).toMatchObject([
     {
       record: {
-        outsideIds: [{ id: SAMPLE_BUG.extid }, { id: SAMPLE_BUG.id }],
+        outsideIds: [{ id: SAMPLE_BUG.extid }, { id: SAMPLE_BUG.id }, {}],
         titleIsProvisional: true,
         firstSeenAt: new Date("2026-02-27T08:00:00Z"),
         evidence: [],
@@ -64,7 +64,7 @@ it("reads a list past a bad entry", async () => {
     await read({ version: 1, Bugs: [{ title: "a" }, { title: "b (2)", link: `/bug?id=${SAMPLE_BUG.id}` }] }),
   ).toMatchObject([
     { rejection: { file: "bug.json, entry 1" } },
-    { record: { title: "b (2)", outsideIds: [{ id: SAMPLE_BUG.extid }, {}] } },
+    { record: { title: "b (2)", outsideIds: [{ id: SAMPLE_BUG.extid }, {}, {}] } },
   ]);
 });
 

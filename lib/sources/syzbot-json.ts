@@ -110,9 +110,13 @@ export function absoluteLink(link: string | undefined, dashboard: string | URL):
   return url && /^https?:$/.test(url.protocol) ? url.href : undefined;
 }
 
-/** Mail knows a bug by its extid, which is a hash of its id and the name of the public reporting stage. */
+/** Mail knows a bug by its extid, which is a hash of its id and the name of the stage that it is reported in. */
+function extidIn(stage: string, id: string): string {
+  return createHash("sha1").update(`${id}-${stage}`).digest("hex").slice(0, 20);
+}
+
 function idsOf(id: string): string[] {
-  return [createHash("sha1").update(`${id}-upstream`).digest("hex").slice(0, 20), id];
+  return [extidIn("upstream", id), id, extidIn("moderation", id)];
 }
 
 function idsInLink(link: string): string[] {
@@ -125,8 +129,9 @@ export function syzbotExtids(extid: string): string[] {
   return [...new Set([extid, extid.slice(0, 20)])];
 }
 
-export function syzbotOutsideIds(ids: string[]): NonNullable<BugRecord["outsideIds"]> {
-  return [...new Set(ids)].map((id) => ({ source: "syzbot", id }));
+/** `current` is the extid that syzbot is known to take commands for. */
+export function syzbotOutsideIds(ids: string[], current?: string): NonNullable<BugRecord["outsideIds"]> {
+  return [...new Set(ids)].map((id) => ({ source: "syzbot", id, ...(id === current && { isCurrent: true }) }));
 }
 
 export function closureOf(bug: SyzbotBug): Closure | undefined {
@@ -195,7 +200,9 @@ function reproducersOf(crash: SyzbotCrash, dashboard: string | URL): ReproducerR
 
 /** `entry` is the list row that led to the bug, if any: its title is sure to carry the " (2)". */
 export function syzbotBugRecord(bug: SyzbotBug, dashboard: string | URL, entry?: SyzbotListEntry): BugRecord {
-  const ids = [...(entry ? idsInLink(entry.link) : []), ...(bug.id ? idsOf(bug.id) : [])];
+  const stage = /^(upstream|moderation): reported/.exec(bug.status ?? "")?.[1];
+  const inStage = stage && bug.id ? [extidIn(stage, bug.id)] : [];
+  const ids = [...inStage, ...(entry ? idsInLink(entry.link) : []), ...(bug.id ? idsOf(bug.id) : [])];
   const url = absoluteLink(bug.id ? `bug?id=${bug.id}` : entry?.link, dashboard);
   const crashes = bug.crashes ?? [];
   const evidence = fixEvidence(bug["fix-commits"], url, bug["fix-time"]);
@@ -214,7 +221,7 @@ export function syzbotBugRecord(bug: SyzbotBug, dashboard: string | URL, entry?:
   const title = entry?.title ?? bug.title;
   const baseTitle = title.replace(/ \(\d+\)$/, "");
   return {
-    outsideIds: syzbotOutsideIds(ids),
+    outsideIds: syzbotOutsideIds(ids, stage === "upstream" ? inStage[0] : undefined),
     title,
     titleIsProvisional: !entry && ids.length > 0 && title === baseTitle,
     altTitles: [...new Set(crashes.flatMap((crash) => (crash.title && crash.title !== baseTitle ? crash.title : [])))],

@@ -1,7 +1,7 @@
 import { archiveUrl } from "@/lib/mail/archive";
 import type { MailAddress, MailMessage } from "@/lib/mail/message";
 import type { BugRecord, Claim, EvidenceRecord } from "./bug-record";
-import { readSyzbotCommands, subsystemsInSubject, titleInSubject } from "./syzbot-commands";
+import { countSyzbotCommands, readSyzbotCommands, subsystemsInSubject, titleInSubject } from "./syzbot-commands";
 import { syzbotExtids, syzbotOutsideIds } from "./syzbot-json";
 import {
   readBisectionNotice,
@@ -21,6 +21,11 @@ const BUG_ADDRESS = /^(?:syzbot\+([0-9a-f]{20,40})@|bot\+([0-9a-f]{20,40})@syzka
 const BUG_IN_TEXT = /(?:\bsyzbot\+|\/bug\?extid=)([0-9a-f]{20,40})\b/;
 /** syzbot passes on to the lists any command that was sent to it alone. */
 const FORWARDED = /^For archival purposes, forwarding an incoming command[^*]*\*\*\*\s+Subject: (.*)\nAuthor: (.*)\n/;
+
+/** Since this day syzbot ignores any command but `test` unless the bug's own address is in To or Cc. */
+const ADDRESS_NEEDED_SINCE = new Date("2026-05-18");
+/** syzbot refuses a mail with more, and carries out none of them. */
+const MOST_COMMANDS_FOR_A_BUG = 3;
 
 function extidOf({ address }: MailAddress): string | undefined {
   const [, current, oldest] = BUG_ADDRESS.exec(address) ?? [];
@@ -62,7 +67,8 @@ function provisionalTitle(subject: string): string | undefined {
 
 function readCommandMail(message: MailMessage, author: string, monthlyReport = ""): BugRecord[] {
   const { subject, body } = message;
-  const commands = readSyzbotCommands(`${subject}\n${body}`);
+  const text = `${subject}\n${body}`;
+  const commands = readSyzbotCommands(text);
   const rowRecords = commands.flatMap(({ claim, row }) => {
     const bug = row && readMonthlyRows(`${monthlyReport}\n${body}`).find((listed) => listed.row === row);
     if (!bug) return [];
@@ -72,16 +78,21 @@ function readCommandMail(message: MailMessage, author: string, monthlyReport = "
   const claims = commands.flatMap(({ claim, row }) => (row === undefined ? claim : []));
   const title = provisionalTitle(subject);
   if (claims.length === 0 || /^Monthly \S+ report\b/.test(title ?? "")) return rowRecords;
+  if (countSyzbotCommands(text) > MOST_COMMANDS_FOR_A_BUG) return [];
   const evidence = asEvidence(message, claims, author);
-  // As syzbot does: the first bug in Cc, then To, then the text, and without any the bug that the subject names.
-  const extid = [...message.cc, ...message.to, message.from].map(extidOf).find(Boolean) ?? BUG_IN_TEXT.exec(body)?.[1];
+  const addressed = [...message.cc, ...message.to, message.from].map(extidOf).find(Boolean);
+  if (!addressed && !(message.date && message.date < ADDRESS_NEEDED_SINCE)) return [];
+  // Until then syzbot also took the first bug in the text, and without any the bug that the subject names.
+  const extid = addressed ?? BUG_IN_TEXT.exec(body)?.[1];
   if (extid) return [{ outsideIds: idsOf(extid), title, titleIsProvisional: true, evidence }];
   return title && subject.includes("[syzbot]") ? [{ title, evidence }] : [];
 }
 
 function readNotice(message: MailMessage, text: string, extid: string): SyzbotMail {
   const date = message.date ?? undefined;
-  const bug = { outsideIds: idsOf(extid), title: titleInSubject(message.subject) || undefined };
+  const isUpstream = message.subject.startsWith("[syzbot]");
+  const outsideIds = syzbotOutsideIds(syzbotExtids(extid), isUpstream ? extid : undefined);
+  const bug = { outsideIds, title: titleInSubject(message.subject) || undefined };
   const crash = readCrashNotice(text, message.attachments);
   if (crash) {
     const { report, isFirst, kernelRepository, kernelCommit, configUrl } = crash;
@@ -109,6 +120,11 @@ function readNotice(message: MailMessage, text: string, extid: string): SyzbotMa
   }
   if (!text.startsWith("Auto-closing this bug as obsolete")) return { records: [] };
   return { records: [{ ...bug, evidence: asEvidence(message, [{ kind: "closed", reason: "obsolete" }]) }] };
+}
+
+/** Who wrote a command that syzbot passes on. Undefined for any other mail. */
+export function forwardedAuthor(body: string): string | undefined {
+  return FORWARDED.exec(body.trimStart())?.[2];
 }
 
 export function isMonthlyReport(message: MailMessage): boolean {

@@ -31,7 +31,7 @@ it("reads each listed bug with one report, under the list's title", async () => 
   expect(first).toMatchObject({
     record: {
       title: FIRST.title,
-      outsideIds: [{ id: SAMPLE_BUG.extid }, { id: SAMPLE_BUG.id }],
+      outsideIds: [{ id: SAMPLE_BUG.extid }, { id: SAMPLE_BUG.id }, {}],
       logs: [{ bytes: Buffer.from(sampleReport()), kernelCommit: "aaaa1111bbbb" }],
       evidence: [{ kind: "subsystems", subsystems: ["net"] }],
     },

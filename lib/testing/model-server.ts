@@ -23,7 +23,7 @@ export async function startModelServer(replies: ScriptedReply[], port = 0): Prom
   const requests: ModelRequest[] = [];
   const server = createServer(async (request, response) => {
     const body = (await json(request)) as { messages: { content: string }[] };
-    const reply = replies[requests.length] ?? jsonReply(500, { error: { message: "The script has ended." } });
+    const reply = replies[requests.length] ?? jsonReply(400, { error: { message: "The script has ended." } });
     requests.push({ headers: request.headers, body, prompt: body.messages.map(({ content }) => content).join("\n") });
     if (typeof reply !== "string") return reply(response);
     const choices = [{ message: { role: "assistant", content: reply }, finish_reason: "stop" }];

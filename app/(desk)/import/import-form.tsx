@@ -4,7 +4,7 @@ import { Upload } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { Checkbox, Field, Textarea } from "@/components/ui/field";
+import { Checkbox, Field, Input, Textarea } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Notice, Panel } from "@/components/ui/page";
 import { messageOf } from "@/lib/errors";
@@ -46,17 +46,20 @@ export function ImportForm(): ReactNode {
   const [text, setText] = useState("");
   const [keepUnrecognised, setKeepUnrecognised] = useState(false);
   const [isPrivate, setPrivate] = useState(false);
+  const [date, setDate] = useState("");
   const isRunning = state.step === "running";
 
   const start = async (files: File[], onAccepted?: () => void): Promise<void> => {
     if (files.length === 0) return;
     setState({ step: "running", files });
     try {
-      const summary = await upload(files, { keepUnrecognised, isPrivate }, (progress) =>
+      const summary = await upload(files, { keepUnrecognised, isPrivate, date }, (progress) =>
         setState({ step: "running", files, progress }),
       );
       setState({ step: "done", summary });
-      if (summary.rejected === 0) onAccepted?.();
+      if (summary.rejected > 0) return router.refresh();
+      setDate("");
+      onAccepted?.();
     } catch (error) {
       setState({ step: "failed", message: messageOf(error) });
     }
@@ -108,6 +111,12 @@ export function ImportForm(): ReactNode {
                 value={text}
                 onChange={(event) => setText(event.target.value)}
               />
+            </Field>
+            <Field
+              label="When it crashed"
+              hint="Optional. Without a date, only a newer kernel shows that a fixed bug came back."
+            >
+              <Input type="date" className="w-fit" value={date} onChange={(event) => setDate(event.target.value)} />
             </Field>
             <div className="flex flex-wrap items-center justify-between gap-2">
               <Button type="submit" variant="primary" disabled={isRunning}>

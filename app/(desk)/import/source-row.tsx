@@ -10,12 +10,12 @@ import { countOf, formatCount } from "@/lib/text/count";
 import { SourceSchedule } from "./source-schedule";
 
 function StateBadge({ source }: { source: SourceView }): ReactNode {
-  const { state, lastError, lastSuccessAt, startedAt } = source;
+  const { state, lastError, lastSuccessAt, startedAt, rejected } = source;
   if (state === "running") return <Badge tone="accent">Reading</Badge>;
   if (state === "waiting") return <Badge tone="accent">Waiting for its turn</Badge>;
   if (lastError) return <Badge tone="bad">Failed</Badge>;
-  if (lastSuccessAt && startedAt && lastSuccessAt >= startedAt) return <Badge tone="good">Done</Badge>;
-  return <Badge>Stopped</Badge>;
+  if (!lastSuccessAt || !startedAt || lastSuccessAt < startedAt) return <Badge>Stopped</Badge>;
+  return rejected > 0 ? <Badge tone="warn">Done, in part</Badge> : <Badge tone="good">Done</Badge>;
 }
 
 function Progress({

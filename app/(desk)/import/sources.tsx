@@ -21,17 +21,24 @@ async function ManagerSetup(): Promise<ReactNode> {
   return (
     <>
       <p>
-        Make a{" "}
+        Let the manager keep its crashes, and have Oopsdesk read its workdir: then an outage loses nothing. On this
+        machine, add the workdir as a source. On another, make a{" "}
         <Link prefetch={false} href="/settings/tokens" className="link">
           token
         </Link>{" "}
-        with the maintainer role, and add these lines to the manager's configuration:
+        with the maintainer role, and run this beside the manager:
       </p>
-      <Preformatted>{`"name": "my-manager",\n"dashboard_addr": "${address}",\n"dashboard_client": "my-manager",\n"dashboard_key": "THE TOKEN",\n"tag": "THE KERNEL'S COMMIT HASH"`}</Preformatted>
-      <Notice tone="warn">
-        With a dashboard set, syz-manager keeps no crash in its workdir. What it finds while Oopsdesk is down is lost.
-        To keep its own copy, add its workdir as a source instead.
-      </Notice>
+      <Preformatted>{`OOPSDESK_TOKEN=THE-TOKEN oopsdesk push WORKDIR \\\n  --to ${address} --every 60`}</Preformatted>
+      <details>
+        <summary className="cursor-pointer text-muted">Or make Oopsdesk the manager's dashboard</summary>
+        <div className="mt-2 flex flex-col gap-3">
+          <Preformatted>{`"name": "my-manager",\n"dashboard_addr": "${address}",\n"dashboard_client": "my-manager",\n"dashboard_key": "THE TOKEN",\n"tag": "THE KERNEL'S COMMIT HASH"`}</Preformatted>
+          <Notice tone="warn">
+            With a dashboard set, syz-manager keeps no crash, so what it finds while Oopsdesk is down is lost. It also
+            drops the memory leaks that it cannot reproduce, and stops sending its own mail.
+          </Notice>
+        </div>
+      </details>
     </>
   );
 }
@@ -47,7 +54,7 @@ async function Managers({ viewer }: { viewer: Viewer }): Promise<ReactNode> {
   return (
     <Panel
       title="syz-manager"
-      description="A stock manager can send its crashes and reproducers here as it finds them."
+      description="Your own fuzzer's crashes and reproducers, as it finds them."
       actions={connect}
       flush
     >

@@ -19,14 +19,14 @@ function refuseOversized(files: File[]): void {
 
 export async function upload(
   files: File[],
-  { keepUnrecognised, isPrivate }: { keepUnrecognised: boolean; isPrivate: boolean },
+  { keepUnrecognised, isPrivate, date }: { keepUnrecognised: boolean; isPrivate: boolean; date: string },
   onProgress: (progress: ImportProgress) => void,
 ): Promise<ImportSummary> {
   refuseOversized(files);
   const body = new FormData();
   for (const file of files) body.append("file", file);
   const response = await requestApi(
-    `/reports?keepUnrecognised=${keepUnrecognised}&visibility=${isPrivate ? "private" : "team"}`,
+    `/reports?keepUnrecognised=${keepUnrecognised}&visibility=${isPrivate ? "private" : "team"}${date && `&date=${date}`}`,
     {
       method: "POST",
       body,

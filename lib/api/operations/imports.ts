@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Spool } from "@/lib/input/spool";
-import { flagField } from "@/lib/services/fields";
+import { dateField, flagField } from "@/lib/services/fields";
 import { listImportRuns } from "@/lib/services/import/import-runs";
 import { runImport } from "@/lib/services/import/run-import";
 import { pagingFields } from "@/lib/services/paging";
@@ -21,6 +21,9 @@ export const postReports = operation({
   input: z.object({
     name: z.string().max(200).default("request body").describe("What messages call a body that is not a form."),
     keepUnrecognised: flagField.default(false).describe("Keep a log even when no crash is found in it."),
+    date: dateField
+      .optional()
+      .describe("When the crashes in plain logs happened. A fixed bug comes back only on evidence."),
     visibility: visibilityField.default("team"),
   }),
   run: async ({ name, ...options }, { db, actor, request }) => {

@@ -2,11 +2,13 @@ import type { Command } from "commander";
 import { openPaths } from "@/lib/input/open-paths";
 import { describeRejections, RejectionLog } from "@/lib/input/rejection";
 import { OPERATOR } from "@/lib/services/actor";
+import { dateField } from "@/lib/services/fields";
 import { type ImportProgress, isSourceFolder, runImport } from "@/lib/services/import/run-import";
+import { checkedBy } from "../arguments";
 import { type DatabaseOptions, usingDatabase, withDataOption } from "../database";
 import { EXIT, printJson, printNotice, printTable, showStatus } from "../output";
 
-type Options = DatabaseOptions & { json?: boolean; keepUnrecognised?: boolean; private?: boolean };
+type Options = DatabaseOptions & { json?: boolean; keepUnrecognised?: boolean; private?: boolean; date?: Date };
 
 function showProgress({ file, fraction, added, unchanged, rejected }: ImportProgress): void {
   showStatus(`${Math.round(fraction * 100)}%  ${added} added, ${unchanged} unchanged, ${rejected} rejected  ${file}`);
@@ -17,6 +19,7 @@ async function run(paths: string[], options: Options): Promise<void> {
   const summary = await usingDatabase(options, ({ db }) =>
     runImport(db, OPERATOR, openPaths(paths, isSourceFolder), {
       keepUnrecognised: options.keepUnrecognised,
+      date: options.date,
       visibility: options.private ? "private" : "team",
       onProgress: showProgress,
       onRejection: (rejection) => rejections.add(rejection),
@@ -37,6 +40,7 @@ export function define(command: Command): void {
     )
     .argument("<paths...>", "files, gzip files, folders, or - for standard input")
     .option("--keep-unrecognised", "keep a log even when no crash is found in it")
+    .option("--date <day>", "when the crashes in plain logs happened", checkedBy(dateField))
     .option("--private", "show what is new to admins only, until they add others")
     .option("--json", "print the summary as one JSON line")
     .action(run);

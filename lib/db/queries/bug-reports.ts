@@ -1,4 +1,5 @@
 import type { Queryable } from "../client";
+import { TELLS_WHEN } from "./tells-when";
 
 export type BugWithReportTotals = {
   id: number;
@@ -36,7 +37,11 @@ export function bugsWithReportTotals(db: Queryable, bugIds: number[]): Promise<B
       bug."splitFromId" IS NULL AND bug."absorbedById" IS NULL AS "takesReports",
       EXISTS (SELECT FROM "OutsideId" WHERE "bugId" = bug.id OFFSET 0) AS "hasOutsideId",
       totals.*,
-      ARRAY(SELECT DISTINCT unnest("matchKeys") FROM "Report" WHERE "homeBugId" = bug.id ORDER BY 1) AS "reportKeys",
+      ARRAY(SELECT DISTINCT unnest("matchKeys") FROM "Report" WHERE "homeBugId" = bug.id
+        -- A report that may have joined by syzbot's title alone must not hold itself there by its own.
+        AND NOT ("outsideId" = '' AND "matchKeys"[cardinality("matchKeys")] LIKE 'outside:%'
+          AND EXISTS (SELECT FROM "OutsideId" WHERE "bugId" = bug.id OFFSET 0))
+        ORDER BY 1) AS "reportKeys",
       (SELECT to_json(best) FROM (
         SELECT id, corrupted, type, impact, function, "guiltyFile", subsystem, "subsystemRule",
           jsonb_path_query_array(crash::jsonb, '$.stacks[*].frames[*] ? (@.noise == false).function')
@@ -47,11 +52,10 @@ export function bugsWithReportTotals(db: Queryable, bugIds: number[]): Promise<B
         )
       ) AS best) AS "primary"
     FROM "Bug" bug,
-    -- The day that an undated outside report was imported says nothing about when its bug was seen.
     LATERAL (
       SELECT count(*)::int AS "reportCount", bool_or("outsideId" <> '' AND NOT corrupted) IS TRUE AS "hasOwnCrash",
-        min("seenAt") FILTER (WHERE dated OR "outsideId" = '') AS "firstReportAt",
-        max("seenAt") FILTER (WHERE dated OR "outsideId" = '') AS "lastReportAt"
+        min("seenAt") FILTER (WHERE ${TELLS_WHEN}) AS "firstReportAt",
+        max("seenAt") FILTER (WHERE ${TELLS_WHEN}) AS "lastReportAt"
       FROM "Report" WHERE "bugId" = bug.id
     ) AS totals
     WHERE bug.id = ANY(${bugIds}::int[])`;

@@ -8,6 +8,8 @@ export type LocalReport = {
   statedTitles: string[];
   matchKeys: string[];
   seenAt: Date;
+  dated: boolean;
+  kernelVersion: string | null;
   circleId: number | null;
   /** The outside bug that came with the very same log, if any. */
   twinBugId: number | null;
@@ -17,7 +19,7 @@ export type LocalReport = {
 export async function localReportsNear(db: Queryable, bugIds: number[], isSample: boolean): Promise<LocalReport[]> {
   if (bugIds.length === 0) return [];
   return db.$queryRaw`
-    SELECT id, "bugId", "homeBugId", title, "statedTitles", "matchKeys", "seenAt", "circleId",
+    SELECT id, "bugId", "homeBugId", title, "statedTitles", "matchKeys", "seenAt", dated, "kernelVersion", "circleId",
       (SELECT twin."homeBugId" FROM "Report" twin JOIN "Bug" home ON home.id = twin."homeBugId" AND home."isSample" = ${isSample}
        WHERE twin."logId" = report."logId" AND twin.position = report.position AND twin."outsideId" <> ''
          AND home."circleId" IS NOT DISTINCT FROM own."circleId"

@@ -1,6 +1,7 @@
 import { withBinaryArrays } from "../binary-values";
 import { rowsOf } from "../bulk";
 import { Prisma, type Queryable } from "../client";
+import { TELLS_WHEN } from "./tells-when";
 
 // The statements that every imported report goes through. Prisma's own would cost more than the parser does.
 
@@ -87,7 +88,7 @@ export async function countRepeats(db: Queryable, bugIds: number[], newLogIds: n
     WITH repeats AS (
       SELECT "bugId", count(*)::int AS count, max("seenAt") FILTER (WHERE tells) AS "lastSeenAt"
       FROM (
-        SELECT "bugId", "seenAt", dated OR "outsideId" = '' AS tells, "outsideId" <> '' AS is_own, "matchKeys",
+        SELECT "bugId", "seenAt", ${TELLS_WHEN} AS tells, "outsideId" <> '' AS is_own, "matchKeys",
           corrupted, impact, "guiltyFile" IS NULL AS fileless, id
         FROM "Report" WHERE "logId" = ANY(${newLogIds}::int[]) OFFSET 0
       ) AS added, LATERAL (

@@ -1,10 +1,13 @@
+import { LONGEST_TEST_MS, pairWithForwards } from "@/lib/candidate/forwarded-requests";
 import { diffIdentity } from "@/lib/candidate/likeness";
+import { syzbotAddress } from "@/lib/candidate/patch-file";
 import { type RunCount, readTestRun, type TestReading, type TestRun } from "@/lib/candidate/test-run";
 import { groupBy, isPresent, unique } from "@/lib/collections";
 import type { Queryable } from "@/lib/db/client";
 import { parseDiff } from "@/lib/series/diff";
 import { readPatch } from "@/lib/series/patch";
 import { loadMessage } from "@/lib/services/series/load-postings";
+import { forwardedAuthor } from "@/lib/sources/syzbot-mail";
 
 /** The `#syz test` mail that a run answers. */
 type TestRequest = { messageId: string; sender: string | null; identity: string | null };
@@ -32,9 +35,33 @@ async function loadRequest(db: Queryable, messageId: string): Promise<TestReques
   const files = message ? readPatch(message).files : [];
   return {
     messageId,
-    sender: message && (message.from.name || message.from.address),
+    sender: message && (forwardedAuthor(message.body) || message.from.name || message.from.address),
     identity: files.length > 0 ? diffIdentity(files) : null,
   };
+}
+
+type Answer = { bugId: number; ranAt: Date; requestMessageId: string | null };
+
+/** For answers to mail that is not here: the copies that syzbot forwarded, by the original's Message-ID. */
+async function forwardedRequests(db: Queryable, answers: Answer[]): Promise<[string | null, TestRequest][]> {
+  const found: [string | null, TestRequest][] = [];
+  for (const [bugId, own] of groupBy(answers, (answer) => answer.bugId)) {
+    const ids = await db.outsideId.findMany({ where: { bugId, source: "syzbot" } });
+    const mails = await db.message.findMany({
+      where: {
+        fromAddress: { in: ids.map(({ id }) => syzbotAddress(id)) },
+        OR: own.map(({ ranAt }) => ({ sentAt: { gte: new Date(+ranAt - LONGEST_TEST_MS), lte: ranAt } })),
+      },
+      select: { messageId: true, sentAt: true, body: true },
+    });
+    const forwards = [];
+    for (const { messageId, sentAt, body } of mails) {
+      const request = forwardedAuthor(body) && body.includes("#syz test") ? await loadRequest(db, messageId) : null;
+      if (sentAt && request?.identity) forwards.push({ ...request, sentAt });
+    }
+    for (const [answer, request] of pairWithForwards(forwards, own)) found.push([answer.requestMessageId, request]);
+  }
+  return found;
 }
 
 /** The ids of the postings that are candidates of these bugs' clusters, by their diff. */
@@ -67,6 +94,8 @@ export async function loadTestRuns(db: Queryable, bugIds: number[]): Promise<Loa
   const requests = new Map<string | null, TestRequest>();
   for (const id of unique(rows.map((row) => row.requestMessageId).filter(isPresent)))
     requests.set(id, await loadRequest(db, id));
+  const unplaced = rows.filter((row) => requests.get(row.requestMessageId)?.sender === null);
+  for (const [id, request] of await forwardedRequests(db, unplaced)) requests.set(id, request);
   const requested = rows.filter((row) => requests.get(row.requestMessageId)?.identity).map(({ bugId }) => bugId);
   const postings = requested.length > 0 ? await postingsByDiff(db, unique(requested)) : new Map<string, number[]>();
 

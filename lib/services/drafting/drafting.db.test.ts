@@ -66,7 +66,10 @@ test("the job drafts at the reproducer's commit, heeds earlier verdicts, and sto
 });
 
 test("a command that fails still leaves each step and its tokens in the ledger, without the key", async () => {
-  const { runs } = await setUp([HYPOTHESIS, jsonReply(429, { error: { message: `Slow down, ${KEY}` } })]);
+  const { runs } = await setUp([
+    HYPOTHESIS,
+    jsonReply(429, { error: { message: `Slow down, ${KEY}` } }, { "retry-after": "2000" }),
+  ]);
   const report = join(scratchFolder({ "crash.log": crashLog("demo_poll", { pid: 7 }) }), "crash.log");
   const { status, stderr } = await runCli(["draft", report], { env: { DATABASE_URL: testDatabaseUrl() } });
   expect(status).toBe(1);

@@ -6,6 +6,7 @@ import { isOpen } from "@/lib/identity/cluster-status";
 import { isOutsideKey } from "@/lib/identity/match-keys";
 import { type BugTitle, numberedTitle } from "@/lib/identity/title";
 import { siblingCircleIds } from "@/lib/services/privacy/circles";
+import type { Absorption } from "./absorb-bug";
 import type { Realm } from "./refresh";
 
 function titled<Bug extends PlaceableBug>(bugs: Bug[], placement: TitledPlacement): Bug | undefined {
@@ -19,6 +20,8 @@ export type TitledPlacement = Placement & { title: BugTitle };
 /** Finds or starts the bugs of reports that have no outside id, for one transaction. */
 export class BugPlacer {
   private readonly started: PlaceableBug[] = [];
+  /** Bugs that a person has told apart from another. */
+  private keptApart = new Set<number>();
 
   private constructor(
     private readonly tx: Queryable,
@@ -47,9 +50,16 @@ export class BugPlacer {
     const keys = unique(placements.flatMap((placement) => placement.matchKeys));
     const bugs = await tx.bug.findMany({
       where: { isSample, circleId: reached, matchKeys: { hasSome: keys } },
-      include: { cluster: { select: { status: true, closedAt: true } }, outsideIds: { select: { id: true } } },
+      include: {
+        cluster: { select: { status: true, closedAt: true } },
+        outsideIds: { select: { id: true } },
+        decisions: {
+          where: { decision: { undoneBy: null, kind: { in: ["different", "split"] } } },
+          select: { decisionId: true },
+        },
+      },
     });
-    const known = bugs.map(({ cluster, outsideIds, ...bug }) => ({
+    const known = bugs.map(({ cluster, outsideIds, decisions, ...bug }) => ({
       ...bug,
       // By its source's date, or a report placed in it too early would hold itself there.
       firstSeenAt: bug.statedFirstSeenAt ?? bug.firstSeenAt,
@@ -59,7 +69,9 @@ export class BugPlacer {
     }));
     const own = known.filter((bug) => bug.circleId === circleId);
     const beyond = known.filter((bug) => bug.circleId !== circleId);
-    return new BugPlacer(tx, { isSample, circleId }, own, beyond);
+    const placer = new BugPlacer(tx, { isSample, circleId }, own, beyond);
+    placer.keptApart = new Set(bugs.filter((bug) => bug.decisions.length > 0).map((bug) => bug.id));
+    return placer;
   }
 
   /** The bug that this report would join, if any. */
@@ -73,6 +85,32 @@ export class BugPlacer {
     bug.matchKeys = unique([...bug.matchKeys, ...matchKeys.filter((key) => !isOutsideKey(key))]);
     if (!bug.hasOutsideId) bug.firstSeenAt = earliest([bug.firstSeenAt, seenAt]) ?? seenAt;
     return bug.id;
+  }
+
+  /**
+   * A report that has the titles of several open bugs shows them to be one: had it come first, there would be only one.
+   * Call it before `place`, and carry the result out after the reports are stored. Outside bugs stay apart.
+   */
+  bridge(placement: TitledPlacement): Absorption[] {
+    const { matchKeys } = placement;
+    if (matchKeys.length < 2) return [];
+    const joinable = this.known.filter(
+      (bug) =>
+        bug.isOpen &&
+        bug.matchKeys.some((key) => matchKeys.includes(key)) &&
+        !this.keptApart.has(bug.id) &&
+        titled([bug], placement),
+    );
+    const outside = joinable.filter((bug) => bug.hasOutsideId);
+    const into =
+      titled(outside, placement) ?? joinable.toSorted((a, b) => +a.firstSeenAt - +b.firstSeenAt || a.id - b.id)[0];
+    if (!into || !this.find(placement)?.isOpen) return [];
+    const absorbed = joinable.filter((bug) => bug !== into && !bug.hasOutsideId && bug.baseTitle !== into.baseTitle);
+    for (const bug of absorbed) {
+      into.matchKeys = unique([...into.matchKeys, ...bug.matchKeys.filter((key) => !isOutsideKey(key))]);
+      this.known.splice(this.known.indexOf(bug), 1);
+    }
+    return absorbed.map(({ id }) => ({ id, intoId: into.id }));
   }
 
   /** Writes the bugs that `place` started. Their clusters are left to `refreshBugs`. */

@@ -38,6 +38,7 @@ async function rehome(tx: Queryable, near: LocalReport[], realm: Realm): Promise
   const reports = near.map((report) => ({
     ...report,
     title: readTitle(report.statedTitles[0] ?? report.title),
+    undated: report.dated ? undefined : report,
   }));
   const placer = await BugPlacer.load(tx, reports, realm);
   const outside = placer.known.filter((bug) => bug.hasOutsideId);

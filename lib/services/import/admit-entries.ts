@@ -1,18 +1,22 @@
 import { unique } from "@/lib/collections";
 import type { Queryable } from "@/lib/db/client";
 import { type Arrival, deletionMark, withoutDeleted } from "./arrival";
+import type { LogHashes } from "./log-hash";
 import { outsideKey } from "./outside-bugs";
 import type { Entry } from "./prepare-record";
 
+const logMarks = ({ sha256, exactSha256 = sha256 }: LogHashes): string[] =>
+  unique([sha256, exactSha256]).map((hash) => deletionMark("log", hash));
+
 const marksOf = (entry: Entry): string[] => [
   ...entry.outsideIds.map((id) => deletionMark("bug", outsideKey(id))),
-  ...(entry.outsideIds.length === 0 ? entry.reports.map(({ sha256 }) => deletionMark("log", sha256)) : []),
+  ...(entry.outsideIds.length === 0 ? entry.reports.flatMap(logMarks) : []),
 ];
 
 /** A source goes on telling of an outside bug after one of its logs was deleted. */
 async function withoutDeletedLogs(tx: Queryable, entries: Entry[], arrival: Arrival): Promise<void> {
   const reports = entries.flatMap((entry) => entry.reports);
-  const kept = new Set(await withoutDeleted(tx, arrival, reports, ({ sha256 }) => [deletionMark("log", sha256)]));
+  const kept = new Set(await withoutDeleted(tx, arrival, reports, logMarks));
   for (const entry of entries) entry.reports = entry.reports.filter((report) => kept.has(report));
 }
 

@@ -62,7 +62,7 @@ test("damaged reports do not group on their title alone", async () => {
     "whole.log": useAfterFreeLog("alpha"),
     "one.log": cut(1),
     "two.log": cut(2),
-    "two-crlf.log": cut(2).replaceAll("\n", "\r\n"),
+    "two-quoted.log": cut(2).replace(/^/gm, "> "),
   });
   expect(await db.report.count({ where: { corrupted: true } })).toBe(3);
   expect(await clusterOutline(db)).toEqual(["open: alpha", "open: alpha", "open: alpha×2"]);

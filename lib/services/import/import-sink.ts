@@ -28,6 +28,8 @@ export type ImportSummary = {
 
 export type SinkOptions = PrepareOptions &
   Arrival & {
+    /** When the crashes in plain logs happened, which a log seldom says. */
+    date?: Date;
     onProgress?: (summary: ImportSummary) => void;
     onRejection?: (rejection: Rejection) => void;
   };

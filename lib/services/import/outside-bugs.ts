@@ -4,6 +4,7 @@ import { insertRows, reserveIds, updateRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import { bugsWithOutsideIds } from "@/lib/db/queries/store-reports";
 import { betterTitle, type TitleClaim } from "@/lib/identity/title";
+import type { Absorption } from "@/lib/services/identity/absorb-bug";
 import type { Realm } from "@/lib/services/identity/refresh";
 import type { Entry } from "./prepare-record";
 
@@ -20,9 +21,14 @@ export type Placed = {
   isNew: boolean;
   /** It brought more than reports in new logs. */
   changesBug: boolean;
+  /** Other bugs that it shows to be the same one. */
+  absorbs: Absorption[];
 };
 
 export const outsideKey = ({ source, id }: { source: string; id: string }): string => `${source}:${id}`;
+
+/** Ranks before whichever id came first. */
+const CURRENT = -1;
 
 function statedColumns(bug: StatedBug): StatedBug {
   const { id, title, baseTitle, sequence, titleIsProvisional, altTitles, statedFirstSeenAt, statedLastSeenAt } = bug;
@@ -68,14 +74,23 @@ export async function storeOutsideBugs(
     const after = withEntry(before ?? blank, entry);
     bugs.set(bugId, after);
     if (!before) created.add(bugId);
+    const twinIds = unique(entry.outsideIds.flatMap((id) => bugIdOf.get(outsideKey(id)) ?? [])).filter(
+      (id) => id !== bugId,
+    );
+    for (const [key, id] of twinIds.length > 0 ? bugIdOf : []) if (twinIds.includes(id)) bugIdOf.set(key, bugId);
     const unseenIds = entry.outsideIds.filter((id) => !bugIdOf.has(outsideKey(id)));
     for (const id of unseenIds) {
       bugIdOf.set(outsideKey(id), bugId);
-      newOutsideIds.push({ ...id, bugId, rank: entry.outsideIds.indexOf(id) });
+      newOutsideIds.push({
+        id: id.id,
+        source: id.source,
+        bugId,
+        rank: id.isCurrent ? CURRENT : entry.outsideIds.indexOf(id),
+      });
     }
-    const isNew = unseenIds.length > 0 || !isDeepStrictEqual(before, after);
+    const isNew = unseenIds.length + twinIds.length > 0 || !isDeepStrictEqual(before, after);
     if (isNew) changed.add(bugId);
-    return { entry, bugId, isNew, changesBug: isNew };
+    return { entry, bugId, isNew, changesBug: isNew, absorbs: twinIds.map((id) => ({ id, intoId: bugId })) };
   });
 
   const toWrite = [...bugs.values()].filter((bug) => changed.has(bug.id));
@@ -91,5 +106,15 @@ export async function storeOutsideBugs(
     toWrite.filter((bug) => !created.has(bug.id)),
   );
   await insertRows(tx, "OutsideId", newOutsideIds, "skip");
+  const current = entries
+    .flatMap((entry) => entry.outsideIds)
+    .filter((id) => id.isCurrent)
+    .map(({ id }) => id);
+  if (current.length > 0) {
+    await tx.outsideId.updateMany({
+      where: { id: { in: current }, source: "syzbot", rank: { not: CURRENT } },
+      data: { rank: CURRENT },
+    });
+  }
   return placed;
 }

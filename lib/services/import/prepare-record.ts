@@ -8,15 +8,15 @@ import { cleanTitle, readTitle, type TitleClaim } from "@/lib/identity/title";
 import { describedCrash } from "@/lib/reports/described";
 import type { BugRecord, EvidenceRecord, LogRecord, ReproducerRecord } from "@/lib/sources/bug-record";
 import { decodeText, storableJson } from "@/lib/text/decode";
+import { type LogHashes, logHashes } from "./log-hash";
 import { type ParsedColumns, parsedColumns } from "./parsed-columns";
 
 // Everything that takes time but no database: parsing and hashing. It runs before the transaction opens.
 
 export type PrepareOptions = { noiseFrames: string[]; keepUnrecognised: boolean; onUnread?: (count: number) => void };
 
-export type PreparedReport = {
+export type PreparedReport = LogHashes & {
   log: LogRecord;
-  sha256: string;
   position: number;
   statedTitles: string[];
   parsed: Omit<ParsedColumns, "text" | "crash">;
@@ -27,7 +27,7 @@ export type PreparedReport = {
 
 /** What one record says about one bug. A bare log gives one entry for each crash in it. */
 export type Entry = {
-  outsideIds: { source: string; id: string }[];
+  outsideIds: { source: string; id: string; isCurrent?: boolean }[];
   title: TitleClaim;
   altTitles: string[];
   matchKeys: string[];
@@ -87,12 +87,12 @@ function reportsOf(
       "No kernel crash was found in it. Include the first line, such as BUG: or WARNING:, and the call trace.",
     );
   }
-  const hash = sha256(log.bytes);
+  const hashes = logHashes(log.bytes);
   const kept = isOneBug || crashes.length === 0 ? [crashes[0]] : crashes;
   return kept.map((found, position) => {
     const { text: ownText, crash, ...parsed } = parsedColumns(found, text, statedTitles);
     const encoded = { text: Buffer.from(ownText), crash: crash && Buffer.from(storableJson(crash)) };
-    return { log, sha256: hash, position, statedTitles, parsed, ...encoded };
+    return { log, ...hashes, position, statedTitles, parsed, ...encoded };
   });
 }
 

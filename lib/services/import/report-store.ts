@@ -144,3 +144,13 @@ export class ReportStore {
     return (this.byLog.get(this.logIds.get(sha256) as number) ?? []).filter((known) => known.position === position);
   }
 }
+
+/** Release 0.1 stored every log under the hash of its very bytes, and such a log must not come in a second time. */
+export async function keepStoredHashes(tx: Queryable, entries: Entry[]): Promise<void> {
+  const reports = entries.flatMap((entry) => entry.reports).filter((report) => report.exactSha256);
+  if (reports.length === 0) return;
+  const logs = await findLogs(tx, unique(reports.flatMap((report) => report.exactSha256 ?? [])));
+  const stored = new Set(logs.map((log) => log.sha256));
+  for (const report of reports)
+    if (report.exactSha256 && stored.has(report.exactSha256)) report.sha256 = report.exactSha256;
+}

@@ -11,6 +11,7 @@ import { intakeCircleOf, type Visibility } from "@/lib/services/privacy/circles"
 import { databaseFor } from "@/lib/services/privacy/reader";
 import { readSetting } from "@/lib/services/settings";
 import { countOf } from "@/lib/text/count";
+import { DAY_MS } from "@/lib/text/dates";
 import type { FileFormat, FolderFormat } from "./format";
 import { COST_FORMATS } from "./formats/costs";
 import { consoleLog, jsonLines, unreadable } from "./formats/crashes";
@@ -27,7 +28,7 @@ export type ImportProgress = Pick<ImportSummary, "added" | "unchanged" | "reject
   fraction: number;
 };
 
-export type ImportOptions = Partial<Pick<SinkOptions, "keepUnrecognised" | "isSample" | "onRejection">> & {
+export type ImportOptions = Partial<Pick<SinkOptions, "keepUnrecognised" | "date" | "isSample" | "onRejection">> & {
   visibility?: Visibility;
   onProgress?: (progress: ImportProgress) => void;
 };
@@ -106,6 +107,8 @@ export async function runImport(
   inputs: AsyncIterable<OpenedInput> | OpenedInput[],
   options: ImportOptions = {},
 ): Promise<ImportSummary> {
+  if (options.date && +options.date > Date.now() + DAY_MS)
+    throw new Refusal("invalid_input", "The date is in the future.");
   const circleId = options.visibility === "private" ? await intakeCircleOf(db, actor) : null;
   const names: string[] = [];
   let current: InputFile | undefined;

@@ -5,6 +5,7 @@ import { addImport } from "@/lib/db/queries/imported-rows";
 import { queueForMatching } from "@/lib/db/queries/pending-matches";
 import { countRepeats, evidenceHashes } from "@/lib/db/queries/store-reports";
 import { wholeDatabase } from "@/lib/db/visibility/scoped-database";
+import { absorbBugs } from "@/lib/services/identity/absorb-bug";
 import { BugPlacer, type TitledPlacement } from "@/lib/services/identity/bug-placer";
 import { changingIdentity, type Realm, refreshBugs } from "@/lib/services/identity/refresh";
 import { rehomeLocalReports } from "@/lib/services/identity/rehome-reports";
@@ -16,7 +17,7 @@ import { admitEntries } from "./admit-entries";
 import { type Arrival, BY_HAND } from "./arrival";
 import { type Placed, storeOutsideBugs } from "./outside-bugs";
 import { type Entry, prepareRecord } from "./prepare-record";
-import { ReportStore } from "./report-store";
+import { keepStoredHashes, ReportStore } from "./report-store";
 
 export type StoreOptions = Partial<Arrival> & {
   /** The format or route, shown beside each report. */
@@ -78,13 +79,17 @@ async function placeByTitle(
   now: Date,
 ): Promise<Placed[]> {
   const placementOf = (entry: Entry): TitledPlacement => {
-    return { ...entry, seenAt: entry.reports[0]?.log.date ?? entry.firstSeenAt ?? now };
+    const [report] = entry.reports;
+    const date = report?.log.date ?? entry.firstSeenAt;
+    return { ...entry, seenAt: date ?? now, undated: date ? undefined : report?.parsed };
   };
   const placer = await BugPlacer.load(tx, entries.map(placementOf), realm, { isArriving: true });
   const placed: Placed[] = [];
   for (const entry of entries) {
     const holder = entry.reports.map((report) => reports.bugHolding(report)).find(Boolean);
-    placed.push({ entry, bugId: holder ?? (await placer.place(placementOf(entry))), isNew: false, changesBug: false });
+    const absorbs = holder ? [] : placer.bridge(placementOf(entry));
+    const bugId = holder ?? (await placer.place(placementOf(entry)));
+    placed.push({ entry, bugId, isNew: false, changesBug: false, absorbs });
   }
   await placer.save();
   return placed;
@@ -108,6 +113,7 @@ export function storeEntries(db: Database, given: Entry[], options: StoreOptions
   const { importId, isSample } = arrival;
   return changingIdentity(wholeDatabase(db), async (tx) => {
     const now = new Date();
+    await keepStoredHashes(tx, given);
     const { admitted: entries, refused } = await admitEntries(tx, given, arrival);
     const reports = await ReportStore.open(tx, entries);
     const complete = async (placed: Placed[]): Promise<number[]> => {
@@ -116,7 +122,12 @@ export function storeEntries(db: Database, given: Entry[], options: StoreOptions
       await storeReproducers(tx, placed, importId);
       const onlyNamed = placed.filter(({ entry }) => entry.reports.length === 0).map(({ bugId }) => bugId);
       await addImport(tx, "Bug", onlyNamed, importId);
-      return refreshPlaced(tx, placed, newLogIds);
+      const changed = await refreshPlaced(tx, placed, newLogIds);
+      await absorbBugs(
+        tx,
+        placed.flatMap((item) => item.absorbs),
+      );
+      return changed;
     };
     const outside = await storeOutsideBugs(
       tx,

@@ -24,7 +24,10 @@ async function storeStatus(tx: Queryable, status: PatchworkStatus): Promise<bool
 }
 
 async function storeCheck(tx: Queryable, check: PatchworkCheck): Promise<boolean> {
-  const where = { patchKey_context: { patchKey: check.patchKey, context: check.context } };
+  const { patchKey, sender, context } = check;
+  // A copy that was stored without its sender would show twice.
+  if (sender) await tx.patchworkCheck.deleteMany({ where: { patchKey, context, sender: "" } });
+  const where = { patchKey_sender_context: { patchKey, sender, context } };
   const stored = await tx.patchworkCheck.findUnique({ where });
   if (stored && stored.checkedAt >= check.checkedAt) return false;
   await tx.patchworkCheck.upsert({ where, create: check, update: check });

@@ -1,8 +1,10 @@
-import { beforeEach, expect, it } from "vitest";
+import { beforeEach, expect, it, onTestFinished, vi } from "vitest";
 import { dispatchDashapi } from "@/lib/api/dashapi";
 import { createToken } from "@/lib/services/access/tokens";
 import { OPERATOR } from "@/lib/services/actor";
+import { pushRecord } from "@/lib/sources/pushed-workdir";
 import { apiAs } from "@/lib/testing/api";
+import { useAfterFreeLog } from "@/lib/testing/crash-logs";
 import { DASHAPI_CONTENT_TYPE, dashapiBody, recordedDashapiBody } from "@/lib/testing/dashapi-request";
 import { testDatabase } from "@/lib/testing/database";
 
@@ -72,7 +74,47 @@ it.each(["Corrupted", "Suppressed"])("keeps a crash that is %s, but wants no rep
   expect(
     await call("report_crash", { Title: "lost connection to test machine", Log: base64("no oops"), [flag]: true }),
   ).toEqual(NO);
-  expect(await db.bug.findMany()).toMatchObject([{ title: "lost connection to test machine", reportCount: 1 }]);
+  expect(await db.bug.findMany()).toMatchObject([{ title: `${flag.toLowerCase()} report`, reportCount: 1 }]);
+});
+
+it("lets no later crash join a suppressed one by its titles", async () => {
+  const crash = (pid: number) => ({
+    AltTitles: ["bad-access in alpha"],
+    Report: base64(useAfterFreeLog("alpha", { pid })),
+  });
+  await call("report_crash", { ...crash(1), Title: "suppressed report", Suppressed: true });
+  await call("report_crash", { ...crash(2), Title: "KASAN: slab-use-after-free Read in alpha" });
+  expect(await db.cluster.count()).toBe(2);
+});
+
+it("counts a reproducer that lands on another title as a failed attempt, and hands it out with its options", async () => {
+  await post(recordedDashapiBody("crash", key));
+  const landed = {
+    Title: "WARNING in other",
+    OriginalTitle: Title,
+    ReproSyz: base64("getpid()\n"),
+    ReproOpts: base64('{"procs":2}'),
+  };
+  for (const attempt of ["1", "2", "3"]) {
+    expect(await call("need_repro", { Title })).toEqual(YES);
+    await call("report_crash", { ...landed, ReproLog: base64(attempt) });
+  }
+  expect(await call("need_repro", { Title })).toEqual(NO);
+  const { id } = await db.reproducer.findFirstOrThrow();
+  const file = await (await apiAs(db, "viewer"))("GET", `/reproducers/${id}/program`);
+  expect(await file.text()).toBe('#{"procs":2}\ngetpid()\n');
+});
+
+it("takes a workdir's crash from another machine once, with its date and its very bytes", async () => {
+  vi.stubGlobal("fetch", (url: URL, init: RequestInit) => dispatchDashapi(new Request(url, init), db));
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const target = { address: new URL("http://localhost/"), token: key, name: "lab" };
+  const log = { bytes: Buffer.from([65, 0, 255]), date: new Date("2026-02-03T04:05:06Z") };
+  const push = (token = key) => pushRecord({ ...target, token }, { title: Title, logs: [log] });
+  expect([await push(), await push()]).toEqual([true, false]);
+  const report = await db.report.findFirstOrThrow({ include: { log: true } });
+  expect([report.seenAt, Buffer.from(report.log.bytes)]).toEqual([log.date, log.bytes]);
+  await expect(push("oops_unknown")).rejects.toMatchObject({ code: "forbidden" });
 });
 
 it("answers a manager's routine calls, and shows the last one that it refused", async () => {

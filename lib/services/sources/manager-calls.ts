@@ -15,7 +15,10 @@ import {
   parseManagerBuild,
   parseManagerCrash,
   parseManagerCrashId,
+  parsePushedRecord,
 } from "@/lib/sources/dashapi";
+import { MANAGER_FOLDER_SOURCE } from "@/lib/sources/manager-workdir";
+import { WORKDIR_METHOD } from "@/lib/sources/pushed-workdir";
 import { decodeText } from "@/lib/text/decode";
 
 const MAX_FAILED_REPRODUCTIONS = 3;
@@ -43,10 +46,17 @@ async function needsReproducer(db: Database, crash: ManagerCrashId, bugId: numbe
   return (await db.failedReproduction.count({ where: failuresOf(crash.Title, bugId) })) < MAX_FAILED_REPRODUCTIONS;
 }
 
-async function reportCrash(
-  db: Database,
-  { json, payloadHash, payload, client, receivedAt }: Received,
-): Promise<object> {
+async function countFailure(db: Database, title: string, { payloadHash, receivedAt }: Received): Promise<void> {
+  const bugId = await bugTitled(db, title);
+  await exclusively(db, "failed reproductions", async (tx) => {
+    const recent = { gt: new Date(receivedAt.getTime() - RETRY_WINDOW_MS) };
+    const isRetry = await tx.failedReproduction.findFirst({ where: { title, payloadHash, receivedAt: recent } });
+    if (!isRetry) await tx.failedReproduction.create({ data: { title, bugId, payloadHash, receivedAt } });
+  });
+}
+
+async function reportCrash(db: Database, call: Received): Promise<object> {
+  const { json, payloadHash, payload, client, receivedAt } = call;
   const crash = parseManagerCrash(json);
   let bugId = (await db.managerCrash.findUnique({ where: { payloadHash }, select: { bugId: true } }))?.bugId;
   if (bugId === undefined) {
@@ -62,6 +72,8 @@ async function reportCrash(
     if (bugId === undefined) return { NeedRepro: false };
     const originalTitle =
       crash.OriginalTitle && crash.OriginalTitle !== crash.Title ? cleanTitle(crash.OriginalTitle) : null;
+    // The reproducer led to another bug, so the one that the manager was after still has none.
+    if (originalTitle && (await bugTitled(db, originalTitle)) !== bugId) await countFailure(db, originalTitle, call);
     const sent = { payloadHash, payload: new Uint8Array(payload), hasLog: crash.Log.length > 0 };
     await db.managerCrash.createMany({
       data: [{ ...sent, manager: client, bugId, originalTitle, receivedAt }],
@@ -76,14 +88,8 @@ async function needRepro(db: Database, { json }: Received): Promise<object> {
   return { NeedRepro: await needsReproducer(db, crash, await bugTitled(db, crash.Title)) };
 }
 
-async function reportFailedRepro(db: Database, { json, payloadHash, receivedAt }: Received): Promise<object> {
-  const title = cleanTitle(parseManagerCrashId(json).Title);
-  const bugId = await bugTitled(db, title);
-  await exclusively(db, "failed reproductions", async (tx) => {
-    const recent = { gt: new Date(receivedAt.getTime() - RETRY_WINDOW_MS) };
-    const isRetry = await tx.failedReproduction.findFirst({ where: { title, payloadHash, receivedAt: recent } });
-    if (!isRetry) await tx.failedReproduction.create({ data: { title, bugId, payloadHash, receivedAt } });
-  });
+async function reportFailedRepro(db: Database, call: Received): Promise<object> {
+  await countFailure(db, cleanTitle(parseManagerCrashId(call.json).Title), call);
   return {};
 }
 
@@ -98,11 +104,20 @@ async function uploadBuild(db: Database, { json }: Received): Promise<object> {
   return {};
 }
 
-const HANDLERS = new Map([
+async function savePushedRecord(db: Database, { json }: Received): Promise<object> {
+  const [stored] = await storeRecords(db, [parsePushedRecord(json)], {
+    source: MANAGER_FOLDER_SOURCE,
+    isAutomatic: true,
+  });
+  return { isNew: stored?.isNew ?? false };
+}
+
+const HANDLERS = new Map<string, (db: Database, call: Received) => Promise<object>>([
   ["report_crash", reportCrash],
   ["need_repro", needRepro],
   ["report_failed_repro", reportFailedRepro],
   ["upload_build", uploadBuild],
+  [WORKDIR_METHOD, savePushedRecord],
 ]);
 
 async function answer(db: Database, call: DashapiCall, receivedAt: Date): Promise<object> {
@@ -126,7 +141,7 @@ export async function answerManager(db: Database, call: DashapiCall): Promise<ob
   };
   try {
     const reply = await answer(db, { ...call, client: name }, now);
-    await note(call.method === "report_crash" ? { lastCrashAt: now } : {});
+    await note(call.method === "report_crash" || call.method === WORKDIR_METHOD ? { lastCrashAt: now } : {});
     return reply;
   } catch (error) {
     if (isRefusal(error)) await note({ lastError: error.message, lastErrorAt: now });

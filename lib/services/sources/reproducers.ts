@@ -49,6 +49,11 @@ export async function listReproducers(
   return { reproducers, consoleLogs };
 }
 
+/** syz-manager sends the options apart. syzkaller's tools read them from a comment, which its dashboard puts on top. */
+function programOf({ text, options, language }: Reproducer): string | null {
+  return text !== null && language === "syz" && options && !text.includes(options) ? `#${options}\n${text}` : text;
+}
+
 export async function reproducerFile(
   db: Database,
   id: number,
@@ -56,7 +61,7 @@ export async function reproducerFile(
 ): Promise<{ name: string; text: string }> {
   const row = orNotFound(await db.reproducer.findUnique({ where: { id } }), `Reproducer ${id}`);
   const [text, url, extension] =
-    part === "program" ? [row.text, row.url, row.language] : [row.configText, row.configUrl, "config"];
+    part === "program" ? [programOf(row), row.url, row.language] : [row.configText, row.configUrl, "config"];
   if (text !== null) return { name: `repro-${id}.${extension}`, text };
   throw new Refusal("not_found", url ? `Only a link to this ${part} is kept: ${url}` : `Its ${part} is not known.`);
 }

@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { expect, it } from "vitest";
 import { job } from "@/lib/jobs/sources.job";
 import { apiAs } from "@/lib/testing/api";
-import { drainJob, testDatabase, testDatabaseUrl } from "@/lib/testing/database";
+import { drainJob, importFiles, testDatabase, testDatabaseUrl } from "@/lib/testing/database";
 import { NO_WAITING, startFakeSite } from "@/lib/testing/fake-site";
 import { scratchRepository } from "@/lib/testing/git-repository";
 import { PATCHWORK } from "@/lib/testing/patchwork";
@@ -178,5 +178,28 @@ it("reads from the start again when asked for an earlier day", async () => {
   expect([await since("2026-01-01"), await since("2024-01-01")]).toMatchObject([
     { added: 1 },
     { added: 1, unchanged: 1 },
+  ]);
+});
+
+it("fails a run in which every item was rejected, and does not show that error for the next", async () => {
+  const { site, id } = await dashboardSource();
+  site.pages["/bug"] = site.pages[SECOND_PAGE] = 404;
+  expect(await run(id)).toMatchObject({ outcome: "failed", rejected: 2 });
+  expect(await requireSource(db, id)).toMatchObject({
+    lastSuccessAt: null,
+    lastError: expect.stringContaining("2 items"),
+  });
+  await run(id, { signal: AbortSignal.abort() });
+  expect(await requireSource(db, id)).toMatchObject({ lastError: null });
+});
+
+it("keeps each account's check of one context, at the time in UTC that the patch's own header implies", async () => {
+  const by = (username: string, state: string) => ({ ...PATCHWORK.check, user: { username }, state });
+  const patch = { ...PATCHWORK.patch, headers: { Date: "Sun, 1 Mar 2026 13:00:00 +0000" } };
+  await importFiles(db, { "pw.json": JSON.stringify([patch, by("ci", "fail"), by("other", "success")]) });
+  const checkedAt = new Date("2026-03-01T13:00:00Z");
+  expect(await db.patchworkCheck.findMany({ orderBy: { sender: "asc" } })).toMatchObject([
+    { state: "fail", checkedAt },
+    { state: "success" },
   ]);
 });

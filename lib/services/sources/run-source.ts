@@ -9,6 +9,7 @@ import { withSink } from "@/lib/services/import/run-import";
 import { openSource } from "@/lib/sources/open-source";
 import type { Pacing } from "@/lib/sources/site-client";
 import type { SyncStep } from "@/lib/sources/sync-step";
+import { countOf } from "@/lib/text/count";
 import { storable } from "@/lib/text/decode";
 import { NOT_RUNNING, nextRunAt, requireSource, type SourceView } from "./manage-sources";
 import { storeFetched } from "./store-fetched";
@@ -48,7 +49,7 @@ class SourceRun {
 
   async start(): Promise<void> {
     const now = new Date();
-    const progress = { ...this.counts, done: 0, total: null, rejections: [], notice: null };
+    const progress = { ...this.counts, done: 0, total: null, rejections: [], notice: null, lastError: null };
     // Being due is what has the job resume a scheduled source, should this run be cut off.
     const dueAt = this.source.intervalMinutes ? now : undefined;
     await this.db.source.updateMany({
@@ -128,7 +129,10 @@ export async function runSource(db: Database, id: number, options: RunOptions = 
   await run.start();
   const heartbeat = setInterval(() => run.write().catch(() => {}), HEARTBEAT_MS);
   try {
-    return await run.end((await run.read()) ? "finished" : "interrupted");
+    if (!(await run.read())) return await run.end("interrupted");
+    const { added, unchanged, rejected } = run.counts;
+    if (rejected === 0 || added + unchanged > 0) return await run.end("finished");
+    return await run.end("failed", `Nothing could be read: ${countOf(rejected, "item")} rejected.`);
   } catch (error) {
     if (run.signal.aborted) return await run.end("interrupted");
     if (isRefusal(error)) return await run.end("failed", storable(error.message));

@@ -80,7 +80,7 @@ export async function configFromInput(input: SourceInput): Promise<SourceConfig>
       return { kind, path: required(input, "path"), since };
     case "lore": {
       // An address that was given is the only one contacted, whatever site the thread's URL names.
-      const { inbox, messageId } = locateThread(required(input, "thread"), LORE);
+      const { inbox, messageId } = locateThread(required(input, "thread"), address(LORE));
       return { kind, address: address(inbox), messageId };
     }
     case "patchwork": {

@@ -32,7 +32,7 @@ async function storePatchworkItem(sink: ImportSink, item: ItemOf<"patchwork">): 
   const own = await readPatchworkObject(item.object);
   const parentId = own.mail[0]?.message.messageId;
   const replies = [...item.comments, ...item.checks].map((part) =>
-    readPatchworkObject(part, parentId).catch(rejecting),
+    readPatchworkObject(part, { parentId, zoneMs: own.zoneMs }).catch(rejecting),
   );
   const records = [own, ...(await Promise.all(replies)).flat()];
   sink.count(await storePatchwork(sink.db, records, sink.options));

@@ -1,4 +1,7 @@
+import { hash } from "node:crypto";
 import { expect, it } from "vitest";
+import { listClusterBugs } from "@/lib/services/candidates/export-candidate";
+import { loadTestRuns } from "@/lib/services/candidates/load-test-runs";
 import { emptyDatabase, importFiles, testDatabase } from "@/lib/testing/database";
 import {
   SAMPLE_BUG,
@@ -88,5 +91,58 @@ it("stores a test result once, with the request that it answers", async () => {
   await importMail({ id: "result", inReplyTo: "request", body });
   expect(await db.testRun.findMany()).toMatchObject([
     { runs: 1, crashes: 0, requestMessageId: "request@example.org", kernelCommit: "cccc2222" },
+  ]);
+});
+
+it("makes one bug of its moderation and its upstream stage, and writes to the later one, in any order", async () => {
+  const { id } = sampleBugJson();
+  const early = hash("sha1", `${id}-moderation`).slice(0, 20);
+  const inputs: Record<string, string>[] = [
+    {
+      mbox: sampleMailbox({
+        id: "early",
+        extid: early,
+        subject: `[moderation] ${SAMPLE_BUG.title} (2)`,
+        body: sampleReportBody(early),
+      }),
+    },
+    { mbox: sampleMailbox(REPORT) },
+    { "bug.json": JSON.stringify({ ...sampleBugJson(), status: "moderation: reported on 2026/02/27 10:00" }) },
+  ];
+  for (const order of [inputs, inputs.toReversed()]) {
+    await emptyDatabase(db);
+    for (const files of order) await importFiles(db, files);
+    const [cluster, ...others] = await db.cluster.findMany();
+    expect([cluster!.bugCount, others]).toEqual([1, []]);
+    expect(await listClusterBugs(db, cluster!.id)).toMatchObject([{ syzbotId: SAMPLE_BUG.extid }]);
+  }
+});
+
+it("takes no command from a mail that syzbot ignores or refuses", async () => {
+  const unaddressed = (date: string) =>
+    `From: dev@example.org\nTo: list@example.org\nDate: ${date} 10:00:00 +0000\nSubject: Re: x\n\n> https://dashboard.example/bug?extid=${SAMPLE_BUG.extid}\n#syz invalid\n`;
+  await importMail(REPORT, command(2, "#syz test\n#syz unfix\n#syz undup\n#syz invalid"));
+  await importFiles(db, { "late.eml": unaddressed("1 Jun 2026") });
+  expect(await clusters()).toMatchObject([{ status: "open" }]);
+  await importFiles(db, { "early.eml": unaddressed("1 Apr 2026") });
+  expect(await clusters()).toMatchObject([{ status: "closed" }]);
+});
+
+it("gives the answer to a forwarded test request to the candidate with that patch", async () => {
+  const diff = "diff --git a/frob.c b/frob.c\n--- a/frob.c\n+++ b/frob.c\n@@ -1 +1,2 @@\n int a;\n+int b;\n";
+  const tags = `Reported-by: syzbot+${SAMPLE_BUG.extid}@syzkaller.appspotmail.com`;
+  const forward =
+    "For archival purposes, forwarding an incoming command email to\nlist@example.org.\n\n***\n\nSubject: Re: x\nAuthor: dev@example.org\n\n#syz test\n\n";
+  const result =
+    "Hello,\n\nsyzbot has tested the proposed patch and the reproducer did not trigger any issue:\n\nTested on:\n\npatch: https://dashboard.example/x/patch.diff?x=1\n";
+  await importMail(
+    REPORT,
+    { id: "fix", from: "dev@example.org", day: 2, subject: "[PATCH] frob: add b", body: `${tags}\n---\n${diff}` },
+    { id: "forward", day: 3, subject: "Forwarded: Re: x", inReplyTo: "report", body: forward + diff },
+    { id: "result", day: 4, inReplyTo: "never-archived", body: result },
+  );
+  const [bug, posting] = [await db.bug.findFirstOrThrow(), await db.posting.findFirstOrThrow()];
+  expect(await loadTestRuns(db, [bug.id])).toMatchObject([
+    { postingIds: [posting.id], request: { sender: "dev@example.org" } },
   ]);
 });

@@ -47,8 +47,8 @@ function PatchworkStatus({ status }: { status: NonNullable<ReviewedPatch["patchw
       {status.checks.length > 0 && (
         <details open={status.checks.some(({ state }) => state === "fail")}>
           <summary className="text-muted">{countOf(status.checks.length, "check")}</summary>
-          {status.checks.map(({ context, state, description, targetUrl }) => (
-            <p key={context} className="wrap-anywhere mt-1">
+          {status.checks.map(({ sender, context, state, description, targetUrl }) => (
+            <p key={`${sender} ${context}`} className="wrap-anywhere mt-1">
               <Badge tone={CHECK_TONES[state]}>{state}</Badge> <OutsideLink href={targetUrl}>{context}</OutsideLink>{" "}
               {description}
             </p>

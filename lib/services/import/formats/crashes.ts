@@ -42,6 +42,9 @@ function describeUnreadable(head: Buffer, size: number): string | undefined {
 export const consoleLog: FileFormat = {
   recognises: () => true,
   async import(file, sink): Promise<void> {
-    await sink.addRecord({ logs: [{ bytes: await file.bytes() }] }, { file: file.name, source: "log" });
+    await sink.addRecord(
+      { logs: [{ bytes: await file.bytes(), date: sink.options.date }] },
+      { file: file.name, source: "log" },
+    );
   },
 };
