@@ -7,6 +7,7 @@ const SYSLOG =
 const KMSG = "(?<![\\d,])\\d{1,2},\\d{1,12},\\d{1,18},[-c+];";
 
 const HAS_STAMP = /\.\d{6}\]|\d:\d\d:\d\d|,[-c+];/;
+const OPENING_UPTIME = new RegExp(`^${UPTIME}`);
 /** Syslog's prefix and the stamp after it are one prefix. */
 const STAMP = new RegExp(`${SYSLOG}(?:${UPTIME})?|${UPTIME}|${DMESG_CLOCK}|${KMSG}`, "g");
 
@@ -23,7 +24,7 @@ function cutBefore(line: string, starts: RegExp): string[] {
 
 /** Cuts a line before each time stamp in it: newlines were lost, or a second writer broke in. Null if there is none. */
 export function splitAtStamps(line: string): string[] | null {
-  if (!HAS_STAMP.test(line)) return null;
+  if (!HAS_STAMP.test(line.replace(OPENING_UPTIME, ""))) return null;
   const pieces = cutBefore(line, STAMP);
   return pieces.length > 1 ? pieces : null;
 }
