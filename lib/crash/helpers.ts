@@ -1,4 +1,4 @@
-import model from "./helpers.model.json";
+import model from "./helpers.model.json" with { type: "json" };
 import { type NameTable, nameLookup } from "./name-families";
 
 /** Made by training/kernel-names.ts: "always" for any crash, and a table for each kind of noise that has one. */

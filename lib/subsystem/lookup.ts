@@ -1,6 +1,6 @@
 import { nameLookup } from "@/lib/crash/name-families";
 import { remembering } from "@/lib/text/remembering";
-import functions from "./functions.model.json";
+import functions from "./functions.model.json" with { type: "json" };
 import { SUBSYSTEMS } from "./subsystem-map";
 
 /** `key` is the entry of the map that matched. */

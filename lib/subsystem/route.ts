@@ -1,7 +1,7 @@
 import { groupBy, isPresent, unique } from "@/lib/collections";
 import type { Crash, Frame } from "@/lib/crash/crash";
 import { subsystemOfFunction, subsystemOfName, subsystemOfPath } from "./lookup";
-import weights from "./route.model.json";
+import weights from "./route.model.json" with { type: "json" };
 import { contendersOf, type SubsystemMatch, scoreOf } from "./route-clues";
 import { SUBSYSTEMS } from "./subsystem-map";
 
