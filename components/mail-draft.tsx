@@ -2,7 +2,7 @@
 
 import { Download, Mail } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { draftAsEml, draftAsMailto, draftAsText, type MailDraft } from "@/lib/mail/compose";
+import { draftAsEml, draftAsMailto, draftAsText, draftForGit, type MailDraft } from "@/lib/mail/compose";
 import { buttonClass } from "./ui/button";
 import { CopyButton } from "./ui/copy-button";
 import { Textarea } from "./ui/field";
@@ -42,6 +42,13 @@ export function MailDraftView({ draft, fileName = "draft.eml" }: { draft: MailDr
           href={`data:message/rfc822,${encodeURIComponent(draftAsEml(edited))}`}
         >
           <Download /> Save as .eml
+        </a>
+        <a
+          className={buttonClass()}
+          download={fileName.replace(/\.eml$/, ".txt")}
+          href={`data:text/plain;charset=utf-8,${encodeURIComponent(draftForGit(edited))}`}
+        >
+          <Download /> For git send-email
         </a>
         {mailto.length <= LONGEST_MAILTO && (
           <a className={buttonClass()} href={mailto}>

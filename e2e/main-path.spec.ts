@@ -79,7 +79,7 @@ test("from a file of crashes to a review-cost chart", async ({ page, server }) =
   await test.step("a review's minutes reach the series' cost and the subsystem's burden", async () => {
     await page.getByLabel("Outcome").selectOption("changes_requested");
     await page.getByLabel("Time spent").fill("1h30");
-    await page.getByRole("button", { name: "Record review" }).click();
+    await page.getByRole("button", { name: "Finish review" }).click();
     await expect(page.getByLabel("Time spent")).toHaveValue("");
     await expect(page.getByText("1 of 1 patch reviewed")).toBeVisible();
     await page.getByRole("link", { name: /^Cost/ }).click();

@@ -50,21 +50,18 @@ test("a maintainer checks an AI's claims, logs a review and reads what it cost",
     await expect(page.getByText("3 findings, 1 blocker.")).toBeVisible();
   });
 
-  await test.step("the timer outlasts a reload, and typed time wins over it", async () => {
-    await page.keyboard.press("t");
-    await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();
+  await test.step("typed time wins over the clock", async () => {
     await visit(page, `${series}?tab=cost`);
-    await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();
     await expect(page.getByRole("region", { name: "Cost" })).toContainText("4 changed lines in 1 version took");
     await page.getByLabel("Outcome").selectOption("start_over");
     await page.getByLabel("Time spent").fill("a while");
-    await page.getByRole("button", { name: "Record review" }).click();
+    await page.getByRole("button", { name: "Finish review" }).click();
     await expect(page.getByText('"a while" is not a length of time')).toBeVisible();
     await page.getByLabel("Time spent").fill("1h50");
     await page.route("**/reviews", (route) => route.fetch().then(() => route.abort()), { times: 1 });
-    await page.getByRole("button", { name: "Record review" }).click();
+    await page.getByRole("button", { name: "Finish review" }).click();
     await expect(page.getByText("The server did not answer.")).toBeVisible();
-    await page.getByRole("button", { name: "Record review" }).click();
+    await page.getByRole("button", { name: "Finish review" }).click();
     await expect(page.getByText("Start over · 1 h 50 min")).toHaveCount(1);
   });
 

@@ -4,8 +4,9 @@ import { Fragment, type ReactNode } from "react";
 import { FindingText } from "@/components/findings/finding-text";
 import { Badge, TONE_CLASSES } from "@/components/ui/badge";
 import { groupBy } from "@/lib/collections";
+import { diffLineNumber } from "@/lib/review/place";
 import { changedWords } from "@/lib/series/changed-words";
-import { DIFF_SIGNS, type FileDiff, type Hunk } from "@/lib/series/diff";
+import { DIFF_SIGNS, type FileDiff, type Hunk, hunkHeading } from "@/lib/series/diff";
 import { countOf, formatCount } from "@/lib/text/count";
 import styles from "./diff.module.css";
 import { type DiffMark, diffAnchor } from "./diff-mark";
@@ -45,7 +46,7 @@ function HunkLines({ hunk, anchor, marksByLine }: HunkProps): ReactNode {
   return (
     <>
       <div className={styles.line} data-kind="heading">
-        {`@@ -${hunk.oldStart},${hunk.oldCount} +${hunk.newStart},${hunk.newCount} @@ ${hunk.context}`}
+        {hunkHeading(hunk)}
       </div>
       {hunk.lines.map((line, index) => (
         <Fragment key={index}>
@@ -53,6 +54,7 @@ function HunkLines({ hunk, anchor, marksByLine }: HunkProps): ReactNode {
             id={line.newNumber ? `${anchor}-L${line.newNumber}` : undefined}
             className={styles.line}
             data-kind={line.kind}
+            data-line={diffLineNumber(line)}
             data-old={line.oldNumber}
             data-new={line.newNumber}
           >
@@ -89,7 +91,7 @@ export function FileDiffView({ file, patch, marks = [], hiddenBehind }: Props): 
   const marksByLine = groupBy(marks, ({ line }) => (line && shownLines.has(line) ? line : null));
   const isMoved = file.status === "renamed" || file.status === "copied";
   return (
-    <details open id={anchor} className="border-t">
+    <details open id={anchor} data-file={file.path} className="border-t">
       <summary className="wrap-anywhere bg-raised px-3 py-1.5 text-xs -outline-offset-2">
         <span className="mr-2 font-medium font-mono">{isMoved ? `${file.oldPath} → ${file.path}` : file.path}</span>
         <span className="inline-flex flex-wrap items-center gap-2">

@@ -16,6 +16,7 @@ const FILES = [
   "/clusters.csv",
   "/clusters/{id}/candidates/{postingId}/patch",
   "/clusters/{id}/candidates/{postingId}/syz-test",
+  "/clusters/{id}/reporter-reply",
   "/console-logs/{id}",
   "/cost-entries.csv",
   "/guidance/{subsystem}/prompt.md",
@@ -86,7 +87,7 @@ const BOUNDED: Record<string, Record<string, string>> = {
   "/postings/{id}/price": { precedents: "the few most alike" },
   "/postings/{id}/reviews": { patchNumbers: OF_POSTING },
   "/reports/{id}": { altTitles: OF_CRASH, frames: OF_CRASH, locks: OF_CRASH, problems: OF_CRASH, stacks: OF_CRASH },
-  "/search": { clusters: "8; /clusters?q= has all", series: "5; /series?q= has all" },
+  "/search": { clusters: "8; /clusters?q= has all", mail: "4", series: "5; /series?q= has all" },
   "/series/{id}": {
     likelyVersions: "from at most 300 postings",
     subsystems: BY_SUBSYSTEM,
@@ -95,6 +96,9 @@ const BOUNDED: Record<string, Record<string, string>> = {
   "/series/{id}/cost": { otherCurrencies: FIXED, subsystems: BY_SUBSYSTEM, unpricedModels: BY_MODEL },
   "/series/{id}/visibility": READERS,
   "/suggestions/record": { bands: FIXED },
+  "/threads/{id}": { bugIds: "those of one thread" },
+  "/postings/{id}/comments": { comments: "at most 500" },
+  "/reviews/{id}/replies": { replies: "one for each patch" },
 };
 
 type Json = Record<string, unknown>;
@@ -120,10 +124,15 @@ async function loadDesk() {
   const postingId = (await db.candidate.findFirstOrThrow({ where: { bugId } })).seriesId;
   const reportId = (await db.report.findFirstOrThrow()).id;
   const mailId = (await db.message.findFirstOrThrow({ where: { role: "reply" } })).id;
+  const reviewId = (await db.review.findFirstOrThrow()).id;
   const required: Json = { q: "lantern", paths: "net/core/dev.c", since: postingId };
   const addressOf = ({ path, input }: Operation): string => {
     const id = /^\/(series|postings)/.test(path) ? postingId : path.startsWith("/reports") ? reportId : bugId;
-    const params: Json = { id: path.startsWith("/threads") ? mailId : id, otherId, subsystem: "net" };
+    const params: Json = {
+      id: { threads: mailId, reviews: reviewId }[path.split("/")[1] ?? ""] ?? id,
+      otherId,
+      subsystem: "net",
+    };
     const query = Object.keys(required).filter((name) => input.shape[name]?.safeParse(undefined).success === false);
     const filled = path.replace(/\{(\w+)\}/g, (_, name) => String(params[name]));
     return `${filled}?${query.map((name) => `${name}=${required[name]}`).join("&")}`;

@@ -1,3 +1,4 @@
+import { wrap } from "@/lib/mail/wrap";
 import { countOf } from "@/lib/text/count";
 import type { GateResult } from "./judge";
 import { COMMIT_MESSAGE, type Evidence, type GateName, isOfWholeSeries } from "./measurement";
@@ -8,6 +9,8 @@ export type ReplyKind = (typeof REPLY_KINDS)[number];
 export type ReplyFacts = {
   /** The gates that object and were not overruled. */
   objections: GateResult[];
+  /** The sender's own. */
+  findings: { patch: number | null; file: string | null; line: number | null; text: string }[];
   patchCount: number;
   /** The size gate's summary. */
   size: string;
@@ -15,7 +18,6 @@ export type ReplyFacts = {
   signature: string;
 };
 
-const MAIL_WIDTH = 72;
 const EVIDENCE_CITED = 6;
 
 const REQUESTS: Record<GateName, string> = {
@@ -29,17 +31,6 @@ const REQUESTS: Record<GateName, string> = {
   tests: "",
   "hidden-text": "These lines hold characters that a reader cannot see. Please remove them, or write them as escapes.",
 };
-
-/** Breaks only at spaces, so that a path stays whole. */
-function wrap(text: string, first = "", rest = first): string {
-  const lines: string[] = [];
-  for (const word of text.split(/\s+/)) {
-    const last = lines.at(-1);
-    if (last !== undefined && last.length + word.length < MAIL_WIDTH) lines[lines.length - 1] = `${last} ${word}`;
-    else lines.push((last === undefined ? first : rest) + word);
-  }
-  return lines.join("\n");
-}
 
 function cite(evidence: Evidence, patchCount: number): string {
   const { patch, file, line, message } = evidence;
@@ -56,7 +47,17 @@ function objection({ name, evidence }: GateResult, patchCount: number): string {
   );
 }
 
-function returnParagraphs({ objections, patchCount }: ReplyFacts): string[] {
+function returnParagraphs({ objections, findings, patchCount }: ReplyFacts): string[] {
+  const own = findings.map(({ patch, file, line, text }) => {
+    const place = [patch && patchCount > 1 && `patch ${patch}`, file && (line ? `${file}:${line}` : file)].filter(
+      Boolean,
+    );
+    return wrap(place.length > 0 ? `${place.join(", ")}: ${text}` : text, " - ", "   ");
+  });
+  if (objections.length === 0) {
+    const request = `Thank you for sending this. I would like to ask for a new version${own.length > 0 ? " that deals with the points below" : ""} before I review it in depth.`;
+    return [wrap(request), ...own];
+  }
   const gravestFirst = objections.toSorted((a, b) => Number(b.status === "fail") - Number(a.status === "fail"));
   return [
     wrap(
@@ -66,6 +67,7 @@ function returnParagraphs({ objections, patchCount }: ReplyFacts): string[] {
     wrap(
       "If any of these is mistaken, please tell me. You can run the same checks with `oopsdesk check` before you send. They do not cover design, security or conformance to a specification, so the review may raise more.",
     ),
+    ...(own.length > 0 ? ["From my own reading so far:", ...own] : []),
   ];
 }
 

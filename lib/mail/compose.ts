@@ -119,6 +119,11 @@ export function draftAsEml(draft: MailDraft): string {
   ].join("\r\n");
 }
 
+/** `git send-email` would pass on X-Unsent, and take a carriage return for part of the text. */
+export function draftForGit(draft: MailDraft): string {
+  return draftAsEml(draft).replace("X-Unsent: 1\r\n", "").replaceAll("\r\n", "\n");
+}
+
 /** RFC 6068. Some mail programs cut long links or ignore the threading headers, so offer the .eml beside it. */
 export function draftAsMailto(draft: MailDraft): string {
   const clean = cleaned(draft);

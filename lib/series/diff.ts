@@ -186,6 +186,10 @@ export function locateDiff(lines: string[]): LocatedDiff {
 }
 
 /** Reads a git or plain unified diff, skipping any text around it. Never throws: text without a diff gives []. */
+export function hunkHeading({ oldStart, oldCount, newStart, newCount, context }: Hunk): string {
+  return `@@ -${oldStart},${oldCount} +${newStart},${newCount} @@ ${context}`;
+}
+
 export function parseDiff(text: string): FileDiff[] {
   return locateDiff(text.replace(/\r?\n$/, "").split(/\r?\n/)).files;
 }

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { orNotFound } from "@/lib/errors";
-import { findCluster } from "@/lib/services/clusters/find-cluster";
+import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { idField } from "@/lib/services/fields";
 import { pagingFields } from "@/lib/services/paging";
 import { bugThreads, threadOf, unsureMail } from "@/lib/services/reports/mail-threads";
 import { answerMail, describeBug, descriptionSchema } from "@/lib/services/reports/report-bug";
+import { draftReporterReply } from "@/lib/services/reports/reporter-reply";
 import { operation } from "../operation";
 
 export const postBug = operation({
@@ -22,8 +22,16 @@ export const getClusterMail = operation({
   summary: "List the mail that reported a cluster's bugs, with its replies",
   access: "viewer",
   input: z.object({ id: idField, ...pagingFields }),
-  run: async ({ id, ...paging }, { db }) =>
-    bugThreads(db, orNotFound(await findCluster(db, id), `Cluster ${id}`).bugIds, paging),
+  run: async ({ id, ...paging }, { db }) => bugThreads(db, (await requireCluster(db, id)).bugIds, paging),
+});
+
+export const getReporterReply = operation({
+  method: "GET",
+  path: "/clusters/{id}/reporter-reply",
+  summary: "Draft a reply to a cluster's reporter",
+  access: "maintainer",
+  input: z.object({ id: idField }),
+  run: async ({ id }, { db, actor }) => draftReporterReply(db, actor, await requireCluster(db, id)),
 });
 
 export const getThread = operation({

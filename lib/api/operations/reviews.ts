@@ -11,6 +11,8 @@ import {
 } from "@/lib/services/guidance/guidance";
 import { itemsPaged, listsPaged, optionalPagingFields } from "@/lib/services/paging";
 import { listReviews, recordReview, reviewSchema, withdrawReview } from "@/lib/services/reviews/record-review";
+import { commentSchema, draftComments, saveComment } from "@/lib/services/reviews/review-comments";
+import { draftReviewReplies } from "@/lib/services/reviews/review-replies";
 import { download, operation } from "../operation";
 
 export * from "./costs";
@@ -35,6 +37,34 @@ export const postReview = operation({
   records: true,
   input: reviewSchema,
   run: (input, { db, actor }) => recordReview(db, actor, input),
+});
+
+export const getComments = operation({
+  method: "GET",
+  path: "/postings/{id}/comments",
+  summary: "Read your draft comments on a posting",
+  access: "maintainer",
+  input: z.object({ id: idField }),
+  run: async ({ id }, { db, actor }) => ({ comments: await draftComments(db, actor, id) }),
+});
+
+export const putComment = operation({
+  method: "PUT",
+  path: "/postings/{id}/comments",
+  summary: "Draft a comment on a line",
+  access: "maintainer",
+  unaudited: true,
+  input: commentSchema,
+  run: (input, { db, actor }) => saveComment(db, actor, input),
+});
+
+export const getReviewReplies = operation({
+  method: "GET",
+  path: "/reviews/{id}/replies",
+  summary: "Draft a review's replies",
+  access: "viewer",
+  input: z.object({ id: idField }),
+  run: ({ id }, { db }) => draftReviewReplies(db, id),
 });
 
 export const deleteReview = operation({

@@ -108,6 +108,7 @@ export const ROW_RULES: Record<Prisma.ModelName, Rule> = {
     through("draftRunId", "DraftRun", "id", "postingId"),
   ),
   Review: ofPosting(),
+  ReviewComment: ofPosting(),
   CostEntry: allOf(
     ofPosting(),
     through("draftRunId", "DraftRun", "id", "bugId"),

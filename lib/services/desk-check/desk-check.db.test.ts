@@ -86,7 +86,7 @@ test("an overrule needs a reason and an objection, outlasts a new run, and can b
   await db.deskCheck.deleteMany();
   const check = await showDeskCheck(db, id);
   expect([check.verdict, check.gates[1]?.overrule?.reason]).toEqual(["pass", "Used next week."]);
-  expect((await api("POST", `/postings/${id}/desk-reply`, {})).status).toBe(409);
+  expect(await (await api("GET", `/postings/${id}/desk-reply?format=text`)).text()).not.toContain("has no effect");
   await api("DELETE", `/postings/${id}/overrules/dead-code`);
   expect(await verdictOf(id)).toBe("warn");
 });

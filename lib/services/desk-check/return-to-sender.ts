@@ -1,9 +1,10 @@
 import type { Database, Outcome, Queryable } from "@/lib/db/client";
 import { orNotFound, Refusal } from "@/lib/errors";
-import { type ReplyKind, replyBody } from "@/lib/gates/replies";
+import { type ReplyFacts, type ReplyKind, replyBody } from "@/lib/gates/replies";
 import { draftReply, type MailDraft } from "@/lib/mail/compose";
 import type { Actor } from "@/lib/services/actor";
 import { recordReview } from "@/lib/services/reviews/record-review";
+import { draftComments } from "@/lib/services/reviews/review-comments";
 import { loadMessage } from "@/lib/services/series/load-postings";
 import { objectionsIn, showDeskCheck } from "./show-desk-check";
 
@@ -13,6 +14,25 @@ export type DraftedReply = { draft: MailDraft; outcome: Outcome; note: string };
 
 /** `reviewId` is null when the same outcome already stood. */
 export type RecordedReply = DraftedReply & { reviewId: number | null };
+
+/** Those that the caller has recorded, and those that they are drafting. */
+async function ownFindings(db: Queryable, actor: Actor, postingId: number): Promise<ReplyFacts["findings"]> {
+  const recorded = await db.finding.findMany({
+    where: { postingId, authorName: actor.name, byAi: false, verdict: { not: "false" } },
+    include: { patch: { select: { number: true } } },
+    orderBy: { id: "asc" },
+  });
+  const drafted = await draftComments(db, actor, postingId);
+  return [
+    ...recorded.map(({ patch, file, line, text }) => ({ patch: patch?.number ?? null, file, line, text })),
+    ...drafted.map(({ patchNumber, file, line, text }) => ({
+      patch: patchNumber,
+      file,
+      line: line > 0 ? line : null,
+      text,
+    })),
+  ];
+}
 
 /** A reply to all on the posting's first mail. It stores nothing. */
 export async function draftDeskReply(
@@ -24,18 +44,24 @@ export async function draftDeskReply(
   if (!check.verdict)
     throw new Refusal("conflict", check.problem ?? "The desk check has not run yet. Try again shortly.");
   const objections = objectionsIn(check);
-  if (kind === "return" && objections.length === 0)
-    throw new Refusal("conflict", "No gate objects to this posting, so there is no evidence to return it with.");
   const { rootMessageId, patchCount, rfc, fate } = await db.posting.findUniqueOrThrow({ where: { id: postingId } });
   if (fate === "merged")
     throw new Refusal("conflict", "These patches have been merged, so there is nothing to send back.");
   const original = orNotFound(await loadMessage(db, rootMessageId), "The posting's first mail");
   const size = check.gates.find(({ name }) => name === "size")?.summary ?? "";
-  const draft = draftReply(original, replyBody(kind, { objections, patchCount, size, rfc, signature: actor.name }));
+  const findings = await ownFindings(db, actor, postingId);
+  const draft = draftReply(
+    original,
+    replyBody(kind, { objections, findings, patchCount, size, rfc, signature: actor.name }),
+  );
   if (kind === "resend")
     return { draft, outcome: "changes_requested", note: "Asked to resend as an RFC or as smaller series." };
   const gates = objections.map(({ name }) => name).join(", ");
-  return { draft, outcome: "desk_rejected", note: `Returned to sender by the desk check: ${gates}.` };
+  return {
+    draft,
+    outcome: "desk_rejected",
+    note: gates ? `Returned to sender by the desk check: ${gates}.` : "Returned to sender.",
+  };
 }
 
 /** Drafts the reply and records its outcome as a review, which can be withdrawn like any other. */

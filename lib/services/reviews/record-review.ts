@@ -4,6 +4,7 @@ import type { Activity, Basis } from "@/lib/cost/ledger";
 import { sumKnown } from "@/lib/cost/statistics";
 import type { Database, Prisma, Queryable, Review } from "@/lib/db/client";
 import { orNotFound, Refusal } from "@/lib/errors";
+import { CLOSINGS, type Closing } from "@/lib/review/place";
 import { SERIES_STATES, type SeriesState } from "@/lib/series/state";
 import { type Actor, signedBy } from "@/lib/services/actor";
 import { minutesField } from "@/lib/services/costs/cost-fields";
@@ -11,6 +12,7 @@ import { flagField, idField, listField, noteField } from "@/lib/services/fields"
 import { changingIdentity } from "@/lib/services/identity/refresh";
 import { refreshSeriesOf } from "@/lib/services/series/derive-series";
 import { requireMayWithdraw } from "./own-records";
+import { finishComments, reopenComments } from "./review-comments";
 
 export const reviewSchema = z.object({
   id: idField,
@@ -18,6 +20,10 @@ export const reviewSchema = z.object({
   minutes: minutesField,
   timed: flagField.optional().describe("The minutes come from a timer, so they count as measured."),
   patchNumbers: listField(idField, 1000).optional().describe("The patches that were read."),
+  closing: z
+    .enum(Object.keys(CLOSINGS) as Closing[])
+    .optional()
+    .describe("What its replies end with: for `patchNumbers`, or for all."),
   note: noteField,
   followUp: noteField.describe("Work that the posting left behind."),
   followUpMinutes: minutesField,
@@ -27,14 +33,15 @@ export const reviewSchema = z.object({
 /** Nobody decides these about a lone patch without reading it. */
 const AFTER_READING: SeriesState[] = ["accepted", "rejected", "changes_requested", "start_over"];
 
-export type ListedReview = Review & { minutes: number | null; followUpMinutes: number | null };
+export type ListedReview = Review & { commentCount: number; minutes: number | null; followUpMinutes: number | null };
 
+/** It takes in the comments that the caller has drafted on the posting. */
 export function recordReview(
   db: Database,
   actor: Actor,
   input: z.output<typeof reviewSchema>,
 ): Promise<{ id: number }> {
-  const { id: postingId, outcome, note, followUp } = input;
+  const { id: postingId, outcome, closing, note, followUp } = input;
   const patchNumbers = unique(input.patchNumbers ?? []).sort((a, b) => a - b);
   const entry = (activity: Activity, basis: Basis, minutes?: number | null): Prisma.CostEntryCreateManyReviewInput[] =>
     typeof minutes === "number" ? [{ side: "review", activity, basis, minutes, postingId, ...signedBy(actor) }] : [];
@@ -50,13 +57,22 @@ export function recordReview(
     const { patchCount, patches } = orNotFound(posting, "That posting");
     const stray = patchNumbers.find((given) => given > patchCount && !patches.some(({ number }) => number === given));
     if (stray) throw new Refusal("invalid_input", `This posting has no patch ${stray}.`);
-    const isImplied = patchCount === 1 && AFTER_READING.includes(outcome);
-    const read = isImplied ? patches.map(({ number }) => number) : patchNumbers;
-    const data = { postingId, outcome, patchNumbers: read, note: note || null, followUp: followUp || null };
+    const isImplied = (patchCount === 1 && AFTER_READING.includes(outcome)) || (closing && patchNumbers.length === 0);
+    const data = {
+      postingId,
+      outcome,
+      closing,
+      closingFor: patchNumbers,
+      note: note || null,
+      followUp: followUp || null,
+    };
     const review = await tx.review.create({
       data: { ...data, ...signedBy(actor), costEntries: { createMany: { data: entries } } },
       select: { id: true },
     });
+    const commented = await finishComments(tx, actor, postingId, review.id);
+    const read = isImplied ? patches.map(({ number }) => number) : [...patchNumbers, ...commented];
+    await tx.review.update({ where: review, data: { patchNumbers: unique(read).sort((a, b) => a - b) } });
     await refreshSeriesOf(tx, [postingId]);
     return review;
   });
@@ -67,6 +83,7 @@ export function withdrawReview(db: Database, actor: Actor, id: number): Promise<
   return changingIdentity(db, async (tx) => {
     const review = orNotFound(await tx.review.findUnique({ where: { id } }), "That review");
     requireMayWithdraw(actor, review);
+    await reopenComments(tx, id);
     await tx.review.delete({ where: { id } });
     await refreshSeriesOf(tx, [review.postingId]);
     return { id };
@@ -82,17 +99,22 @@ export async function listReviews(db: Queryable, postingId: number): Promise<Pos
     select: {
       version: true,
       patches: { select: { number: true }, orderBy: { number: "asc" } },
-      reviews: { include: { costEntries: true }, orderBy: { id: "desc" } },
+      reviews: { include: { costEntries: true, comments: { select: { id: true } } }, orderBy: { id: "desc" } },
     },
   });
   const { version, patches, reviews } = orNotFound(posting, "That posting");
   return {
     version,
     patchNumbers: unique(patches.map(({ number }) => number)),
-    reviews: reviews.map(({ costEntries, ...review }) => {
+    reviews: reviews.map(({ costEntries, comments, ...review }) => {
       const minutesOf = (activity: Activity): number | null =>
         sumKnown(costEntries.filter((one) => one.activity === activity).map((one) => one.minutes));
-      return { ...review, minutes: minutesOf("review"), followUpMinutes: minutesOf("follow_up") };
+      return {
+        ...review,
+        commentCount: comments.length,
+        minutes: minutesOf("review"),
+        followUpMinutes: minutesOf("follow_up"),
+      };
     }),
   };
 }

@@ -2,6 +2,7 @@ import { formatPatchFile } from "@/lib/candidate/patch-file";
 import type { PatchworkCheck, PatchworkPatch, Queryable } from "@/lib/db/client";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { readAddress } from "@/lib/mail/address";
+import { isMadeUpId } from "@/lib/mail/message";
 import { unquotedText } from "@/lib/mail/quotes";
 import { compareVersions, type PatchChange } from "@/lib/series/interdiff";
 import type { Patch } from "@/lib/series/patch";
@@ -60,13 +61,17 @@ export async function getPatches(db: Queryable, postingId: number): Promise<Post
   };
 }
 
-/** The patches as `git am` takes them, with the tags that reviewers gave in their replies. */
+/** The patches as `git am` takes them, with the tags that reviewers gave in their replies and a link to the archive. */
 export async function patchesAsMbox(db: Queryable, postingId: number): Promise<{ name: string; text: string }> {
   const { title, version, date, patches } = await getPatches(db, postingId);
   if (patches.length === 0) throw new Refusal("not_found", "None of this posting's patches has arrived yet.");
+  const { circleId } = await db.posting.findUniqueOrThrow({ where: { id: postingId }, select: { circleId: true } });
   const tagged = patches.map(({ collectedTags, commitMessage, ...patch }) => {
     const gap = readTrailers(commitMessage.split("\n").at(-1) ?? "").length > 0 ? [] : [""];
-    const lines = [commitMessage, ...gap, ...collectedTags.map(({ name, value }) => `${name}: ${value}`)];
+    const isArchived = circleId === null && !isMadeUpId(patch.messageId);
+    const id = encodeURIComponent(patch.messageId).replace("%40", "@");
+    const link = isArchived && !commitMessage.includes(id) ? [`Link: https://patch.msgid.link/${id}`] : [];
+    const lines = [commitMessage, ...gap, ...collectedTags.map(({ name, value }) => `${name}: ${value}`), ...link];
     return { ...patch, date, commitMessage: lines.join("\n") };
   });
   const text = formatPatchFile(tagged, { syzbotIds: [], cause: null, assisted: false });

@@ -14,6 +14,7 @@ import { applySightings } from "@/lib/services/fates/apply-sightings";
 import { changingIdentity } from "@/lib/services/identity/refresh";
 import { applyRegzbot } from "@/lib/services/reports/apply-regzbot";
 import { readUnreadMail } from "@/lib/services/reports/stored-mail";
+import { recogniseSentReviews } from "@/lib/services/reviews/sent-reviews";
 import { refreshSeriesOf } from "./derive-series";
 import { loadKnownPeople } from "./known-people";
 import { savePatches } from "./save-patches";
@@ -66,6 +67,7 @@ async function threadCircle(tx: Queryable, rows: StoredSummary[], circleId: numb
   );
   const postingIds = postings.map(({ id }) => id);
   await deriveAiFindings(tx, postingIds);
+  await recogniseSentReviews(tx, postingIds, people.primary);
   return postingIds;
 }
 

@@ -7,6 +7,7 @@ import { archiveUrl } from "@/lib/mail/archive";
 import { can } from "@/lib/services/actor";
 import { bugThreads } from "@/lib/services/reports/mail-threads";
 import { countOf } from "@/lib/text/count";
+import { ReporterReply } from "./reporter-reply";
 import type { SectionProps } from "./section";
 
 export async function Thread({
@@ -25,7 +26,12 @@ export async function Thread({
       className="wrap-anywhere"
       title="Mail"
       description={`${page === 1 ? `Reported by ${first.fromName || first.fromAddress} · ` : ""}${countOf(paging.total, "mail")}`}
-      actions={url && <OutsideLink href={url}>Thread on lore</OutsideLink>}
+      actions={
+        <>
+          {url && <OutsideLink href={url}>Thread on lore</OutsideLink>}
+          {can(actor, "maintainer") && <ReporterReply clusterId={cluster.id} />}
+        </>
+      }
     >
       <MailThread mails={items} foldsOpeners canDelete={can(actor, "admin")} />
       <Pagination {...paging} name="mailPage" />

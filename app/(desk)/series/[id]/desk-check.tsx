@@ -58,9 +58,7 @@ export async function DeskCheckPanel(section: SectionProps): Promise<ReactNode> 
   const passed = check.gates.filter(isQuiet);
   const notable = check.gates.filter((gate) => !isQuiet(gate)).toSorted((a, b) => placeOf(a) - placeOf(b));
   const isClean = check.verdict === "pass" && check.gates.every(({ status }) => status === "pass");
-  const replies = check.verdict && isMaintainer && (
-    <ReplyButtons key={postingId} postingId={postingId} mayReturn={objectionsIn(check).length > 0} />
-  );
+  const replies = check.verdict && isMaintainer && <ReplyButtons key={postingId} postingId={postingId} />;
   const actions = check.verdict && !isClean && (
     <>
       <DeskVerdictBadge verdict={check.verdict} />
@@ -93,8 +91,8 @@ export async function DeskCheckPanel(section: SectionProps): Promise<ReactNode> 
   );
   if (!isClean) return panel;
   return (
-    <div className="flex items-start gap-2">
-      <details className="group/check min-w-0 grow">
+    <div className="flex flex-wrap items-start gap-2">
+      <details className="group/check min-w-0 grow basis-72">
         <summary className="flex min-h-6 cursor-pointer items-center gap-1 text-muted group-open/check:mb-2">
           <ChevronRight aria-hidden className="size-4 shrink-0 group-open/check:rotate-90" />
           The desk check found nothing. {check.note}{" "}

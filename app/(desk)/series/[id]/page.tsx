@@ -34,7 +34,7 @@ import { LinkKeys } from "./link-keys";
 import { Patches } from "./patches";
 import { CostPanel } from "./review/cost-panel";
 import { FindingsPanel } from "./review/findings-panel";
-import { ReviewPanel } from "./review/review-panel";
+import { Reviewing, ReviewPanel } from "./review/review-panel";
 import { Versions } from "./versions";
 
 const querySchema = z.object({
@@ -140,38 +140,40 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
           </Link>
         </Notice>
       )}
-      <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_22rem]">
-        <div className="flex min-w-0 flex-col gap-4">
-          {hasFateToShow(fate) && <FatePanel section={section} fate={fate} kind={posting.kind} />}
-          <Tabs label="This version" tabs={tabs} />
-          {query.tab === "patches" && posting.kind !== "pull_request" && <DeskCheckPanel {...section} />}
-          {query.tab === "patches" && (
-            <Patches section={section} posting={posting} patch={query.patch} file={query.file} />
-          )}
-          {query.tab === "discussion" && <FindingsPanel {...section} />}
-          {query.tab === "discussion" && <Discussion section={section} posting={posting} page={query.page} />}
-          {query.tab === "changes" && <Changes section={section} versions={versions} since={query.since} />}
-          {query.tab === "cost" && <CostPanel {...section} />}
+      <Reviewing {...section}>
+        <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_22rem]">
+          <div className="flex min-w-0 flex-col gap-4">
+            {hasFateToShow(fate) && <FatePanel section={section} fate={fate} kind={posting.kind} />}
+            <Tabs label="This version" tabs={tabs} />
+            {query.tab === "patches" && posting.kind !== "pull_request" && <DeskCheckPanel {...section} />}
+            {query.tab === "patches" && (
+              <Patches section={section} posting={posting} patch={query.patch} file={query.file} />
+            )}
+            {query.tab === "discussion" && <FindingsPanel {...section} />}
+            {query.tab === "discussion" && <Discussion section={section} posting={posting} page={query.page} />}
+            {query.tab === "changes" && <Changes section={section} versions={versions} since={query.since} />}
+            {query.tab === "cost" && <CostPanel {...section} />}
+          </div>
+          <div
+            id="beside"
+            className="flex min-w-0 flex-col gap-4 xl:sticky xl:top-16 xl:max-h-[calc(100vh-5rem)] xl:overflow-y-auto"
+          >
+            <ReviewPanel {...section} />
+            <CandidateOf section={section} series={series} />
+            <Versions section={section} series={series} hrefOf={hrefOf} />
+            <About posting={posting} />
+            {can(viewer.actor, "admin") && (
+              <div>
+                <DeleteButton
+                  noun="mail"
+                  path={`/mail/${encodeURIComponent(posting.rootMessageId)}`}
+                  listHref="/series"
+                />
+              </div>
+            )}
+          </div>
         </div>
-        <div
-          id="beside"
-          className="flex min-w-0 flex-col gap-4 xl:sticky xl:top-16 xl:max-h-[calc(100vh-5rem)] xl:overflow-y-auto"
-        >
-          <ReviewPanel {...section} />
-          <CandidateOf section={section} series={series} />
-          <Versions section={section} series={series} hrefOf={hrefOf} />
-          <About posting={posting} />
-          {can(viewer.actor, "admin") && (
-            <div>
-              <DeleteButton
-                noun="mail"
-                path={`/mail/${encodeURIComponent(posting.rootMessageId)}`}
-                listHref="/series"
-              />
-            </div>
-          )}
-        </div>
-      </div>
+      </Reviewing>
     </Page>
   );
 }

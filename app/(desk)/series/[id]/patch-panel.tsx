@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { type DiffMark, diffAnchor } from "@/components/diff/diff-mark";
 import { DiffNotes, DiffStat, FileDiffView } from "@/components/diff/file-diff";
 import { MailText } from "@/components/mail/mail-text";
+import { CommentableText } from "@/components/review/commentable-text";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Panel } from "@/components/ui/page";
@@ -59,6 +60,21 @@ function PatchworkStatus({ status }: { status: NonNullable<ReviewedPatch["patchw
   );
 }
 
+/** A mail's own words, and a place for a comment on the whole of it. */
+export function ReviewedText({ text, noun }: { text: string; noun: string }): ReactNode {
+  return (
+    <div data-message>
+      <div
+        data-line={0}
+        className="in-data-reviewing:block hidden cursor-pointer px-6 pt-2 text-muted text-xs -outline-offset-2 hover:text-accent"
+      >
+        Comment on the whole {noun}
+      </div>
+      {text && <CommentableText text={text} />}
+    </div>
+  );
+}
+
 type Props = {
   patch: ReviewedPatch;
   posting: SeriesVersion;
@@ -79,12 +95,9 @@ export function PatchPanel({ patch, posting, marks, hiddenBehind }: Props): Reac
       actions={<DiffStat insertions={patch.insertions} deletions={patch.deletions} />}
       className="wrap-anywhere"
     >
-      <div className="flex flex-col gap-2 p-3">
-        {patch.commitMessage ? (
-          <MailText text={patch.commitMessage} />
-        ) : (
-          <p className="text-muted">No commit message.</p>
-        )}
+      <ReviewedText text={patch.commitMessage} noun="patch" />
+      <div className="flex flex-col gap-2 px-6 pb-3 empty:hidden">
+        {!patch.commitMessage && <p className="text-muted">No commit message.</p>}
         {patch.collectedTags.map(({ name, value }) => (
           <p key={name + value} className="font-mono text-xs">
             {name}: {value} <Badge>from a reply</Badge>

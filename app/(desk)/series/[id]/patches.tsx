@@ -2,7 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { type DiffMark, diffAnchor, diffHref } from "@/components/diff/diff-mark";
 import { DiffStat, lineCount } from "@/components/diff/file-diff";
-import { MailText } from "@/components/mail/mail-text";
+import { InlineComments } from "@/components/review/inline-comments";
 import { Notice, Panel } from "@/components/ui/page";
 import { StepKeys } from "@/components/ui/step-keys";
 import { Table, Td, Th } from "@/components/ui/table";
@@ -10,7 +10,7 @@ import type { FileDiff } from "@/lib/series/diff";
 import { findingsInDiff, getPatches, type ReviewedPatch } from "@/lib/services/series/get-patches";
 import type { SeriesVersion } from "@/lib/services/series/get-series";
 import { deskCheckMarks } from "./desk-check";
-import { PatchPanel, TagCounts } from "./patch-panel";
+import { PatchPanel, ReviewedText, TagCounts } from "./patch-panel";
 import type { SectionProps } from "./section";
 
 /** About what a browser lays out without a pause. The files beyond are a click away. */
@@ -116,23 +116,27 @@ export async function Patches(props: Props): Promise<ReactNode> {
       )}
       {posting.patchCount > 1 && patches.length > 0 && <PatchList {...props} patches={patches} shown={shown} />}
       {coverLetter && (
-        <Panel title="Cover letter">
-          <MailText text={coverLetter} />
-        </Panel>
+        <div data-patch={0}>
+          <Panel flush title="Cover letter">
+            <ReviewedText text={coverLetter} noun="series" />
+          </Panel>
+        </div>
       )}
       {patches.map((patch) => (
-        <PatchPanel
-          key={patch.index}
-          patch={patch}
-          posting={posting}
-          marks={marks.filter((mark) => mark.patch === patch.index)}
-          hiddenBehind={(file) =>
-            shown.has(file)
-              ? undefined
-              : diffHref(section.seriesId, posting.id, { patch: patch.index, file: file.path })
-          }
-        />
+        <div key={patch.index} data-patch={patch.index}>
+          <PatchPanel
+            patch={patch}
+            posting={posting}
+            marks={marks.filter((mark) => mark.patch === patch.index)}
+            hiddenBehind={(file) =>
+              shown.has(file)
+                ? undefined
+                : diffHref(section.seriesId, posting.id, { patch: patch.index, file: file.path })
+            }
+          />
+        </div>
       ))}
+      <InlineComments />
     </>
   );
 }

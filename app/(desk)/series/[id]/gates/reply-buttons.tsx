@@ -5,10 +5,11 @@ import { ApiButton } from "@/components/api/api-form";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { MailDraftView } from "@/components/mail-draft";
+import { useDraftReview } from "@/components/review/draft-review";
 import { Button } from "@/components/ui/button";
 import { Dialog, KeyHint } from "@/components/ui/dialog";
 import { useShortcuts } from "@/components/ui/shortcuts";
-import type { ReplyKind } from "@/lib/gates/replies";
+import { REPLY_KINDS, type ReplyKind } from "@/lib/gates/replies";
 import { SERIES_STATES } from "@/lib/series/state";
 import type { RecordedReply } from "@/lib/services/desk-check/return-to-sender";
 
@@ -17,22 +18,27 @@ const ACTIONS = {
   resend: { label: "Ask for RFC or split", keys: "Shift+B" },
 } as const;
 
-export function ReplyButtons({ postingId, mayReturn }: { postingId: number; mayReturn: boolean }): ReactNode {
+export function ReplyButtons({ postingId }: { postingId: number }): ReactNode {
   const [reply, setReply] = useState<RecordedReply & { kind: ReplyKind }>();
   const { run, isPending } = useAction();
-  const kinds: ReplyKind[] = mayReturn ? ["return", "resend"] : ["resend"];
-  const close = (): void => setReply(undefined);
+  const comments = useDraftReview();
+  const close = (): void => {
+    setReply(undefined);
+    comments?.reload();
+  };
   const draft = (kind: ReplyKind): void => {
     if (isPending) return;
-    run(async () =>
-      setReply({ kind, ...(await callApi<RecordedReply>("POST", `/postings/${postingId}/desk-reply`, { kind })) }),
-    );
+    run(async () => {
+      await comments?.flush();
+      setReply({ kind, ...(await callApi<RecordedReply>("POST", `/postings/${postingId}/desk-reply`, { kind })) });
+      await comments?.reload();
+    });
   };
-  useShortcuts(kinds.map((kind) => ({ ...ACTIONS[kind], run: () => draft(kind) })));
+  useShortcuts(REPLY_KINDS.map((kind) => ({ ...ACTIONS[kind], run: () => draft(kind) })));
 
   return (
     <>
-      {kinds.map((kind) => (
+      {REPLY_KINDS.map((kind) => (
         <Button key={kind} small aria-keyshortcuts={ACTIONS[kind].keys} onClick={() => draft(kind)}>
           {ACTIONS[kind].label}
           <KeyHint keys={ACTIONS[kind].keys.replace("Shift+", "")} />

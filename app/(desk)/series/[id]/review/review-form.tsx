@@ -1,107 +1,193 @@
 "use client";
 
 import { Pause, Play, RotateCcw } from "lucide-react";
-import { type ReactNode, useRef, useState } from "react";
-import { ApiForm } from "@/components/api/api-form";
+import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
+import { ActionForm, ApiButton, formValues } from "@/components/api/api-form";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { formatClock } from "@/components/findings/stopwatch";
 import { Options } from "@/components/labelled-options";
+import { useDraftReview } from "@/components/review/draft-review";
+import { fetchReplies, RepliesDialog } from "@/components/review/review-replies";
+import { Kbd } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { KeyHint } from "@/components/ui/dialog";
 import { Checkbox, Field, Input, Select, Textarea } from "@/components/ui/field";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import { showToast } from "@/components/ui/toast";
+import { CLOSINGS } from "@/lib/review/place";
+import type { ReviewReply } from "@/lib/review/replies";
 import { SERIES_STATES } from "@/lib/series/state";
-import { useReviewTimer } from "./use-review-timer";
+import { countOf } from "@/lib/text/count";
+import { useReviewClock } from "./use-review-clock";
 
-export function ReviewForm({ postingId, patchNumbers }: { postingId: number; patchNumbers: number[] }): ReactNode {
-  const outcome = useRef<HTMLSelectElement>(null);
+/** Less is a glance to note an outcome, and the reviewing happened elsewhere. */
+const LEAST_SECONDS = 60;
+
+export function WithdrawReview({ reviewId }: { reviewId: number }): ReactNode {
+  const draft = useDraftReview();
+  const confirm = "Withdraw this review and its minutes? Its comments become their author's draft again.";
+  return (
+    <ApiButton
+      small
+      variant="quiet"
+      method="DELETE"
+      path={`/reviews/${reviewId}`}
+      confirm={confirm}
+      done="Review withdrawn."
+      onDone={draft?.reload}
+    >
+      Withdraw
+    </ApiButton>
+  );
+}
+
+type Props = { postingId: number; userId: number | null; patchNumbers: number[] };
+
+export function ReviewForm({ postingId, userId, patchNumbers }: Props): ReactNode {
+  const outcomeField = useRef<HTMLSelectElement>(null);
+  const [chosen, setChosen] = useState("");
+  const [closing, setClosing] = useState("");
   const [typed, setTyped] = useState("");
-  const timer = useReviewTimer(postingId);
+  const [replies, setReplies] = useState<ReviewReply[]>([]);
+  const clock = useReviewClock(`${userId}:${postingId}`);
+  const draft = useDraftReview();
   const { run } = useAction();
+  const comments = draft?.comments.filter(({ text }) => text.trim()).length ?? 0;
+  const implied =
+    closing === "applied" ? "accepted" : closing ? "under_review" : comments > 0 ? "changes_requested" : "";
+  const isTimed = clock.seconds >= (comments > 0 || (closing in CLOSINGS && closing !== "applied") ? 1 : LEAST_SECONDS);
+  const prepare = (next?: string): void => {
+    if (next) setClosing(next);
+    outcomeField.current?.focus();
+  };
   useShortcuts([
-    { keys: "r", label: "Record a review", run: () => outcome.current?.focus() },
-    { keys: "t", label: "Start or pause the review timer", run: timer.toggle },
+    { keys: "r", label: "Finish the review (then Enter)", run: () => prepare() },
+    { keys: "Shift+R", label: "Finish with Reviewed-by (then Enter)", run: () => prepare("Reviewed-by") },
+    { keys: "y", label: "Finish with “Applied, thanks” (then Enter)", run: () => prepare("applied") },
+    { keys: "t", label: "Pause or resume the review clock", run: clock.toggle },
   ]);
-  const timed = typed.trim() === "" && timer.seconds > 0;
 
-  const recorded = ({ id }: { id: number }): void => {
-    timer.clear();
-    setTyped("");
-    showToast({ message: "Review recorded.", undo: () => run(() => callApi("DELETE", `/reviews/${id}`)) });
+  const finish = async (form: HTMLFormElement): Promise<void> => {
+    const timed = typed.trim() === "" && isTimed;
+    const values = { ...(await formValues(form)), timed, minutes: timed ? clock.seconds / 60 : typed };
+    await draft?.flush();
+    const { id } = await callApi<{ id: number }>("POST", `/postings/${postingId}/reviews`, values);
+    clock.clear();
+    form.reset();
+    for (const set of [setTyped, setChosen, setClosing]) set("");
+    outcomeField.current?.blur();
+    const undo = async (): Promise<void> => {
+      await callApi("DELETE", `/reviews/${id}`);
+      await draft?.reload();
+    };
+    showToast({ message: "Review recorded.", undo: () => run(undo) });
+    await draft?.reload();
+    setReplies(await fetchReplies(id));
+  };
+  const submitOnEnter = (event: KeyboardEvent<HTMLSelectElement>): void => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    event.currentTarget.form?.requestSubmit();
   };
 
   return (
-    <ApiForm
-      path={`/postings/${postingId}/reviews`}
-      body={{ timed, minutes: timed ? timer.seconds / 60 : typed }}
-      submit="Record review"
-      onDone={recorded}
-      reset
-    >
-      <Field label="Outcome">
-        <Select ref={outcome} name="outcome" required defaultValue="" aria-keyshortcuts="r">
-          <option value="" disabled>
-            Choose…
-          </option>
-          <Options of={SERIES_STATES} />
-        </Select>
-      </Field>
-      <div className="flex items-end gap-2">
-        <Field label="Time spent" className="grow">
-          <Input
-            value={typed}
-            onChange={(event) => setTyped(event.target.value)}
-            placeholder={timer.seconds > 0 ? `${formatClock(timer.seconds)} by the timer` : "90, 1.5h or 1h30"}
-            autoComplete="off"
-          />
-        </Field>
-        <Button onClick={timer.toggle} aria-keyshortcuts="t">
-          {timer.isRunning ? <Pause /> : <Play />}
-          {timer.isRunning ? "Pause" : "Timer"}
-          <KeyHint keys="t" />
-        </Button>
-        {timer.seconds > 0 && (
-          <Button variant="quiet" aria-label="Reset the timer" onClick={timer.clear}>
-            <RotateCcw />
-          </Button>
-        )}
-      </div>
-      <details>
-        <summary className="text-muted text-xs">
-          Note{patchNumbers.length > 1 && ", patches read"} and follow-up work
-        </summary>
-        <div className="mt-2 flex flex-col gap-3">
-          <Field label="Note">
-            <Textarea name="note" rows={2} maxLength={2000} />
-          </Field>
-          {patchNumbers.length > 1 && (
-            <fieldset className="flex flex-wrap gap-x-3 gap-y-1">
-              <legend className="mb-1 font-medium text-xs">Patches read</legend>
-              {patchNumbers.map((number) => (
-                <Checkbox key={number} name="patchNumbers" value={number} label={number} />
-              ))}
-            </fieldset>
+    <>
+      <ActionForm submit="Finish review" onSubmit={finish}>
+        <p className="text-muted text-xs">
+          {comments > 0 ? (
+            `${countOf(comments, "comment")} in your draft.`
+          ) : (
+            <>
+              To comment on a line, click its margin, or move with <Kbd>n</Kbd> and <Kbd>p</Kbd> and press <Kbd>c</Kbd>.
+            </>
           )}
-          <Field label="Follow-up work caused">
-            <Textarea
-              name="followUp"
-              rows={2}
-              maxLength={2000}
-              placeholder="What this leaves for you or others to do"
+        </p>
+        <div className="grid grid-cols-2 gap-2">
+          <Field label="Outcome">
+            <Select
+              ref={outcomeField}
+              name="outcome"
+              required
+              value={chosen || implied}
+              onChange={(event) => setChosen(event.target.value)}
+              onKeyDown={submitOnEnter}
+              aria-keyshortcuts="r"
+            >
+              <option value="" disabled>
+                Choose…
+              </option>
+              <Options of={SERIES_STATES} />
+            </Select>
+          </Field>
+          <Field label="Reply with">
+            <Select
+              name="closing"
+              value={closing}
+              onChange={(event) => setClosing(event.target.value)}
+              onKeyDown={submitOnEnter}
+            >
+              <option value="">No tag</option>
+              <Options of={CLOSINGS} />
+            </Select>
+          </Field>
+        </div>
+        <div className="flex items-end gap-2">
+          <Field label="Time spent" className="grow">
+            <Input
+              value={typed}
+              onChange={(event) => setTyped(event.target.value)}
+              placeholder={isTimed ? `${formatClock(clock.seconds)} by the clock` : "90, 1.5h or 1h30"}
+              autoComplete="off"
             />
           </Field>
-          <div className="flex items-end gap-3">
-            <Field label="Follow-up time">
-              <Input name="followUpMinutes" placeholder="4h" autoComplete="off" />
-            </Field>
-            <span className="whitespace-nowrap pb-1.5">
-              <Checkbox name="followUpEstimated" label="Still to do" />
-            </span>
-          </div>
+          <Button onClick={clock.toggle} aria-keyshortcuts="t">
+            {clock.isPaused ? <Play /> : <Pause />}
+            {clock.isPaused ? "Resume" : "Pause"}
+            <KeyHint keys="t" />
+          </Button>
+          {isTimed && (
+            <Button variant="quiet" aria-label="Reset the clock" onClick={clock.clear}>
+              <RotateCcw />
+            </Button>
+          )}
         </div>
-      </details>
-    </ApiForm>
+        <details>
+          <summary className="text-muted text-xs">
+            Note{patchNumbers.length > 1 && ", patches read"} and follow-up work
+          </summary>
+          <div className="mt-2 flex flex-col gap-3">
+            <Field label="Note">
+              <Textarea name="note" rows={2} maxLength={2000} />
+            </Field>
+            {patchNumbers.length > 1 && (
+              <fieldset className="flex flex-wrap gap-x-3 gap-y-1">
+                <legend className="mb-1 font-medium text-xs">Patches read, if not all: a tag goes to these</legend>
+                {patchNumbers.map((number) => (
+                  <Checkbox key={number} name="patchNumbers" value={number} label={number} />
+                ))}
+              </fieldset>
+            )}
+            <Field label="Follow-up work caused">
+              <Textarea
+                name="followUp"
+                rows={2}
+                maxLength={2000}
+                placeholder="What this leaves for you or others to do"
+              />
+            </Field>
+            <div className="flex items-end gap-3">
+              <Field label="Follow-up time">
+                <Input name="followUpMinutes" placeholder="4h" autoComplete="off" />
+              </Field>
+              <span className="whitespace-nowrap pb-1.5">
+                <Checkbox name="followUpEstimated" label="Still to do" />
+              </span>
+            </div>
+          </div>
+        </details>
+      </ActionForm>
+      {replies.length > 0 && <RepliesDialog replies={replies} onClose={() => setReplies([])} />}
+    </>
   );
 }

@@ -1,6 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { ApiButton } from "@/components/api/api-form";
+import { DraftReviewProvider } from "@/components/review/draft-review";
+import { RepliesButton } from "@/components/review/review-replies";
 import { Panel } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { formatMinutes } from "@/lib/cost/duration";
@@ -9,8 +10,24 @@ import { can } from "@/lib/services/actor";
 import { guidedSubsystems } from "@/lib/services/guidance/guidance";
 import { mayWithdraw } from "@/lib/services/reviews/own-records";
 import { listReviews } from "@/lib/services/reviews/record-review";
+import { draftComments } from "@/lib/services/reviews/review-comments";
+import { countOf } from "@/lib/text/count";
 import type { SectionProps } from "../section";
-import { ReviewForm } from "./review-form";
+import { ReviewForm, WithdrawReview } from "./review-form";
+
+/** Gives the diff and the review form the reader's draft. */
+export async function Reviewing({
+  viewer: { db, actor },
+  postingId,
+  children,
+}: SectionProps & { children: ReactNode }): Promise<ReactNode> {
+  if (!can(actor, "maintainer")) return children;
+  return (
+    <DraftReviewProvider key={postingId} postingId={postingId} initial={await draftComments(db, actor, postingId)}>
+      {children}
+    </DraftReviewProvider>
+  );
+}
 
 export async function ReviewPanel({ viewer: { db, actor }, postingId }: SectionProps): Promise<ReactNode> {
   const [{ version, patchNumbers, reviews }, guided] = await Promise.all([
@@ -26,7 +43,7 @@ export async function ReviewPanel({ viewer: { db, actor }, postingId }: SectionP
     <Panel id="review" title={`Review of v${version}`} actions={guidanceLinks}>
       <div className="flex flex-col gap-3">
         {can(actor, "maintainer") ? (
-          <ReviewForm key={postingId} postingId={postingId} patchNumbers={patchNumbers} />
+          <ReviewForm key={postingId} postingId={postingId} userId={actor.userId} patchNumbers={patchNumbers} />
         ) : (
           reviews.length === 0 && <p className="text-muted">No outcome is recorded for this version.</p>
         )}
@@ -37,24 +54,19 @@ export async function ReviewPanel({ viewer: { db, actor }, postingId }: SectionP
                 {SERIES_STATES[review.outcome]}
                 {review.minutes !== null && ` · ${formatMinutes(review.minutes)}`}
               </span>
-              {mayWithdraw(actor, review) && (
-                <ApiButton
-                  small
-                  variant="quiet"
-                  method="DELETE"
-                  path={`/reviews/${review.id}`}
-                  confirm="Withdraw this review and its minutes?"
-                  done="Review withdrawn."
-                >
-                  Withdraw
-                </ApiButton>
-              )}
+              <span className="flex gap-1">
+                {(review.closing || review.commentCount > 0) && <RepliesButton reviewId={review.id} />}
+                {mayWithdraw(actor, review) && <WithdrawReview reviewId={review.id} />}
+              </span>
             </div>
             <p className="text-muted text-xs">
               {review.actorName}, <Time at={review.createdAt} />
               {review.patchNumbers.length > 0 &&
                 patchNumbers.length > 1 &&
                 `, read ${review.patchNumbers.length} of ${patchNumbers.length} patches`}
+              {review.commentCount > 0 && `, ${countOf(review.commentCount, "comment")}`}
+              {(review.closing || review.commentCount > 0) &&
+                (review.sentAt ? ". Seen on the list." : ". Not seen on the list yet.")}
             </p>
             {review.note && <p className="whitespace-pre-wrap">{review.note}</p>}
             {(review.followUp || review.followUpMinutes !== null) && (
