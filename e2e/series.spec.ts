@@ -26,24 +26,24 @@ const FIRST_VERSION = mboxText([
 ]);
 
 const RETITLED_VERSION = mboxText([
-  { id: "d", subject: "[PATCH v2 0/2] widget: mend reference counts", hour: 48 },
+  { id: "d", subject: "[PATCH RESEND 0/2] widget: mend reference counts", hour: 48 },
   {
     id: "q1",
-    subject: "[PATCH v2 1/2] widget: free it on close",
+    subject: "[PATCH RESEND 1/2] widget: free on close",
     under: ["d"],
     hour: 48,
     body: patchBody(undefined, sampleDiff(undefined, "put(widget);")),
   },
   {
     id: "q2",
-    subject: "[PATCH v2 2/2] widget: free the queue",
+    subject: "[PATCH RESEND 2/2] widget: free the queue",
     under: ["d"],
     hour: 48,
     body: patchBody("Why.", SECOND_DIFF),
   },
   {
     id: "done",
-    subject: "Re: [PATCH v2 0/2] widget: mend reference counts",
+    subject: "Re: [PATCH RESEND 0/2] widget: mend reference counts",
     under: ["d"],
     hour: 50,
     body: "Applied, thanks!\n",
@@ -79,6 +79,7 @@ test("a maintainer reads a series, joins its next version, and attaches a rival 
   await versions.getByRole("button", { name: "Join it" }).click();
   await expect(page.getByText("A later version replaced this one")).toBeVisible();
   await page.keyboard.press("]");
+  await expect(page.getByRole("region", { name: "About this version" })).toContainText("Accepted");
   await expect(page.getByRole("region", { name: "Fate" })).toContainText("Applied, thanks!");
   await page.getByRole("link", { name: "Changes" }).click();
   await expect(page.getByText("1 changed, 1 unchanged")).toBeVisible();

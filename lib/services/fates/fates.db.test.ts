@@ -91,7 +91,7 @@ it("lets what happened last win, and a commit above all", async () => {
   await askForChanges("2026-03-02T05:00Z");
   await mail(replyMail("r", "a", "Applied."));
   expect(await seriesOf("a")).toMatchObject({ state: "accepted", fate: "merged" });
-  await api("POST", `/postings/${id}/reviews`, { outcome: "changes_requested" });
+  await api("POST", `/postings/${id}/reviews`, { outcome: "changes_requested", note: "It broke the build." });
   expect(await seriesOf("a")).toMatchObject({ state: "changes_requested", fate: "unknown" });
   await mail(pullRequestMail("pull", [FREE]));
   expect(await seriesOf("a")).toMatchObject({ state: "accepted", fate: "merged" });
