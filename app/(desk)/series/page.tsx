@@ -44,7 +44,7 @@ function Filters({ query, subsystems }: { query: SeriesQuery; subsystems: string
         aria-label="Search series"
         placeholder="Title, author, Message-ID or commit"
         defaultValue={query.q}
-        className="w-64 max-w-full"
+        className="w-72 max-w-full"
       />
       <Choice name="state" label="State" any="Any state" options={STATES} value={query.state} />
       <Choice name="fate" label="Fate" any="Any fate" options={FATES} value={query.fate} />
