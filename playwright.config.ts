@@ -7,8 +7,6 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
-  // A test that passes only when tried again is listed as flaky.
-  retries: process.env.CI ? 2 : 0,
   reporter: "list",
   use: {
     viewport: { width: 1360, height: 900 },

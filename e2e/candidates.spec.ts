@@ -59,11 +59,8 @@ test("a maintainer drafts a rival to an agent's patch, judges both and takes one
 
   const guard = page.getByRole("article", { name: "session: <b>bail out</b>" });
   await expect(guard).toContainText("May only hide the crash");
-  // The page's own keys are bound a moment after the shell's.
-  await expect(async () => {
-    await page.keyboard.press("v");
-    await expect(guard.getByLabel("Minutes spent")).toBeFocused({ timeout: 500 });
-  }).toPass();
+  await page.keyboard.press("v");
+  await expect(guard.getByLabel("Minutes spent")).toBeFocused();
   await guard.getByLabel("Minutes spent").fill("7");
   await guard.getByRole("button", { name: "Incorrect" }).click();
   await expect(guard).toContainText("7 min");

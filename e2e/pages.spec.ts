@@ -12,7 +12,17 @@ const PAGES: Record<string, string> = {
   "/clusters/[id]": "public",
   ...Object.fromEntries(
     [
-      ...["/", "/compare", "/compare/record", "/series", "/series/[id]", "/models", "/lifetimes", "/not-allowed"],
+      ...[
+        "/",
+        "/compare",
+        "/compare/record",
+        "/series",
+        "/series/[id]",
+        "/mail/[id]",
+        "/models",
+        "/lifetimes",
+        "/not-allowed",
+      ],
       ...[
         "/burden",
         "/burden/series",
@@ -58,10 +68,13 @@ test("each page opens for exactly the roles that it lists", async ({ desk, serve
     for (const [page, needs] of Object.entries(PAGES)) {
       // A page that has begun to stream redirects in its body.
       const reply = await client.get(addressOf(page), { maxRedirects: 0 });
-      const isRefused = reply.status() === 307 || (await reply.text()).includes("NEXT_REDIRECT");
+      const text = await reply.text();
+      const isRefused = reply.status() === 307 || text.includes("NEXT_REDIRECT");
+      // A failure after that is only a digest in the body.
+      const opens = reply.status() === 200 && !/data-dgst=|:E\{\\"digest/.test(text);
       expect
-        .soft({ role, page, isRefused })
-        .toEqual({ role, page, isRefused: RANKS.indexOf(role) < RANKS.indexOf(needs) });
+        .soft({ role, page, result: isRefused ? "refused" : opens ? "opens" : "fails" })
+        .toEqual({ role, page, result: RANKS.indexOf(role) < RANKS.indexOf(needs) ? "refused" : "opens" });
     }
     return client;
   };

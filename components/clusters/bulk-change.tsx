@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { formValues } from "@/components/api/api-form";
 import { callApi } from "@/components/api/call-api";
 import { useAction, useAnnounce } from "@/components/api/use-action";
@@ -63,27 +63,37 @@ export function BulkChange({
   const close = useCloseDialog();
   const [preview, setPreview] = useState<ChangeResult>();
 
+  // Each Enter waits for the one before, so that a quick second one applies the change and a third does nothing.
+  const turns = useRef({ last: Promise.resolve(), next: "preview" });
+
   const submit = async (form: HTMLFormElement): Promise<void> => {
+    const { next } = turns.current;
+    if (next === "nothing") return;
     const { keep, ...values } = await formValues(form);
     const ids = [...(keep ? [keep] : []), ...clusters.map(({ id }) => id)];
     const result = await callApi<ChangeResult>("POST", "/clusters/changes", {
       ...values,
       action,
       ids,
-      preview: !preview,
+      preview: next === "preview",
     });
-    if (!preview) return setPreview(result);
+    turns.current.next = next === "preview" ? "apply" : "nothing";
+    if (next === "preview") return setPreview(result);
     announce(`${action === "merge" ? "Merged" : "Changed"} ${countOf(clusters.length, "cluster")}.`, result);
     close();
     onDone();
   };
+  const takeTurn = (form: HTMLFormElement): Promise<void> => {
+    turns.current.last = turns.current.last.catch(() => {}).then(() => submit(form));
+    return turns.current.last;
+  };
+  const startOver = (): void => {
+    turns.current.next = "preview";
+    setPreview(undefined);
+  };
 
   return (
-    <Form
-      className="flex flex-col gap-3"
-      onChange={() => setPreview(undefined)}
-      onSubmit={(form) => isPending || run(() => submit(form))}
-    >
+    <Form className="flex flex-col gap-3" onChange={startOver} onSubmit={(form) => run(() => takeTurn(form))}>
       {action === "status" && <StatusFields initial="closed" />}
       {action === "subsystems" && <SubsystemFields />}
       {action === "merge" && <MergeFields clusters={clusters} />}

@@ -41,7 +41,12 @@ export function Field({ label, hint, className, children }: FieldProps): ReactNo
 export function Checkbox({ label, ...props }: { label: ReactNode } & ComponentProps<"input">): ReactNode {
   return (
     <label className="inline-flex items-center gap-1.5">
-      <input type="checkbox" {...props} />
+      {/* React leaves an earlier default in place when the new one is undefined. */}
+      <input
+        type="checkbox"
+        {...props}
+        defaultChecked={"checked" in props ? undefined : Boolean(props.defaultChecked)}
+      />
       {label}
     </label>
   );

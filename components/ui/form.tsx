@@ -13,6 +13,12 @@ export function Form({ onSubmit, ...props }: Props): ReactNode {
         event.preventDefault();
         onSubmit?.(event.currentTarget);
       }}
+      onKeyDown={(event) => {
+        // As it does in a text field.
+        if (event.key !== "Enter" || !(event.target instanceof HTMLSelectElement) || !event.target.name) return;
+        event.preventDefault();
+        event.currentTarget.requestSubmit();
+      }}
       {...props}
     />
   );

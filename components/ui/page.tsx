@@ -1,12 +1,14 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { TONE_CLASSES, type Tone } from "./badge";
+import { ignoredFilters } from "./ignored-filters";
 import { ReadyMark } from "./ready-mark";
 
 type Headed = { title: ReactNode; description?: ReactNode; actions?: ReactNode };
 
 /** A page's heading, and the spacing of what follows it. */
 export function Page({ title, description, actions, children }: Headed & { children?: ReactNode }): ReactNode {
+  const ignored = [...ignoredFilters()];
   return (
     <div className="flex min-w-0 flex-col gap-4">
       <header className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">
@@ -16,8 +18,9 @@ export function Page({ title, description, actions, children }: Headed & { child
         </div>
         {actions && <div className="flex flex-wrap items-center gap-2 print:hidden">{actions}</div>}
       </header>
+      {ignored.length > 0 && <Notice tone="warn">Not valid, and so left out: {ignored.join(", ")}.</Notice>}
       {children}
-      <ReadyMark />
+      <ReadyMark drawing={Math.random()} />
     </div>
   );
 }

@@ -2,6 +2,7 @@
 
 import { useEffect, useRef } from "react";
 import { tinykeys } from "tinykeys";
+import { keepIfEarly, replayEarlyKeys } from "./early-keys";
 
 /** `keys` is one key, such as "s" or "Shift+S", or a sequence, such as "g i". */
 export type Shortcut = { keys: string; label: string; run: () => void };
@@ -34,6 +35,10 @@ function isSpokenFor({ target, key }: KeyboardEvent): boolean {
   );
 }
 
+function keepForLater(event: KeyboardEvent): void {
+  if (!isSpokenFor(event) && event.key !== GO_TO && !endsSequence) keepIfEarly(event);
+}
+
 /** Binds keys while the component is mounted. They rest while someone types or a dialog is open. */
 export function useShortcuts(shortcuts: Shortcut[]): void {
   const latest = useRef(shortcuts);
@@ -56,6 +61,8 @@ export function useShortcuts(shortcuts: Shortcut[]): void {
         (/^[^a-z]$/i.test(keys) ? [keys, `Shift+${keys}`] : [keys]).map((bound) => [bound, handlerOf(keys)]),
       );
     window.addEventListener("keydown", trackSequence, { capture: true });
+    window.addEventListener("keydown", keepForLater);
+    replayEarlyKeys();
     const unbind = tinykeys(window, Object.fromEntries(bindings));
     mounted.add(latest);
     return () => {

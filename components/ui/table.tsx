@@ -12,7 +12,10 @@ export function Table({ label, head, children }: { label: string; head: ReactNod
         <thead>
           <tr className="text-muted text-xs">{head}</tr>
         </thead>
-        <tbody className="[&>tr]:border-t">{children}</tbody>
+        {/* A row's buttons stay in reach on a narrow screen. */}
+        <tbody className="max-md:[&_td:last-child:has(button)]:sticky [&>tr]:border-t max-md:[&_td:last-child:has(button)]:right-0 max-md:[&_td:last-child:has(button)]:bg-surface">
+          {children}
+        </tbody>
       </table>
     </div>
   );

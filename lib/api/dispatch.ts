@@ -63,11 +63,12 @@ async function identify(request: Request, db: Database, signedIn: () => Promise<
   return actor ?? VISITOR;
 }
 
-async function authorise(operation: Operation, actor: Actor, db: Database): Promise<void> {
+async function authorise(operation: Operation, actor: Actor, db: Database, request: Request): Promise<void> {
   const { access, agents, method, readingTokens } = operation;
   if (access === "anyone" || (actor.role === "agent" && agents)) return;
   if (actor.role === "visitor") {
     if (access === "visitor" && (await readSetting(db, PUBLIC_READING))) return;
+    if (request.headers.has(FROM_PAGE_HEADER)) throw new Refusal("unauthenticated", "Sign in to do that.");
     throw new Refusal("unauthenticated", "Sign in, or send an API token as `Authorization: Bearer TOKEN`.");
   }
   if (can(actor, access)) {
@@ -103,7 +104,7 @@ export async function dispatch(
     const { pathname } = new URL(request.url);
     const { operation, params } = findRoute(request.method, pathname);
     const actor = await identify(request, db, signedIn);
-    await authorise(operation, actor, db);
+    await authorise(operation, actor, db, request);
     const input = await readInput(operation, request, params);
     // What comes before sign-in has no reader yet.
     const context = { db: operation.access === "anyone" ? db : await databaseFor(db, actor), actor, request };

@@ -1,7 +1,8 @@
-import type { z } from "zod";
 import { Refusal } from "@/lib/errors";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
 import { decodeText, storable } from "@/lib/text/decode";
+import { FROM_PAGE_HEADER } from "./address";
+import { describeIssues } from "./describe-issues";
 import type { Operation } from "./operation";
 
 /** A request's body in pieces. An oversized one is refused by its header when it has one, before any is read. */
@@ -35,12 +36,6 @@ async function jsonBody(request: Request): Promise<object> {
   throw new Refusal("invalid_input", "The request's body must be a JSON object.");
 }
 
-function describeIssue({ path, message }: z.core.$ZodIssue): string {
-  if (path.length === 0) return message;
-  // Our own messages continue the field's name; the library's are sentences.
-  return /^[a-z]/.test(message) ? `${path.join(".")} ${message}` : `${path.join(".")}: ${message}`;
-}
-
 export function takesJsonBody({ method, rawBody }: Operation): boolean {
   return method !== "GET" && method !== "DELETE" && !rawBody;
 }
@@ -70,6 +65,6 @@ export async function readInput(
   if (parsed.success) return parsed.data;
   throw new Refusal(
     "invalid_input",
-    `${parsed.error.issues.slice(0, 3).map(describeIssue).join("; ").replace(/\.$/, "")}.`,
+    describeIssues(parsed.error.issues, request.headers.has(FROM_PAGE_HEADER) ? "person" : "program"),
   );
 }

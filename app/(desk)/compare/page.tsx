@@ -63,6 +63,7 @@ export default async function ComparePage(props: RouteProps): Promise<ReactNode>
       .filter(({ clusterId, otherClusterId }) => !named.includes(clusterId) || !named.includes(otherClusterId))
       .map(({ bugId, otherBugId }) => ({ id: bugId, otherId: otherBugId })),
   ];
+  const drawing = Math.random();
   const first = pairs[0] && (await compareClusters(db, pairs[0].id, pairs[0].otherId));
   return (
     <Page
@@ -82,7 +83,8 @@ export default async function ComparePage(props: RouteProps): Promise<ReactNode>
         </Notice>
       )}
       <Triage
-        key={JSON.stringify([a, b, filters])}
+        key={drawing}
+        drawing={drawing}
         pairs={pairs}
         first={first && JSON.parse(JSON.stringify(first))}
         mayBeMore={queue.isCapped || queue.waitingBugs > 0}

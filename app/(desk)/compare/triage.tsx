@@ -16,7 +16,10 @@ import { LastAnswer } from "./last-answer";
 import { SideHeading } from "./side-heading";
 import { type Comparison, type Pair, type TriageState, useTriage, type Verdict } from "./use-triage";
 
-type Props = { pairs: Pair[]; first: Comparison | undefined; mayBeMore: boolean; canDecide: boolean };
+/** Queues that were shown before. Back brings one again as it was, until the page has been fetched anew. */
+const used = new Set<number>();
+
+type Props = { drawing: number; pairs: Pair[]; first: Comparison | undefined; mayBeMore: boolean; canDecide: boolean };
 
 /** A key that is held down must not answer pair after pair. */
 function useIsKeyHeld(): () => boolean {
@@ -116,11 +119,15 @@ function QueueEnd({ mayBeMore, hasAnswers }: { mayBeMore: boolean; hasAnswers: b
   );
 }
 
-export function Triage({ pairs, first, mayBeMore, canDecide }: Props): ReactNode {
+export function Triage({ drawing, pairs, first, mayBeMore, canDecide }: Props): ReactNode {
   const { pair, shown, remaining, answers, isSaving, answer, undo, retry } = useTriage(pairs, first);
+  const [isOutdated] = useState(() => used.has(drawing));
+  useEffect(() => {
+    used.add(drawing);
+  }, [drawing]);
   const content = (): ReactNode => {
     if (!pair) return <QueueEnd mayBeMore={mayBeMore} hasAnswers={answers.length > 0} />;
-    if (!shown) {
+    if (!shown || isOutdated) {
       return (
         <p aria-busy className="grid h-96 place-items-center rounded-lg border bg-surface text-muted">
           {isSaving ? "Waiting for the server to save your answer…" : "Loading the pair…"}

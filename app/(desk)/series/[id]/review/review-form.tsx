@@ -1,7 +1,7 @@
 "use client";
 
 import { Pause, Play, RotateCcw } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { ActionForm, ApiButton, formValues } from "@/components/api/api-form";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
@@ -85,11 +85,6 @@ export function ReviewForm({ postingId, userId, patchNumbers }: Props): ReactNod
     await draft?.reload();
     setReplies(await fetchReplies(id));
   };
-  const submitOnEnter = (event: KeyboardEvent<HTMLSelectElement>): void => {
-    if (event.key !== "Enter") return;
-    event.preventDefault();
-    event.currentTarget.form?.requestSubmit();
-  };
 
   return (
     <>
@@ -111,7 +106,6 @@ export function ReviewForm({ postingId, userId, patchNumbers }: Props): ReactNod
               required
               value={chosen || implied}
               onChange={(event) => setChosen(event.target.value)}
-              onKeyDown={submitOnEnter}
               aria-keyshortcuts="r"
             >
               <option value="" disabled>
@@ -121,12 +115,7 @@ export function ReviewForm({ postingId, userId, patchNumbers }: Props): ReactNod
             </Select>
           </Field>
           <Field label="Reply with">
-            <Select
-              name="closing"
-              value={closing}
-              onChange={(event) => setClosing(event.target.value)}
-              onKeyDown={submitOnEnter}
-            >
+            <Select name="closing" value={closing} onChange={(event) => setClosing(event.target.value)}>
               <option value="">No tag</option>
               <Options of={CLOSINGS} />
             </Select>
