@@ -95,7 +95,7 @@ test("a maintainer reads a series, joins its next version, and attaches a rival 
     .getByRole("dialog")
     .getByRole("button", { name: /^Link / })
     .click();
-  await expect(page.getByRole("region", { name: "Candidate fix of" })).toContainText("Fix pending");
+  await expect(page.getByRole("region", { name: "Candidate fix of" })).toContainText("Fixed");
 
   await visit(page, `/clusters/${bugIds[0]}`);
   await page.keyboard.press("a");
