@@ -27,6 +27,7 @@ export function FollowForm({ subsystems }: { subsystems: string[] }): ReactNode 
     <ApiForm inline method="PATCH" path="/account" body={{ subsystems: [] }} submit="Follow" onDone={announceSaved}>
       <Field label="Subsystems" className="grow">
         <Input
+          key={subsystems.join()}
           name="subsystems"
           list="followable"
           defaultValue={subsystems.join(", ")}

@@ -3,19 +3,15 @@ import { mboxText, patchBody } from "@/lib/testing/mail";
 import { driverBug, UNRELATED_BUGS } from "@/lib/testing/similar-crashes";
 import { expect, ready, test, visit } from "./support/desk";
 
-const pair = [driverBug("wombat", "read", "2025-01-01"), driverBug("wombat", "poll", "2025-01-02")].map((bug) => ({
+const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
+const pair = [driverBug("wombat", "read", daysAgo(9)), driverBug("wombat", "poll", daysAgo(8))].map((bug) => ({
   ...bug,
   subsystems: ["hams"],
 }));
 const BUGS = bugLines([
   ...UNRELATED_BUGS,
   ...pair,
-  ...["noise_a", "noise_b", "later"].map((name, index) => ({
-    name,
-    date: `2025-06-0${9 - index}`,
-    subsystems: ["hams"],
-  })),
-  { name: "again", title: "WARNING in again (2)", subsystems: ["hams"] },
+  ...["noise_a", "noise_b", "later"].map((name, index) => ({ name, date: daysAgo(1 + index), subsystems: ["hams"] })),
 ]);
 const PATCH = mboxText([
   {
@@ -29,7 +25,7 @@ test("a maintainer triages the inbox by keyboard alone", async ({ desk: { page, 
   await importText(BUGS);
   await importText(PATCH);
   await expect.poll(() => api("GET", "/inbox"), { timeout: 60_000 }).toMatchObject({ waitingBugs: 0 });
-  await visit(page, "/");
+  await visit(page, "/?tab=new");
   const press = async (...keys: string[]) => {
     for (const key of keys) await page.keyboard.press(key);
   };
@@ -41,11 +37,10 @@ test("a maintainer triages the inbox by keyboard alone", async ({ desk: { page, 
     await press("?");
     await expect(dialog).toContainText("Snooze a week");
     await press("Escape", "f");
-    await expect(dialog.getByLabel("Subsystems")).toBeFocused();
+    await expect(dialog.getByLabel("Subsystems", { exact: true })).toBeFocused();
     await page.keyboard.type("hams, blutooth\n");
     await expect(page.getByRole("status")).toContainText("no crash here is in blutooth.");
-    await expectCount("New", 4);
-    await expectCount("Came back", 1);
+    await expectCount("Bugs to triage", 4);
   });
 
   await test.step("two rows are closed in one previewed action, which u takes back", async () => {
@@ -60,12 +55,12 @@ test("a maintainer triages the inbox by keyboard alone", async ({ desk: { page, 
       ]);
       await expect(dialog.getByRole("button", { name: "Apply to 2 clusters" })).toBeEnabled();
       await press("Enter");
-      await expectCount("New", 2);
+      await expectCount("Bugs to triage", 2);
     };
     await press("j", "x", "j", "x");
     await close();
     await press("u");
-    await expectCount("New", 4);
+    await expectCount("Bugs to triage", 4);
     await press("k", "k", "k", "x", "j", "x");
     await close();
   });
@@ -74,11 +69,11 @@ test("a maintainer triages the inbox by keyboard alone", async ({ desk: { page, 
     await expect(page.getByRole("link", { name: /in later/ })).toBeFocused();
     await press("z");
     await expectCount("Snoozed", 1);
-    await expectCount("New", 1);
+    await expectCount("Bugs to triage", 1);
   });
 
   await test.step("a likely duplicate is opened and merged", async () => {
-    await press("3");
+    await press("4");
     await expect(page.getByRole("list", { name: "Likely duplicates" })).toContainText("wombat_poll");
     await press("j", "Enter");
     await expect(page.getByRole("region", { name: "Pair" })).toContainText("wombat_poll");
@@ -86,16 +81,28 @@ test("a maintainer triages the inbox by keyboard alone", async ({ desk: { page, 
     await press("s");
     await expect.poll(() => api("GET", "/clusters?q=wombat_poll")).toMatchObject({ items: [{ bugCount: 2 }] });
     await press("g", "i");
-    await expectCount("New", 0);
+    await expectCount("Bugs to triage", 0);
   });
 
-  await test.step("r marks the rest as seen, and the waiting candidate opens", async () => {
-    await press("r");
-    await expectCount("Came back", 0);
-    await press("4");
-    await expect(page.getByRole("list", { name: "Candidates waiting for review" })).toBeVisible();
-    await press("j", "Enter");
-    await expect(page.getByRole("heading", { level: 1 })).toContainText("wombat: hold the lock");
+  await test.step("a row is handed over and seen, and a new series is reviewed", async () => {
+    await press("f");
+    await dialog.getByLabel("Subsystems", { exact: true }).fill("");
+    await press("Enter");
+    const rows = page.getByRole("list", { name: "What needs you" }).getByRole("listitem");
+    await expect(rows).toHaveText([/wombat_.*Has a new patch/, /wombat: hold the lock.*New series/]);
+    await press("j", "Shift+A", "Enter");
+    await expectCount("Waiting", 1);
+    await press("s");
+    await expectCount("Needs you", 1);
+    await press("Enter");
+    await page.waitForURL(/series/);
+    await ready(page);
+    await press("Shift+N");
+    await page.keyboard.type("cIs the lock held?");
+    await press("Escape", "r", "Enter");
+    await expect(dialog.getByLabel("Mail text")).toHaveValue(/Is the lock held\?/);
+    await press("Escape", "g", "i");
+    await expectCount("Needs you", 0);
   });
 });
 

@@ -90,9 +90,9 @@ test("with the sample data, each page fits a phone and has no serious axe violat
 }) => {
   test.setTimeout(400_000);
   await page.getByRole("button", { name: "Load sample data" }).click();
-  await expect(page.getByRole("table", { name: "Clusters" })).toContainText("Invented");
+  await expect(page.getByRole("list", { name: "What needs you" })).toContainText("Invented");
   await expect.poll(() => api("GET", "/inbox"), { timeout: 60_000 }).toMatchObject({ waitingBugs: 0 });
-  const tabs = ["/?tab=duplicates", "/?tab=candidates", "/series/1?tab=discussion", "/series/1?tab=cost"];
+  const tabs = ["/?tab=duplicates", "/?tab=new", "/?tab=waiting", "/series/1?tab=discussion", "/series/1?tab=cost"];
   for (const address of [...Object.keys(PAGES).map(addressOf), ...tabs]) {
     await page.setViewportSize({ width: 1360, height: 900 });
     await page.emulateMedia({ colorScheme: "light" });

@@ -1,5 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { TeamProvider } from "@/components/activity/team";
 import { Logo } from "@/components/shell/logo";
 import { Navigation } from "@/components/shell/navigation";
 import { SampleBanner } from "@/components/shell/sample-banner";
@@ -8,6 +9,7 @@ import { ShortcutHelp } from "@/components/shell/shortcut-help";
 import { SignOut } from "@/components/shell/sign-out";
 import { ButtonLink } from "@/components/ui/button";
 import { requireAccess } from "@/lib/auth/session";
+import { listTeam } from "@/lib/services/activity/involvement";
 
 export default async function DeskLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const viewer = await requireAccess("visitor");
@@ -53,7 +55,9 @@ export default async function DeskLayout({ children }: { children: ReactNode }):
         </aside>
         <main id="content" className="mx-auto max-w-[100rem] p-3 pb-20 lg:px-6 lg:pt-5 print:p-0">
           <SampleBanner viewer={viewer} />
-          {children}
+          <TeamProvider team={actor.role === "visitor" ? [] : await listTeam(viewer.db)} userId={actor.userId}>
+            {children}
+          </TeamProvider>
         </main>
       </div>
     </div>

@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
+import { useHandOver } from "@/components/activity/use-hand-over";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { Button } from "@/components/ui/button";
@@ -8,6 +9,7 @@ import { Dialog, KeyHint } from "@/components/ui/dialog";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import { showToast } from "@/components/ui/toast";
 import { focusedRowId, focusRowAfter } from "@/components/ui/use-row-cursor";
+import type { Item } from "@/lib/services/activity/items";
 import type { ClusterRow } from "@/lib/services/clusters/list-clusters";
 import { countOf } from "@/lib/text/count";
 import { type BulkAction, BulkChange } from "./bulk-change";
@@ -56,6 +58,8 @@ export function BulkActions({ rows, selected, abilities, onDone }: Props): React
     });
   };
 
+  const { assign, watch, dialog } = useHandOver(onDone);
+  const asItems = (clusters: ClusterRow[]): Item[] => clusters.map(({ id }) => ({ kind: "cluster", id }));
   const commands: Command[] = [
     ...(abilities.decide ? CHANGES : []).map(({ action, keys, label }): Command => {
       return {
@@ -64,6 +68,10 @@ export function BulkActions({ rows, selected, abilities, onDone }: Props): React
         act: (clusters) => setOpen({ action, clusters, title: `${label}: ${countOf(clusters.length, "cluster")}` }),
       };
     }),
+    ...(abilities.decide
+      ? [{ keys: "Shift+A", label: "Assign", act: (clusters: ClusterRow[]) => assign(asItems(clusters)) }]
+      : []),
+    { keys: "w", label: "Watch", act: (clusters) => watch(asItems(clusters)) },
     ...(abilities.snooze ? SNOOZES[abilities.snooze] : []).map(({ days, ...command }): Command => {
       return { ...command, act: (clusters) => snooze(clusters, days) };
     }),
@@ -95,6 +103,7 @@ export function BulkActions({ rows, selected, abilities, onDone }: Props): React
           </div>
         </div>
       )}
+      {dialog}
       {open && (
         <Dialog title={open.title} onClose={() => setOpen(undefined)}>
           <BulkChange {...open} onDone={() => finish(open.clusters)} />

@@ -28,7 +28,7 @@ export function FilterBar({ children }: { children: ReactNode }): ReactNode {
     const controls = [...(form.current?.querySelectorAll<HTMLInputElement>("[name]") ?? [])];
     const values = controls.map(({ name, type, value, checked }) => [
       name,
-      type === "checkbox" ? (checked ? "true" : null) : value,
+      type === "checkbox" ? (checked ? value.replace(/^on$/, "true") : null) : value,
     ]);
     applied.current = hrefWith(Object.fromEntries(values));
     startTransition(() => router.replace(applied.current, { scroll: false }));

@@ -19,6 +19,7 @@ const FILES = [
   "/clusters/{id}/reporter-reply",
   "/console-logs/{id}",
   "/cost-entries.csv",
+  "/feeds/{secret}",
   "/guidance/{subsystem}/prompt.md",
   "/openapi.json",
   "/postings/{id}/desk-reply",

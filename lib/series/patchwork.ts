@@ -7,6 +7,8 @@ export type PatchworkStatus = {
   /** As Patchwork's API spells it: "new", "changes-requested", "accepted". */
   state: string;
   commit: string | null;
+  /** An address. Undefined when the record does not say. */
+  delegate?: string | null;
   /** Known for an event. A patch's own record is simply current. */
   statedAt: Date | null;
 };

@@ -41,6 +41,7 @@ const submission = mention.extend({
   content: text.nullish(),
   diff: text.nullish(),
   state: text.nullish(),
+  delegate: z.object({ email: z.string().optional() }).nullish(),
   commit_ref: text.nullish(),
 });
 const series = z.object({ submitter, project, cover_letter: mention.nullish(), patches: z.array(mention) });
@@ -132,7 +133,15 @@ export async function readPatchworkObject(
   const has = (key: string): boolean => typeof value === "object" && value !== null && key in value;
   if (has("msgid")) {
     const item = parsed(submission, "message", value);
-    const statuses = item.state ? [{ ...statusOf(item, item.state), commit: item.commit_ref ?? null }] : [];
+    const statuses = item.state
+      ? [
+          {
+            ...statusOf(item, item.state),
+            commit: item.commit_ref ?? null,
+            delegate: item.delegate?.email?.toLowerCase(),
+          },
+        ]
+      : [];
     return { ...NOTHING, mail: [await rebuildMail(inUtc(item), parentId)], statuses, zoneMs: zoneOf(item) };
   }
   if (has("patches")) {

@@ -43,6 +43,8 @@ export async function plantDesk(
 
   const cluster = `/clusters/${bugId}`;
   const note = `${word} note`;
+  await call("POST", `${cluster}/notes`, { text: `@test ${note}` });
+  await call("POST", `/series/${postingId}/notes`, { text: `@test ${note}` });
   await call("POST", `${cluster}/different`, { otherId, reason: note });
   await call("PUT", `${cluster}/reveal`, { revealedAt: "2025-01-01", factor: "kernel_commit", note });
   const submitted = await call("POST", `${cluster}/candidates`, {

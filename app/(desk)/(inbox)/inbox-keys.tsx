@@ -9,6 +9,7 @@ import { KeyHint } from "@/components/ui/dialog";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import type { Tab } from "@/components/ui/tabs";
 import { showToast } from "@/components/ui/toast";
+import type { Item } from "@/lib/services/activity/items";
 
 export function TabKeys({ tabs }: { tabs: Tab[] }): null {
   const router = useRouter();
@@ -22,17 +23,24 @@ export function TabKeys({ tabs }: { tabs: Tab[] }): null {
   return null;
 }
 
-export function MarkSeen({ readAt, seenAt }: { readAt: Date; seenAt: Date | null }): ReactNode {
-  const { run, isPending } = useAction();
-  const set = (at: Date | null): Promise<unknown> => callApi("PUT", "/inbox/seen", { at });
-  const mark = (): void =>
+/** Marks some items, or with none all that the inbox holds. */
+export function useMarkSeen(): (readAt: Date, items?: Item[]) => void {
+  const { run } = useAction();
+  return (at, items) =>
     run(async () => {
-      await set(readAt);
-      showToast({ message: "Marked as seen. They are still under Clusters.", undo: () => run(() => set(seenAt)) });
+      const { seenAt } = await callApi<{ seenAt: string }>("PUT", "/inbox/seen", { at, items });
+      showToast({
+        message: "Marked as seen.",
+        undo: () => run(() => callApi("DELETE", `/inbox/seen?seenAt=${seenAt}`)),
+      });
     });
-  useShortcuts([{ keys: "r", label: "Mark all as seen", run: mark }]);
+}
+
+export function MarkAllSeen({ readAt }: { readAt: Date }): ReactNode {
+  const markSeen = useMarkSeen();
+  useShortcuts([{ keys: "r", label: "Mark all as seen", run: () => markSeen(readAt) }]);
   return (
-    <Button disabled={isPending} onClick={mark}>
+    <Button onClick={() => markSeen(readAt)}>
       Mark all as seen <KeyHint keys="r" />
     </Button>
   );

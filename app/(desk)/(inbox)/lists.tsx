@@ -2,16 +2,14 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { Impact, StatusBadge, SubsystemBadges } from "@/components/cluster-badges";
+import { Impact, StatusBadge } from "@/components/cluster-badges";
 import { Likelihood } from "@/components/duplicates/likelihood";
 import { ReasonSummary } from "@/components/duplicates/reason-list";
 import { PrivateBadge } from "@/components/privacy/private-badge";
-import { Badge, InventedBadge } from "@/components/ui/badge";
+import { InventedBadge } from "@/components/ui/badge";
 import { Time } from "@/components/ui/time";
 import { useRowCursor } from "@/components/ui/use-row-cursor";
 import type { SuggestionView } from "@/lib/services/duplicates/describe-suggestions";
-import type { WaitingCandidate } from "@/lib/services/inbox/inbox";
-import { countOf } from "@/lib/text/count";
 
 type RowProps = { id: number; href: string; title: ReactNode; aside: ReactNode; children: ReactNode };
 
@@ -66,34 +64,6 @@ export function DuplicateList({
         return (
           <Row key={id} id={id} href={`/compare?a=${cluster.id}&b=${other.id}${scope}`} title={title} aside={aside}>
             <ReasonSummary reasons={reasons} />
-          </Row>
-        );
-      })}
-    </ul>
-  );
-}
-
-export function CandidateList({ candidates }: { candidates: WaitingCandidate[] }): ReactNode {
-  useRowCursor();
-  return (
-    <ul aria-label="Candidates waiting for review" className="divide-y">
-      {candidates.map(({ id, series, cluster }) => {
-        const aside = (
-          <>
-            {series.isSample && <InventedBadge />}
-            <PrivateBadge of={series} />
-            {series.aiDisclosed && <Badge>AI disclosed</Badge>}
-            {cluster.hasReproducer && <Badge tone="good">Reproducer</Badge>}
-            <SubsystemBadges subsystems={cluster.subsystems} />
-            <Impact {...cluster} />
-          </>
-        );
-        return (
-          <Row key={id} id={id} href={`/series/${series.id}`} title={series.title} aside={aside}>
-            v{series.version}, {countOf(series.lines, "line")}, first posted <Time at={series.firstPostedAt} />, for{" "}
-            <Link href={`/clusters/${cluster.id}`} prefetch={false} className="link">
-              {cluster.title}
-            </Link>
           </Row>
         );
       })}

@@ -3,35 +3,51 @@ import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { ClusterTable } from "@/components/clusters/cluster-table";
-import { FollowForm } from "@/components/follow-form";
 import { GettingStarted } from "@/components/getting-started";
 import { ButtonLink } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
 import { EmptyState, Notice, Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { Tabs } from "@/components/ui/tabs";
-import { Time } from "@/components/ui/time";
 import { requireAccess } from "@/lib/auth/session";
 import { type Actor, can } from "@/lib/services/actor";
 import { hasClusters } from "@/lib/services/clusters/list-clusters";
-import { INBOX_TABS, type Inbox, type InboxTab, inboxQuerySchema, readInbox } from "@/lib/services/inbox/inbox";
+import {
+  INBOX_TABS,
+  type Inbox,
+  type InboxList,
+  type InboxTab,
+  inboxQuerySchema,
+  readInbox,
+} from "@/lib/services/inbox/inbox";
 import { countOf } from "@/lib/text/count";
-import { MarkSeen, TabKeys } from "./inbox-keys";
-import { CandidateList, DuplicateList } from "./lists";
+import { MarkAllSeen, TabKeys } from "./inbox-keys";
+import { DuplicateList } from "./lists";
+import { NewsList } from "./news-list";
 import { PossibleReports } from "./possible-reports";
+import { SetUp } from "./set-up";
 
 export const metadata: Metadata = { title: "Inbox" };
 
 const TABS: Record<InboxTab, { label: string; whenEmpty: string }> = {
-  new: { label: "New", whenEmpty: "No open cluster has arrived since you last looked." },
-  back: { label: "Came back", whenEmpty: "No closed title has returned since you last looked." },
+  news: {
+    label: "Needs you",
+    whenEmpty: "Nothing has happened that you have not seen. Old history that is imported is not news.",
+  },
+  waiting: {
+    label: "Waiting",
+    whenEmpty: "Nothing is assigned to you, ready to apply, or unanswered for over a week.",
+  },
+  new: { label: "Bugs to triage", whenEmpty: "No open bug has arrived or come back since you last looked." },
   duplicates: { label: "Likely duplicates", whenEmpty: "No pair of clusters waits for a decision." },
-  candidates: { label: "Candidates", whenEmpty: "No candidate patch waits for review." },
   unsure: { label: "Is it a bug?", whenEmpty: "No mail waits to be told from a bug report." },
   snoozed: { label: "Snoozed", whenEmpty: "Press z on a row to put it aside for a week." },
 };
 
-function List({ inbox: { list, subsystems }, actor }: { inbox: Inbox; actor: Actor }): ReactNode {
+const isNews = (list: InboxList): list is Extract<InboxList, { tab: "news" | "waiting" }> =>
+  list.tab === "news" || list.tab === "waiting";
+
+function List({ inbox: { list, subsystems, readAt }, actor }: { inbox: Inbox; actor: Actor }): ReactNode {
   if (list.items.length === 0) {
     return (
       <EmptyState
@@ -42,7 +58,15 @@ function List({ inbox: { list, subsystems }, actor }: { inbox: Inbox; actor: Act
     );
   }
   if (list.tab === "duplicates") return <DuplicateList suggestions={list.items} subsystems={subsystems} />;
-  if (list.tab === "candidates") return <CandidateList candidates={list.items} />;
+  if (isNews(list))
+    return (
+      <NewsList
+        key={list.tab}
+        items={list.items}
+        canAssign={can(actor, "maintainer")}
+        readAt={list.tab === "news" ? readAt : undefined}
+      />
+    );
   if (list.tab === "unsure") return <PossibleReports mails={list.items} canAnswer={can(actor, "maintainer")} />;
   const abilities = { decide: can(actor, "maintainer"), snooze: list.tab === "snoozed" ? "wake" : "snooze" } as const;
   return (
@@ -57,11 +81,13 @@ function List({ inbox: { list, subsystems }, actor }: { inbox: Inbox; actor: Act
 
 export default async function InboxPage(props: RouteProps): Promise<ReactNode> {
   // A visitor of a public installation has no inbox.
-  const { db, actor } = await requireAccess("visitor");
+  const viewer = await requireAccess("visitor");
+  const { db, actor } = viewer;
   if (actor.role === "visitor") redirect("/clusters");
-  if (!(await hasClusters(db))) return <GettingStarted actor={actor} />;
+  if (!(await hasClusters(db)) && (await db.series.findFirst({ select: { id: true } })) === null)
+    return <GettingStarted actor={actor} />;
   const inbox = await readInbox(db, actor, await readQuery(inboxQuerySchema, props));
-  const { subsystems, seenAt, counts, list } = inbox;
+  const { subsystems, counts, list } = inbox;
   const tabs = INBOX_TABS.map((tab) => ({
     href: `/?tab=${tab}`,
     label: TABS[tab].label,
@@ -69,24 +95,16 @@ export default async function InboxPage(props: RouteProps): Promise<ReactNode> {
     mayBeMore: tab === "duplicates" && inbox.duplicatesCapped,
     isCurrent: tab === list.tab,
   }));
-  const description = (
-    <>
-      {subsystems.length > 0 ? `Following ${subsystems.join(", ")}` : "All subsystems"}, worst first
-      {seenAt && (
-        <>
-          . Last marked as seen <Time at={seenAt} exact />
-        </>
-      )}
-      .
-    </>
-  );
+  const description =
+    subsystems.length > 0
+      ? `Following ${subsystems.join(", ")}.`
+      : "All subsystems. Set up your own, and your mail addresses, to see what needs you.";
   const actions = (
     <>
-      <DialogButton label="Follow subsystems" title="Follow subsystems" shortcut="f">
-        <p className="text-muted">Your inbox shows only these. With none, it shows everything.</p>
-        <FollowForm subsystems={subsystems} />
+      <DialogButton label="Set up" title="Your subsystems and addresses" shortcut="f">
+        <SetUp viewer={viewer} />
       </DialogButton>
-      {counts.new + counts.back > 0 && <MarkSeen readAt={inbox.readAt} seenAt={seenAt} />}
+      {counts.news > 0 && list.tab === "news" && <MarkAllSeen readAt={inbox.readAt} />}
     </>
   );
   return (

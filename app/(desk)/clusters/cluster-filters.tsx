@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { InvolvementFilters } from "@/components/activity/team";
 import { SubsystemOptions } from "@/components/subsystem-options";
 import { Checkbox, Input, Select } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
@@ -43,6 +44,7 @@ export function ClusterFilters({ query }: { query: ClusterQuery }): ReactNode {
       <Checkbox name="reproducer" label="Has a reproducer" defaultChecked={query.reproducer} />
       <Checkbox name="recurrence" label="Came back" defaultChecked={query.recurrence} />
       <Checkbox name="needsBackport" label="Stable needs its fix" defaultChecked={query.needsBackport} />
+      <InvolvementFilters assignee={query.assignee} watcher={query.watcher} />
     </FilterBar>
   );
 }

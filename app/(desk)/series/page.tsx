@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type RouteProps, readQuery } from "@/app/page-input";
+import { InvolvementFilters } from "@/components/activity/team";
 import { ButtonLink } from "@/components/ui/button";
 import { Checkbox, Input, Select } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
@@ -58,6 +59,7 @@ function Filters({ query, subsystems }: { query: SeriesQuery; subsystems: string
       </Select>
       <Checkbox name="candidate" label="Candidate fixes" defaultChecked={query.candidate} />
       <Checkbox name="aiDisclosed" label="AI use disclosed" defaultChecked={query.aiDisclosed} />
+      <InvolvementFilters assignee={query.assignee} watcher={query.watcher} />
     </FilterBar>
   );
 }

@@ -2,6 +2,7 @@
 
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
+import { useHandOver } from "@/components/activity/use-hand-over";
 import { DeskVerdictBadge } from "@/components/desk-verdict-badge";
 import { OverruleForm } from "@/components/fates/overrule-form";
 import { PrivateBadge } from "@/components/privacy/private-badge";
@@ -15,6 +16,7 @@ import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { focusedRowId, useRowCursor } from "@/components/ui/use-row-cursor";
 import { POSTING_KINDS } from "@/lib/fates/series-fate";
+import type { Item } from "@/lib/services/activity/items";
 import type { SeriesListItem } from "@/lib/services/series/list-series";
 import { formatCount } from "@/lib/text/count";
 
@@ -56,13 +58,29 @@ function TitleCell({ series }: { series: SeriesListItem }): ReactNode {
 }
 
 function SelectionBar({ ids, clear }: { ids: number[]; clear: () => void }): ReactNode {
-  if (ids.length === 0) return null;
+  const { assign, watch, dialog } = useHandOver(clear);
+  const onTargets = (act: (items: Item[]) => void) => (): void => {
+    const targets = ids.length > 0 ? ids : [focusedRowId()].filter((id) => id !== undefined);
+    if (targets.length > 0) act(targets.map((id) => ({ kind: "series", id })));
+  };
+  const commands = [
+    { keys: "Shift+A", label: "Assign", run: onTargets(assign) },
+    { keys: "w", label: "Watch", run: onTargets(watch) },
+  ];
+  useShortcuts(commands);
+  if (ids.length === 0) return dialog;
   return (
     <div className="sticky bottom-0 flex flex-wrap items-center gap-2 border-t bg-surface px-3 py-2">
       <span className="font-medium">{ids.length} selected</span>
       <DialogButton small label="Set fate" shortcut="f" title={`Say how ${ids.length} series ended`}>
         <OverruleForm ids={ids} onDone={clear} />
       </DialogButton>
+      {commands.map(({ keys, label, run }) => (
+        <Button key={keys} small onClick={run}>
+          {label}
+        </Button>
+      ))}
+      {dialog}
       <Button small variant="quiet" onClick={clear}>
         Clear
       </Button>
@@ -157,7 +175,7 @@ export function SeriesTable({ items, sorting, canDecide }: SeriesTableProps): Re
           </tr>
         ))}
       </Table>
-      <SelectionBar ids={selected} clear={() => setTicked([])} />
+      {canDecide && <SelectionBar ids={selected} clear={() => setTicked([])} />}
     </>
   );
 }

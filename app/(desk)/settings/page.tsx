@@ -1,11 +1,14 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { AddressForm } from "@/components/address-form";
 import { ApiForm } from "@/components/api/api-form";
 import { FollowForm } from "@/components/follow-form";
 import { Field, Input } from "@/components/ui/field";
 import { Panel } from "@/components/ui/page";
 import { requireAccess } from "@/lib/auth/session";
 import { readAccount } from "@/lib/services/access/account";
+import { hasFeed } from "@/lib/services/inbox/digest";
+import { FeedForm } from "./feed-form";
 
 export const metadata: Metadata = { title: "Account" };
 
@@ -19,24 +22,15 @@ export default async function AccountPage(): Promise<ReactNode> {
       </Panel>
       <Panel
         title="Your mail addresses"
-        description="Mail from these is yours: the minutes that you log replace its estimate."
+        description="Mail from these is yours: replies to it reach your inbox, and the minutes that you log replace its estimate."
       >
-        <ApiForm
-          inline
-          method="PATCH"
-          path="/account"
-          body={{ addresses: [] }}
-          submit="Save addresses"
-          done="Addresses saved."
-        >
-          <Field label={`Besides ${account.email}`} className="grow">
-            <Input
-              name="addresses"
-              defaultValue={account.addresses.join(", ")}
-              placeholder="me@kernel.org, me@work.example"
-            />
-          </Field>
-        </ApiForm>
+        <AddressForm email={account.email} addresses={account.addresses} />
+      </Panel>
+      <Panel
+        title="Atom feed"
+        description="Your inbox's news, without anything private. Anyone who has its address can read it."
+      >
+        <FeedForm hasFeed={await hasFeed(db, actor)} />
       </Panel>
       <Panel title="Profile" description={`${account.email}, ${actor.role}`}>
         <ApiForm inline method="PATCH" path="/account" submit="Save name" done="Name saved.">

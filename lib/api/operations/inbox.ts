@@ -1,9 +1,13 @@
 import { z } from "zod";
+import { atomFeed } from "@/lib/activity/news-text";
+import { itemsField } from "@/lib/services/activity/items";
 import { dateField, idField, listField } from "@/lib/services/fields";
+import { readFeed, replaceFeed } from "@/lib/services/inbox/digest";
 import { inboxQuerySchema, readInbox } from "@/lib/services/inbox/inbox";
-import { markInboxSeen, snoozeClusters } from "@/lib/services/inbox/put-aside";
+import { markSeen, unmarkSeen } from "@/lib/services/inbox/news";
+import { snoozeClusters } from "@/lib/services/inbox/put-aside";
 import { search } from "@/lib/services/search/search";
-import { operation } from "../operation";
+import { download, operation } from "../operation";
 
 export const getInbox = operation({
   method: "GET",
@@ -20,8 +24,51 @@ export const putInboxSeen = operation({
   summary: "Mark your inbox as seen",
   access: "viewer",
   unaudited: true,
-  input: z.object({ at: dateField.nullable().describe("The inbox's `readAt`; null makes everything new again.") }),
-  run: ({ at }, { db, actor }) => markInboxSeen(db, actor, at),
+  input: z.object({
+    at: dateField.nullable().describe("The inbox's `readAt`; null makes everything new again."),
+    items: itemsField.optional().describe("Only these."),
+  }),
+  run: (input, { db, actor }) => markSeen(db, actor, input),
+});
+
+export const deleteInboxSeen = operation({
+  method: "DELETE",
+  path: "/inbox/seen",
+  summary: "Undo a marking as seen",
+  access: "viewer",
+  unaudited: true,
+  input: z.object({ seenAt: dateField.describe("As the marking answered it.") }),
+  run: ({ seenAt }, { db, actor }) => unmarkSeen(db, actor, seenAt),
+});
+
+export const postFeed = operation({
+  method: "POST",
+  path: "/account/feed",
+  summary: "Make a new address for your Atom feed",
+  access: "viewer",
+  input: z.object({}),
+  run: (_, { db, actor }) => replaceFeed(db, actor, true),
+});
+
+export const deleteFeed = operation({
+  method: "DELETE",
+  path: "/account/feed",
+  summary: "Revoke your Atom feed",
+  access: "viewer",
+  input: z.object({}),
+  run: (_, { db, actor }) => replaceFeed(db, actor, false),
+});
+
+export const getFeed = operation({
+  method: "GET",
+  path: "/feeds/{secret}",
+  summary: "Read a person's news as an Atom feed",
+  access: "anyone",
+  input: z.object({ secret: z.string().max(200) }),
+  run: async ({ secret }, { db, request }) => {
+    const feed = atomFeed(await readFeed(db, secret), new URL(process.env.NEXTAUTH_URL ?? request.url).origin);
+    return download("oopsdesk.atom", "application/atom+xml", feed);
+  },
 });
 
 export const putSnoozes = operation({

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { openApiDocument } from "../openapi";
 import { type Operation, operation } from "../operation";
 import * as access from "./access";
+import * as activity from "./activity";
 import * as candidates from "./candidates";
 import * as clusters from "./clusters";
 import * as decisions from "./decisions";
@@ -37,6 +38,7 @@ export const OPERATION_GROUPS: Record<string, Record<string, Operation>> = {
   privacy,
   removal,
   inbox,
+  activity,
   duplicates,
   encoder,
   lineage,

@@ -49,6 +49,9 @@ export const ROW_RULES: Record<Prisma.ModelName, Rule> = {
   SignInFailure: everyone,
   AuditEntry: adminsOnly,
   Snooze: ofBug(),
+  Event: allOf(ofBug(), ofPosting(), ofMessage("mailId")),
+  SeenEvent: everyone,
+  Involvement: allOf(ofBug(), ofPosting()),
 
   Bug: ownCircle,
   Cluster: ownCircle,

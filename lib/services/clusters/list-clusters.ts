@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Cluster, Database, Prisma } from "@/lib/db/client";
 import { CLUSTER_STATUSES, type ClusterStatus } from "@/lib/identity/cluster-status";
+import { involvementFields, involving } from "@/lib/services/activity/involvement";
 import { dateField, flagField } from "@/lib/services/fields";
 import { type Page, type Paging, pageOf, pagingFields, sliceOf } from "@/lib/services/paging";
 import { DAY_MS } from "@/lib/text/dates";
@@ -30,6 +31,7 @@ export const clusterQuerySchema = z.object({
   reproducer: flagField.optional(),
   recurrence: flagField.optional(),
   needsBackport: flagField.optional().describe("Fixed, and a stable branch holds the cause without the fix."),
+  ...involvementFields,
   from: dateField.optional().describe("Last seen on or after this date."),
   to: dateField.optional().describe("First seen on or before this day."),
   sort: z.enum(Object.keys(SORT_COLUMNS) as [keyof typeof SORT_COLUMNS]).default("impact"),
@@ -56,7 +58,8 @@ async function filtersOf(db: Database, query: ClusterQuery): Promise<Prisma.Clus
     type: query.type,
     hasReproducer: query.reproducer,
     isRecurrence: query.recurrence,
-    ...(query.needsBackport !== undefined && { [query.needsBackport ? "AND" : "NOT"]: NEEDS_BACKPORT }),
+    AND: [...involving(query).map((some) => ({ bugs: { some } })), ...(query.needsBackport ? [NEEDS_BACKPORT] : [])],
+    NOT: query.needsBackport === false ? NEEDS_BACKPORT : undefined,
     lastSeenAt: query.from && { gte: query.from },
     firstSeenAt: query.to && { lt: new Date(+query.to + DAY_MS) },
   };

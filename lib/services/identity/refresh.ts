@@ -10,6 +10,7 @@ import { markLinkedMail } from "@/lib/db/queries/report-links";
 import { seeingEveryRow } from "@/lib/db/visibility/scoped-database";
 import { deriveClusters } from "@/lib/identity/derive";
 import { isOutsideKey, outsideKeys, titleKeys } from "@/lib/identity/match-keys";
+import { recordClusterEvents } from "@/lib/services/activity/cluster-events";
 import { deriveSightedFixes } from "@/lib/services/fates/sighted-fixes";
 import { routeFunction } from "@/lib/subsystem/route";
 
@@ -74,11 +75,13 @@ async function deriveAgain(tx: Queryable, bugIds: number[]): Promise<void> {
   const facts = bugs.map((bug) => ({ ...bug, hasReproducer: reproducible.has(bug.id) }));
   const { clusters, memberships } = deriveClusters(facts, evidence, decisions);
 
+  const before = await tx.cluster.findMany({ where: { id: { in: ids } } });
   await insertRows(tx, "Cluster", clusters, "replace");
   await updateRows(tx, "Bug", memberships);
   const kept = new Set(clusters.map((cluster) => cluster.id));
   const gone = unique(bugs.map((bug) => bug.clusterId)).filter((id) => !kept.has(id));
   if (gone.length > 0) await tx.cluster.deleteMany({ where: { id: { in: gone } } });
+  await recordClusterEvents(tx, { before, after: clusters, memberships, evidence, decisions });
   await queueForMatching(tx, ids);
 }
 

@@ -1,30 +1,32 @@
 import { z } from "zod";
-import { unique } from "@/lib/collections";
-import type { Cluster, Database, Prisma, Series } from "@/lib/db/client";
-import { readAccount, userIdOf } from "@/lib/services/access/account";
+import type { Reason } from "@/lib/activity/describe";
+import type { Database, Prisma } from "@/lib/db/client";
+import { type NewsItem, newsItems, unseenEvents } from "@/lib/db/queries/news";
+import { STALE_DAYS } from "@/lib/series/queue";
+import { userIdOf } from "@/lib/services/access/account";
 import type { Actor } from "@/lib/services/actor";
 import { type ClusterRow, clusterRows } from "@/lib/services/clusters/list-clusters";
 import type { SuggestionView } from "@/lib/services/duplicates/describe-suggestions";
 import { listSuggestions } from "@/lib/services/duplicates/list-suggestions";
 import { type Page, type Paging, pageOf, pagingFields, sliceOf } from "@/lib/services/paging";
 import { type UnsureMail, unsureMail } from "@/lib/services/reports/mail-threads";
+import { queueMoment } from "@/lib/services/series/queue";
+import { DAY_MS } from "@/lib/text/dates";
+import { newsReaderOf, waitingItems } from "./news";
 
-export const INBOX_TABS = ["new", "back", "duplicates", "candidates", "unsure", "snoozed"] as const;
+export const INBOX_TABS = ["news", "waiting", "new", "duplicates", "unsure", "snoozed"] as const;
 export type InboxTab = (typeof INBOX_TABS)[number];
 
-export const inboxQuerySchema = z.object({ tab: z.enum(INBOX_TABS).default("new"), ...pagingFields });
-
-export type WaitingCandidate = { id: number; series: Series; cluster: Cluster };
+export const inboxQuerySchema = z.object({ tab: z.enum(INBOX_TABS).default("news"), ...pagingFields });
 
 export type InboxList =
-  | ({ tab: "new" | "back" | "snoozed" } & Page<ClusterRow>)
+  | ({ tab: "news" | "waiting" } & Page<NewsItem>)
+  | ({ tab: "new" | "snoozed" } & Page<ClusterRow>)
   | ({ tab: "duplicates" } & Page<SuggestionView>)
-  | ({ tab: "candidates" } & Page<WaitingCandidate>)
   | ({ tab: "unsure" } & Page<UnsureMail>);
 
 export type Inbox = {
   subsystems: string[];
-  seenAt: Date | null;
   /** Pass it back to mark as seen only what this answer held. */
   readAt: Date;
   counts: Record<InboxTab, number>;
@@ -35,91 +37,47 @@ export type Inbox = {
   list: InboxList;
 };
 
-type Filters = Record<"new" | "back" | "snoozed", Prisma.ClusterWhereInput> & {
-  candidates: Prisma.CandidateWhereInput;
-};
+const TO_TRIAGE: Reason[] = ["new_bug", "came_back", "reopened", "routed", "woke"];
 
-async function filtersFor(
-  db: Database,
-  actor: Actor,
-  { subsystems, seenAt, readAt }: Pick<Inbox, "subsystems" | "seenAt" | "readAt">,
-): Promise<Filters> {
-  const since = { gt: seenAt ?? new Date(0) };
-  const snoozes = await db.snooze.findMany({
-    where: { userId: userIdOf(actor), until: since },
-    select: { until: true, bug: { select: { clusterId: true } } },
-  });
-  const idsOf = (isAsleep: boolean): number[] =>
-    unique(snoozes.filter(({ until }) => until > readAt === isAsleep).map(({ bug }) => bug.clusterId));
-  const awake: Prisma.ClusterWhereInput = {
-    id: { notIn: idsOf(true) },
-    subsystems: subsystems.length > 0 ? { hasSome: subsystems } : undefined,
-  };
-  // A snooze that has run out makes its cluster new again.
-  const woken = { id: { in: idsOf(false) } };
-  return {
-    new: { ...awake, status: "open", isRecurrence: false, OR: [{ arrivedAt: since }, woken] },
-    back: {
-      ...awake,
-      status: "open",
-      isRecurrence: true,
-      OR: [{ bugs: { some: { sequence: { gt: 1 }, createdAt: since } } }, woken],
-    },
-    snoozed: { id: { in: idsOf(true) } },
-    candidates: {
-      series: { state: { in: ["new", "under_review"] } },
-      bug: { cluster: { ...awake, status: { in: ["open", "fix_pending"] } } },
-    },
-  };
-}
-
-async function waitingCandidates(
-  db: Database,
-  where: Prisma.CandidateWhereInput,
-  paging: Paging,
-): Promise<WaitingCandidate[]> {
-  const candidates = await db.candidate.findMany({
-    where,
-    select: { id: true, series: true, bug: { select: { cluster: true } } },
-    orderBy: [
-      { bug: { cluster: { impact: "desc" } } },
-      { bug: { cluster: { hasReproducer: "desc" } } },
-      { createdAt: "asc" },
-      { id: "asc" },
-    ],
-    ...sliceOf(paging),
-  });
-  return candidates.map(({ id, series, bug }) => ({ id, series, cluster: bug.cluster }));
-}
-
-/** What waits for one person in the subsystems that they follow: the worst first, and reproducible before not. */
+/** What needs one person, in the subsystems that they follow. */
 export async function readInbox(
   db: Database,
   actor: Actor,
   { tab, ...paging }: z.output<typeof inboxQuerySchema>,
 ): Promise<Inbox> {
-  const { subsystems, inboxSeenAt: seenAt } = await readAccount(db, actor);
-  const scope = { subsystems, seenAt, readAt: new Date() };
-  const filters = await filtersFor(db, actor, scope);
-  const [fresh, back, snoozed, candidates, suggestions, unsure] = await Promise.all([
-    db.cluster.count({ where: filters.new }),
-    db.cluster.count({ where: filters.back }),
-    db.cluster.count({ where: filters.snoozed }),
-    db.candidate.count({ where: filters.candidates }),
-    listSuggestions(db, actor, { subsystems, ...(tab === "duplicates" ? paging : { page: 1, perPage: 0 }) }),
-    unsureMail(db, tab === "unsure" ? paging : { page: 1, perPage: 0 }),
+  const readAt = new Date();
+  const [reader, moment] = await Promise.all([newsReaderOf(db, actor), queueMoment(db)]);
+  const { subsystems } = reader;
+  const pageFor = (own: InboxTab): Paging => (own === tab ? paging : { page: 1, perPage: 0 });
+  const [events, waiting, suggestions, unsure] = await Promise.all([
+    unseenEvents(db, reader, moment),
+    waitingItems(db, reader, moment, pageFor("waiting")),
+    listSuggestions(db, actor, { subsystems, ...pageFor("duplicates") }),
+    unsureMail(db, pageFor("unsure"), new Date(+moment - STALE_DAYS * DAY_MS)),
   ]);
-  const counts = { new: fresh, back, snoozed, candidates, duplicates: suggestions.total, unsure: unsure.total };
+  const fresh = events.flatMap(({ clusterId, reason }) => (clusterId && TO_TRIAGE.includes(reason) ? clusterId : []));
+  const filters: Record<"new" | "snoozed", Prisma.ClusterWhereInput> = {
+    new: { id: { in: fresh }, status: "open" },
+    snoozed: { bugs: { some: { snoozes: { some: { userId: userIdOf(actor), until: { gt: readAt } } } } } },
+  };
+  const counts = {
+    news: new Set(events.map(({ clusterId, seriesId }) => `${clusterId} ${seriesId}`)).size,
+    waiting: waiting.total,
+    new: await db.cluster.count({ where: filters.new }),
+    duplicates: suggestions.total,
+    unsure: unsure.total,
+    snoozed: await db.cluster.count({ where: filters.snoozed }),
+  };
   const listed = async (): Promise<InboxList> => {
+    if (tab === "news") return { tab, ...paging, ...(await newsItems(db, reader, { moment }, sliceOf(paging))) };
+    if (tab === "waiting") return { tab, ...waiting };
     if (tab === "duplicates") return { tab, ...pageOf(suggestions.items, counts[tab], paging) };
     if (tab === "unsure") return { tab, ...unsure };
-    if (tab === "candidates")
-      return { tab, ...pageOf(await waitingCandidates(db, filters[tab], paging), counts[tab], paging) };
     return {
       tab,
       ...pageOf(await clusterRows(db, filters[tab], { sort: "impact", order: "desc", ...paging }), counts[tab], paging),
     };
   };
   const { isCapped: duplicatesCapped, waitingBugs } = suggestions;
-  return { ...scope, counts, duplicatesCapped, waitingBugs, list: await listed() };
+  return { subsystems, readAt, counts, duplicatesCapped, waitingBugs, list: await listed() };
 }

@@ -16,12 +16,11 @@ export function snoozeClusters(
       const { bugIds, leadBugId } = await requireCluster(tx, id);
       await tx.snooze.deleteMany({ where: { userId, bugId: { in: bugIds } } });
       await tx.snooze.createMany({ data: { userId, bugId: leadBugId, until }, skipDuplicates: true });
+      const own = { kind: "woke" as const, toUserIds: { has: userId } };
+      await tx.event.deleteMany({ where: { ...own, bugId: { in: bugIds } } });
+      await tx.event.create({
+        data: { kind: "woke", bugId: leadBugId, toUserIds: [userId], at: until, newsAt: until },
+      });
     }
   });
-}
-
-/** What arrived up to `at` stops being new; null makes everything new again. */
-export async function markInboxSeen(db: Database, actor: Actor, at: Date | null): Promise<void> {
-  const now = new Date();
-  await db.user.update({ where: { id: userIdOf(actor) }, data: { inboxSeenAt: at && at > now ? now : at } });
 }

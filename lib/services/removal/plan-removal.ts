@@ -29,6 +29,7 @@ const WORK_NAMES: Record<string, string> = {
   CandidateDecision: "candidate link",
   CandidateVerdict: "candidate judgement",
   DraftRun: "drafting run",
+  Event: "note or assignment",
   Reveal: "revealing date",
 };
 

@@ -68,8 +68,8 @@ export async function threadOf(db: Queryable, id: number, paging: Paging): Promi
 }
 
 /** Mail that may or may not report a bug, newest first. */
-export async function unsureMail(db: Queryable, paging: Paging): Promise<Page<UnsureMail>> {
-  const where = { reading: "unsure" } as const;
+export async function unsureMail(db: Queryable, paging: Paging, since?: Date): Promise<Page<UnsureMail>> {
+  const where = { reading: "unsure", sentAt: { gte: since } } as const;
   const rows = await db.message.findMany({
     where,
     select: { id: true, subject: true, fromName: true, fromAddress: true, sentAt: true, body: true },

@@ -85,6 +85,7 @@ export function withdrawReview(db: Database, actor: Actor, id: number): Promise<
     requireMayWithdraw(actor, review);
     await reopenComments(tx, id);
     await tx.review.delete({ where: { id } });
+    await tx.event.deleteMany({ where: { key: `reviewed ${id}` } });
     await refreshSeriesOf(tx, [review.postingId]);
     return { id };
   });

@@ -2,6 +2,7 @@ import { unique } from "@/lib/collections";
 import { insertRows } from "@/lib/db/bulk";
 import type { Candidate, Queryable } from "@/lib/db/client";
 import { candidateLinks } from "@/lib/db/queries/candidates";
+import { recordCandidateEvents } from "@/lib/db/queries/record-events";
 import { seeingEveryRow } from "@/lib/db/visibility/scoped-database";
 import { derivePostedFixes } from "./derive-posted-fixes";
 import { lockSeries } from "./store-mail";
@@ -20,6 +21,7 @@ async function relink(tx: Queryable, seriesIds: number[]): Promise<void> {
   const stale = stored.filter((row) => !wanted.delete(key(row)));
   if (stale.length > 0) await tx.candidate.deleteMany({ where: { id: { in: stale.map(({ id }) => id) } } });
   await insertRows(tx, "Candidate", [...wanted.values()]);
+  if (wanted.size > 0) await recordCandidateEvents(tx, seriesIds);
   await derivePostedFixes(tx, unique([...stored, ...wanted.values()].map(({ bugId }) => bugId)));
 }
 

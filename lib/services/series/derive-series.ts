@@ -15,6 +15,7 @@ import { type SeriesRow, seriesRow } from "@/lib/series/series-row";
 import { postingState } from "@/lib/series/state";
 import type { VersionFacts } from "@/lib/series/version-evidence";
 import { joinVersions, supersededBy, type VersionDecision } from "@/lib/series/versions";
+import { recordPostingEvents } from "@/lib/services/activity/series-events";
 import { deriveStoredFates, type StoredFate } from "@/lib/services/fates/derive-fates";
 import { deriveCandidates } from "./derive-candidates";
 import { loadKnownPeople } from "./known-people";
@@ -131,4 +132,5 @@ async function deriveSeries(tx: Queryable, postingIds: number[]): Promise<void> 
   const seriesIds = [...new Set([...postings, ...placed].map(({ seriesId }) => seriesId))];
   await deriveCandidates(tx, seriesIds);
   await deleteEmptySeries(tx, seriesIds);
+  await recordPostingEvents(tx, ids);
 }

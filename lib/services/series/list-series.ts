@@ -7,6 +7,7 @@ import type { Verdict } from "@/lib/gates/thresholds";
 import { readMessageIds } from "@/lib/mail/message";
 import { isStale } from "@/lib/series/queue";
 import { SERIES_STATES, type SeriesState } from "@/lib/series/state";
+import { involvementFields, involving } from "@/lib/services/activity/involvement";
 import { deskVerdicts } from "@/lib/services/desk-check/verdicts";
 import { findByHash } from "@/lib/services/fates/find-by-hash";
 import { flagField, listField, subsystemField } from "@/lib/services/fields";
@@ -40,6 +41,7 @@ export const seriesQuerySchema = z.object({
   subsystem: listField(subsystemField).optional().describe("Any of these."),
   candidate: flagField.optional().describe("Whether it is a candidate fix of a cluster."),
   aiDisclosed: flagField.optional(),
+  ...involvementFields,
   sort: z.enum(Object.keys(SORT_COLUMNS) as (keyof typeof SORT_COLUMNS)[]).default("activity"),
   order: z.enum(["asc", "desc"]).default("desc"),
   ...pagingFields,
@@ -72,12 +74,15 @@ function matching(text: string): Prisma.SeriesWhereInput {
 }
 
 function filterOf(
-  { q, state, fate, kind, subsystem, candidate, aiDisclosed }: Partial<SeriesQuery>,
+  { q, state, fate, kind, subsystem, candidate, aiDisclosed, ...people }: Partial<SeriesQuery>,
   moment: Date,
 ): Prisma.SeriesWhereInput {
   return {
     ...(q ? matching(q) : {}),
-    AND: state === "waiting" ? inQueue(moment) : state === "stale" ? goneStale(moment) : { state },
+    AND: [
+      state === "waiting" ? inQueue(moment) : state === "stale" ? goneStale(moment) : { state },
+      ...involving(people).map((some) => ({ postings: { some } })),
+    ],
     fate,
     kind,
     subsystems: subsystem?.length ? { hasSome: subsystem } : undefined,

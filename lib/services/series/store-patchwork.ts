@@ -15,10 +15,11 @@ async function storeStatus(tx: Queryable, status: PatchworkStatus): Promise<bool
     patchKey: status.patchKey ?? stored?.patchKey ?? null,
     webUrl: status.webUrl ?? stored?.webUrl ?? null,
     commit: status.commit ?? stored?.commit ?? null,
+    delegate: status.delegate === undefined ? (stored?.delegate ?? null) : status.delegate,
     statedAt: status.statedAt ?? stored?.statedAt ?? null,
   };
   await tx.patchworkPatch.upsert({ where: { messageId }, create: row, update: row });
-  if (stored?.state === row.state && stored.commit === row.commit) return false;
+  if (stored?.state === row.state && stored.commit === row.commit && stored.delegate === row.delegate) return false;
   await tx.message.updateMany({ where: { messageId }, data: { pending: true } });
   return true;
 }

@@ -2,6 +2,7 @@ import { groupBy } from "@/lib/collections";
 import { updateRows } from "@/lib/db/bulk";
 import type { Database, Queryable } from "@/lib/db/client";
 import { messageSummaries, type StoredSummary } from "@/lib/db/queries/messages";
+import { recordBugReplies } from "@/lib/db/queries/record-events";
 import { markPostingsLinking } from "@/lib/db/queries/report-links";
 import { linkedIds } from "@/lib/db/shared-keys";
 import { seeingEveryRow, wholeDatabase } from "@/lib/db/visibility/scoped-database";
@@ -61,6 +62,10 @@ async function threadCircle(tx: Queryable, rows: StoredSummary[], circleId: numb
   await savePatches(tx, postings);
   await saveMailSightings(tx, mails, postings);
   await applyRegzbot(tx, mails, circleId);
+  await recordBugReplies(
+    tx,
+    rows.map(({ id }) => id),
+  );
   await markPostingsLinking(
     tx,
     mails.flatMap(({ part, messageId }) => (part ? [] : messageId)),

@@ -3,6 +3,7 @@ import { notFound, redirect } from "next/navigation";
 import { cache, type ReactNode } from "react";
 import { z } from "zod";
 import { type RouteProps, readId, readQuery } from "@/app/page-input";
+import { ActivityPanel } from "@/components/activity/activity-panel";
 import { Page } from "@/components/ui/page";
 import { ScrollToAnchor } from "@/components/ui/scroll-to-anchor";
 import { requireAccess } from "@/lib/auth/session";
@@ -35,6 +36,7 @@ const querySchema = z.object({
   report: idField.optional(),
   reportPage: pagingFields.page,
   historyPage: pagingFields.page,
+  activityPage: pagingFields.page,
   mailPage: pagingFields.page,
   candidatePage: pagingFields.page,
 });
@@ -102,6 +104,9 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
         </div>
         <div className="flex min-w-0 flex-col gap-4">
           <Details cluster={cluster} members={members} report={report} />
+          {isMember && (
+            <ActivityPanel viewer={viewer} item={{ kind: "cluster", id: cluster.id }} page={query.activityPage} />
+          )}
           {isMember && <Reproducers {...section} />}
           {isMember && <Maintainers {...section} />}
           {isMember && <History {...section} page={query.historyPage} />}

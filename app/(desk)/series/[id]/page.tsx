@@ -5,6 +5,7 @@ import { notFound, redirect } from "next/navigation";
 import { cache, type ReactNode } from "react";
 import { z } from "zod";
 import { type RouteProps, readId, readQuery } from "@/app/page-input";
+import { ActivityPanel } from "@/components/activity/activity-panel";
 import { PrivateBadge } from "@/components/privacy/private-badge";
 import { VisibilityButton } from "@/components/privacy/visibility-button";
 import { DeleteButton } from "@/components/removal/removal-dialog";
@@ -44,6 +45,7 @@ const querySchema = z.object({
   file: z.string().optional(),
   since: idField.optional(),
   page: pagingFields.page,
+  activityPage: pagingFields.page,
 });
 
 const loadSeries = cache(
@@ -161,6 +163,7 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
             <ReviewPanel {...section} />
             <CandidateOf section={section} series={series} />
             <Versions section={section} series={series} hrefOf={hrefOf} />
+            <ActivityPanel viewer={viewer} item={{ kind: "series", id: series.id }} page={query.activityPage} />
             <About posting={posting} />
             {can(viewer.actor, "admin") && (
               <div>

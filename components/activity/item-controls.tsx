@@ -1,0 +1,53 @@
+"use client";
+
+import { type ReactNode, useRef } from "react";
+import { ApiForm } from "@/components/api/api-form";
+import { Button } from "@/components/ui/button";
+import { KeyHint } from "@/components/ui/dialog";
+import { Textarea } from "@/components/ui/field";
+import { useShortcuts } from "@/components/ui/shortcuts";
+import { pathOf } from "@/lib/activity/news-text";
+import type { Item } from "@/lib/services/activity/items";
+import { useHandOver } from "./use-hand-over";
+
+type Props = { item: Item; isWatching: boolean; canAssign: boolean };
+
+export function HandOverButtons({ item, isWatching, canAssign }: Props): ReactNode {
+  const { assign, watch, dialog } = useHandOver();
+  const commands = [
+    ...(canAssign ? [{ keys: "Shift+A", label: "Assign", run: () => assign([item]) }] : []),
+    { keys: "w", label: isWatching ? "Unwatch" : "Watch", run: () => watch([item], !isWatching) },
+  ];
+  useShortcuts(commands);
+  return (
+    <>
+      {commands.map(({ keys, label, run }) => (
+        <Button key={keys} small aria-keyshortcuts={keys} onClick={run}>
+          {label} <KeyHint keys={keys.replace("Shift+", "")} />
+        </Button>
+      ))}
+      {dialog}
+    </>
+  );
+}
+
+export function NoteForm({ item }: { item: Item }): ReactNode {
+  const field = useRef<HTMLTextAreaElement>(null);
+  useShortcuts([{ keys: "o", label: "Write a note (Ctrl+Enter adds it)", run: () => field.current?.focus() }]);
+  return (
+    <ApiForm inline reset path={`${pathOf(item)}/notes`} submit="Add note" onDone={() => field.current?.blur()}>
+      <Textarea
+        ref={field}
+        name="text"
+        required
+        rows={1}
+        aria-label="Note for the team"
+        placeholder="For the team; @name tells someone"
+        className="field-sizing-content grow basis-40"
+        onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) =>
+          key === "Enter" && (ctrlKey || metaKey) && currentTarget.form?.requestSubmit()
+        }
+      />
+    </ApiForm>
+  );
+}

@@ -1,0 +1,111 @@
+import { REASONS, type Reason } from "@/lib/activity/describe";
+import { Prisma, type Queryable } from "../client";
+
+/** Whose news it is. With no account, it is everything. */
+export type NewsReader = { userId: number | null; addresses: string[]; subsystems: string[]; seenUpTo: Date | null };
+
+export type NewsFilter = {
+  /** Now, or the end of a mailbox that is an archive. */
+  moment: Date;
+  /** All that happened from then on, in place of what is recent. */
+  since?: Date;
+  withSeen?: boolean;
+};
+
+/** One cluster or series, and why it needs the reader. */
+export type NewsItem = {
+  kind: "cluster" | "series";
+  id: number;
+  title: string;
+  subsystems: string[];
+  isSample: boolean;
+  circleId: number | null;
+  reasons: Reason[];
+  /** Who caused the first of them. */
+  by: string;
+  at: Date;
+};
+
+/** Every event that is news to the reader, with its reason. What was over two weeks old on arrival is history. */
+function newsEvents(
+  { userId, addresses, subsystems, seenUpTo }: NewsReader,
+  { moment, since, withSeen }: NewsFilter,
+): Prisma.Sql {
+  const me = Prisma.sql`${userId ?? 0}::int`;
+  const mine = (address: string): Prisma.Sql =>
+    Prisma.sql`COALESCE(${Prisma.raw(address)} = ANY(${addresses}::text[]), false)`;
+  const isRecent = since
+    ? Prisma.sql`e."newsAt" > ${since}::timestamptz - interval '14 days' AND (e."newsAt" >= ${since}
+        OR (e."recordedAt" >= ${since} AND e."newsAt" > e."recordedAt" - interval '14 days'))`
+    : Prisma.sql`e."newsAt" > ${moment}::timestamptz - interval '90 days'
+        AND e."newsAt" > LEAST(e."recordedAt", ${moment}::timestamptz) - interval '14 days'`;
+  const isUnseen = Prisma.sql`GREATEST(e."recordedAt", e."newsAt") > ${seenUpTo ?? new Date(0)}
+    AND NOT EXISTS (SELECT FROM "SeenEvent" WHERE "eventId" = e.id AND "userId" = ${me})`;
+  return Prisma.sql`
+    WITH involved AS (
+      SELECT b."clusterId", p."seriesId" FROM "Involvement" i LEFT JOIN "Bug" b ON b.id = i."bugId" LEFT JOIN "Posting" p ON p.id = i."postingId"
+      WHERE i."userId" = ${me}
+    ), recent AS (
+      SELECT e.*, c.id AS "clusterId", s.id AS "seriesId", COALESCE(c.title, s.title) AS title,
+        COALESCE(c.subsystems, s.subsystems) AS subsystems, COALESCE(c."isSample", s."isSample") AS "isSample",
+        COALESCE(c."circleId", s."circleId") AS "circleId", b.sequence, b."splitFromId", c.status, p.position, s."waitingSince",
+        COALESCE(c.status IN ('open', 'fix_pending'), s.kind = 'patches' AND s.fate NOT IN ('merged', 'not_merged')) AS "isLive",
+        COALESCE(c.id IN (SELECT "clusterId" FROM involved) OR s.id IN (SELECT "seriesId" FROM involved), false) AS "isWatched",
+        (cardinality(${subsystems}::text[]) = 0 OR COALESCE(c.subsystems, s.subsystems) && ${subsystems}::text[]) AS "isFollowed",
+        (SELECT max(own.at) FROM "Posting" version JOIN "Event" own ON own."postingId" = version.id
+          WHERE version."seriesId" = s.id AND own.kind IN ('replied', 'approved', 'reviewed') AND (own."userId" = ${me} OR ${mine("own.address")})) AS "answeredAt"
+      FROM "Event" e LEFT JOIN "Bug" b ON b.id = e."bugId" LEFT JOIN "Cluster" c ON c.id = b."clusterId"
+      LEFT JOIN "Posting" p ON p.id = e."postingId" AND e."bugId" IS NULL LEFT JOIN "Series" s ON s.id = p."seriesId"
+      WHERE ${isRecent} AND e."newsAt" <= now() + interval '1 second' AND ${withSeen ? Prisma.sql`true` : isUnseen}
+        AND e."userId" IS DISTINCT FROM ${me} AND NOT ${mine("e.address")}
+    ), reasoned AS (
+      SELECT *, CASE
+        WHEN ${me} = ANY("toUserIds") THEN CASE kind WHEN 'note' THEN 'mention' ELSE kind::text END
+        WHEN kind = 'woke' OR "answeredAt" >= at THEN NULL
+        WHEN kind IN ('replied', 'approved') AND ${mine('"toAddress"')} THEN 'answer'
+        WHEN kind = 'posted' AND "isLive" AND "answeredAt" IS NOT NULL THEN 'answered_version'
+        WHEN "isLive" AND ("isFollowed" OR "isWatched") THEN CASE
+          WHEN kind = 'posted' THEN CASE WHEN position = 1 AND text IN ('0', '1') THEN 'new_series' ELSE 'new_version' END
+          WHEN kind = 'approved' AND "waitingSince" <= at THEN 'ready'
+          WHEN kind = 'reported' AND "splitFromId" IS NULL THEN CASE WHEN sequence > 1 THEN 'came_back' ELSE 'new_bug' END
+          WHEN kind IN ('reproducer', 'candidate', 'likely_fix') THEN kind::text
+          WHEN kind = 'status' AND text = 'open' AND status = 'open' THEN 'reopened'
+          WHEN kind = 'routed' AND string_to_array(text, ' ') && ${subsystems}::text[] THEN 'routed'
+          WHEN "isWatched" THEN 'watched' END
+        WHEN "isWatched" THEN 'watched'
+      END AS reason FROM recent
+    )
+    SELECT *, array_position(${Object.keys(REASONS)}::text[], reason) AS rank FROM reasoned
+    WHERE reason IS NOT NULL AND title IS NOT NULL AND COALESCE("clusterId", 0) NOT IN (
+      SELECT b."clusterId" FROM "Snooze" z JOIN "Bug" b ON b.id = z."bugId" WHERE z."userId" = ${me} AND z.until > now() + interval '1 second')`;
+}
+
+/** The most pressing first, and within one reason the newest. */
+export async function newsItems(
+  db: Queryable,
+  reader: NewsReader,
+  filter: NewsFilter,
+  { skip, take }: { skip: number; take: number },
+): Promise<{ items: NewsItem[]; total: number }> {
+  const rows = await db.$queryRaw<(NewsItem & { total: number })[]>`
+    SELECT CASE WHEN "clusterId" IS NULL THEN 'series' ELSE 'cluster' END AS kind, COALESCE("clusterId", "seriesId") AS id,
+      title, subsystems, "isSample", "circleId", array_agg(reason ORDER BY rank) AS reasons, (array_agg(by ORDER BY rank, at DESC))[1] AS by,
+      max(at) AS at, count(*) OVER ()::int AS total
+    FROM (${newsEvents(reader, filter)}) news GROUP BY "clusterId", "seriesId", title, subsystems, "isSample", "circleId"
+    ORDER BY min(rank), max(at) DESC, 2 DESC, 1 LIMIT ${take} OFFSET ${skip}`;
+  // A page past the end has no row to carry the total.
+  const total = rows[0]?.total ?? (skip > 0 ? (await newsItems(db, reader, filter, { skip: 0, take: 1 })).total : 0);
+  return { items: rows.map(({ total: _, ...item }) => ({ ...item, reasons: [...new Set(item.reasons)] })), total };
+}
+
+export type UnseenEvent = {
+  id: number;
+  clusterId: number | null;
+  seriesId: number | null;
+  reason: Reason;
+  recordedAt: Date;
+};
+
+export function unseenEvents(db: Queryable, reader: NewsReader, moment: Date): Promise<UnseenEvent[]> {
+  return db.$queryRaw`SELECT id, "clusterId", "seriesId", reason, "recordedAt" FROM (${newsEvents(reader, { moment })}) news`;
+}
