@@ -31,7 +31,7 @@ for (const arrival of arrivals(labelled, "text")) {
   if (split === "test" && duplicates.length > 0) {
     const finds = (bugs: number[]): boolean => bugs.slice(0, 10).some((bug) => earlier[bug]?.group === group);
     const ranked = (proposed?: number[]): ReturnType<typeof rank> => {
-      const { query, candidates } = replay.lookUp(profile, proposed);
+      const { query, candidates } = replay.lookUp(profile, "crash", proposed);
       return rank(query, candidates);
     };
     outcomes.push({

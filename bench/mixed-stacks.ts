@@ -4,7 +4,7 @@ import { printTable } from "@/lib/cli/output";
 import { groupBy } from "@/lib/collections";
 import { parseCrashes } from "@/lib/crash/parse";
 import { findMixedStacks } from "@/lib/similarity/mixed-stacks";
-import { baseTitle } from "@/lib/similarity/terms";
+import { baseTitle } from "@/lib/similarity/crash-terms";
 import { readLabelledBugs } from "@/training/ranker-replays";
 
 const [path] = process.argv.slice(2);

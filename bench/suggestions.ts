@@ -66,7 +66,7 @@ async function databaseAnswers(ids: number[]): Promise<Answers> {
     const profiles = (await loadSpecimens(db, bugs)).map((specimen) => profileOf(specimen));
     await index.load(profiles);
     for (const [at, profile] of profiles.entries()) {
-      const ranked = await index.rank(profile);
+      const ranked = await index.rankBugs(profile);
       answers.push(ranked.map(({ bug, probability }) => ({ bug: placeOf.get(bug) as number, probability })));
       await index.put(some[at] as number, { profile, fingerprint: "", isSample: false });
     }

@@ -21,7 +21,22 @@ export type Mode = (typeof MODES)[number];
 
 export type Arrival = { bug: LabelledBug; title: string; date: Date | null; log: string };
 
-export function readLabelledBugs(path: string): LabelledBug[] {
+/** A line of a labelled file of fixes. `bugs` is empty when it fixes none of the labelled bugs. */
+export type LabelledPatch = {
+  id: string;
+  date: string;
+  author: string;
+  title: string;
+  message: string;
+  diff: string;
+  bugs: string[];
+  split: "train" | "test";
+};
+
+export const readLabelledBugs = readLines<LabelledBug>;
+export const readLabelledPatches = readLines<LabelledPatch>;
+
+function readLines<Line>(path: string): Line[] {
   const bytes = readFileSync(path);
   const lines = (path.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString().split("\n");
   return lines.filter((line) => line.trim()).map((line) => JSON.parse(line));
@@ -33,8 +48,17 @@ export function draw(seed: string): number {
 }
 
 /** A report as the console prints it, before anyone has run it through a symboliser. */
-function withoutSymbols(report: string): string {
+export function withoutSymbols(report: string): string {
   return report.replace(/^.* \[inline\].*\n/gm, "").replace(/(\+0x\w+\/0x\w+) \S+:\d+/g, "$1");
+}
+
+/** A fix's message as its author might have reported the bug: in their own words, with nothing that the kernel printed. */
+export function inWords(message: string): string {
+  const printed = /\+0x\w+\/|\[inline\]|\.[chS]:\d|^\W*\d+\.\d+\]|\b(?:[A-Z]{3,7}|Fixes):|\b[\da-f]{16}\b/;
+  return message
+    .split("\n")
+    .filter((line) => !printed.test(line))
+    .join("\n");
 }
 
 export function arrivals(bugs: LabelledBug[], mode: Mode): Arrival[] {

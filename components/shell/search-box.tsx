@@ -51,7 +51,9 @@ export function SearchBox(): ReactNode {
   const hits = lookup?.result?.hits ?? [];
   const isOpen = isFocused && text.trim() !== "";
   const isPasted = isPastedCrash(text);
-  useShortcuts([{ keys: "/", label: "Search, or paste an oops", run: () => input.current?.focus() }]);
+  useShortcuts([
+    { keys: "/", label: "Search, or paste an oops, a description or a diff", run: () => input.current?.focus() },
+  ]);
 
   const change = (next: string): void => {
     setText(next);
@@ -89,7 +91,9 @@ export function SearchBox(): ReactNode {
         autoComplete="off"
         spellCheck={false}
         placeholder={
-          isPasted ? `Pasted text, ${countOf(text.trim().split("\n").length, "line")}` : "Search, or paste an oops"
+          isPasted
+            ? `Pasted text, ${countOf(text.trim().split("\n").length, "line")}`
+            : "Search, or paste an oops or a diff"
         }
         className="h-8 w-full rounded-md border bg-surface px-8 placeholder:text-muted"
         value={isPasted ? "" : text}

@@ -3,7 +3,9 @@ import { callApi } from "@/components/api/call-api";
 import { StatusBadge } from "@/components/cluster-badges";
 import { Likelihood } from "@/components/duplicates/likelihood";
 import { ReasonSummary } from "@/components/duplicates/reason-list";
+import { patchHref } from "@/components/matches/match-row";
 import { PrivateBadge } from "@/components/privacy/private-badge";
+import { FateBadge } from "@/components/series-badges";
 import { Badge, InventedBadge } from "@/components/ui/badge";
 import type { Serialised } from "@/lib/api/operation";
 import type { Nearest } from "@/lib/services/duplicates/nearest-bugs";
@@ -16,6 +18,9 @@ export type Hits = { note?: string; hits: Hit[] };
 
 /** No title, id or address is this long. */
 const LONGEST_QUERY = 600;
+
+/** A line this long that no title holds is taken for a description. */
+const SENTENCE_WORDS = 5;
 
 /** Beyond the nearest few, a match this unlikely shares little more than its kind of crash. */
 const NEAREST = { alwaysShown: 3, leastProbability: 0.02 };
@@ -38,19 +43,45 @@ function clusterHit({ cluster, bug }: Serialised<SearchResults>["clusters"][numb
   };
 }
 
+function likeliest<Match extends { probability: number }>(matches: Match[]): Match[] {
+  return matches.filter(
+    ({ probability }, rank) => rank < NEAREST.alwaysShown || probability >= NEAREST.leastProbability,
+  );
+}
+
 async function findNearest(text: string): Promise<Hits> {
-  const { crash, matches, waitingBugs } = await callApi<Serialised<Nearest>>("POST", "/duplicates/nearest", { text });
-  const read = crash
-    ? `Nearest known bugs to “${crash.title}”.`
-    : "No crash was recognised, so only its words were compared.";
-  const waiting = waitingBugs > 0 ? ` Still indexing ${countOf(waitingBugs, "bug")}.` : "";
+  const nearest = await callApi<Serialised<Nearest>>("POST", "/duplicates/nearest", { text });
+  const { kind, crash, matches, patches, waitingBugs, waitingPatches } = nearest;
+  const subject = { crash: `“${crash?.title}”`, words: "this description", patch: "this patch" }[kind];
+  const backlog = [
+    ...(waitingBugs > 0 ? [countOf(waitingBugs, "bug")] : []),
+    ...(waitingPatches > 0 ? [countOf(waitingPatches, "patch", "patches")] : []),
+  ];
+  const bugHits = likeliest(matches).map((match) => ({
+    ...clusterHit(match, <Likelihood probability={match.probability} />),
+    ...match,
+  }));
+  const patchHits = likeliest(patches).map(({ patch, ...match }) => ({
+    href: patchHref(patch),
+    title: patch.title,
+    badges: (
+      <>
+        <PrivateBadge of={patch} />
+        <Likelihood probability={match.probability} />
+        {patch.fate === "unknown" ? <Badge>Patch</Badge> : <FateBadge fate={patch.fate} />}
+      </>
+    ),
+    ...match,
+  }));
   return {
-    note: `${read} Nothing was stored.${waiting}`,
-    hits: matches
-      .filter(({ probability }, rank) => rank < NEAREST.alwaysShown || probability >= NEAREST.leastProbability)
-      .map((match) => ({
-        ...clusterHit(match, <Likelihood probability={match.probability} />),
-        detail: <ReasonSummary reasons={match.reasons} most={2} />,
+    note: `Nearest known bugs and patches to ${subject}. Nothing was stored.${backlog.length > 0 ? ` Still indexing ${backlog.join(" and ")}.` : ""}`,
+    hits: [...bugHits, ...patchHits]
+      .sort((a, b) => b.probability - a.probability)
+      .map(({ href, title, badges, reasons }) => ({
+        href,
+        title,
+        badges,
+        detail: <ReasonSummary reasons={reasons} most={2} />,
       })),
   };
 }
@@ -96,5 +127,6 @@ export async function findHits(text: string): Promise<Hits> {
       title: `Series of ${subsystem}`,
       badges: <Badge>Subsystem</Badge>,
     });
-  return { hits: [...lists, ...clusters.map((hit) => clusterHit(hit)), ...seriesHits, ...mailHits, ...all] };
+  const hits = [...lists, ...clusters.map((hit) => clusterHit(hit)), ...seriesHits, ...mailHits, ...all];
+  return hits.length === 0 && text.split(/\s+/).length >= SENTENCE_WORDS ? findNearest(text) : { hits };
 }

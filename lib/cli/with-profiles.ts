@@ -1,18 +1,20 @@
 import { OrderedThread } from "@/lib/ordered-thread";
 import type { Profile } from "@/lib/similarity/profile";
 import { decodeProfile } from "@/lib/similarity/profile-bytes";
-import type { ReportLine } from "@/lib/sources/report-lines";
+import type { MatchLine, ReportLine } from "@/lib/sources/report-lines";
 
-type Profiled = { line: ReportLine; profile: Profile };
+type Profiled<Line> = { line: Line; profile: Profile };
 
 const LINES_AHEAD = 32;
 
 /** Each line with its profile, in order. Parsing is half of a replay's work, so a second thread does it ahead. */
-export async function* withProfiles(lines: AsyncIterable<ReportLine>): AsyncGenerator<Profiled> {
-  const thread = new OrderedThread<ReportLine, Uint8Array>("profiles");
-  const sent: ReportLine[] = [];
-  const oldest = async (): Promise<Profiled> => ({
-    line: sent.shift() as ReportLine,
+export async function* withProfiles<Line extends ReportLine | MatchLine>(
+  lines: AsyncIterable<Line>,
+): AsyncGenerator<Profiled<Line>> {
+  const thread = new OrderedThread<Line, Uint8Array>("profiles");
+  const sent: Line[] = [];
+  const oldest = async (): Promise<Profiled<Line>> => ({
+    line: sent.shift() as Line,
     profile: decodeProfile(await thread.answer()),
   });
   try {

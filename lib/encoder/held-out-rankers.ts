@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { messageOf, Refusal } from "@/lib/errors";
-import { FEATURE_NAMES } from "@/lib/similarity/features";
+import { FEATURES } from "@/lib/similarity/features";
 import { rank } from "@/lib/similarity/rank";
 import { Forest, type Tree } from "@/lib/similarity/trees";
 import type { GroupRanker } from "./training-set";
@@ -24,7 +24,7 @@ async function readFolds(path: string): Promise<z.infer<typeof foldsSchema>> {
  */
 export async function readHeldOutRankers(path: string): Promise<GroupRanker> {
   const folds = await readFolds(path);
-  if (folds.some(({ features }) => features.join() !== FEATURE_NAMES.join())) {
+  if (folds.some(({ features }) => features.join() !== FEATURES.crashes.names.join())) {
     throw new Refusal("invalid_input", `${path} is from another version of the ranker. Train it again.`);
   }
   const forests = folds.map(({ trees }) => new Forest(trees));

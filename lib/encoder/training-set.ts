@@ -26,7 +26,7 @@ type Arrival = { trace: TrainingTrace; group: string; profile: Profile; order: n
 function replay(arrivals: Arrival[], mode: keyof TrainingTrace["rankings"], ranker: GroupRanker): void {
   const earlier = new Replay();
   for (const { trace, group, profile } of arrivals.sort((a, b) => a.order - b.order)) {
-    const { query, candidates } = earlier.lookUp(profile);
+    const { query, candidates } = earlier.lookUp(profile, "crash");
     trace.rankings[mode] = ranker(query, candidates, group).map(({ bug, probability }) => [
       (arrivals[bug] as Arrival).trace.id,
       +probability.toPrecision(5),

@@ -18,7 +18,7 @@ const NOT_PROSE = /^(?:```.*|diff -.*|Index: .*|={20,})$/;
 
 type Preamble = { headers: Map<string | undefined, string | undefined>; title: string; message: string };
 
-function readPreamble(lines: string[]): Preamble {
+export function readPreamble(lines: string[]): Preamble {
   const above = lines.filter((line) => !NOT_PROSE.test(line));
   const headers: Preamble["headers"] = new Map();
   for (let found = LEADING_HEADER.exec(above[0] ?? ""); found; found = LEADING_HEADER.exec(above[0] ?? "")) {

@@ -1,7 +1,7 @@
+import { FIELDS } from "./fields";
 import { PATH_FRAMES, type Profile } from "./profile";
-import { FIELDS } from "./terms";
 
-/** A crash to find duplicates of, with `TokenIndex.localRarity` for its terms. */
+/** What to find matches for, with `TokenIndex.localRarity` for its terms. */
 export type Query = { profile: Profile; rarity: Float32Array };
 
 const BUCKETS = 8192;
@@ -13,6 +13,9 @@ export class Overlap {
   /** The sum of the squared rarities of the shared terms. */
   readonly rarity: Float64Array;
   readonly rarest: Float64Array;
+  /** The share of the candidate's field that the query holds too. */
+  readonly returned: Float64Array;
+  readonly count: Float64Array;
 
   // The query's terms as a chained hash table. Places count from 1, so that 0 ends a chain.
   private readonly firstInBucket = new Uint16Array(BUCKETS);
@@ -27,6 +30,8 @@ export class Overlap {
     this.cosine = new Float64Array(pairs.length);
     this.rarity = new Float64Array(pairs.length);
     this.rarest = new Float64Array(pairs.length);
+    this.returned = new Float64Array(pairs.length);
+    this.count = new Float64Array(pairs.length);
     pairs.forEach(([ours, theirs], pair) => {
       this.pairOfFields[theirs * FIELDS.length + ours] = pair;
     });
@@ -41,13 +46,13 @@ export class Overlap {
   }
 
   measure({ terms, weights, starts }: Profile): void {
-    const { cosine, rarity, rarest, firstInBucket, nextInBucket, fieldOfTerm, pairOfFields } = this;
+    const { cosine, rarity, rarest, returned, count, firstInBucket, nextInBucket, fieldOfTerm, pairOfFields } = this;
     const { terms: ourTerms, weights: ourWeights, starts: ourStarts } = this.query.profile;
     const ourRarity = this.query.rarity;
     for (let pair = 0; pair < cosine.length; pair++) {
       const fields = this.pairs[pair] as [number, number];
       const isEmpty = ourStarts[fields[0]] === ourStarts[fields[0] + 1] || starts[fields[1]] === starts[fields[1] + 1];
-      cosine[pair] = rarity[pair] = rarest[pair] = isEmpty ? Number.NaN : 0;
+      cosine[pair] = rarity[pair] = rarest[pair] = returned[pair] = count[pair] = isEmpty ? Number.NaN : 0;
     }
     for (let field = 0, theirs = 0; field < FIELDS.length; field++) {
       const pairsStart = field * FIELDS.length;
@@ -60,6 +65,8 @@ export class Overlap {
           const termRarity = ourRarity[ours] as number;
           cosine[pair] = (cosine[pair] as number) + (ourWeights[ours] as number) * (weights[theirs] as number);
           rarity[pair] = (rarity[pair] as number) + termRarity * termRarity;
+          returned[pair] = (returned[pair] as number) + (weights[theirs] as number) ** 2;
+          count[pair] = (count[pair] as number) + 1;
           if (termRarity > (rarest[pair] as number)) rarest[pair] = termRarity;
         }
       }

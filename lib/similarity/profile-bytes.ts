@@ -1,5 +1,5 @@
+import { FIELDS } from "./fields";
 import { FACTS, type Facts, type Profile } from "./profile";
-import { FIELDS } from "./terms";
 
 /** The facts, the lengths of `terms` and `path`, then each array as it is in memory. */
 const HEADER = FACTS.length + 2;

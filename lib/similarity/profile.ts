@@ -1,16 +1,30 @@
 import type { Frame } from "@/lib/crash/crash";
 import { DAY_MS } from "@/lib/text/dates";
 import { familyOf } from "./crash-family";
-import { type Rarity, trainedRarity } from "./rarity";
-import { type Specimen, signalFrames } from "./specimen";
-import { FIELDS, type Field, failedBeforeFuzzing, framesFromBlame, termsOf, titleSequence } from "./terms";
+import { crashTermsOf, failedBeforeFuzzing, framesFromBlame, titleSequence } from "./crash-terms";
+import { COUNTED_AS, FIELD, FIELDS } from "./fields";
+import { proseTermsOf, troubleIn } from "./prose-terms";
+import { type Rarities, type Rarity, trainedRarities } from "./rarity";
+import { KINDS, type Kind, type Specimen, signalFrames } from "./specimen";
 import { hashTerm, tokenOf } from "./token";
 
 /** The parts of a profile that are not terms. NaN stands for unknown. */
-export const FACTS = ["day", "release", "family", "sequence", "beforeFuzzing", "corrupted", "accessSize"] as const;
+export const FACTS = [
+  "kind",
+  "day",
+  "release",
+  "isNext",
+  "buildNumber",
+  "family",
+  "sequence",
+  "beforeFuzzing",
+  "corrupted",
+  "accessSize",
+  "trouble",
+] as const;
 export type Facts = Record<(typeof FACTS)[number], number>;
 
-/** A bug reduced to numbers: all that ranking needs, in a few kilobytes. */
+/** A bug or a patch reduced to numbers: all that ranking needs, in a few kilobytes. */
 export type Profile = {
   facts: Facts;
   /** Field n's terms run from `starts[n]` to `starts[n + 1]`. */
@@ -23,7 +37,7 @@ export type Profile = {
   pathWeights: Float32Array;
 };
 
-export const FIELD = Object.fromEntries(FIELDS.map((field, number) => [field, number])) as Record<Field, number>;
+const TOKEN_FIELDS = FIELDS.map((field) => FIELD[COUNTED_AS[field] ?? field]);
 
 export const PATH_FRAMES = 24;
 
@@ -39,7 +53,7 @@ export function releaseOf(version: string | null | undefined): number {
   return candidate ? release - 1 + (Number(candidate) + 1.5) / 9.5 : release + 0.1;
 }
 
-export function frameRarity(name: string, rarity: Rarity = trainedRarity()): number {
+export function frameRarity(name: string, rarity: Rarity = trainedRarities().crash): number {
   return -Math.log(rarity.share(tokenOf(hashTerm(name), FIELD.functions)));
 }
 
@@ -51,9 +65,9 @@ function pathOf(frames: Frame[], rarity: Rarity): Pick<Profile, "path" | "pathWe
   };
 }
 
-export function profileOf(specimen: Specimen, rarity: Rarity = trainedRarity()): Profile {
-  const { crash, title, date } = specimen;
-  const bags = termsOf(specimen);
+export function profileOf(specimen: Specimen, rarities: Rarities = trainedRarities()): Profile {
+  const { kind, crash, title, date, context } = specimen;
+  const bags = kind === "crash" ? crashTermsOf(specimen) : proseTermsOf(specimen);
   const starts = [0];
   const terms: number[] = [];
   const weights: number[] = [];
@@ -61,7 +75,7 @@ export function profileOf(specimen: Specimen, rarity: Rarity = trainedRarity()):
     let squares = 0;
     for (const [term, emphasis] of bags[field]) {
       const hash = hashTerm(term);
-      const weight = emphasis * -Math.log(rarity.share(tokenOf(hash, number)));
+      const weight = emphasis * -Math.log(rarities[kind].share(tokenOf(hash, TOKEN_FIELDS[number] as number)));
       terms.push(hash);
       weights.push(weight);
       squares += weight * weight;
@@ -73,18 +87,22 @@ export function profileOf(specimen: Specimen, rarity: Rarity = trainedRarity()):
   });
   return {
     facts: {
+      kind: KINDS.indexOf(kind),
       day: date ? date.getTime() / DAY_MS : Number.NaN,
       release: releaseOf(crash?.kernelVersion),
+      isNext: Number(/-(?:next|mm)/.test(crash?.kernelVersion ?? "")),
+      buildNumber: Number(/\d\.\d+\.\d\S{0,80} #(\d{1,6})/.exec(context)?.[1]),
       family: familyOf(title),
       sequence: titleSequence(title),
       beforeFuzzing: Number(failedBeforeFuzzing(title)),
       corrupted: Number(crash?.corrupted ?? true),
+      trouble: kind === "crash" ? Number.NaN : troubleIn(specimen),
       accessSize: crash?.access?.size ?? Number.NaN,
     },
     starts: Int32Array.from(starts),
     terms: new Int32Array(terms),
     weights: new Float32Array(weights),
-    ...pathOf(signalFrames(crash, "crash"), rarity),
+    ...pathOf(signalFrames(crash, "crash"), rarities.crash),
   };
 }
 
@@ -93,10 +111,14 @@ export function tokensOf({ starts, terms }: Profile): Int32Array {
   const tokens = new Int32Array(terms.length);
   for (let field = 0; field < FIELDS.length; field++) {
     for (let at = starts[field] as number; at < (starts[field + 1] as number); at++) {
-      tokens[at] = tokenOf(terms[at] as number, field);
+      tokens[at] = tokenOf(terms[at] as number, TOKEN_FIELDS[field] as number);
     }
   }
   return tokens;
+}
+
+export function kindOf({ facts }: Profile): Kind {
+  return KINDS[facts.kind] as Kind;
 }
 
 export function termCount({ starts }: Profile, field: number): number {

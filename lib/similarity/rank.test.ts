@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { driverBug, type InventedBug, UNRELATED_BUGS } from "@/lib/testing/similar-crashes";
-import { FEATURE_NAMES, featuresOf } from "./features";
+import { FEATURES } from "./features";
 import { profileOf, releaseOf } from "./profile";
 import { decodeProfile, encodeProfile } from "./profile-bytes";
 import { rank } from "./rank";
@@ -15,7 +15,7 @@ const profile = ({ title, date, report }: Partial<InventedBug>) =>
 function lookUp(earlier: Partial<InventedBug>[], bug: Partial<InventedBug>, proposed: number[] = []) {
   const replay = new Replay();
   for (const each of earlier) replay.add(profile(each));
-  return replay.lookUp(profile(bug), proposed);
+  return replay.lookUp(profile(bug), "crash", proposed);
 }
 
 function ranked(...args: Parameters<typeof lookUp>) {
@@ -24,8 +24,8 @@ function ranked(...args: Parameters<typeof lookUp>) {
 }
 
 function features(a: Partial<InventedBug>, b: Partial<InventedBug>) {
-  const row = featuresOf(lookUp([], a).query, [profile(b)]);
-  return Object.fromEntries(FEATURE_NAMES.map((name, column) => [name, row[column]]));
+  const row = FEATURES.crashes.rowsOf(lookUp([], a).query, [profile(b)]);
+  return Object.fromEntries(FEATURES.crashes.names.map((name, column) => [name, row[column]]));
 }
 
 const original = driverBug("wombat", "read", "2025-03-01");
@@ -90,8 +90,8 @@ describe("features", () => {
 
   it("notice a crash in the function that frees the other's object", () => {
     const inFree = { report: driverBug("other", "x").report.replaceAll("other_x", "wombat_submit_destroy") };
-    expect(features(inFree, original)["stack~free.most"]).toBeGreaterThan(0.3);
-    expect(features(UNRELATED_BUGS[0]!, original)["stack~free.most"]).toBeLessThan(0.05);
+    expect(features(inFree, original)["stack~free.cosine"]).toBeGreaterThan(0.3);
+    expect(features(UNRELATED_BUGS[0]!, original)["stack~free.cosine"]).toBeLessThan(0.05);
   });
 
   it("leave the unknown unknown", () => {
@@ -109,7 +109,7 @@ describe("features", () => {
 
 describe("TokenIndex", () => {
   it("forgets a removed bug", () => {
-    const index = new TokenIndex();
+    const index = new TokenIndex("crash");
     index.add(7, profile(original));
     expect(index.shortlist(profile(duplicate)).map(({ bug }) => bug)).toEqual([7]);
     index.remove(7, profile(original));
@@ -118,7 +118,7 @@ describe("TokenIndex", () => {
   });
 
   it("keeps only the newest holders of a token, but counts them all", () => {
-    const index = new TokenIndex();
+    const index = new TokenIndex("crash");
     const same = profile(original);
     for (let bug = 0; bug < 500; bug++) index.add(bug, same);
     expect(index.postings.get(index.tokensFor(same)[0]!)).toMatchObject({ count: 500, bugs: { length: 128 } });

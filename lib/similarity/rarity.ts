@@ -1,14 +1,15 @@
 import committed from "./rarity.model.json";
+import type { Kind } from "./specimen";
 
 /**
- * How many training reports hold each common token. With it a desk that holds ten bugs already knows that
- * `do_syscall_64` means nothing. `tokens` maps a count to its tokens, sorted and stored as differences.
+ * How many unrelated training bugs hold each common token. With it a desk that holds ten bugs already knows that
+ * `do_syscall_64` is plumbing. `tokens` maps a count to its tokens, sorted and stored as differences.
  */
 export type RarityModel = { reports: number; tokens: Record<string, number[]> };
 
 /** Rarer tokens are left out, or the training groups' own frames would look more common than a new bug's do. */
-const LEAST_LISTED = 8;
-const UNLISTED_COUNT = 3;
+const LEAST_LISTED = 6;
+const UNLISTED_COUNT = 2;
 
 export class Rarity {
   private readonly counts = new Map<number, number>();
@@ -29,9 +30,16 @@ export class Rarity {
   share(token: number): number {
     return (this.counts.get(token) ?? UNLISTED_COUNT) / (this.reports + 1);
   }
+
+  shares(tokens: Int32Array): Float64Array {
+    const shares = new Float64Array(tokens.length);
+    for (let at = 0; at < tokens.length; at++) shares[at] = this.share(tokens[at] as number);
+    return shares;
+  }
 }
 
-export function fitRarity(reports: Iterable<number>[]): RarityModel {
+/** Give one set for each root cause, so that a frame of one bug with many reports does not pass for plumbing. */
+export function fitRarity(reports: Set<number>[]): RarityModel {
   const counts = new Map<number, number>();
   for (const tokens of reports) for (const token of tokens) counts.set(token, (counts.get(token) ?? 0) + 1);
   const tokens: Record<string, number[]> = {};
@@ -45,9 +53,17 @@ export function fitRarity(reports: Iterable<number>[]): RarityModel {
   return { reports: reports.length, tokens };
 }
 
-let loaded: Rarity | undefined;
+/** What is common in crashes is not what is common in prose. */
+export type Rarities = Record<Kind, Rarity>;
 
-export function trainedRarity(): Rarity {
-  loaded ??= new Rarity(committed);
+export function raritiesOf(models: Record<"crash" | "prose", RarityModel>): Rarities {
+  const prose = new Rarity(models.prose);
+  return { crash: new Rarity(models.crash), words: prose, patch: prose };
+}
+
+let loaded: Rarities | undefined;
+
+export function trainedRarities(): Rarities {
+  loaded ??= raritiesOf(committed);
   return loaded;
 }

@@ -4,9 +4,9 @@ import { countOf } from "@/lib/text/count";
 import { DAY_MS } from "@/lib/text/dates";
 import { sharedRareFunctions } from "./align";
 import { familyOf, MEMORY_FAMILIES } from "./crash-family";
+import { baseTitle } from "./crash-terms";
 import { frameRarity } from "./profile";
 import { type CrashFacts, type Sighting, signalFrames } from "./specimen";
-import { baseTitle } from "./terms";
 
 /** One fact about a pair, in words. It speaks for their being one bug, or against. */
 export type Reason = { supports: boolean; text: string };
@@ -20,10 +20,10 @@ const SPECIFIC = -Math.log(1 / 30);
 const GENERIC_CACHE = /^kmalloc-/;
 const GENERIC_LOCK = /^rcu_|^\(wq_completion\)events/;
 
-const inFavour = (text: string): Reason => ({ supports: true, text });
-const against = (text: string): Reason => ({ supports: false, text });
+export const inFavour = (text: string): Reason => ({ supports: true, text });
+export const against = (text: string): Reason => ({ supports: false, text });
 
-function listed(names: string[]): string {
+export function listed(names: string[]): string {
   const more = names.length - NAMES_SHOWN;
   return `${names.slice(0, NAMES_SHOWN).join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
 }

@@ -1,19 +1,26 @@
 import type { Query } from "./overlap";
-import type { Profile } from "./profile";
+import { kindOf, type Profile } from "./profile";
 import type { Candidate } from "./rank";
+import { type Rarities, trainedRarities } from "./rarity";
+import type { Kind } from "./specimen";
 import { TokenIndex } from "./token-index";
 
-/** Bugs seen so far, in memory, numbered from 0 in order of arrival. */
+/** The items seen so far, in memory, numbered from 0 in order of arrival. */
 export class Replay {
   private readonly profiles: Profile[] = [];
+  private readonly indexes: Record<Kind, TokenIndex>;
 
-  constructor(private readonly index = new TokenIndex()) {}
+  constructor(rarities: Rarities = trainedRarities()) {
+    const indexOf = (kind: Kind): TokenIndex => new TokenIndex(kind, 0, rarities);
+    this.indexes = { crash: indexOf("crash"), words: indexOf("words"), patch: indexOf("patch") };
+  }
 
-  /** What `rank` needs for a new bug: the index's shortlist of earlier bugs, and any that the caller proposes. */
-  lookUp(profile: Profile, proposed: number[] = []): { query: Query; candidates: Candidate[] } {
-    const bugs = new Set([...this.index.shortlist(profile).map(({ bug }) => bug), ...proposed]);
+  /** What `rank` needs for a new item: the shortlist of earlier ones of a kind, and any that the caller proposes. */
+  lookUp(profile: Profile, kind: Kind, proposed: number[] = []): { query: Query; candidates: Candidate[] } {
+    const index = this.indexes[kind];
+    const bugs = new Set([...index.shortlist(profile).map(({ bug }) => bug), ...proposed]);
     return {
-      query: { profile, rarity: this.index.localRarity(profile) },
+      query: { profile, rarity: index.localRarity(profile) },
       candidates: [...bugs].map((bug) => ({
         bug,
         profile: this.profiles[bug] as Profile,
@@ -23,7 +30,7 @@ export class Replay {
   }
 
   add(profile: Profile): void {
-    this.index.add(this.profiles.length, profile);
+    this.indexes[kindOf(profile)].add(this.profiles.length, profile);
     this.profiles.push(profile);
   }
 }

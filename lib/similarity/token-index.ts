@@ -1,6 +1,9 @@
-import { FIELD, type Profile, tokensOf } from "./profile";
-import { type Rarity, trainedRarity } from "./rarity";
-import type { Field } from "./terms";
+import { unique } from "@/lib/collections";
+import { COUNTED_AS, FIELD, FIELDS, type Field } from "./fields";
+import { PAIRINGS, pairingOf } from "./pairings";
+import { kindOf, type Profile, tokensOf } from "./profile";
+import { type Rarities, trainedRarities } from "./rarity";
+import { KINDS, type Kind } from "./specimen";
 
 /** The newest bugs that hold a token, oldest first, and how many hold it in all. */
 export type Posting = { count: number; bugs: number[]; weights: number[] };
@@ -18,62 +21,47 @@ const WEIGHT_SCALE = 1000;
 /** The trained rarity counts as this many reports beside the installation's own. */
 const PRIOR_REPORTS = 300;
 
-const FIELD_IMPORTANCE: Partial<Record<Field, number>> = {
-  stack: 0.5,
-  topFrames: 0.3,
-  allocation: 0.5,
-  free: 0.5,
-  functions: 1,
-  files: 1,
-  directories: 0.7,
-  lines: 0.5,
-  functionSizes: 0.7,
-  nameParts: 1,
-  topics: 1,
-  titleWords: 0.3,
-  messages: 1,
-  locks: 0.3,
-  values: 0.4,
-  headline: 0.05,
-  title: 0.1,
-  blamed: 0.1,
-  guiltyFile: 0.2,
-  guiltyDirectory: 0.2,
-  slabCache: 0.1,
-  build: 0.1,
-  period: 0.8,
-};
+/** A profile's term number `at`, which is rare enough to be indexed. */
+type IndexEntry = { token: number; at: number; weight: number; field: Field };
 
-/** A profile's term number `at`, which `share` of the training reports hold. */
-type IndexEntry = { token: number; at: number; share: number; weight: number; importance: number };
+/** For each term, the share of the training items that hold it: of the index's kind, and of the profile's own. */
+type LookUp = { profile: Profile; entries: IndexEntry[]; shares: Float64Array; ownShares: Float64Array };
 
 const NO_POSTING: Posting = { count: 0, bugs: [], weights: [] };
 
 /**
- * An inverted index over the rare tokens of bugs, which are known by number. The command line keeps it whole in
- * memory. The server keeps one row per token, and loads only the rows for the crash at hand.
+ * An inverted index over the rare tokens of one kind of item. It calls them all bugs, and knows them by number. The
+ * command line keeps it whole in memory. The server keeps one row per token, and loads only those that it needs.
  */
 export class TokenIndex {
   /** Each bug's running total while a shortlist is drawn, and otherwise 0. */
   private overlaps = new Float64Array(0);
   /** A profile is looked up and then added, so its entries are wanted several times in a row. */
-  private latest?: { profile: Profile; entries: IndexEntry[] };
+  private latest?: LookUp;
+
+  readonly postings = new Map<number, Posting>();
+  /** Those that some kind of query looks up here. */
+  private readonly fields: Field[];
 
   constructor(
-    readonly postings: Map<number, Posting> = new Map(),
+    readonly kind: Kind,
     /** How many bugs the whole index holds. */
     public size = 0,
-    private readonly rarity: Rarity = trainedRarity(),
-  ) {}
+    private readonly rarities: Rarities = trainedRarities(),
+  ) {
+    const wanted = KINDS.flatMap((other) => Object.keys(PAIRINGS[pairingOf(kind, other)].shortlist));
+    this.fields = FIELDS.filter((field) => wanted.includes(COUNTED_AS[field] ?? field));
+  }
 
   /** The tokens whose postings `add`, `shortlist` and `localRarity` need for this profile. */
   tokensFor(profile: Profile): number[] {
-    return this.entries(profile).map(({ token }) => token);
+    return unique(this.entries(profile).map(({ token }) => token));
   }
 
   add(bug: number, profile: Profile): void {
     this.size++;
-    for (const { token, weight } of this.entries(profile)) {
+    for (const { token, weight, field } of this.entries(profile)) {
+      if (COUNTED_AS[field]) continue;
       const posting = this.postings.get(token) ?? { count: 0, bugs: [], weights: [] };
       if (posting.count++ === 0) this.postings.set(token, posting);
       posting.bugs.push(bug);
@@ -87,9 +75,9 @@ export class TokenIndex {
   /** Takes the profile that the bug was added with. */
   remove(bug: number, profile: Profile): void {
     this.size--;
-    for (const { token } of this.entries(profile)) {
+    for (const { token, field } of this.entries(profile)) {
       const posting = this.postings.get(token);
-      if (!posting) continue;
+      if (!posting || COUNTED_AS[field]) continue;
       posting.count--;
       const at = posting.bugs.indexOf(bug);
       if (at < 0) continue;
@@ -101,7 +89,10 @@ export class TokenIndex {
   /** The bugs that share most rare tokens with the profile, best first. */
   shortlist(profile: Profile, size = SHORTLIST_SIZE): Shortlisted[] {
     const found: number[] = [];
-    for (const { token, weight, importance } of this.entries(profile)) {
+    const importances = PAIRINGS[pairingOf(kindOf(profile), this.kind)].shortlist;
+    for (const { token, weight, field } of this.entries(profile)) {
+      const importance = importances[field];
+      if (!importance) continue;
       const { bugs, weights } = this.postings.get(token) ?? NO_POSTING;
       const scale = (weight * importance) / WEIGHT_SCALE;
       for (let at = 0; at < bugs.length; at++) {
@@ -124,13 +115,16 @@ export class TokenIndex {
 
   /** How rare each of the profile's terms is here. A frame that is new since training may be everywhere by now. */
   localRarity(profile: Profile): Float32Array {
-    const rarities = new Float32Array(profile.terms.length);
-    tokensOf(profile).forEach((token, at) => {
-      rarities[at] = -Math.log(this.rarity.share(token));
-    });
-    for (const { token, at, share } of this.entries(profile)) {
+    const { entries, ownShares, shares } = this.lookUp(profile);
+    const local = shares.slice();
+    for (const { token, at } of entries) {
       const { count } = this.postings.get(token) ?? NO_POSTING;
-      rarities[at] = -Math.log((count + share * PRIOR_REPORTS) / (this.size + PRIOR_REPORTS));
+      local[at] = (count + (shares[at] as number) * PRIOR_REPORTS) / (this.size + PRIOR_REPORTS);
+    }
+    const rarities = new Float32Array(local.length);
+    for (let at = 0; at < local.length; at++) {
+      // A word that every commit message holds is not telling just because few crashes do.
+      rarities[at] = -Math.log(Math.max(local[at] as number, ownShares === shares ? 0 : (ownShares[at] as number)));
     }
     return rarities;
   }
@@ -142,19 +136,24 @@ export class TokenIndex {
   }
 
   private entries(profile: Profile): IndexEntry[] {
-    if (this.latest?.profile === profile) return this.latest.entries;
+    return this.lookUp(profile).entries;
+  }
+
+  private lookUp(profile: Profile): LookUp {
+    if (this.latest?.profile === profile) return this.latest;
     const tokens = tokensOf(profile);
+    const [own, theirs] = [this.rarities[kindOf(profile)], this.rarities[this.kind]];
+    const shares = theirs.shares(tokens);
+    const ownShares = own === theirs ? shares : own.shares(tokens);
     const entries: IndexEntry[] = [];
-    for (const [name, importance] of Object.entries(FIELD_IMPORTANCE)) {
-      const field = FIELD[name as Field];
-      for (let at = profile.starts[field] as number; at < (profile.starts[field + 1] as number); at++) {
-        const token = tokens[at] as number;
-        const share = this.rarity.share(token);
-        if (share <= MOST_COMMON_SHARE)
-          entries.push({ token, at, share, weight: profile.weights[at] as number, importance });
+    for (const field of this.fields) {
+      const end = profile.starts[FIELD[field] + 1] as number;
+      for (let at = profile.starts[FIELD[field]] as number; at < end; at++) {
+        if (Math.max(shares[at] as number, ownShares[at] as number) > MOST_COMMON_SHARE) continue;
+        entries.push({ token: tokens[at] as number, at, weight: profile.weights[at] as number, field });
       }
     }
-    this.latest = { profile, entries };
-    return entries;
+    this.latest = { profile, entries, shares, ownShares };
+    return this.latest;
   }
 }

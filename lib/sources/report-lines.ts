@@ -6,6 +6,7 @@ import type { InputFile } from "@/lib/input/input-file";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
 import type { OpenedInput, Rejection } from "@/lib/input/open-paths";
 import type { InputLine } from "@/lib/input/split-lines";
+import { KINDS } from "@/lib/similarity/specimen";
 import { decodeText } from "@/lib/text/decode";
 
 function toDate(text: string, context: z.RefinementCtx): Date | null {
@@ -35,6 +36,19 @@ export const reportLine = z.object(
 
 export type ReportLine = z.infer<typeof reportLine>;
 
+export const matchLine = z.object(
+  {
+    ...reportLine.omit({ report: true }).shape,
+    kind: z.enum(KINDS, 'must be "crash", "patch" or "words"'),
+    text: z.string("must be the crash, the commit message or the description"),
+    diff: z.string("must be a string").nullish(),
+    ask: z.boolean("must be true or false").nullish(),
+  },
+  'Each line must be one JSON object with "id", "kind" and "text".',
+);
+
+export type MatchLine = z.infer<typeof matchLine>;
+
 /** Returns the line, the reason why it cannot be read, or null when it is blank. */
 function readLine<Line>({ bytes, tooLong }: InputLine, schema: z.ZodType<Line>): Line | string | null {
   if (tooLong) return `The line is over the limit of ${formatBytes(LIMITS.itemBytes)}.`;
@@ -53,11 +67,11 @@ function wrongFormat(file: InputFile): string | null {
   const head = file.headText.trimStart();
   if (/^\[\s*\{/.test(head)) return "This is one JSON array. Give one object a line: jq -c '.[]' converts it.";
   if (head.includes('{"') || /^\{.*\}/m.test(head) || !head) return null;
-  return 'This is not JSON Lines. Give one object a line, with "id" and "report".';
+  return "This is not JSON Lines. Give one object a line.";
 }
 
-/** The input of `oopsdesk dedup`. A line that cannot be used is reported, and the rest are still read. */
-export async function* readReportLines<Line extends ReportLine = ReportLine>(
+/** The input of `oopsdesk dedup` or `match`. A line that cannot be used is reported, and the rest are still read. */
+export async function* readReportLines<Line extends Pick<ReportLine, "id"> = ReportLine>(
   inputs: AsyncIterable<OpenedInput>,
   schema = reportLine as z.ZodType as z.ZodType<Line>,
 ): AsyncGenerator<{ line: Line } | { rejection: Rejection }> {

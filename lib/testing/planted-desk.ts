@@ -56,6 +56,8 @@ export async function plantDesk(
   });
   await call("POST", `${cluster}/candidates/${submitted.postingId}/verdicts`, { verdict: "helpful", note, minutes: 4 });
   await call("PUT", `/postings/${postingId}/comments`, { patchNumber: 1, line: 1, text: note });
+  await call("PUT", `/clusters/${otherId}/likely-fixes/${postingId}`, { answer: "rejected" });
+  await call("PUT", `/series/${postingId}/rivals/${submitted.postingId}`, { answer: "accepted" });
   await call("POST", `/postings/${postingId}/reviews`, { outcome: "changes_requested", minutes: 7, note });
   const finding = await call("POST", `/postings/${postingId}/findings`, {
     text: note,

@@ -44,7 +44,7 @@ export const getAnsweredSuggestions = operation({
 export const postNearest = operation({
   method: "POST",
   path: "/duplicates/nearest",
-  summary: "Find the known bugs nearest to a crash, without storing it",
+  summary: "Find the known bugs and patches nearest to a crash, a description or a diff, without storing it",
   access: "viewer",
   unaudited: true,
   readingTokens: true,

@@ -12,6 +12,7 @@ import * as gates from "./gates";
 import * as imports from "./imports";
 import * as inbox from "./inbox";
 import * as lineage from "./lineage";
+import * as matches from "./matches";
 import * as parsing from "./parsing";
 import * as privacy from "./privacy";
 import * as removal from "./removal";
@@ -40,6 +41,7 @@ export const OPERATION_GROUPS: Record<string, Record<string, Operation>> = {
   inbox,
   activity,
   duplicates,
+  matches,
   encoder,
   lineage,
   parsing,

@@ -19,7 +19,7 @@ async function dedup(paths: string[]): Promise<void> {
   for await (const { line, profile } of withProfiles(usableLines(readReportLines(openPaths(paths))))) {
     const { id, title, date, report } = line;
     const opinion = await askEncoder?.(ids.length, specimenOf({ title, date, log: report }));
-    const { query, candidates } = replay.lookUp(profile, opinion?.proposed);
+    const { query, candidates } = replay.lookUp(profile, "crash", opinion?.proposed);
     const ranked = rank(query, candidates);
     const likeliest = (opinion?.rescore(ranked) ?? ranked).slice(0, CANDIDATES_SHOWN);
     printJson({

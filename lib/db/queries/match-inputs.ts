@@ -27,15 +27,36 @@ export function matchInputs(db: Queryable, bugIds: number[]): Promise<MatchInput
     WHERE bug.id = ANY(${bugIds}::int[])`;
 }
 
-export type ReportInLog = { id: number; crash: unknown; text: string; log: Uint8Array | null };
+export type ReportInLog = { id: number; type: string; crash: unknown; text: string; log: Uint8Array | null };
 
 /** `log` is null when it is longer than `mostLogBytes`, or when it holds other reports' crashes too. */
 export function reportsInLogs(db: Queryable, reportIds: number[], mostLogBytes: number): Promise<ReportInLog[]> {
   return db.$queryRaw`
-    SELECT report.id, report.crash, report.text,
+    SELECT report.id, report.type, report.crash, report.text,
       (SELECT bytes FROM "Log" WHERE id = report."logId" AND octet_length(bytes) <= ${mostLogBytes}
         AND NOT EXISTS (SELECT FROM "Report" WHERE "logId" = report."logId" AND position > 0)) AS log
     FROM "Report" report WHERE report.id = ANY(${reportIds}::int[])`;
+}
+
+export type PatchInput = {
+  id: number;
+  seriesId: number;
+  title: string;
+  authorName: string;
+  authorAddress: string;
+  date: Date;
+  text: string;
+  diff: string;
+  isSample: boolean;
+};
+
+/** In order of their ids. Each diff is cut at `mostCharacters`, and 0 leaves it unread. */
+export function patchInputs(db: Queryable, patchIds: number[], mostCharacters: number): Promise<PatchInput[]> {
+  return db.$queryRaw`
+    SELECT patch.id, posting."seriesId", patch.title, patch."authorName", patch."authorAddress", posting."postedAt" AS date,
+      patch."commitMessage" AS text, substr(patch.diff, 1, ${mostCharacters}::int) AS diff, series."isSample"
+    FROM "Patch" patch JOIN "Posting" posting ON posting.id = patch."postingId" JOIN "Series" series ON series.id = posting."seriesId"
+    WHERE patch.id = ANY(${patchIds}::int[]) ORDER BY patch.id`;
 }
 
 /** Bugs with a fix that may be the same commit as a fix of one of these. */

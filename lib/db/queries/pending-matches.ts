@@ -21,6 +21,7 @@ export async function finishMatching(db: Queryable, done: PendingMatch[]): Promi
 export async function restartMatching(db: Queryable): Promise<void> {
   await db.$executeRaw`DELETE FROM "SimilarityToken"`;
   await db.$executeRaw`DELETE FROM "BugSignature"`;
+  await db.$executeRaw`DELETE FROM "PatchSignature"`;
   await db.$executeRaw`
     INSERT INTO "PendingMatch" ("bugId", "firstSeenAt") SELECT id, "firstSeenAt" FROM "Bug" ON CONFLICT DO NOTHING`;
 }

@@ -1,4 +1,4 @@
-import type { Queryable, SimilarityToken } from "../client";
+import { Prisma, type Queryable, type SimilarityToken } from "../client";
 
 // Plain SQL, because Prisma turns a list of thousands of ids into as many parameters.
 
@@ -10,15 +10,17 @@ export async function tokenRows(db: Queryable, tokens: number[]): Promise<Simila
   return JSON.parse(result?.rows ?? "[]");
 }
 
-export type SignatureRow = { bugId: number; profile: Uint8Array; fingerprint: string; isSample: boolean };
+export type SignatureRow = { id: number; profile: Uint8Array; fingerprint: string; isSample: boolean };
 
-export function signatureRows(db: Queryable, bugIds: number[]): Promise<SignatureRow[]> {
-  return db.$queryRaw`
-    SELECT signature.* FROM unnest(${bugIds}::int[]) AS wanted(id),
-    LATERAL (SELECT * FROM "BugSignature" WHERE "bugId" = wanted.id OFFSET 0) AS signature`;
+export function signatureRows(db: Queryable, of: "bugs" | "patches", ids: number[]): Promise<SignatureRow[]> {
+  const row =
+    of === "bugs"
+      ? Prisma.sql`SELECT profile, fingerprint, "isSample" FROM "BugSignature" WHERE "bugId" = wanted.id`
+      : Prisma.sql`SELECT profile, '' AS fingerprint, "isSample" FROM "PatchSignature" WHERE "patchId" = wanted.id`;
+  return db.$queryRaw`SELECT * FROM unnest(${ids}::int[]) AS wanted(id), LATERAL (${row} OFFSET 0) AS signature`;
 }
 
 /** Each new bug rewrites rows of the index, and the embedded database never reclaims the old ones by itself. */
 export async function tidyIndex(db: Queryable): Promise<void> {
-  await db.$executeRaw`VACUUM (ANALYZE) "SimilarityToken", "PendingMatch", "Suggestion"`;
+  await db.$executeRaw`VACUUM (ANALYZE) "SimilarityToken", "PendingMatch", "Suggestion", "FixSuggestion", "RivalSuggestion"`;
 }

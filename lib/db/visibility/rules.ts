@@ -32,6 +32,8 @@ function through(column: string, table: Prisma.ModelName, key: string, parent: "
   );
 }
 
+const ofPatch = (column = "patchId"): Rule => through(column, "Patch", "id", "postingId");
+
 function allOf(...rules: Rule[]): Rule {
   return (closed) => rules.map((rule) => rule(closed)).join(" AND ");
 }
@@ -75,6 +77,10 @@ export const ROW_RULES: Record<Prisma.ModelName, Rule> = {
   Suggestion: allOf(ofBug(), ofBug("otherBugId")),
   SkippedPair: allOf(ofBug(), ofBug("otherBugId")),
   MixedStacks: ofBug(),
+  PatchSignature: ofPatch(),
+  FixSuggestion: allOf(ofBug(), ofPatch()),
+  RivalSuggestion: allOf(ofPatch(), ofPatch("otherPatchId")),
+  MatchDecision: allOf(ofPosting(), ofBug(), ofPosting("otherPostingId")),
   Reveal: ofBug(),
   KnownCommit: everyone,
   FixPresence: everyone,

@@ -4,8 +4,8 @@ import { encoderReasons } from "@/lib/encoder/reasons";
 import { orNotFound } from "@/lib/errors";
 import { type ClusterRef, requireCluster } from "@/lib/services/clusters/find-cluster";
 import { type AlignedStacks, alignCrashes } from "@/lib/similarity/align";
-import { type Reason, reasonsFor } from "@/lib/similarity/reasons";
-import { type BugSighting, fixNoteOf, loadSightings, sharedFixReasons } from "./describe-suggestions";
+import type { Reason } from "@/lib/similarity/reasons";
+import { type BugSighting, fixNoteOf, loadSightings, reasonsForBugs, sharedFixReasons } from "./describe-suggestions";
 import { StoredIndex } from "./stored-index";
 
 export type ComparedSide = {
@@ -52,7 +52,7 @@ async function bestMatch(db: Queryable, left: ClusterRef, right: ClusterRef): Pr
   const index = await StoredIndex.open(db);
   const [signature] = await index.signaturesOf([left.leadBugId]);
   const proposed = right.bugIds.slice(0, MOST_BUGS_SCORED);
-  const ranked = signature ? await index.rank(signature.profile, { except: left.leadBugId, proposed }) : [];
+  const ranked = signature ? await index.rankBugs(signature.profile, { except: left.leadBugId, proposed }) : [];
   const best = ranked.find(({ bug }) => proposed.includes(bug));
   const bugIds = [left.leadBugId, best?.bug ?? right.leadBugId];
   return { bugIds, probability: best?.probability ?? null, rankerProbability: null, basis: null, sharedFix: null };
@@ -96,7 +96,7 @@ export async function compareClusters(db: Queryable, id: number, otherId: number
     reasons: [
       ...sharedFixReasons({ basis: basis ?? "ranker", sharedFix }),
       ...encoderReasons({ probability, rankerProbability }),
-      ...reasonsFor(ours, theirs),
+      ...reasonsForBugs(ours, theirs),
     ],
     fixNote: fixNoteOf(left, right),
     stacks: alignCrashes(ours.crash, theirs.crash),

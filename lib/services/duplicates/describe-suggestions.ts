@@ -7,8 +7,9 @@ import { isOpen } from "@/lib/identity/cluster-status";
 import { describeCommit } from "@/lib/identity/commit";
 import { BLANKET_FIX_BUGS } from "@/lib/identity/evidence";
 import { storedCrash } from "@/lib/services/import/parsed-columns";
-import { type Reason, reasonsFor } from "@/lib/similarity/reasons";
-import type { Sighting } from "@/lib/similarity/specimen";
+import { reasonsBetween } from "@/lib/similarity/prose-reasons";
+import type { Reason } from "@/lib/similarity/reasons";
+import { type Sighting, type Specimen, writtenSpecimen } from "@/lib/similarity/specimen";
 import { countOf } from "@/lib/text/count";
 import { DAY_MS } from "@/lib/text/dates";
 
@@ -24,7 +25,8 @@ export type SuggestionView = {
   other: Cluster;
 };
 
-export type BugSighting = Sighting & { id: number; reportId: number | null };
+/** `words` is the text of a bug that was reported in words. */
+export type BugSighting = Sighting & { id: number; reportId: number | null; words?: string };
 
 /** Below this a suggestion shows on its cluster's page, but asks for nobody's time. */
 export const QUEUE_PROBABILITY = 0.2;
@@ -36,14 +38,29 @@ export async function loadSightings(db: Queryable, bugIds: number[]): Promise<Ma
   const bugs = await matchInputs(db, unique(bugIds));
   const reports = await db.report.findMany({
     where: { id: { in: bugs.map((bug) => bug.primaryReportId).filter(isPresent) } },
-    select: { id: true, crash: true },
+    select: { id: true, crash: true, type: true },
   });
+  const described = reports.filter(({ type }) => type === "described").map(({ id }) => id);
+  const texts = described.length
+    ? await db.report.findMany({ where: { id: { in: described } }, select: { id: true, text: true } })
+    : [];
   const crashes = new Map(reports.map((report) => [report.id, storedCrash(report)]));
   return new Map(
     bugs.map(({ id, title, date, primaryReportId: reportId }) => {
-      return [id, { id, title, date, reportId, crash: (reportId !== null && crashes.get(reportId)) || null }];
+      const words = texts.find((report) => report.id === reportId)?.text;
+      return [id, { id, title, date, reportId, words, crash: (reportId !== null && crashes.get(reportId)) || null }];
     }),
   );
+}
+
+/** Enough of a specimen to give reasons with. */
+export function sightedSpecimen({ title, date, crash, words }: BugSighting): Specimen {
+  if (words !== undefined) return writtenSpecimen("words", { title, date, text: words });
+  return { kind: "crash", title, date, crash: crash && { ...crash, text: "" }, context: "", files: [] };
+}
+
+export function reasonsForBugs(a: BugSighting, b: BugSighting): Reason[] {
+  return reasonsBetween(sightedSpecimen(a), sightedSpecimen(b));
 }
 
 /** What it would mean for the unresolved one of two clusters if they were one bug. */
@@ -90,7 +107,7 @@ export async function describeSuggestions(db: Queryable, suggestions: OpenSugges
     const [ours, theirs] = [sightings.get(bugId), sightings.get(otherBugId)];
     // Someone may have merged one of them since the list was read.
     if (!cluster || !other || !ours || !theirs) return [];
-    const reasons = [...sharedFixReasons(suggestion), ...encoderReasons(suggestion), ...reasonsFor(ours, theirs)];
+    const reasons = [...sharedFixReasons(suggestion), ...encoderReasons(suggestion), ...reasonsForBugs(ours, theirs)];
     const isLikely = suggestion.basis !== "ranker" || suggestion.probability >= QUEUE_PROBABILITY;
     return { ...suggestion, reasons, fixNote: isLikely ? fixNoteOf(cluster, other) : null, cluster, other };
   });

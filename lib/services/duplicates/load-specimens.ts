@@ -1,8 +1,8 @@
-import { isPresent } from "@/lib/collections";
+import { isPresent, unique } from "@/lib/collections";
 import type { Queryable } from "@/lib/db/client";
-import { type MatchInput, reportsInLogs } from "@/lib/db/queries/match-inputs";
+import { type MatchInput, matchInputs, patchInputs, reportsInLogs } from "@/lib/db/queries/match-inputs";
 import { storedCrash } from "@/lib/services/import/parsed-columns";
-import { type Specimen, specimenOf } from "@/lib/similarity/specimen";
+import { DIFF_CHARACTERS, type Specimen, specimenOf, writtenSpecimen } from "@/lib/similarity/specimen";
 import { decodeText } from "@/lib/text/decode";
 
 /** Of a longer log only the crash's own lines are compared. */
@@ -14,8 +14,20 @@ export async function loadSpecimens(db: Queryable, bugs: MatchInput[]): Promise<
   return bugs.map(({ title, date, primaryReportId }) => {
     const report = reports.find(({ id }) => id === primaryReportId);
     if (!report) return specimenOf({ title, date, crash: null, log: "" });
+    if (report.type === "described") return writtenSpecimen("words", { title, date, text: report.text });
     const stored = storedCrash(report);
     const crash = stored && { ...stored, text: report.text, startLine: report.log ? stored.startLine : 1 };
     return specimenOf({ title, date, crash, log: report.log ? decodeText(report.log) : report.text });
   });
+}
+
+export async function bugSpecimens(db: Queryable, bugIds: number[]): Promise<Map<number, Specimen>> {
+  const bugs = bugIds.length > 0 ? await matchInputs(db, unique(bugIds)) : [];
+  const specimens = bugs.length > 0 ? await loadSpecimens(db, bugs) : [];
+  return new Map(bugs.map(({ id }, at) => [id, specimens[at] as Specimen]));
+}
+
+export async function patchSpecimens(db: Queryable, patchIds: number[]): Promise<Map<number, Specimen>> {
+  const patches = patchIds.length > 0 ? await patchInputs(db, unique(patchIds), DIFF_CHARACTERS) : [];
+  return new Map(patches.map((patch) => [patch.id, writtenSpecimen("patch", patch)]));
 }

@@ -2,12 +2,13 @@ import { insertRows } from "@/lib/db/bulk";
 import type { Database, PendingMatch, Queryable, Suggestion } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
 import { type MatchInput, matchInputs } from "@/lib/db/queries/match-inputs";
+import { type NewFixSuggestion, replaceFixesOfBugs } from "@/lib/db/queries/match-results";
 import { finishMatching } from "@/lib/db/queries/pending-matches";
 import { dropUnanswered } from "@/lib/db/queries/suggestions";
 import type { Opinion } from "@/lib/encoder/embedding-index";
 import { encoderOpinions } from "@/lib/services/encoder/opinions";
-import { type Profile, profileOf } from "@/lib/similarity/profile";
-import { MODEL_VERSION } from "@/lib/similarity/rank";
+import { kindOf, type Profile, profileOf } from "@/lib/similarity/profile";
+import { MODEL_VERSION, type Ranked } from "@/lib/similarity/rank";
 import { loadSpecimens } from "./load-specimens";
 import { checkStacks } from "./mixed-stacks";
 import { type SharedFix, sharedFixesOf } from "./shared-fixes";
@@ -19,9 +20,15 @@ export const INDEX_LOCK = "similarity";
 
 const MOST_PER_BUG = 10;
 const LEAST_PROBABILITY = 0.03;
+const LEAST_FOR_PATCHES = 0.1;
 /** For each kind of shared fix: how many of the other bugs to suggest, and the least priority that they get. */
 const SHARED_FIX = { posted_fix: { most: 3, priority: 0.9 }, blanket_fix: { most: 1, priority: 0.2 } };
 const MOST_SHARING_SCORED = 200;
+
+/** Enough for a fix in many versions. Pages show fewer, and from a higher probability. */
+export function likeliest(ranked: Ranked[]): Ranked[] {
+  return ranked.filter(({ probability }) => probability >= LEAST_FOR_PATCHES).slice(0, 2 * MOST_PER_BUG);
+}
 
 /** The one place where the server ranks a stored bug. */
 async function suggestByRanker(
@@ -30,7 +37,7 @@ async function suggestByRanker(
   profile: Profile,
   opinion?: Opinion,
 ): Promise<NewSuggestion[]> {
-  const ranked = await index.rank(profile, { except: bug.id, isSample: bug.isSample, proposed: opinion?.proposed });
+  const ranked = await index.rankBugs(profile, { except: bug.id, isSample: bug.isSample, proposed: opinion?.proposed });
   return (opinion?.rescore(ranked) ?? ranked)
     .slice(0, MOST_PER_BUG)
     .filter(({ probability }) => probability >= LEAST_PROBABILITY)
@@ -51,7 +58,7 @@ async function suggestByFix(index: StoredIndex, bug: MatchInput, fix: SharedFix)
   const [own] = await index.signaturesOf([bug.id]);
   if (!own || others.length === 0) return [];
   const proposed = others.slice(0, MOST_SHARING_SCORED);
-  const ranked = await index.rank(own.profile, { except: bug.id, isSample: bug.isSample, proposed });
+  const ranked = await index.rankBugs(own.profile, { except: bug.id, isSample: bug.isSample, proposed });
   const { most, priority } = SHARED_FIX[fix.basis];
   return ranked
     .filter((candidate) => proposed.includes(candidate.bug))
@@ -116,14 +123,20 @@ export async function matchBatch(db: Database, index: StoredIndex, pending: Pend
   // A changed bug's embedding is still that of its old report.
   const opinions = await encoderOpinions(
     db,
-    due.filter((bug) => !changed.has(bug)).map(({ id }) => id),
+    due.filter((bug, at) => !changed.has(bug) && kindOf(profiles[at] as Profile) === "crash").map(({ id }) => id),
   );
 
   const suggestions: NewSuggestion[] = [];
+  const likelyFixes: NewFixSuggestion[] = [];
   for (const bug of changed) await index.put(bug.id, null);
   for (const [at, bug] of due.entries()) {
     const profile = profiles[at] as Profile;
     suggestions.push(...(await suggestByRanker(index, bug, profile, opinions.get(bug.id))));
+    for (const { bug: patchId, probability } of likeliest(
+      await index.rank(profile, "patch", { isSample: bug.isSample }),
+    )) {
+      likelyFixes.push({ bugId: bug.id, patchId, probability });
+    }
     await index.put(bug.id, { profile, fingerprint: bug.fingerprint, isSample: bug.isSample });
   }
   const fixes = await sharedFixesOf(db, bugIds);
@@ -141,6 +154,7 @@ export async function matchBatch(db: Database, index: StoredIndex, pending: Pend
   return exclusively(db, INDEX_LOCK, async (tx) => {
     if (!(await index.save(tx))) return false;
     await replaceSuggestions(tx, outcome);
+    await replaceFixesOfBugs(tx, [...outcome.ranked], index.lastPatchId, likelyFixes);
     await finishMatching(tx, pending);
     return true;
   });

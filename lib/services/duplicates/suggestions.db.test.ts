@@ -94,14 +94,14 @@ describe("the job", () => {
     expect(await queue()).toEqual([]);
     await load(poll);
     expect(await queue()).toHaveLength(1);
-    expect((await readSetting(db, INDEX_STATE)).size).toBe(2);
+    expect((await readSetting(db, INDEX_STATE)).sizes.crash).toBe(2);
   });
 
   it("starts again under a new model, and keeps decisions and the record", async () => {
     const [a, b, c] = await load(read, poll, flush);
     await judge("different", a!, b!);
     const record = await rankerRecord(db);
-    await writeSetting(db, INDEX_STATE, { modelVersion: "older", size: 3, revision: 9 });
+    await writeSetting(db, INDEX_STATE, { ...INDEX_STATE.fallback, modelVersion: "older", revision: 9 });
     await drainJob(db, job);
     expect((await queue()).sort()).toEqual(
       [
@@ -110,7 +110,7 @@ describe("the job", () => {
       ].sort(),
     );
     expect(await rankerRecord(db)).toEqual(record);
-    expect((await readSetting(db, INDEX_STATE)).size).toBe(3);
+    expect((await readSetting(db, INDEX_STATE)).sizes.crash).toBe(3);
   });
 
   it("writes nothing when another worker has moved the index on", async () => {
@@ -119,7 +119,7 @@ describe("the job", () => {
     const [late, pending] = [await StoredIndex.open(db), await db.pendingMatch.findMany()];
     await drainJob(db, job);
     expect(await matchBatch(db, late, pending)).toBe(false);
-    expect((await readSetting(db, INDEX_STATE)).size).toBe(2);
+    expect((await readSetting(db, INDEX_STATE)).sizes.crash).toBe(2);
   });
 
   it("never pairs sample data with real bugs", async () => {
@@ -253,5 +253,5 @@ it("warns of mixed stacks until they are split or dismissed", async () => {
   await undoDecision(db, OPERATOR, { id: decisionId });
   await drainJob(db, job);
   expect(await mixedStacksIn(db, [id])).toHaveLength(1);
-  expect((await readSetting(db, INDEX_STATE)).size).toBe(1);
+  expect((await readSetting(db, INDEX_STATE)).sizes.crash).toBe(1);
 });

@@ -3,9 +3,9 @@ import type { Database } from "@/lib/db/client";
 import { queueForMatching } from "@/lib/db/queries/pending-matches";
 import { staleEmbeddings } from "@/lib/db/queries/stale-embeddings";
 import type { Encoder } from "@/lib/encoder/encoder";
+import { bugSpecimens } from "@/lib/services/duplicates/load-specimens";
 import { readSetting, writeSetting } from "../settings";
 import { ENCODER_STATE, type EncoderState } from "./state";
-import { storedSpecimens } from "./stored-specimens";
 
 const EMBEDDED_AT_ONCE = 32;
 const QUEUED_AT_ONCE = 2000;
@@ -25,7 +25,7 @@ export async function embedSomeBugs(db: Database, { model, embed }: Encoder): Pr
   const stale = await staleEmbeddings(db, model, EMBEDDED_AT_ONCE);
   if (stale.length === 0) return false;
   const bugIds = stale.map(({ bugId }) => bugId);
-  const specimens = await storedSpecimens(db, bugIds);
+  const specimens = await bugSpecimens(db, bugIds);
   const data = [];
   for (const { bugId, fingerprint } of stale) {
     const specimen = specimens.get(bugId);

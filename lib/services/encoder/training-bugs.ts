@@ -1,7 +1,7 @@
 import { unique } from "@/lib/collections";
 import type { Database } from "@/lib/db/client";
 import type { TrainingBug } from "@/lib/encoder/training-set";
-import { storedSpecimens } from "./stored-specimens";
+import { bugSpecimens } from "@/lib/services/duplicates/load-specimens";
 
 const BUGS_AT_ONCE = 200;
 
@@ -36,7 +36,7 @@ export async function* storedTrainingBugs(db: Database): AsyncGenerator<Training
       orderBy: { id: "asc" },
       take: BUGS_AT_ONCE,
     });
-    const specimens = await storedSpecimens(
+    const specimens = await bugSpecimens(
       db,
       bugs.map(({ id }) => id),
     );

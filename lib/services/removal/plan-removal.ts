@@ -30,6 +30,7 @@ const WORK_NAMES: Record<string, string> = {
   CandidateVerdict: "candidate judgement",
   DraftRun: "drafting run",
   Event: "note or assignment",
+  MatchDecision: "answer to a suggestion",
   Reveal: "revealing date",
 };
 

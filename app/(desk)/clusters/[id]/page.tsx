@@ -20,6 +20,7 @@ import { ClusterActions } from "./cluster-actions";
 import { Conflicts } from "./conflicts";
 import { Details, Summary } from "./details";
 import { History } from "./history";
+import { LikelyFixes } from "./likely-fixes";
 import { Lineage } from "./lineage/lineage";
 import { Maintainers } from "./maintainers";
 import { Members } from "./members";
@@ -81,6 +82,7 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
       {isMember && <MixedStacksWarning {...section} />}
       {isMember && <LikelyFixNotice {...section} />}
       {isMember && <WhereIsFix {...section} />}
+      {isMember && <LikelyFixes {...section} />}
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_21rem]">
         <div className="flex min-w-0 flex-col gap-4">
           <ReportView

@@ -32,6 +32,7 @@ import { DeskCheckPanel } from "./desk-check";
 import { Discussion } from "./discussion";
 import { FatePanel, hasFateToShow, OverruleButton } from "./fate-panel";
 import { LinkKeys } from "./link-keys";
+import { Matches } from "./matches";
 import { Patches } from "./patches";
 import { CostPanel } from "./review/cost-panel";
 import { FindingsPanel } from "./review/findings-panel";
@@ -146,6 +147,7 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
         <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_22rem]">
           <div className="flex min-w-0 flex-col gap-4">
             {hasFateToShow(fate) && <FatePanel section={section} fate={fate} kind={posting.kind} />}
+            {query.tab === "patches" && <Matches {...section} />}
             <Tabs label="This version" tabs={tabs} />
             {query.tab === "patches" && posting.kind !== "pull_request" && <DeskCheckPanel {...section} />}
             {query.tab === "patches" && (

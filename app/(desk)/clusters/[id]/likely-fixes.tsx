@@ -1,0 +1,41 @@
+import type { ReactNode } from "react";
+import { Likelihood } from "@/components/duplicates/likelihood";
+import { AnswerButtons } from "@/components/matches/answer-buttons";
+import { MatchRow, PatchLine } from "@/components/matches/match-row";
+import { Panel } from "@/components/ui/page";
+import { can } from "@/lib/services/actor";
+import { likelyFixesOf } from "@/lib/services/matches/likely-fixes";
+import type { SectionProps } from "./section";
+
+export async function LikelyFixes({ viewer: { db, actor }, cluster }: SectionProps): Promise<ReactNode> {
+  const fixes = await likelyFixesOf(db, cluster);
+  if (fixes.length === 0) return null;
+  return (
+    <Panel id="likely-fixes" flush title="May already fix it">
+      <ul className="divide-y">
+        {fixes.map(({ patch, probability, reasons }, place) => (
+          <MatchRow
+            key={patch.id}
+            reasons={reasons}
+            heading={
+              <>
+                <Likelihood probability={probability} /> <PatchLine patch={patch} />
+              </>
+            }
+            actions={
+              can(actor, "maintainer") && (
+                <AnswerButtons
+                  path={`/clusters/${cluster.id}/likely-fixes/${patch.postingId}`}
+                  subject={patch.title}
+                  accept="It is a fix"
+                  reject="Not a fix"
+                  hasKeys={place === 0}
+                />
+              )
+            }
+          />
+        ))}
+      </ul>
+    </Panel>
+  );
+}

@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { orNotFound } from "@/lib/errors";
+import { requireCluster } from "@/lib/services/clusters/find-cluster";
+import { idField } from "@/lib/services/fields";
+import { answerField, answerFix, answerRival } from "@/lib/services/matches/answer-match";
+import { bugsLikelyFixedBy, likelyFixesOf } from "@/lib/services/matches/likely-fixes";
+import { draftRivalReply, rivalsOf } from "@/lib/services/matches/rivals";
+import { operation } from "../operation";
+
+const one = z.object({ id: idField });
+
+export const getLikelyFixes = operation({
+  method: "GET",
+  path: "/clusters/{id}/likely-fixes",
+  summary: "List the patches that may already fix a cluster",
+  access: "viewer",
+  input: one,
+  run: async ({ id }, { db }) => ({ items: await likelyFixesOf(db, await requireCluster(db, id)) }),
+});
+
+export const putLikelyFix = operation({
+  method: "PUT",
+  path: "/clusters/{id}/likely-fixes/{postingId}",
+  summary: "Accept or reject a series as a cluster's fix",
+  access: "maintainer",
+  input: one.extend({ postingId: idField, answer: answerField }),
+  run: (input, { db, actor }) => answerFix(db, actor, input),
+});
+
+export const getSeriesMatches = operation({
+  method: "GET",
+  path: "/series/{id}/matches",
+  summary: "List the bugs that a series may fix, and its rivals with a drafted reply",
+  access: "viewer",
+  input: one,
+  run: async ({ id }, { db, actor }) => {
+    const posting = await db.posting.findUnique({ where: { id }, select: { seriesId: true } });
+    const { seriesId } = orNotFound(posting, `Series ${id}`);
+    const rivals = (await rivalsOf(db, seriesId)).map(async (rival) => ({
+      ...rival,
+      reply: await draftRivalReply(db, actor, rival),
+    }));
+    return { rivals: await Promise.all(rivals), bugs: await bugsLikelyFixedBy(db, seriesId) };
+  },
+});
+
+export const putRival = operation({
+  method: "PUT",
+  path: "/series/{id}/rivals/{otherId}",
+  summary: "Say whether two series are for the same bug",
+  access: "maintainer",
+  input: one.extend({ otherId: idField, answer: answerField }),
+  run: (input, { db, actor }) => answerRival(db, actor, input),
+});

@@ -1,0 +1,101 @@
+import { expect, it } from "vitest";
+import { STORIES, type Story } from "@/lib/testing/bug-stories";
+import { pastedSpecimen } from "./pasted";
+import { profileOf } from "./profile";
+import { reasonsBetween } from "./prose-reasons";
+import { rank } from "./rank";
+import { Replay } from "./replay";
+import { canBeRivals } from "./rivalry";
+import { specimenOf, writtenSpecimen } from "./specimen";
+
+// Fails when a change to the features, the parser or the trees makes the ranker worse at what it is for.
+
+type Part = keyof Story;
+
+function specimen(story: Story, part: Part, isDated = true) {
+  const { title, text, diff } = story[part];
+  const date = isDated ? new Date(story[part].date) : null;
+  if (part === "crash" || part === "duplicate") return specimenOf({ title, date, log: text });
+  return writtenSpecimen(diff ? "patch" : "words", { title, date, text, diff });
+}
+
+/** For each story, the probability of its own `known` part, and the highest of any other story's. */
+function probabilities(asked: Part, known: Part, isDated: boolean) {
+  const replay = new Replay();
+  const items = STORIES.map((story) => specimen(story, known));
+  for (const item of items) replay.add(profileOf(item));
+  return STORIES.map((story, at) => {
+    const { query, candidates } = replay.lookUp(profileOf(specimen(story, asked, isDated)), items[0].kind);
+    const ranked = rank(query, candidates);
+    const best = (isOwn: boolean) => ranked.find(({ bug }) => (bug === at) === isOwn)?.probability ?? 0;
+    return { own: best(true), other: best(false) };
+  });
+}
+
+it.each<[Part, Part, boolean, number]>([
+  ["duplicate", "crash", true, 0.6],
+  ["duplicate", "crash", false, 0.5],
+  ["fix", "crash", true, 0.7],
+  ["rival", "crash", true, 0.5],
+  ["words", "crash", true, 0.5],
+  ["words", "crash", false, 0.3],
+  ["crash", "fix", true, 0.5],
+  ["rival", "fix", true, 0.6],
+  ["rival", "fix", false, 0.5],
+  ["fix", "words", true, 0.3],
+])("a %s finds its own %s (dated: %s), and none that only shares USB plumbing", (asked, known, isDated, least) => {
+  const found = probabilities(asked, known, isDated);
+  expect(Math.min(...found.map(({ own }) => own))).toBeGreaterThan(least);
+  expect(Math.max(...found.map(({ other }) => other))).toBeLessThan(0.15);
+});
+
+it.each<Part>(["crash", "fix"])(
+  "another patch to the same file in the same week is not taken for the %s's",
+  (known) => {
+    expect(Math.max(...probabilities("bystander", known, true).map(({ own }) => own))).toBeLessThan(0.2);
+  },
+);
+
+const [story] = STORIES;
+
+it("gives reasons that a person can check", () => {
+  const reasons = (a: Part, b: Part) => reasonsBetween(specimen(story, a), specimen(story, b)).map(({ text }) => text);
+  expect(reasons("crash", "fix")).toEqual(
+    expect.arrayContaining([
+      "it changes wombat_disconnect, in the free stack",
+      "posted 4 days after the bug was first seen",
+    ]),
+  );
+  expect(reasons("rival", "fix").slice(0, 3)).toEqual([
+    "the same Fixes: commit, 1111abc",
+    "both change wombat_disconnect",
+    "their hunks overlap",
+  ]);
+  expect(reasons("words", "crash")).toContain("it names wombat_read, from the report");
+});
+
+it("does not see who found or wrote a patch", () => {
+  const credited = `${story.fix.text}\nReported-by: syzbot+12@example.org\nSigned-off-by: Ada <ada@example.org>\nLink: https://example.org/1`;
+  const profile = (text: string) => profileOf(writtenSpecimen("patch", { text, diff: story.fix.diff }));
+  expect(profile(credited)).toEqual(profile(story.fix.text));
+});
+
+it("reads a pasted mail, a bare diff and a description", () => {
+  const mail = `Received: by example.org\nSubject: [PATCH v2] ${story.fix.title}\n\n${story.fix.text}\n---\n${story.fix.diff}`;
+  expect(pastedSpecimen(mail, null)).toMatchObject({ kind: "patch", title: story.fix.title, files: { length: 1 } });
+  expect(pastedSpecimen(story.fix.diff!, null)).toMatchObject({ kind: "patch", title: "" });
+  expect(pastedSpecimen("It hangs\non resume", null)).toMatchObject({
+    kind: "words",
+    title: "It hangs",
+    context: "on resume",
+  });
+});
+
+it("takes no repost, joint work or follow-up for a rival", () => {
+  const ada = { ...story.fix, authorName: "Ada Author", authorAddress: "ada@example.org" };
+  const bo = { ...story.rival, authorName: "Bo Builder", authorAddress: "bo@example.org" };
+  expect(canBeRivals(ada, bo)).toBe(true);
+  expect(canBeRivals(ada, { ...ada, authorName: "Author, Ada", authorAddress: "ada@work.example" })).toBe(false);
+  expect(canBeRivals(ada, { ...bo, text: "Co-developed-by: Ada Author <ada@example.org>" })).toBe(false);
+  expect(canBeRivals(ada, { ...bo, text: `Fixes: 0123456789ab ("${ada.title}")` })).toBe(false);
+});
