@@ -34,6 +34,6 @@ test("goes from a pasted description to a fix and its rival, and answers by key"
   await rivals.getByRole("button", { name: "Draft a reply" }).click();
   await expect(page.getByLabel("Mail text")).toHaveValue(/lore\.kernel\.org\/all\/ada@example\.org/);
   await page.keyboard.press("Escape");
-  await page.keyboard.press("y");
+  await page.keyboard.press("s");
   await expect(rivals).toContainText("Same bug, says");
 });

@@ -30,7 +30,7 @@ export function AnswerButtons({ path, subject, accept, reject, hasKeys }: Props)
     });
   };
   const answers = [
-    { keys: "y", label: accept, run: answerWith("accepted", accept) },
+    { keys: "s", label: accept, run: answerWith("accepted", accept) },
     { keys: "d", label: reject, run: answerWith("rejected", reject) },
   ];
   useShortcuts(
