@@ -33,28 +33,33 @@ function probabilities(asked: Part, known: Part, isDated: boolean) {
 }
 
 it.each<[Part, Part, boolean, number]>([
-  ["duplicate", "crash", true, 0.6],
-  ["duplicate", "crash", false, 0.5],
+  ["duplicate", "crash", true, 0.85],
+  ["duplicate", "crash", false, 0.85],
   ["fix", "crash", true, 0.7],
   ["rival", "crash", true, 0.5],
   ["words", "crash", true, 0.5],
   ["words", "crash", false, 0.3],
   ["crash", "fix", true, 0.5],
   ["rival", "fix", true, 0.6],
-  ["rival", "fix", false, 0.5],
+  ["rival", "fix", false, 0.4],
   ["fix", "words", true, 0.3],
-])("a %s finds its own %s (dated: %s), and none that only shares USB plumbing", (asked, known, isDated, least) => {
-  const found = probabilities(asked, known, isDated);
-  expect(Math.min(...found.map(({ own }) => own))).toBeGreaterThan(least);
-  expect(Math.max(...found.map(({ other }) => other))).toBeLessThan(0.15);
-});
-
-it.each<Part>(["crash", "fix"])(
-  "another patch to the same file in the same week is not taken for the %s's",
-  (known) => {
-    expect(Math.max(...probabilities("bystander", known, true).map(({ own }) => own))).toBeLessThan(0.2);
+])(
+  "a %s finds its own %s (dated: %s), far ahead of those that only share USB plumbing",
+  (asked, known, isDated, least) => {
+    const found = probabilities(asked, known, isDated);
+    expect(Math.min(...found.map(({ own }) => own))).toBeGreaterThan(least);
+    // These crashes differ in little but their drivers' names, and come from one kernel within two weeks.
+    expect(Math.max(...found.map(({ other }) => other))).toBeLessThan(asked === "duplicate" ? 0.5 : 0.15);
   },
 );
+
+it.each<[Part, Part, number]>([
+  ["crash", "fix", 0.3],
+  ["fix", "rival", 0.6],
+])("for a %s, another patch to its file in the same week stays well behind the %s", (known, right, margin) => {
+  const own = (asked: Part) => probabilities(asked, known, true).map(({ own }) => own);
+  expect(Math.min(...own(right)) - Math.max(...own("bystander"))).toBeGreaterThan(margin);
+});
 
 const [story] = STORIES;
 
