@@ -171,19 +171,18 @@ test("every list that a GET answers is paged, or is named as bounded", async () 
   expect([...unpaged].sort()).toEqual(bounded.sort());
 });
 
-test("a route that was released without pages has none unless asked, and then reaches past its cap", async () => {
+test("a list pages unasked, and reaches past what its panel shows", async () => {
   const { api, bugId } = await loadDesk();
   const run = { bugId, model: "acme", actorName: "Ada", status: "failed" } as const;
   await db.draftRun.createMany({ data: Array.from({ length: 12 }, () => run) });
-  expect(await read(api, `/clusters/${bugId}/drafts`)).toEqual({ items: expect.objectContaining({ length: 10 }) });
-  expect(await read(api, `/clusters/${bugId}/drafts?page=1`)).toMatchObject({
+  expect(await read(api, `/clusters/${bugId}/drafts`)).toMatchObject({
     items: { length: 12 },
     total: 12,
     perPage: 50,
   });
   const { candidates, ...rest } = await read(api, `/clusters/${bugId}/candidates`);
   expect(candidates).toHaveLength(2);
-  expect(Object.keys(rest)).toEqual(["testRuns", "fix", "currency"]);
+  expect(rest).toMatchObject({ page: 1, perPage: 50, totals: { candidates: 2 } });
 });
 
 test("the settings that the pages show read back as they were set", async () => {

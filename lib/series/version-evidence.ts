@@ -12,9 +12,9 @@ export type VersionFacts = {
   author: MailAddress;
   sentAt: number | null;
   version: number;
-  /** Its subject says so. Missing in facts stored by older releases. */
-  resend?: boolean;
-  isPull?: boolean;
+  /** Its subject says so. */
+  resend: boolean;
+  isPull: boolean;
   title: string;
   patchTitles: string[];
   paths: string[];

@@ -10,16 +10,10 @@ import { checkTestRun, testRunFields } from "@/lib/services/candidates/record-te
 import { submissionSchema, submitCandidate } from "@/lib/services/candidates/submit-candidate";
 import { loadTestRunLog } from "@/lib/services/candidates/test-run-log";
 import { requireCluster } from "@/lib/services/clusters/find-cluster";
-import {
-  draftingSetup,
-  listDraftRuns,
-  pageOfDraftRuns,
-  requestDraft,
-  stopDraftRun,
-} from "@/lib/services/drafting/draft-runs";
+import { draftingSetup, pageOfDraftRuns, requestDraft, stopDraftRun } from "@/lib/services/drafting/draft-runs";
 import { flagField, idField } from "@/lib/services/fields";
 import { GROWING_LINEAGE_LISTS } from "@/lib/services/lineage/cluster-lineage";
-import { askedPaging, listsPaged, optionalPagingFields } from "@/lib/services/paging";
+import { listsPaged, pagingFields } from "@/lib/services/paging";
 import { readSetting, writeSetting } from "@/lib/services/settings";
 import { download, operation } from "../operation";
 
@@ -32,7 +26,7 @@ export const getClusterContext = operation({
   summary: "Fetch all that is needed to work on a cluster",
   access: "viewer",
   agents: true,
-  input: byId.extend(optionalPagingFields),
+  input: byId.extend(pagingFields),
   run: async ({ id, ...paging }, { db, actor }) => {
     const context = await loadClusterContext(db, actor, id);
     const lineage = listsPaged(context.lineage, GROWING_LINEAGE_LISTS, paging);
@@ -45,7 +39,7 @@ export const getCandidates = operation({
   path: "/clusters/{id}/candidates",
   summary: "List a cluster's candidates with their evidence",
   access: "viewer",
-  input: byId.extend(optionalPagingFields),
+  input: byId.extend(pagingFields),
   run: async ({ id, ...paging }, { db }) =>
     listsPaged(await listCandidates(db, await requireCluster(db, id)), ["candidates", "testRuns"], paging),
 });
@@ -173,12 +167,8 @@ export const getDraftRuns = operation({
   path: "/clusters/{id}/drafts",
   summary: "List a cluster's drafting runs with their steps",
   access: "viewer",
-  input: byId.extend(optionalPagingFields),
-  run: async ({ id, ...asked }, { db }) => {
-    const { bugIds } = await requireCluster(db, id);
-    const paging = askedPaging(asked);
-    return paging ? pageOfDraftRuns(db, bugIds, paging) : { items: await listDraftRuns(db, bugIds) };
-  },
+  input: byId.extend(pagingFields),
+  run: async ({ id, ...paging }, { db }) => pageOfDraftRuns(db, (await requireCluster(db, id)).bugIds, paging),
 });
 
 export const postDraftRun = operation({

@@ -7,7 +7,7 @@ import { clusterMembers } from "@/lib/services/clusters/members";
 import { findReport, listReports, readLog } from "@/lib/services/clusters/reports";
 import { decisionHistory } from "@/lib/services/decisions/history";
 import { idField } from "@/lib/services/fields";
-import { listsPaged, optionalPagingFields, pagingFields } from "@/lib/services/paging";
+import { listsPaged, pagingFields } from "@/lib/services/paging";
 import { download, operation } from "../operation";
 
 const byId = z.object({ id: idField });
@@ -35,7 +35,7 @@ export const getCluster = operation({
   path: "/clusters/{id}",
   summary: "Read the cluster that holds a bug, with its bugs",
   access: "visitor",
-  input: byId.extend(optionalPagingFields),
+  input: byId.extend(pagingFields),
   run: async ({ id, ...paging }, { db }) => {
     const cluster = await requireCluster(db, id);
     return listsPaged({ ...cluster, bugs: await clusterMembers(db, cluster) }, ["bugs", "bugIds"], paging);

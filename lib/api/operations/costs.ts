@@ -17,7 +17,7 @@ import { costSchema, ledgerCsv, recordCost, removeCost } from "@/lib/services/co
 import { previewRefit } from "@/lib/services/costs/refit";
 import { seriesCost, seriesIdOf } from "@/lib/services/costs/series-cost";
 import { idField } from "@/lib/services/fields";
-import { itemsPaged, listsPaged, optionalPagingFields, pageFrom, pagingFields } from "@/lib/services/paging";
+import { listsPaged, pageFrom, pagingFields } from "@/lib/services/paging";
 import { readSetting } from "@/lib/services/settings";
 import { download, operation } from "../operation";
 
@@ -26,7 +26,7 @@ export const getSeriesCost = operation({
   path: "/series/{id}/cost",
   summary: "Read a series' generation and review cost",
   access: "viewer",
-  input: z.object({ id: idField, ...optionalPagingFields }),
+  input: z.object({ id: idField, ...pagingFields }),
   run: async ({ id, ...paging }, { db }) => listsPaged(await seriesCost(db, id), ["versions", "entries"], paging),
 });
 
@@ -121,10 +121,10 @@ export const getPrices = operation({
   path: "/prices",
   summary: "List token prices, in millionths for a million tokens",
   access: "viewer",
-  input: z.object(optionalPagingFields),
+  input: z.object(pagingFields),
   run: async (paging, { db }) => {
     const { currency } = await readSetting(db, COST_SETTINGS);
-    return { currency, ...itemsPaged(await listPrices(db), paging) };
+    return { currency, ...pageFrom(await listPrices(db), paging) };
   },
 });
 

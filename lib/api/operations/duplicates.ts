@@ -8,7 +8,7 @@ import { nearestBugs } from "@/lib/services/duplicates/nearest-bugs";
 import { answeredSuggestions, answerFields, rankerRecord } from "@/lib/services/duplicates/ranker-record";
 import { SKIP_DAYS, skipPair } from "@/lib/services/duplicates/skip-pair";
 import { flagField, idField } from "@/lib/services/fields";
-import { itemsPaged, optionalPagingFields, pagingFields } from "@/lib/services/paging";
+import { pageFrom, pagingFields } from "@/lib/services/paging";
 import { operation } from "../operation";
 
 const one = z.object({ id: idField });
@@ -85,8 +85,8 @@ export const getDupMails = operation({
   path: "/clusters/{id}/dup-mails",
   summary: "Draft the mails that tell syzbot about a cluster's duplicates",
   access: "viewer",
-  input: one.extend(optionalPagingFields),
-  run: async ({ id, ...paging }, { db }) => itemsPaged(await dupMailsFor(db, await requireCluster(db, id)), paging),
+  input: one.extend(pagingFields),
+  run: async ({ id, ...paging }, { db }) => pageFrom(await dupMailsFor(db, await requireCluster(db, id)), paging),
 });
 
 export const getMixedStacks = operation({
@@ -94,9 +94,9 @@ export const getMixedStacks = operation({
   path: "/clusters/{id}/mixed-stacks",
   summary: "List a cluster's bugs whose reports have clearly different stacks",
   access: "viewer",
-  input: one.extend(optionalPagingFields),
+  input: one.extend(pagingFields),
   run: async ({ id, ...paging }, { db }) =>
-    itemsPaged(await mixedStacksIn(db, (await requireCluster(db, id)).bugIds), paging),
+    pageFrom(await mixedStacksIn(db, (await requireCluster(db, id)).bugIds), paging),
 });
 
 export const putMixedStacks = operation({

@@ -4,7 +4,7 @@ import { idField } from "@/lib/services/fields";
 import { clusterLineage, GROWING_LINEAGE_LISTS } from "@/lib/services/lineage/cluster-lineage";
 import { lifetimeQuerySchema, lifetimeReport } from "@/lib/services/lineage/lifetimes";
 import { clearReveal, revealSchema, setReveal } from "@/lib/services/lineage/reveals";
-import { listsPaged, optionalPagingFields } from "@/lib/services/paging";
+import { listsPaged, pagingFields } from "@/lib/services/paging";
 import { operation } from "../operation";
 
 export const getLineage = operation({
@@ -12,7 +12,7 @@ export const getLineage = operation({
   path: "/clusters/{id}/lineage",
   summary: "Read a cluster's lineage",
   access: "viewer",
-  input: z.object({ id: idField, ...optionalPagingFields }),
+  input: z.object({ id: idField, ...pagingFields }),
   run: async ({ id, ...paging }, { db }) =>
     listsPaged(await clusterLineage(db, await requireCluster(db, id)), GROWING_LINEAGE_LISTS, paging),
 });

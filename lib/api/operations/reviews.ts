@@ -9,7 +9,7 @@ import {
   listGuidance,
   saveGuidance,
 } from "@/lib/services/guidance/guidance";
-import { itemsPaged, listsPaged, optionalPagingFields } from "@/lib/services/paging";
+import { listsPaged, pageFrom, pagingFields } from "@/lib/services/paging";
 import { listReviews, recordReview, reviewSchema, withdrawReview } from "@/lib/services/reviews/record-review";
 import { commentSchema, draftComments, saveComment } from "@/lib/services/reviews/review-comments";
 import { draftReviewReplies } from "@/lib/services/reviews/review-replies";
@@ -25,7 +25,7 @@ export const getReviews = operation({
   path: "/postings/{id}/reviews",
   summary: "List a posting's reviews",
   access: "viewer",
-  input: z.object({ id: idField, ...optionalPagingFields }),
+  input: z.object({ id: idField, ...pagingFields }),
   run: async ({ id, ...paging }, { db }) => listsPaged(await listReviews(db, id), ["reviews"], paging),
 });
 
@@ -81,8 +81,8 @@ export const getAllGuidance = operation({
   path: "/guidance",
   summary: "List the subsystems that have review guidance",
   access: "viewer",
-  input: z.object(optionalPagingFields),
-  run: async (paging, { db }) => itemsPaged(await listGuidance(db), paging),
+  input: z.object(pagingFields),
+  run: async (paging, { db }) => pageFrom(await listGuidance(db), paging),
 });
 
 export const getGuidance = operation({
@@ -90,7 +90,7 @@ export const getGuidance = operation({
   path: "/guidance/{subsystem}",
   summary: "Read a subsystem's review guidance",
   access: "viewer",
-  input: guidanceAddress.extend(optionalPagingFields),
+  input: guidanceAddress.extend(pagingFields),
   run: async ({ subsystem, version, ...paging }, { db }) => {
     const guidance = orNotFound(await findGuidance(db, subsystem, version), "That guidance");
     return listsPaged({ ...guidance, versions: await guidanceVersions(db, subsystem) }, ["versions"], paging);

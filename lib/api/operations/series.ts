@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { idField } from "@/lib/services/fields";
-import { listsPaged, optionalPagingFields, pageFrom, pagingFields } from "@/lib/services/paging";
+import { listsPaged, pageFrom, pagingFields } from "@/lib/services/paging";
 import { judgeSeriesPair, partPosting, undoVersionDecision } from "@/lib/services/series/decide-versions";
 import { getDiscussion, threadAsMbox } from "@/lib/services/series/get-discussion";
 import { comparePostings, getPatches, patchesAsMbox } from "@/lib/services/series/get-patches";
@@ -46,7 +46,7 @@ export const getSeries = operation({
   path: "/series/{id}",
   summary: "Get a series with its versions",
   access: "viewer",
-  input: byId.extend(optionalPagingFields),
+  input: byId.extend(pagingFields),
   run: async ({ id, ...paging }, { db }) =>
     listsPaged(await requireSeries(db, id), ["versions", "clusters", "decisions"], paging),
 });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { flagField, idField } from "@/lib/services/fields";
-import { askedPaging, listsPaged, optionalPagingFields } from "@/lib/services/paging";
+import { listsPaged, pagingFields } from "@/lib/services/paging";
 import { listConflicts } from "@/lib/services/sources/conflicts";
 import {
   listSources,
@@ -23,9 +23,9 @@ export const getSources = operation({
   path: "/sources",
   summary: "List the sources, and the syz-managers that report here",
   access: "admin",
-  input: z.object(optionalPagingFields),
+  input: z.object(pagingFields),
   run: async (paging, { db }) => {
-    const managers = await listManagers(db, { all: askedPaging(paging) !== null });
+    const managers = await listManagers(db, { all: true });
     return listsPaged({ sources: await listSources(db), managers }, ["sources", "managers"], paging);
   },
 });
@@ -80,7 +80,7 @@ export const getConflicts = operation({
   path: "/clusters/{id}/conflicts",
   summary: "List where sources disagree with decisions about a cluster",
   access: "viewer",
-  input: byId.extend(optionalPagingFields),
+  input: byId.extend(pagingFields),
   run: async ({ id, ...paging }, { db }) =>
     listsPaged({ conflicts: await listConflicts(db, await requireCluster(db, id)) }, ["conflicts"], paging),
 });
@@ -91,10 +91,10 @@ export const getReproducers = operation({
   summary: "List the reproducers of all bugs in a cluster",
   access: "viewer",
   agents: true,
-  input: byId.extend(optionalPagingFields),
+  input: byId.extend(pagingFields),
   run: async ({ id, ...paging }, { db }) => {
     const { bugIds } = await requireCluster(db, id);
-    const found = await listReproducers(db, bugIds, { allLogs: askedPaging(paging) !== null });
+    const found = await listReproducers(db, bugIds, { allLogs: true });
     return listsPaged(found, ["reproducers", "consoleLogs"], paging);
   },
 });

@@ -1,5 +1,6 @@
 import { rowsOf } from "../bulk";
 import type { FixSuggestion, Queryable, RivalSuggestion } from "../client";
+import { recordLikelyFixes } from "./record-events";
 
 export type NewFixSuggestion = Omit<FixSuggestion, "createdAt">;
 export type NewRivalSuggestion = Omit<RivalSuggestion, "createdAt">;
@@ -14,6 +15,10 @@ async function saveFixes(db: Queryable, found: NewFixSuggestion[]): Promise<void
     SELECT "bugId", "patchId", probability FROM ${rowsOf("FixSuggestion", found)}
     WHERE EXISTS (SELECT FROM "Bug" WHERE id = "bugId" OFFSET 0) AND EXISTS (SELECT FROM "Patch" WHERE id = "patchId" OFFSET 0)
     ON CONFLICT ("bugId", "patchId") DO UPDATE SET probability = EXCLUDED.probability`;
+  await recordLikelyFixes(
+    db,
+    found.map(({ bugId }) => bugId),
+  );
 }
 
 /** The bugs were compared with the patches up to `lastPatchId`. Later ones will find the bugs in their turn. */

@@ -48,6 +48,21 @@ export function recordCandidateEvents(db: Queryable, seriesIds: number[]): Promi
   );
 }
 
+/** From here on a suggested fix is news. */
+const LIKELY_FIX = 0.5;
+
+export function recordLikelyFixes(db: Queryable, bugIds: number[]): Promise<void> {
+  return record(
+    db,
+    Prisma.sql`
+    SELECT 'likely_fix', 'likely_fix ' || b.id || ' ' || p."seriesId", b.id, p."seriesId", NULL, '', '', NULL, NULL, NULL,
+      GREATEST(p."postedAt", b."firstSeenAt"), b."isSample"
+    FROM "FixSuggestion" f JOIN "Bug" b ON b.id = f."bugId" JOIN "Patch" patch ON patch.id = f."patchId" JOIN "Posting" p ON p.id = patch."postingId"
+    WHERE b.id = ANY(${bugIds}::int[]) AND f.probability >= ${LIKELY_FIX} AND p.kind = 'patches'
+      AND NOT EXISTS (SELECT FROM "Candidate" WHERE "bugId" = b.id AND "seriesId" = p."seriesId")`,
+  );
+}
+
 /** For replies in a bug's thread. Those to a patch in it are that patch's. */
 export function recordBugReplies(db: Queryable, mailIds: number[]): Promise<void> {
   return record(

@@ -9,8 +9,6 @@ import { reasonsBetween } from "@/lib/similarity/prose-reasons";
 import type { Reason } from "@/lib/similarity/reasons";
 import { onePerChange, type PatchSummary, patchSummaries } from "./patch-summaries";
 
-/** From here on a suggested fix is news. */
-export const LIKELY_FIX = 0.5;
 /** From here on it shows on its cluster's and its series' pages. */
 const SHOWN_FIX = 0.2;
 const MOST_SHOWN = 3;
