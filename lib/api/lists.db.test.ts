@@ -88,7 +88,14 @@ const BOUNDED: Record<string, Record<string, string>> = {
   "/postings/{id}/patches": { patches: OF_POSTING },
   "/postings/{id}/price": { precedents: "the few most alike" },
   "/postings/{id}/reviews": { patchNumbers: OF_POSTING },
-  "/reports/{id}": { altTitles: OF_CRASH, frames: OF_CRASH, locks: OF_CRASH, problems: OF_CRASH, stacks: OF_CRASH },
+  "/reports/{id}": {
+    altTitles: OF_CRASH,
+    frames: OF_CRASH,
+    locks: OF_CRASH,
+    problems: OF_CRASH,
+    stacks: OF_CRASH,
+    syzbotTitles: OF_CRASH,
+  },
   "/search": { clusters: "8; /clusters?q= has all", mail: "4", series: "5; /series?q= has all" },
   "/series/{id}": {
     likelyVersions: "from at most 300 postings",

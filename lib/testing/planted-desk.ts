@@ -55,7 +55,6 @@ export async function plantDesk(
     testRuns: [{ runs: 3, crashes: 0, controlRuns: 3, controlCrashes: 3, log: note }],
   });
   await call("POST", `${cluster}/candidates/${submitted.postingId}/verdicts`, { verdict: "helpful", note, minutes: 4 });
-  await call("PUT", `/postings/${postingId}/comments`, { patchNumber: 1, line: 1, text: note });
   await call("PUT", `/clusters/${otherId}/likely-fixes/${postingId}`, { answer: "rejected" });
   await call("PUT", `/series/${postingId}/rivals/${submitted.postingId}`, { answer: "accepted" });
   await call("POST", `/postings/${postingId}/reviews`, { outcome: "changes_requested", minutes: 7, note });
