@@ -12,6 +12,7 @@ const TEST_TONES: Record<TestResult, Tone> = {
   other_crash: "bad",
   does_not_build: "bad",
   does_not_apply: "bad",
+  could_not_test: "warn",
   not_run: "neutral",
 };
 

@@ -3,16 +3,39 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import type { Frame, Stack } from "@/lib/crash/crash";
 import { countOf } from "@/lib/text/count";
+import { FrameSource } from "./frame-source";
 
-type Props = { stack: Stack; sourceUrl: (frame: Frame) => string | null };
+type Props = {
+  stack: Stack;
+  sourceUrl: (frame: Frame) => string | null;
+  /** Given when a tree is at hand. A frame then opens its source in place. */
+  reportId?: number;
+};
 
 /** Shown from the first telling frame on; the rest unfolds. */
 const SHOWN_FRAMES = { crash: 16, other: 7 };
 /** Folding away fewer frames than this saves nothing. */
 const WORTH_FOLDING = 3;
 
-function FrameRow({ frame, url }: { frame: Frame; url: string | null }): ReactNode {
-  const place = frame.file && `${frame.file}${frame.line ? `:${frame.line}` : ""}`;
+type RowProps = { frame: Frame; url: string | null; reportId?: number };
+
+function Place({ frame: { file, line }, url, reportId }: RowProps): ReactNode {
+  if (reportId && file && line) return <FrameSource {...{ reportId, file, line, url }} />;
+  const place = file && `${file}${line ? `:${line}` : ""}`;
+  return (
+    <span className="wrap-anywhere text-muted">
+      {url ? (
+        <a href={url} target="_blank" rel="noreferrer" className="hover:text-accent hover:underline">
+          {place}
+        </a>
+      ) : (
+        place
+      )}
+    </span>
+  );
+}
+
+function FrameRow({ frame, url, reportId }: RowProps): ReactNode {
   return (
     <li
       className={clsx(
@@ -27,20 +50,12 @@ function FrameRow({ frame, url }: { frame: Frame; url: string | null }): ReactNo
         {frame.module && <span className="text-muted"> [{frame.module}]</span>}{" "}
         {frame.blamed && <Badge tone="accent">← blamed</Badge>}
       </span>
-      <span className="wrap-anywhere text-muted">
-        {url ? (
-          <a href={url} target="_blank" rel="noreferrer" className="hover:text-accent hover:underline">
-            {place}
-          </a>
-        ) : (
-          place
-        )}
-      </span>
+      <Place {...{ frame, url, reportId }} />
     </li>
   );
 }
 
-export function StackView({ stack, sourceUrl }: Props): ReactNode {
+export function StackView({ stack, sourceUrl, reportId }: Props): ReactNode {
   const { frames } = stack;
   const firstTelling = Math.max(
     0,
@@ -55,7 +70,7 @@ export function StackView({ stack, sourceUrl }: Props): ReactNode {
   const list = (part: Frame[]): ReactNode => (
     <ol className="font-mono text-xs leading-5">
       {part.map((frame, index) => (
-        <FrameRow key={index} frame={frame} url={sourceUrl(frame)} />
+        <FrameRow key={index} frame={frame} url={sourceUrl(frame)} reportId={reportId} />
       ))}
     </ol>
   );

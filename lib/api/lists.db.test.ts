@@ -26,6 +26,7 @@ const FILES = [
   "/postings/{id}/patches.mbox",
   "/postings/{id}/thread.mbox",
   "/reports/{id}/log",
+  "/reports/{id}/source",
   "/reproducers/{id}/{part}",
   "/test-runs/{id}/log",
 ];
@@ -106,6 +107,7 @@ const BOUNDED: Record<string, Record<string, string>> = {
   "/series/{id}/matches": { bugs: "the 3 likeliest", rivals: "the 3 likeliest, and those that people confirmed" },
   "/series/{id}/visibility": READERS,
   "/suggestions/record": { bands: FIXED },
+  "/tests/{id}": { runs: "one for each of at most 50 bugs", steps: "three for each run" },
   "/threads/{id}": { bugIds: "those of one thread" },
   "/postings/{id}/comments": { comments: "at most 500" },
   "/reviews/{id}/replies": { replies: "one for each patch" },
@@ -132,6 +134,7 @@ async function loadDesk() {
   const bugId = await bugIdOf(db, "lantern_peer_touch");
   const otherId = await bugIdOf(db, "lantern_queue_xmit");
   const postingId = (await db.candidate.findFirstOrThrow({ where: { bugId } })).seriesId;
+  await db.testJob.create({ data: { id: bugId, bugId, postingId, actorName: "Ada" } });
   const reportId = (await db.report.findFirstOrThrow()).id;
   const mailId = (await db.message.findFirstOrThrow({ where: { role: "reply" } })).id;
   const reviewId = (await db.review.findFirstOrThrow()).id;

@@ -57,6 +57,7 @@ const TEXTS: Record<string, unknown> = {
   paths: "net/core/demo.c",
   patch: sampleDiff(),
   revealedAt: "2025-01-01",
+  line: 1,
   minutes: 5,
   runs: 1,
   crashes: 0,

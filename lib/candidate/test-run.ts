@@ -1,3 +1,4 @@
+import { groupBy } from "@/lib/collections";
 import { countOf } from "@/lib/text/count";
 
 export type RunCount = { crashes: number; runs: number };
@@ -11,6 +12,8 @@ export type TestRun = {
   control: RunCount | null;
   /** The crash that the patched kernel gave, when it is not the one under test. */
   otherCrash?: string | null;
+  /** Why the test says nothing about the patch, such as a kernel that did not boot. */
+  problem?: string | null;
 };
 
 export const TEST_RESULT_LABELS = {
@@ -21,6 +24,7 @@ export const TEST_RESULT_LABELS = {
   other_crash: "Another crash",
   does_not_build: "Does not build",
   does_not_apply: "Does not apply",
+  could_not_test: "Could not test",
   not_run: "Not run",
 } as const;
 
@@ -55,9 +59,10 @@ function readCleanRuns(patched: RunCount, control: RunCount | null): TestReading
 }
 
 /** Reads a test run against its control. The result says nothing about whether the patch is right. */
-export function readTestRun({ applies, builds, patched, control, otherCrash }: TestRun): TestReading {
+export function readTestRun({ applies, builds, patched, control, otherCrash, problem }: TestRun): TestReading {
   if (applies === false) return { result: "does_not_apply", reason: "The patch does not apply." };
   if (builds === false) return { result: "does_not_build", reason: "The patch applies, but does not build." };
+  if (problem) return { result: "could_not_test", reason: problem };
   if (!patched?.runs) {
     const reached = builds ? "The patch builds, but no" : applies ? "The patch applies, but no" : "No";
     return { result: "not_run", reason: `${reached} run of the reproducer finished.` };
@@ -78,6 +83,7 @@ const PRECEDENCE: TestResult[] = [
   "inconclusive",
   "does_not_build",
   "does_not_apply",
+  "could_not_test",
   "not_run",
 ];
 
@@ -85,4 +91,17 @@ const PRECEDENCE: TestResult[] = [
 export function readTestRuns(runs: TestRun[]): TestReading {
   const readings = runs.map(readTestRun).sort((a, b) => PRECEDENCE.indexOf(a.result) - PRECEDENCE.indexOf(b.result));
   return readings[0] ?? { result: "not_run", reason: "Nobody has reported a test." };
+}
+
+/** A true fix stops every bug of its cluster, so one that was tried in vain leaves the answer open. */
+export function readAcrossBugs(runs: (TestRun & { bugId: number })[]): TestReading {
+  const overall = readTestRuns(runs);
+  const byBug = [...groupBy(runs, ({ bugId }) => bugId).values()].map(readTestRuns);
+  const open = byBug.find(({ result }) => !["stopped", "uncontrolled", "not_run"].includes(result));
+  if (overall.result !== "stopped" || !open) return overall;
+  const stopped = byBug.filter(({ result }) => result === "stopped").length;
+  return {
+    result: "inconclusive",
+    reason: `It stopped ${stopped} of ${byBug.length} bugs. On another: ${open.reason}`,
+  };
 }

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import type { Target } from "@/lib/runner/target";
 import { scratchRepository } from "@/lib/testing/git-repository";
 import { jsonReply, patchReply, type ScriptedReply, startModelServer } from "@/lib/testing/model-server";
 import { scratchFolder } from "@/lib/testing/scratch";
 import { type DraftRequest, draftPatch } from "./draft-loop";
 import { type DraftOverrides, readDraftSettings } from "./settings";
-import type { Target } from "./target";
 
 const KEY = "sk-test-0123456789";
 const SOURCE = "int ring_pop(struct ring *r)\n{\n\tWARN_ON(!r->used);\n\treturn broken;\n}\n";
@@ -101,7 +101,7 @@ test("a flaky control asks for more clean runs", async () => {
 
 test("a patch that hangs has not passed", async () => {
   const { outcome, steps } = await draft([HYPOTHESIS, FIX], { test: `${UNTIL_MENDED} && sleep 60`, testTimeout: 1 });
-  expect([outcome, steps.at(-1)?.summary]).toEqual(["exhausted", "Patch 1: Timed out after 1 s."]);
+  expect([outcome, steps.at(-1)?.summary]).toEqual(["exhausted", "Patch 1: The test command timed out after 1 s."]);
 });
 
 test("stops at the budget of rounds, and tests no patch twice", async () => {

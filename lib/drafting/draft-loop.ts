@@ -1,20 +1,24 @@
 import { type HidingWarning, hidingWarnings } from "@/lib/candidate/hiding";
 import { diffIdentity } from "@/lib/candidate/likeness";
 import { asCommitMessage } from "@/lib/candidate/patch-file";
-import { cleanRunsNeeded, describeCount, type RunCount, readTestRun, type TestRun } from "@/lib/candidate/test-run";
+import { describeCount, readTestRun, type TestRun } from "@/lib/candidate/test-run";
 import { isRefusal, Refusal } from "@/lib/errors";
+import type { BenchRequest, TestFiles } from "@/lib/runner/bench";
+import { readKernelFiles } from "@/lib/runner/kernel-bench";
+import { ScratchWorktree } from "@/lib/runner/scratch-worktree";
+import type { Target } from "@/lib/runner/target";
+import { Trials } from "@/lib/runner/trials";
+import { logOf } from "@/lib/runner/try-patch";
 import { parseDiff } from "@/lib/series/diff";
 import { KernelTree } from "@/lib/sources/kernel-tree";
 import { countOf } from "@/lib/text/count";
+import { EditableSource } from "./editable-source";
 import { BudgetSpent, type DraftStep, INTERRUPTED, Journal } from "./journal";
-import { ModelClient } from "./model-client";
+import { ModelClient, withoutKey } from "./model-client";
 import { askForChoice, askForHypotheses, askForPatches, type Briefing, FORMATS } from "./prompts";
 import { type ProposedPatch, readChoice, readHypotheses, readPatches } from "./replies";
-import { ScratchWorktree } from "./scratch-worktree";
-import { DRAFT_LIMITS, type DraftSettings } from "./settings";
+import type { DraftSettings } from "./settings";
 import { readStackSource } from "./stack-source";
-import type { Target } from "./target";
-import { TestBench, type TestFiles } from "./test-bench";
 
 export type DraftRequest = TestFiles & {
   target: Target;
@@ -25,6 +29,7 @@ export type DraftRequest = TestFiles & {
   /** What tests and reviewers said of earlier candidates. */
   earlierFailures?: string[];
   onStep?: (step: DraftStep) => void | Promise<void>;
+  onActivity?: BenchRequest["onActivity"];
   stop?: AbortSignal;
 };
 
@@ -35,6 +40,8 @@ export type DraftedPatch = {
   diff: string;
   warnings: HidingWarning[];
   testRun: TestRun;
+  /** The consoles of its test. */
+  log: string | null;
 };
 
 export type DraftResult = {
@@ -53,18 +60,18 @@ function orNull<Item>(items: Item[]): Item[] | null {
 }
 
 class DraftLoop {
-  private readonly bench: TestBench;
   private readonly briefing: Briefing;
   private readonly triedDiffs = new Set<string>();
-  private control: RunCount | null = null;
+  private controlOutput = "";
 
   constructor(
     private readonly request: DraftRequest,
-    private readonly worktree: ScratchWorktree,
+    private readonly source: EditableSource,
+    private readonly commit: string,
+    private readonly trials: Trials | null,
     private readonly journal: Journal,
   ) {
-    const { target, settings, guidance = null, earlierFailures = [] } = request;
-    this.bench = new TestBench(worktree, settings, target, request, request.stop);
+    const { target, guidance = null, earlierFailures = [] } = request;
     this.briefing = { report: target.text, excerpts: [], guidance, failures: [...earlierFailures] };
   }
 
@@ -76,12 +83,12 @@ class DraftLoop {
       this.journal.round = round;
       const hypothesis = await this.chooseHypothesis();
       for (const attempt of await this.proposePatches(hypothesis)) {
-        const testRun = await this.test(attempt, hypothesis);
-        if (!testRun) continue;
+        const passed = await this.test(attempt, hypothesis);
+        if (!passed) continue;
         const { subject, explanation } = attempt.proposal;
         const title = subject ?? `Fix ${this.request.target.title}`;
         const commitMessage = asCommitMessage(explanation) || asCommitMessage(hypothesis);
-        return { title, commitMessage, hypothesis, diff: attempt.diff, warnings: attempt.warnings, testRun };
+        return { title, commitMessage, hypothesis, diff: attempt.diff, warnings: attempt.warnings, ...passed };
       }
     }
     throw new BudgetSpent(`No patch worked within the budget of ${countOf(rounds, "round")}.`);
@@ -89,7 +96,7 @@ class DraftLoop {
 
   private async readSource(): Promise<void> {
     const { target, settings } = this.request;
-    const excerpts = await readStackSource(target.stacks, this.worktree, settings.limits.sourceTokens);
+    const excerpts = await readStackSource(target.stacks, this.source, settings.limits.sourceTokens);
     if (excerpts.length === 0) {
       const names = target.stacks.flatMap(({ frames }) =>
         frames.flatMap((frame) => (frame.noise ? [] : [frame.function])),
@@ -104,29 +111,29 @@ class DraftLoop {
     this.briefing.excerpts = excerpts;
     const detail = excerpts.map((one) => `${one.path}:${one.first}-${one.last} ${one.function}`).join("\n");
     const read = countOf(excerpts.length, "excerpt");
-    await this.journal.record("source", `Read ${read} at commit ${this.worktree.commit.slice(0, 12)}.`, { detail });
+    await this.journal.record("source", `Read ${read} at commit ${this.commit.slice(0, 12)}.`, { detail });
   }
 
   /** Comes before the first request: if the bug does not show here, no token is worth spending. */
   private async runControl(): Promise<void> {
-    const { build, test, limits } = this.request.settings;
-    if (!build && !test) return;
-    const { builds, count, otherCrash, timedOut, log } = await this.bench.trial(null, limits.runs);
-    let problem: string | null = null;
-    if (timedOut) problem = `The control timed out after ${limits.testTimeout} s.`;
-    else if (builds === false) problem = "The tree does not build even without a patch.";
-    else if (count?.crashes === 0)
-      problem = `The control crashed in ${describeCount(count)}, so a pass would prove nothing.`;
-    const seen = count
-      ? `The control crashed in ${describeCount(count)}${otherCrash ? `, as "${otherCrash}"` : ""}.`
-      : "The unpatched tree builds.";
-    await this.journal.record("control", problem ?? seen, { failed: problem !== null, detail: log });
+    if (!this.trials) return;
+    const control = await this.trials.runControl();
+    const { count } = control;
+    const problem =
+      control.problem ??
+      (count?.crashes === 0 ? `The control crashed in ${describeCount(count)}, so a pass would prove nothing.` : null);
+    const log = this.redacted(control.excerpt);
+    await this.journal.record("control", problem ?? control.summary, { failed: problem !== null, detail: log });
     if (problem)
       throw new Refusal(
         "invalid_input",
-        `${problem} Check the commands, the reproducer and the commit.${log && `\n${log}`}`,
+        `${problem}\nCheck the reproducer, the config and the commit.${log && `\n${log}`}`,
       );
-    this.control = count;
+    this.controlOutput = control.output;
+  }
+
+  private redacted(output: string): string {
+    return withoutKey(output, this.request.settings.model.key);
   }
 
   private async chooseHypothesis(): Promise<string> {
@@ -165,7 +172,7 @@ class DraftLoop {
     const attempts: Attempt[] = [];
     for (const [index, proposal] of proposals.entries()) {
       const name = `Patch ${index + 1}`;
-      const applied = await this.worktree.apply(proposal.edits);
+      const applied = await this.source.apply(proposal.edits);
       const files = "diff" in applied ? parseDiff(applied.diff) : [];
       const identity = diffIdentity(files);
       if ("problem" in applied || this.triedDiffs.has(identity)) {
@@ -182,23 +189,28 @@ class DraftLoop {
   }
 
   /** The test run of a patch that passed, or null after noting its failure for the next round. */
-  private async test({ proposal, name, diff }: Attempt, hypothesis: string): Promise<TestRun | null> {
-    const { build, test, limits } = this.request.settings;
-    const { control } = this;
-    if (!build && !test) return { applies: true, builds: null, patched: null, control };
-    await this.worktree.apply(proposal.edits);
-    const runs = Math.min(DRAFT_LIMITS.runs.max, Math.max(limits.runs, control ? cleanRunsNeeded(control) : 0));
-    const { builds, count, otherCrash, timedOut, log } = await this.bench.trial(diff, runs);
-    const testRun = { applies: true, builds, patched: count, control, otherCrash };
-    const reason = timedOut ? `Timed out after ${limits.testTimeout} s.` : readTestRun(testRun).reason;
-    const failed = timedOut || builds === false || Boolean(count?.crashes);
+  private async test(
+    { name, diff }: Attempt,
+    hypothesis: string,
+  ): Promise<Pick<DraftedPatch, "testRun" | "log"> | null> {
+    if (!this.trials) return { testRun: { applies: true, builds: null, patched: null, control: null }, log: null };
+    const { testRun, failed, summary: reason, excerpt, output } = await this.trials.runPatch(diff);
+    const log = this.redacted(excerpt);
     await this.journal.record("test", `${name}: ${reason}`, { failed, detail: log });
-    if (!failed) return testRun;
+    if (!failed) return { testRun, log: this.redacted(logOf(output, this.controlOutput)) };
     this.briefing.failures.push(
       `Hypothesis: ${hypothesis.slice(0, 600)}\n\n${diff.slice(0, 2500)}\nResult: ${reason}\n${log}`,
     );
     return null;
   }
+}
+
+function whyUntested(request: DraftRequest): string | null {
+  const { runner } = request.settings;
+  if (!runner) return "Tests are off here.";
+  if (runner.build || runner.test) return null;
+  const files = readKernelFiles(request);
+  return "problem" in files ? files.problem : null;
 }
 
 /** Drafts a fix in a scratch worktree. A failure that the user can act on is an outcome, with the steps taken so far. */
@@ -208,15 +220,17 @@ export async function draftPatch(request: DraftRequest): Promise<DraftResult> {
   const { steps } = journal;
   let commit: string | null = null;
   let worktree: ScratchWorktree | undefined;
+  let trials: Trials | null = null;
   try {
     const tree = await KernelTree.open(settings.tree);
     commit = await tree.resolveCommit(revision);
     if (!commit) throw new Refusal("invalid_input", `${settings.tree} has no commit ${revision}.`);
+    const untested = whyUntested(request);
+    if (settings.runner && !untested)
+      trials = await Trials.open({ ...request, tree, commit, settings: settings.runner }, request.target);
     worktree = await ScratchWorktree.create(tree, commit);
-    const patch = await new DraftLoop(request, worktree, journal).run();
-    const message = settings.test
-      ? readTestRun(patch.testRun).reason
-      : "The patch is untested: no test command is set.";
+    const patch = await new DraftLoop(request, await EditableSource.of(worktree), commit, trials, journal).run();
+    const message = untested ? `The patch is untested. ${untested}` : readTestRun(patch.testRun).reason;
     return { outcome: "drafted", message, commit, patch, steps };
   } catch (error) {
     if (error instanceof BudgetSpent)
@@ -225,6 +239,7 @@ export async function draftPatch(request: DraftRequest): Promise<DraftResult> {
     if (isRefusal(error)) return { outcome: "failed", message: error.message, commit, patch: null, steps };
     throw error;
   } finally {
+    await trials?.close();
     await worktree?.remove();
   }
 }

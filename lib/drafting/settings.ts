@@ -1,7 +1,14 @@
 import { Refusal } from "@/lib/errors";
+import {
+  type Environment,
+  type RunnerOverrides,
+  type RunnerSettings,
+  readLimits,
+  readNumber,
+  readRunnerSettings,
+  testsAreOff,
+} from "@/lib/runner/settings";
 import type { ModelSettings } from "./model-client";
-
-type Environment = Record<string, string | undefined>;
 
 /** Every number that an operator can set: `--flag` on the command line, or `variable` there and for the server. */
 export const DRAFT_LIMITS = {
@@ -35,14 +42,6 @@ export const DRAFT_LIMITS = {
     help: "hypotheses to ask for in a round",
   },
   patches: { variable: "OOPSDESK_DRAFT_PATCHES", initial: 3, min: 1, max: 9, help: "patches to ask for in a round" },
-  runs: { variable: "OOPSDESK_DRAFT_RUNS", initial: 3, min: 1, max: 100, help: "times to run the test command" },
-  testTimeout: {
-    variable: "OOPSDESK_DRAFT_TEST_TIMEOUT",
-    initial: 1800,
-    min: 1,
-    max: 86_400,
-    help: "seconds for one run of the build or test command",
-  },
 } as const;
 
 export type DraftLimits = Record<keyof typeof DRAFT_LIMITS, number>;
@@ -50,13 +49,12 @@ export type DraftLimits = Record<keyof typeof DRAFT_LIMITS, number>;
 export type DraftSettings = {
   model: ModelSettings;
   tree: string;
-  /** Shell commands. They come from the operator's flags or environment, never from a page, a report or a model. */
-  build: string | null;
-  test: string | null;
+  /** Null when tests are off. */
+  runner: RunnerSettings | null;
   limits: DraftLimits;
 };
 
-export type DraftOverrides = Partial<DraftLimits> & { tree?: string; build?: string; test?: string };
+export type DraftOverrides = Partial<DraftLimits> & RunnerOverrides & { tree?: string };
 
 /** Node's fetch gives up on a silent server after 300 s, so a longer limit could not be kept. */
 const MODEL_TIMEOUT = { variable: "OOPSDESK_MODEL_TIMEOUT", initial: 290, min: 1, max: 290 };
@@ -73,20 +71,6 @@ export function missingSettings(environment: Environment): MissingSetting[] {
   return Object.entries(REQUIRED)
     .filter(([variable]) => !environment[variable]?.trim())
     .map(([variable, meaning]) => ({ variable, meaning }));
-}
-
-export function wholeNumberIn(text: string, { min, max }: { min: number; max: number }): number | null {
-  const value = /^\d+$/.test(text.trim()) ? Number(text) : Number.NaN;
-  return value >= min && value <= max ? value : null;
-}
-
-function readNumber(
-  environment: Environment,
-  limit: { variable: string; initial: number; min: number; max: number },
-): number {
-  const value = wholeNumberIn(environment[limit.variable] || String(limit.initial), limit);
-  if (value !== null) return value;
-  throw new Refusal("invalid_input", `${limit.variable} must be a whole number from ${limit.min} to ${limit.max}.`);
 }
 
 /** No message quotes a value: a key may have been put in the wrong variable. */
@@ -119,9 +103,6 @@ export function readDraftSettings(environment: Environment, overrides: DraftOver
       `Drafting is not set up. Set:\n${needs}  OOPSDESK_MODEL_KEY: if the endpoint needs a key`,
     );
   }
-  const build = (overrides.build ?? environment.OOPSDESK_DRAFT_BUILD)?.trim() || null;
-  const test = (overrides.test ?? environment.OOPSDESK_DRAFT_TEST)?.trim() || null;
-  const names = Object.keys(DRAFT_LIMITS) as (keyof DraftLimits)[];
-  const limits = names.map((name) => [name, overrides[name] ?? readNumber(environment, DRAFT_LIMITS[name])]);
-  return { model: readModel(environment), tree, build, test, limits: Object.fromEntries(limits) };
+  const runner = testsAreOff(environment) ? null : readRunnerSettings(environment, overrides);
+  return { model: readModel(environment), tree, runner, limits: readLimits(environment, DRAFT_LIMITS, overrides) };
 }

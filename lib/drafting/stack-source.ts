@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import { functionHeading, isSameFile, plainFunctionName } from "@/lib/candidate/function-heading";
 import type { Frame, Stack } from "@/lib/crash/crash";
+import type { EditableSource } from "./editable-source";
 import { estimateTokens } from "./model-client";
-import type { ScratchWorktree } from "./scratch-worktree";
 
 /** Lines `first` to `last` of a file, counted from 1. */
 export type Excerpt = { path: string; first: number; last: number; text: string; function: string };
 
-type Sources = Pick<ScratchWorktree, "sources" | "read" | "filesDefining">;
+type Sources = Pick<EditableSource, "sources" | "read" | "filesDefining">;
 
 const MAX_FRAMES = 40;
 const MAX_FUNCTION_LINES = 240;

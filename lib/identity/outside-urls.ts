@@ -1,6 +1,10 @@
+import { type CrashedKernel, crashedRevisions } from "./crashed-revision";
+
 export type OutsideRef = { source: string; id: string };
 
 const MAINLINE = "pub/scm/linux/kernel/git/torvalds/linux.git";
+/** It has mainline's commits and tags too. */
+const STABLE = "pub/scm/linux/kernel/git/stable/linux.git";
 
 /** A bug's page on syzbot's dashboard, from its first outside id. */
 export function syzbotUrl({ source, id }: OutsideRef): string | null {
@@ -11,15 +15,22 @@ export function mainlineCommitUrl(hash: string): string {
   return `https://git.kernel.org/linus/${encodeURIComponent(hash)}`;
 }
 
-/** A line of source at the commit that crashed. Only git.kernel.org's addresses have a known form. */
+/** A line of source, at the commit that crashed where that is known and else at the nearest release. */
 export function sourceLineUrl(
-  { kernelRepository, kernelCommit }: { kernelRepository: string | null; kernelCommit: string | null },
+  kernel: CrashedKernel & { kernelRepository: string | null },
   { file, line }: { file?: string; line?: number },
 ): string | null {
-  const path =
-    kernelRepository === "upstream"
-      ? MAINLINE
-      : /^\w+:\/\/git\.kernel\.org\/(pub\/\S+\.git)\b/.exec(kernelRepository ?? "")?.[1];
-  if (!path || !kernelCommit || !file) return null;
-  return `https://git.kernel.org/${path}/tree/${encodeURI(file)}?id=${encodeURIComponent(kernelCommit)}${line ? `#n${line}` : ""}`;
+  if (!file?.includes("/") || /^[/.]/.test(file)) return null;
+  const repository = kernel.kernelRepository ?? "";
+  const revisions = crashedRevisions(kernel).map(({ revision }) => revision);
+  const tag = revisions.find((revision) => revision.startsWith("v"));
+  const hash = revisions.find((revision) => revision !== tag);
+  const path = file.split("/").map(encodeURIComponent).join("/");
+  const onGitHub = /^\w+:\/\/github\.com\/([\w.-]+\/[\w.-]+?)(?:\.git)?(?:\s|$)/.exec(repository)?.[1];
+  if (onGitHub && hash) return `https://github.com/${onGitHub}/blob/${hash}/${path}${line ? `#L${line}` : ""}`;
+  const named =
+    repository === "upstream" ? MAINLINE : /^\w+:\/\/git\.kernel\.org\/(pub\/\S+\.git)\b/.exec(repository)?.[1];
+  // A commit of an unknown repository may be nowhere on the web.
+  const [tree, query] = named && hash ? [named, `?id=${hash}`] : tag ? [STABLE, `?h=${tag}`] : [MAINLINE, ""];
+  return `https://git.kernel.org/${tree}/tree/${path}${query}${line ? `#n${line}` : ""}`;
 }

@@ -14,9 +14,8 @@ export async function plantDesk(
   word: string,
   visibility: "team" | "private",
 ): Promise<{ bugId: number; postingId: number }> {
-  const reproducers = [{ language: "c", text: `int ${word};` }];
   const crashes = bugLines([
-    { name: `${word}_send`, reproducers },
+    { name: `${word}_send` },
     { name: `${word}_poll`, fixCommits: SHARED_FIX, title: `WARNING in shared_title${word === "open" ? "" : " (2)"}` },
   ]);
   const names = (name: string): string => `Reported-by: syzbot+${syzbotIdOf(`${name}_send`)}@syzkaller.appspotmail.com`;
@@ -54,6 +53,8 @@ export async function plantDesk(
     cost: { model: `${word}-model`, inputTokens: 900, outputTokens: 90 },
     testRuns: [{ runs: 3, crashes: 0, controlRuns: 3, controlCrashes: 3, log: note }],
   });
+  await call("POST", `/bugs/${bugId}/reproducers`, { text: `int main() { ${word}(); }`, configText: "CONFIG_NET=y" });
+  await call("POST", `${cluster}/candidates/${submitted.postingId}/tests`);
   await call("POST", `${cluster}/candidates/${submitted.postingId}/verdicts`, { verdict: "helpful", note, minutes: 4 });
   await call("PUT", `/clusters/${otherId}/likely-fixes/${postingId}`, { answer: "rejected" });
   await call("PUT", `/series/${postingId}/rivals/${submitted.postingId}`, { answer: "accepted" });

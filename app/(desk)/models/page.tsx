@@ -13,12 +13,13 @@ import { can } from "@/lib/services/actor";
 import { AGENT_LIMIT } from "@/lib/services/candidates/agent-limit";
 import { modelQuerySchema, modelResults } from "@/lib/services/candidates/model-results";
 import { readSetting } from "@/lib/services/settings";
+import { AGENT_TEST_LIMIT } from "@/lib/services/test-jobs/queue-tests";
 import { ModelCharts } from "./model-charts";
 import { CandidateTable, ModelTable } from "./model-tables";
 
 export const metadata: Metadata = { title: "AI patches" };
 
-function AgentLimit({ limit }: { limit: number }): ReactNode {
+function AgentLimit({ limit, tests }: { limit: number; tests: number }): ReactNode {
   return (
     <DialogButton label={`Agent limit: ${limit}`} title="Limit for agents">
       <ApiForm method="PUT" path="/settings/agent-limit" submit="Save" done="Limit saved.">
@@ -27,6 +28,14 @@ function AgentLimit({ limit }: { limit: number }): ReactNode {
           hint="A verdict or a review frees a place. 0 stops all submissions."
         >
           <Input name="limit" type="number" min={0} max={100} required defaultValue={limit} />
+        </Field>
+      </ApiForm>
+      <ApiForm method="PUT" path="/settings/agent-tests" submit="Save test limit" done="Limit saved.">
+        <Field
+          label="Tests that one agent token may have under way"
+          hint="A test builds and boots the agent's patch in the sandbox. 0 allows none."
+        >
+          <Input name="limit" type="number" min={0} max={100} required defaultValue={tests} />
         </Field>
       </ApiForm>
     </DialogButton>
@@ -42,7 +51,11 @@ export default async function ModelsPage(props: RouteProps): Promise<ReactNode> 
     <Page
       title={<>AI patches {hasModels && results.isSample && <InventedBadge />}</>}
       description="How each model's patches have fared. Only disclosed use counts; it is never guessed."
-      actions={can(actor, "admin") && <AgentLimit limit={await readSetting(db, AGENT_LIMIT)} />}
+      actions={
+        can(actor, "admin") && (
+          <AgentLimit tests={await readSetting(db, AGENT_TEST_LIMIT)} limit={await readSetting(db, AGENT_LIMIT)} />
+        )
+      }
     >
       <OutdatedNote at={outdatedAt} />
       {hasModels ? (

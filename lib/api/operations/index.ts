@@ -20,6 +20,7 @@ import * as reports from "./reports";
 import * as reviews from "./reviews";
 import * as series from "./series";
 import * as sources from "./sources";
+import * as tests from "./tests";
 
 const getOpenApi = operation({
   method: "GET",
@@ -49,6 +50,7 @@ export const OPERATION_GROUPS: Record<string, Record<string, Operation>> = {
   reviews,
   gates,
   candidates,
+  tests,
   sources,
   access,
   about: { getOpenApi },

@@ -1,14 +1,20 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { formatPatchFile, UNNAMED_AUTHOR } from "@/lib/candidate/patch-file";
 import { type DatabaseOptions, usingDatabase, withDataOption } from "@/lib/cli/database";
-import { EXIT, printJson, printNotice, printText } from "@/lib/cli/output";
+import { EXIT, printJson, printNotice, printText, showStatus } from "@/lib/cli/output";
+import {
+  type RunnerOptions,
+  readOneFile,
+  readTestFiles,
+  withLimitOptions,
+  withRunnerOptions,
+} from "@/lib/cli/runner-options";
 import { stopSignal } from "@/lib/cli/stop-signal";
 import { type DraftRequest, type DraftResult, draftPatch } from "@/lib/drafting/draft-loop";
 import type { DraftStep } from "@/lib/drafting/journal";
-import { DRAFT_LIMITS, type DraftOverrides, readDraftSettings, wholeNumberIn } from "@/lib/drafting/settings";
-import { readTarget } from "@/lib/drafting/target";
+import { DRAFT_LIMITS, type DraftOverrides, readDraftSettings } from "@/lib/drafting/settings";
 import { Refusal } from "@/lib/errors";
-import { describeRejection, openPaths, rejectionFor } from "@/lib/input/open-paths";
+import { readTarget } from "@/lib/runner/target";
 import { OPERATOR } from "@/lib/services/actor";
 import { exportPatchFile } from "@/lib/services/candidates/export-candidate";
 import { draftFromLog } from "@/lib/services/drafting/draft-from-log";
@@ -16,27 +22,14 @@ import { KernelTree } from "@/lib/sources/kernel-tree";
 import { decodeText } from "@/lib/text/decode";
 
 type Options = DraftOverrides &
+  RunnerOptions &
   DatabaseOptions & {
-    commit?: string;
-    reproducer?: string;
-    config?: string;
     record: boolean;
     sendPrivate?: boolean;
     json?: boolean;
   };
 
 type Outcome = DraftResult & { patchFile: string | null };
-
-async function readOneFile(path: string): Promise<Buffer> {
-  for await (const input of openPaths([path], async () => true)) {
-    if ("rejection" in input) throw new Refusal("invalid_input", describeRejection(input.rejection));
-    if ("folder" in input) break;
-    return await input.file.bytes().catch((error) => {
-      throw new Refusal("invalid_input", describeRejection(rejectionFor(path, error)));
-    });
-  }
-  throw new Refusal("invalid_input", `${path}: This is a folder; name one file.`);
-}
 
 function printStep({ round, kind, summary, usage }: DraftStep): void {
   const tokens = usage ? ` (${usage.estimated ? "about " : ""}${usage.input} tokens in, ${usage.output} out)` : "";
@@ -77,13 +70,12 @@ async function draft(path: string, options: Options): Promise<void> {
     throw new Refusal("invalid_input", `${path}: No kernel crash or AddressSanitizer report was found in it.`);
   // A mistyped folder should be refused before anything is stored.
   await KernelTree.open(settings.tree);
-  const language = options.reproducer?.match(/\.c(prog)?(\.gz)?$/) ? "c" : "syz";
   const request: DraftRequest = {
     target,
     settings,
     revision: options.commit,
-    reproducer: options.reproducer ? { language, content: await readOneFile(options.reproducer) } : undefined,
-    config: options.config ? await readOneFile(options.config) : undefined,
+    ...(await readTestFiles(options)),
+    onActivity: showStatus,
     onStep: printStep,
     stop: stopSignal(),
   };
@@ -101,28 +93,14 @@ async function draft(path: string, options: Options): Promise<void> {
 }
 
 export function define(command: Command): void {
-  withDataOption(command)
+  withRunnerOptions(withDataOption(command))
     .summary("draft a fix for a crash with a language model")
     .description("draft a fix for a crash with a language model, and print it as a patch for git am")
     .argument("<report>", 'a kernel log or AddressSanitizer report; "-" reads standard input')
-    .option("--tree <dir>", "a git checkout, which is only read (default: OOPSDESK_KERNEL_TREE)")
-    .option("--commit <revision>", "the commit to patch (default: HEAD)")
-    .option("--test <command>", "runs the reproducer; exit 0 means no crash. It runs model-written code: use a VM")
-    .option("--build <command>", "builds the worktree, once before each patch's test runs")
-    .option("--reproducer <file>", "given to the commands as $OOPSDESK_REPRODUCER")
-    .option("--config <file>", "given to the commands as $OOPSDESK_CONFIG")
     .option("--send-private", "agree to send the crash to the model even if it is of a private bug")
     .option("--no-record", "open no database: keep neither the report, the cost nor the candidate")
     .option("--json", "print one JSON line with the patch, every step and its tokens");
-  for (const [name, limit] of Object.entries(DRAFT_LIMITS)) {
-    const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-    command.option(`--${flag} <n>`, `${limit.help} (default: ${limit.initial})`, (text) => {
-      const value = wholeNumberIn(text, limit);
-      if (value === null) throw new InvalidArgumentError(`Give a whole number from ${limit.min} to ${limit.max}.`);
-      return value;
-    });
-  }
-  command
+  withLimitOptions(command, DRAFT_LIMITS)
     .addHelpText(
       "after",
       "\nNeeds OOPSDESK_MODEL_URL, OOPSDESK_MODEL and, if the endpoint has one, OOPSDESK_MODEL_KEY.",

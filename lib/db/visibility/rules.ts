@@ -110,6 +110,7 @@ export const ROW_RULES: Record<Prisma.ModelName, Rule> = {
 
   Submission: ofPosting(),
   TestRun: allOf(ofBug(), ofPosting()),
+  TestJob: allOf(ofBug(), ofPosting()),
   CandidateVerdict: ofPosting(),
   DraftRun: allOf(ofBug(), ofPosting()),
   DraftStep: allOf(

@@ -2,13 +2,13 @@ import { fixingPatches } from "@/lib/candidate/fixing-patches";
 import { type CrashShape, type HidingWarning, hidingWarnings } from "@/lib/candidate/hiding";
 import { diffIdentity, type Likeness, likenessOf } from "@/lib/candidate/likeness";
 import { type StackContact, stackContacts } from "@/lib/candidate/stack-contact";
-import { readTestRuns, type TestReading } from "@/lib/candidate/test-run";
+import { readAcrossBugs, type TestReading } from "@/lib/candidate/test-run";
 import type { Verdict } from "@/lib/candidate/verdict";
 import { isPresent } from "@/lib/collections";
 import type { Database, Prisma, Queryable } from "@/lib/db/client";
-import { readTarget } from "@/lib/drafting/target";
 import type { Verdict as DeskVerdict } from "@/lib/gates/thresholds";
 import { isMadeUpId } from "@/lib/mail/message";
+import { readTarget } from "@/lib/runner/target";
 import { parseDiff } from "@/lib/series/diff";
 import type { SeriesState } from "@/lib/series/state";
 import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
@@ -188,7 +188,7 @@ export async function listCandidates(db: Database, cluster: ClusterRef): Promise
         return fixFiles && likenessOf(files, fixFiles);
       },
       deskCheck: deskChecks.get(postingId) ?? null,
-      test: readTestRuns(testRuns.filter(({ postingIds }) => postingIds.includes(postingId))),
+      test: readAcrossBugs(testRuns.filter(({ postingIds }) => postingIds.includes(postingId))),
       verdicts: verdictsOf(latest),
       cost: { generation: summariseCost(costs, "generation", rates), review: summariseCost(costs, "review", rates) },
     };

@@ -3,7 +3,7 @@ import { diffIdentity } from "@/lib/candidate/likeness";
 import { syzbotAddress } from "@/lib/candidate/patch-file";
 import { type RunCount, readTestRun, type TestReading, type TestRun } from "@/lib/candidate/test-run";
 import { groupBy, isPresent, unique } from "@/lib/collections";
-import type { Queryable } from "@/lib/db/client";
+import type { Queryable, TestRun as TestRunRow } from "@/lib/db/client";
 import { parseDiff } from "@/lib/series/diff";
 import { readPatch } from "@/lib/series/patch";
 import { loadMessage } from "@/lib/services/series/load-postings";
@@ -28,6 +28,17 @@ export type LoadedTestRun = TestRun &
 
 function countOf(crashes: number | null, runs: number | null): RunCount | null {
   return crashes === null || runs === null ? null : { crashes, runs };
+}
+
+type Figures = Pick<
+  TestRunRow,
+  "applies" | "builds" | "runs" | "crashes" | "controlRuns" | "controlCrashes" | "otherCrash" | "problem"
+>;
+
+export function figuresOf(row: Figures): TestRun {
+  const { applies, builds, otherCrash, problem } = row;
+  const [patched, control] = [countOf(row.crashes, row.runs), countOf(row.controlCrashes, row.controlRuns)];
+  return { applies, builds, patched, control, otherCrash, problem };
 }
 
 async function loadRequest(db: Queryable, messageId: string): Promise<TestRequest> {
@@ -109,16 +120,8 @@ export async function loadTestRuns(db: Queryable, bugIds: number[]): Promise<Loa
     const beside = controls.get(placeOf(row)) ?? [];
     const sum = (field: "controlCrashes" | "controlRuns"): number =>
       beside.reduce((total, one) => total + (one[field] ?? 0), 0);
-    const control =
-      countOf(row.controlCrashes, row.controlRuns) ??
-      (beside.length > 0 ? countOf(sum("controlCrashes"), sum("controlRuns")) : null);
-    const run = {
-      applies: row.applies,
-      builds: row.builds,
-      patched: countOf(row.crashes, row.runs),
-      control,
-      otherCrash: row.otherCrash,
-    };
+    const run = figuresOf(row);
+    if (beside.length > 0) run.control ??= countOf(sum("controlCrashes"), sum("controlRuns"));
     const request = requests.get(row.requestMessageId);
     const { id, bugId, runner, kernelCommit, url, ranAt } = row;
     return {

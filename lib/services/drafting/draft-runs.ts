@@ -2,6 +2,7 @@ import type { Database, DraftStatus, Prisma, Queryable } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
 import { type DraftLimits, type MissingSetting, missingSettings, readDraftSettings } from "@/lib/drafting/settings";
 import { isRefusal, orNotFound, Refusal } from "@/lib/errors";
+import { type RunnerLimits, readRunnerSettings } from "@/lib/runner/settings";
 import type { Actor } from "@/lib/services/actor";
 import { type CostSummary, summariseCost } from "@/lib/services/candidates/candidate-cost";
 import { requireCluster } from "@/lib/services/clusters/find-cluster";
@@ -13,15 +14,16 @@ const LATEST_RUNS: Paging = { page: 1, perPage: 10 };
 
 /** What a page may know of the server's settings: never the key, the address or the commands. */
 export type DraftingSetup =
-  | { ready: true; model: string; tests: boolean; limits: DraftLimits }
+  | { ready: true; model: string; tests: boolean; limits: DraftLimits & Omit<RunnerLimits, "runSeconds"> }
   | { ready: false; missing: MissingSetting[]; problem: string | null };
 
 export function draftingSetup(): DraftingSetup {
   const missing = missingSettings(process.env);
   if (missing.length > 0) return { ready: false, missing, problem: null };
   try {
-    const { model, test, limits } = readDraftSettings(process.env);
-    return { ready: true, model: model.model, tests: test !== null, limits };
+    const { model, runner, limits } = readDraftSettings(process.env);
+    const { runs, testTimeout } = runner ?? readRunnerSettings(process.env);
+    return { ready: true, model: model.model, tests: runner !== null, limits: { ...limits, runs, testTimeout } };
   } catch (error) {
     if (!isRefusal(error)) throw error;
     return { ready: false, missing, problem: error.message };

@@ -7,16 +7,16 @@ import { isRefusal } from "@/lib/errors";
 import { OPERATOR } from "@/lib/services/actor";
 import { loadFeedback, loadGuidance } from "@/lib/services/candidates/cluster-context";
 import { listCandidates } from "@/lib/services/candidates/list-candidates";
-import { recordTestRun, testRunColumns } from "@/lib/services/candidates/record-test-run";
+import { testRunColumns } from "@/lib/services/candidates/record-test-run";
 import { storeSubmission } from "@/lib/services/candidates/store-submission";
 import { type ClusterRef, requireCluster } from "@/lib/services/clusters/find-cluster";
+import { keepAlive } from "@/lib/services/keep-alive";
 import { databaseOfCircle } from "@/lib/services/privacy/reader";
 import { storable } from "@/lib/text/decode";
 import { endDraftRun } from "./draft-runs";
 
 export type RecordedDraft = DraftResult & { draftRunId: number; clusterId: number; postingId: number | null };
 
-const HEARTBEAT_MILLISECONDS = 3000;
 const MAX_DETAIL_CHARACTERS = 30_000;
 /** Leaves room in the prompt for the run's own failures. */
 const MAX_EARLIER_FAILURES = 3;
@@ -70,12 +70,15 @@ function saveCandidate(db: Database, run: DraftRun, patch: DraftedPatch, commit:
   return db.$transaction(async (tx) => {
     const record = { ...patch, bugId, model, author: UNNAMED_AUTHOR, baseCommit: commit };
     const { postingId } = await storeSubmission(tx, { ...OPERATOR, name: actorName }, record);
-    await recordTestRun(tx, {
-      ...testRunColumns(patch.testRun),
-      bugId,
-      postingId,
-      runner: "Drafting",
-      kernelCommit: commit,
+    await tx.testRun.create({
+      data: {
+        ...testRunColumns(patch.testRun),
+        bugId,
+        postingId,
+        runner: "Drafting",
+        kernelCommit: commit,
+        log: patch.log && storable(patch.log),
+      },
     });
     await tx.costEntry.updateMany({ where: { draftRunId }, data: { postingId } });
     await tx.draftRun.update({ where: { id: draftRunId }, data: { postingId } });
@@ -83,28 +86,18 @@ function saveCandidate(db: Database, run: DraftRun, patch: DraftedPatch, commit:
   });
 }
 
-/** Shows that the run is alive, and aborts it once someone has stopped it. Returns the function that ends this. */
-function keepAlive(db: Database, id: number, stopping: AbortController): () => void {
-  const renew = async (): Promise<void> => {
-    const { count } = await db.draftRun.updateMany({ where: { id, status: "running" }, data: { aliveAt: new Date() } });
-    if (count === 0) stopping.abort();
-  };
-  // A database that stays away fails the next step, which reports it.
-  const timer = setInterval(() => renew().catch(() => {}), HEARTBEAT_MILLISECONDS);
-  return () => clearInterval(timer);
-}
-
 /** Runs the loop for a run that is marked as running, storing each step as it ends and the patch as a candidate. */
 export async function recordDraft(db: Database, run: DraftRun, request: DraftRequest): Promise<RecordedDraft> {
-  const stopping = new AbortController();
-  const endHeartbeat = keepAlive(db, run.id, stopping);
+  const alive = keepAlive(() =>
+    db.draftRun.updateMany({ where: { id: run.id, status: "running" }, data: { aliveAt: new Date() } }),
+  );
   try {
     const cluster = await requireCluster(db, run.bugId);
     const result = await draftPatch({
       ...request,
       guidance: (await loadGuidance(db, cluster.subsystems)).map(({ markdown }) => markdown).join("\n\n") || null,
       earlierFailures: await earlierFailures(databaseOfCircle(db, cluster.circleId), cluster),
-      stop: AbortSignal.any([stopping.signal, ...(request.stop ? [request.stop] : [])]),
+      stop: AbortSignal.any([alive.signal, ...(request.stop ? [request.stop] : [])]),
       onStep: async (step) => {
         await request.onStep?.(step);
         await saveStep(db, run, step);
@@ -129,6 +122,6 @@ export async function recordDraft(db: Database, run: DraftRun, request: DraftReq
     );
     throw error;
   } finally {
-    endHeartbeat();
+    alive.end();
   }
 }

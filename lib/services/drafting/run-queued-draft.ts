@@ -1,22 +1,20 @@
 import type { Database, DraftRun } from "@/lib/db/client";
 import type { DraftRequest } from "@/lib/drafting/draft-loop";
 import { readDraftSettings } from "@/lib/drafting/settings";
-import { readTarget } from "@/lib/drafting/target";
 import { isRefusal, Refusal } from "@/lib/errors";
-import { COMMIT_HASH } from "@/lib/identity/commit";
+import { readTarget } from "@/lib/runner/target";
 import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { storedCrash } from "@/lib/services/import/parsed-columns";
+import { abandoned } from "@/lib/services/keep-alive";
+import { loadBugInputs } from "@/lib/services/test-jobs/test-inputs";
 import { KernelTree } from "@/lib/sources/kernel-tree";
 import { endDraftRun } from "./draft-runs";
 import { recordDraft } from "./record-draft";
 
-const SILENT_MILLISECONDS = 2 * 60_000;
-
 /** The runs that wait, and those whose process has died. */
 export async function dueDraftRuns(db: Database): Promise<number[]> {
-  const abandoned = { status: "running", aliveAt: { lt: new Date(Date.now() - SILENT_MILLISECONDS) } } as const;
   const runs = await db.draftRun.findMany({
-    where: { OR: [{ status: "queued" }, abandoned] },
+    where: { OR: [{ status: "queued" }, abandoned()] },
     select: { id: true },
     orderBy: { id: "asc" },
   });
@@ -31,23 +29,11 @@ async function requestFor(db: Database, { bugId }: DraftRun): Promise<DraftReque
   if (!target) throw new Refusal("invalid_input", "No crash was recognised in this bug's report.");
 
   const { bugIds } = await requireCluster(db, bugId);
-  const reproducers = await db.reproducer.findMany({
-    where: { bugId: { in: bugIds }, text: { not: null } },
-    // A C program sorts before a syz program, and runs without syzkaller.
-    orderBy: [{ obsolete: "asc" }, { language: "asc" }, { id: "desc" }],
-    take: 20,
-  });
-  const chosen = reproducers.find((one) => one.bugId === bugId && !one.obsolete) ?? reproducers[0];
-  // The control is surest to crash at the commit where the bug was seen.
-  const seenAt = chosen?.kernelCommit ?? report.kernelCommit ?? "";
+  const { reproducer, config, commits, expected } = await loadBugInputs(db, bugId, bugIds);
   const tree = await KernelTree.open(settings.tree);
-  return {
-    target,
-    settings,
-    revision: (COMMIT_HASH.test(seenAt) && (await tree.resolveCommit(seenAt))) || "HEAD",
-    reproducer: chosen?.text ? { language: chosen.language === "c" ? "c" : "syz", content: chosen.text } : undefined,
-    config: chosen?.configText ?? undefined,
-  };
+  const seenAt = await Promise.all(commits.map((commit) => tree.resolveCommit(commit)));
+  const altTitles = [...target.altTitles, expected.title, ...expected.altTitles];
+  return { target: { ...target, altTitles }, settings, revision: seenAt.find(Boolean) ?? "HEAD", reproducer, config };
 }
 
 /** An interrupted run is never started again: that would spend tokens that nobody asked for. */

@@ -10,11 +10,14 @@ import { can } from "@/lib/services/actor";
 import { listClusterBugs } from "@/lib/services/candidates/export-candidate";
 import { type ClusterCandidates, listCandidates } from "@/lib/services/candidates/list-candidates";
 import { listDraftRuns } from "@/lib/services/drafting/draft-runs";
+import { takesTests } from "@/lib/services/test-jobs/queue-tests";
+import { listTests } from "@/lib/services/test-jobs/read-tests";
 import { countOf } from "@/lib/text/count";
 import { DraftButton, DraftRuns } from "./rivals/drafting";
 import { seriesHref } from "./rivals/evidence";
 import { RivalColumns } from "./rivals/rival-columns";
 import { TestGrid } from "./rivals/test-grid";
+import { TestAllButton, TestJobs } from "./rivals/test-jobs";
 import { NextVerdictKey } from "./rivals/verdict-form";
 import type { SectionProps } from "./section";
 
@@ -56,8 +59,10 @@ export async function Candidates({
     ...found,
     clusterId: cluster.id,
     bugs: hasEvidence ? await listClusterBugs(db, cluster.id) : [],
+    tests: hasEvidence ? await listTests(db, cluster.bugIds) : [],
     canJudge,
   };
+  const isWaiting = rivals.tests.some(({ status }) => status === "queued");
   const caution = earlierFixNotice(found);
   return (
     <Panel
@@ -70,13 +75,19 @@ export async function Candidates({
           : "No patch yet. Attach one, import the list's mail, or let an agent submit one."
       }
       actions={
-        canJudge && <DraftButton clusterId={cluster.id} isPrivate={cluster.circleId !== null} caution={caution} />
+        canJudge && (
+          <>
+            {candidates.length > 1 && <TestAllButton clusterId={cluster.id} />}
+            <DraftButton clusterId={cluster.id} isPrivate={cluster.circleId !== null} caution={caution} />
+          </>
+        )
       }
     >
       {(hasEvidence || runs.length > 0) && (
         <div className="divide-y">
           {caution && <div className="p-3">{caution}</div>}
           {candidates.length > 0 && <RivalColumns rivals={rivals} page={page} />}
+          <TestJobs rivals={rivals} testsHere={isWaiting && (await takesTests(db))} />
           {testRuns.length > 0 && (
             <div>
               <TestGrid {...rivals} />

@@ -11,6 +11,7 @@ import { can } from "@/lib/services/actor";
 import { findCluster } from "@/lib/services/clusters/find-cluster";
 import { clusterMembers } from "@/lib/services/clusters/members";
 import { findReport } from "@/lib/services/clusters/reports";
+import { localTreePaths } from "@/lib/services/fates/local-trees";
 import { idField } from "@/lib/services/fields";
 import { pagingFields } from "@/lib/services/paging";
 import { revealHidden } from "@/lib/text/hidden-characters";
@@ -89,6 +90,7 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
             report={report}
             bugTitle={bug?.title === cluster.title ? undefined : bug?.title}
             canDownload={isMember}
+            opensSource={isMember && (await localTreePaths(db)).length > 0}
             canDelete={can(actor, "admin")}
           />
           {isMember && <Thread {...section} page={query.mailPage} />}

@@ -14,7 +14,13 @@ import type { FullReport } from "@/lib/services/clusters/reports";
 import { countOf } from "@/lib/text/count";
 import { Description } from "./description";
 
-type Props = { report: FullReport | null; bugTitle: string | undefined; canDownload: boolean; canDelete: boolean };
+type Props = {
+  report: FullReport | null;
+  bugTitle: string | undefined;
+  canDownload: boolean;
+  canDelete: boolean;
+  opensSource: boolean;
+};
 
 const SHOWN_STACKS = 4;
 
@@ -45,7 +51,7 @@ function Problems({ crash }: Pick<FullReport, "crash">): ReactNode {
   );
 }
 
-export function ReportView({ report, bugTitle, canDownload, canDelete }: Props): ReactNode {
+export function ReportView({ report, bugTitle, canDownload, canDelete, opensSource }: Props): ReactNode {
   if (!report) {
     return (
       <Panel title="Stack">
@@ -61,7 +67,12 @@ export function ReportView({ report, bugTitle, canDownload, canDelete }: Props):
   const folded = stacks.filter((stack) => !shown.includes(stack));
   const isDescribed = report.type === DESCRIBED;
   const view = (stack: Stack, index: number): ReactNode => (
-    <StackView key={index} stack={stack} sourceUrl={(frame) => sourceLineUrl(report, frame)} />
+    <StackView
+      key={index}
+      stack={stack}
+      sourceUrl={(frame) => sourceLineUrl(report, frame)}
+      reportId={opensSource ? report.id : undefined}
+    />
   );
   const description = (
     <span className="wrap-anywhere">

@@ -1,13 +1,16 @@
 import type { ReactNode } from "react";
+import { ApiButton } from "@/components/api/api-form";
 import { Badge } from "@/components/ui/badge";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Panel } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { API_ROOT } from "@/lib/api/address";
 import { groupBy } from "@/lib/collections";
+import { can } from "@/lib/services/actor";
 import { type ClusterReproducers, listReproducers, type ReproducerRow } from "@/lib/services/sources/reproducers";
 import { countOf } from "@/lib/text/count";
 import { formatDay } from "@/lib/text/dates";
+import { AddReproducer } from "./add-reproducer";
 import type { SectionProps } from "./section";
 
 const SHOWN_AT_FIRST = 4;
@@ -31,8 +34,17 @@ function FileLink({
 }
 
 /** The C and syz forms of one reproducer, which share a kernel and a config. */
-function ReproducerGroup({ forms, showBug }: { forms: ReproducerRow[]; showBug: boolean }): ReactNode {
+function ReproducerGroup({
+  forms,
+  showBug,
+  canFetch,
+}: {
+  forms: ReproducerRow[];
+  showBug: boolean;
+  canFetch: boolean;
+}): ReactNode {
   const [first] = forms as [ReproducerRow];
+  const isLinked = (!first.hasText && first.url) || (!first.hasConfigText && first.configUrl);
   const options = forms.find((form) => form.options)?.options;
   return (
     <li className="flex flex-col gap-0.5 px-3 py-2">
@@ -46,6 +58,11 @@ function ReproducerGroup({ forms, showBug }: { forms: ReproducerRow[]; showBug: 
           <FileLink path={first.hasConfigText && `/reproducers/${first.id}/config`} url={first.configUrl}>
             .config
           </FileLink>
+        )}
+        {canFetch && isLinked && (
+          <ApiButton small variant="quiet" path={`/reproducers/${first.id}/fetch`} done="Fetched.">
+            Fetch
+          </ApiButton>
         )}
         {first.obsolete && <Badge title="Its source says that it no longer triggers the bug">Obsolete</Badge>}
       </div>
@@ -92,14 +109,21 @@ function ConsoleLogs({ logs }: { logs: ClusterReproducers["consoleLogs"] }): Rea
 
 export async function Reproducers({ viewer, cluster }: SectionProps): Promise<ReactNode> {
   const { reproducers, consoleLogs } = await listReproducers(viewer.db, cluster.bugIds);
+  const canChange = can(viewer.actor, "maintainer");
   const sameRun = (row: ReproducerRow): string =>
     [row.bugId, row.kernelCommit, row.configUrl, row.obsolete, row.foundAt && formatDay(row.foundAt)].join();
   const groups = [...groupBy(reproducers, sameRun)].map(([key, forms]) => (
-    <ReproducerGroup key={key} forms={forms} showBug={cluster.bugCount > 1} />
+    <ReproducerGroup key={key} forms={forms} showBug={cluster.bugCount > 1} canFetch={canChange} />
   ));
   const description = groups.length > 0 ? "Run them only in a virtual machine." : undefined;
   return (
-    <Panel id="reproducers" title="Reproducers" description={description} flush>
+    <Panel
+      id="reproducers"
+      title="Reproducers"
+      description={description}
+      actions={canChange && <AddReproducer bugId={cluster.leadBugId ?? cluster.id} />}
+      flush
+    >
       {groups.length === 0 ? (
         <p className="px-3 py-2 text-muted">
           None is known. They come with syzbot's mail and JSON, and from syz-manager.

@@ -6,10 +6,11 @@ import { Badge, type Tone } from "@/components/ui/badge";
 import { DialogButton } from "@/components/ui/dialog";
 import { Checkbox } from "@/components/ui/field";
 import { LiveProgress } from "@/components/ui/live-progress";
-import { Facts, Notice, Preformatted } from "@/components/ui/page";
+import { Facts, Notice } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { ACTIVE, type DraftRunView, draftingSetup } from "@/lib/services/drafting/draft-runs";
 import { countOf, formatCount } from "@/lib/text/count";
+import { StepRow } from "./step-row";
 
 const STATUSES: Record<DraftRunView["status"], { tone: Tone; label: string }> = {
   queued: { tone: "accent", label: "Waiting" },
@@ -39,10 +40,7 @@ export function DraftButton({
       <DialogButton small variant="quiet" label={label} title="Drafting is not set up">
         <p>{setup.problem ?? "An admin turns it on by starting the server with these environment variables:"}</p>
         <Facts facts={setup.missing.map(({ variable, meaning }) => [variable, meaning])} />
-        <p className="text-muted">
-          OOPSDESK_MODEL_KEY holds the endpoint's key, if it has one. With OOPSDESK_DRAFT_TEST, drafts are tested as
-          well; that command runs model-written code and belongs in a VM.
-        </p>
+        <p className="text-muted">OOPSDESK_MODEL_KEY holds the endpoint's key, if it has one.</p>
       </DialogButton>
     );
   }
@@ -62,7 +60,12 @@ export function DraftButton({
           facts={[
             ["Model", model],
             ["Budget", `${countOf(limits.rounds, "round")} and ${countOf(limits.tokens, "token")} at most`],
-            ["Testing", tests ? "The control runs first, then each patch" : "None: no test command is set"],
+            [
+              "Testing",
+              tests
+                ? "With a C reproducer and its config, or a test command: the control first, then each patch"
+                : "Off on this server",
+            ],
           ]}
         />
       </ApiForm>
@@ -80,25 +83,8 @@ function Step({
     inputTokens === null
       ? "tokens unknown"
       : `${basis === "estimated" ? "about " : ""}${formatCount(inputTokens)} in, ${formatCount(outputTokens ?? 0)} out`;
-  const line = (
-    <span className="inline-flex w-[calc(100%-1rem)] flex-wrap gap-x-3">
-      <span className="w-32 text-muted">{round ? `${round}. ${kind}` : kind}</span>
-      <span className={`wrap-anywhere grow basis-48 ${failed ? "text-bad" : ""}`}>{summary}</span>
-      <span className="text-muted tabular-nums">
-        {costEntry && `${tokens} · `}
-        {(milliseconds / 1000).toFixed(1)} s
-      </span>
-    </span>
-  );
-  if (!detail) return <li className="py-0.5 pl-2.5">{line}</li>;
-  return (
-    <li>
-      <details>
-        <summary className="cursor-pointer py-0.5">{line}</summary>
-        <Preformatted className="max-h-72 whitespace-pre-wrap">{detail}</Preformatted>
-      </details>
-    </li>
-  );
+  const label = round ? `${round}. ${kind}` : kind;
+  return <StepRow {...{ label, summary, failed, detail, milliseconds }} note={costEntry && tokens} />;
 }
 
 type RunsProps = { runs: DraftRunView[]; currency: string; canStop: boolean };

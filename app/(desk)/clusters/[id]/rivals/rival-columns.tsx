@@ -1,4 +1,4 @@
-import { Download, GitMerge } from "lucide-react";
+import { Download, FlaskConical, GitMerge } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
@@ -19,12 +19,18 @@ import type { ClusterBug } from "@/lib/services/candidates/export-candidate";
 import type { KnownFix } from "@/lib/services/candidates/known-fix";
 import type { CandidateEvidence, ClusterCandidates } from "@/lib/services/candidates/list-candidates";
 import { pageFrom } from "@/lib/services/paging";
+import type { TestView } from "@/lib/services/test-jobs/read-tests";
 import { EvidenceFacts, Reasoning, seriesHref } from "./evidence";
 import { SyzTestMail } from "./syz-test-mail";
 import { TestRunForm } from "./test-run-form";
 import { VerdictForm } from "./verdict-form";
 
-export type RivalsProps = ClusterCandidates & { clusterId: number; bugs: ClusterBug[]; canJudge: boolean };
+export type RivalsProps = ClusterCandidates & {
+  clusterId: number;
+  bugs: ClusterBug[];
+  tests: TestView[];
+  canJudge: boolean;
+};
 
 type ColumnProps = { candidate: CandidateEvidence; rivals: RivalsProps };
 
@@ -85,13 +91,14 @@ function Heading({ candidate, rivals }: ColumnProps): ReactNode {
   );
 }
 
-function Judgement({ candidate, rivals: { clusterId, bugs, canJudge } }: ColumnProps): ReactNode {
+function Judgement({ candidate, rivals: { clusterId, bugs, tests, canJudge } }: ColumnProps): ReactNode {
   const path = `/clusters/${clusterId}/candidates/${candidate.postingId}`;
   const syzbotBugs = bugs.filter(({ syzbotId }) => syzbotId);
   const verdicts = [candidate, ...candidate.earlierVersions].flatMap(({ verdicts, version }) =>
     verdicts.map((one) => ({ ...one, version })),
   );
   const [standing] = candidate.verdicts;
+  const isInTest = tests.some(({ postingId, finishedAt }) => postingId === candidate.postingId && !finishedAt);
   return (
     <footer className="justify-between border-t">
       <div className="flex flex-col gap-1">
@@ -131,7 +138,16 @@ function Judgement({ candidate, rivals: { clusterId, bugs, canJudge } }: ColumnP
       </div>
       <div className="flex flex-col gap-2 print:hidden">
         {canJudge && <VerdictForm path={path} isJudged={Boolean(standing)} />}
-        <div className="flex flex-wrap gap-1">
+        <div className="flex flex-wrap items-center gap-1">
+          {isInTest ? (
+            <Badge tone="accent">Test under way</Badge>
+          ) : (
+            canJudge && (
+              <ApiButton small path={`${path}/tests`} done="The test is queued.">
+                <FlaskConical /> Test
+              </ApiButton>
+            )
+          )}
           <a className={buttonClass({ small: true, variant: "quiet" })} href={`${API_ROOT}${path}/patch`}>
             <Download /> Patch
           </a>

@@ -67,7 +67,7 @@ function RunList({ rivals: { testRuns, bugs }, rows }: { rivals: RivalsProps; ro
             <Td>{yesOrNo(run.builds)}</Td>
             <Td className="min-w-24">
               {run.patched ? describeCount(run.patched) : "not run"}
-              {run.otherCrash && <span className="block text-muted">{run.otherCrash}</span>}
+              <span className="block text-muted empty:hidden">{run.problem ?? run.otherCrash}</span>
             </Td>
             <Td>{run.control ? describeCount(run.control) : "not run"}</Td>
             <Td className="font-mono">{run.kernelCommit?.slice(0, 12)}</Td>

@@ -2,7 +2,9 @@ import { stripVTControlCharacters } from "node:util";
 import type { Crash, Frame, Stack, StackKind } from "@/lib/crash/crash";
 import { parseCrashes } from "@/lib/crash/parse";
 
-/** What drafting needs to know of a crash. */
+export type CrashNames = Pick<Crash, "title" | "altTitles">;
+
+/** What testing and drafting need to know of a crash. */
 export type Target = Pick<Crash, "title" | "altTitles" | "type" | "stacks" | "text">;
 
 const SANITIZER_ERROR = /ERROR: (Address|Leak)Sanitizer: (?:attempting )?([\w-]+)/;
@@ -49,6 +51,6 @@ export function readTarget(text: string): Target | null {
   return readSanitizerReport(stripVTControlCharacters(text)) ?? parseCrashes(text)[0] ?? null;
 }
 
-export function isSameCrash(a: Target, b: Target): boolean {
+export function isSameCrash(a: CrashNames, b: CrashNames): boolean {
   return [a.title, ...a.altTitles].some((title) => title === b.title || b.altTitles.includes(title));
 }
