@@ -45,7 +45,10 @@ export const getComments = operation({
   summary: "Read your draft comments on a posting",
   access: "maintainer",
   input: z.object({ id: idField }),
-  run: async ({ id }, { db, actor }) => ({ comments: await draftComments(db, actor, id) }),
+  run: async ({ id }, { db, actor }) => {
+    orNotFound(await db.posting.findUnique({ where: { id }, select: { id: true } }), "That posting");
+    return { comments: await draftComments(db, actor, id) };
+  },
 });
 
 export const putComment = operation({
