@@ -42,7 +42,7 @@ export function NoteForm({ item }: { item: Item }): ReactNode {
         required
         rows={1}
         aria-label="Note for the team"
-        placeholder="For the team; @name tells someone"
+        placeholder="A note; @name tells them"
         className="field-sizing-content grow basis-40"
         onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) =>
           key === "Enter" && (ctrlKey || metaKey) && currentTarget.form?.requestSubmit()

@@ -19,11 +19,17 @@ export function namedFiles(text: string): string[] {
 /** Those of the title first. */
 export function namedFunctions(title: string, text: string): string[] {
   const called = [...`${title}\n${text}`.matchAll(FUNCTION)].map(([, introduced, name]) => introduced ?? name ?? "");
+  // The kernel starts many of its messages with the function that prints them.
+  const printing = text.match(/(?<=^(?:\[[ \d.]+\] )?)[a-z_]\w{2,80}(?=: )/gm) ?? [];
   const titled = title.match(IN_TITLE) ?? [];
   // In a title, a bare name may be a driver's or a field's: it comes first only if it is also called.
-  return unique([...titled.filter((name) => called.includes(name)), ...called, ...titled])
-    .filter((name) => name.includes("_"))
+  return unique([...titled.filter((name) => called.includes(name)), ...called, ...printing, ...titled])
+    .filter((name) => /[a-z\d]_+[a-z\d]/i.test(name))
     .slice(0, MOST_NAMES);
+}
+
+function withoutCommitUrls(text: string): string {
+  return text.replace(/https?:\/\/git\.kernel\.org\/\S{1,200}?(?:\/c\/|[?&]id=)([0-9a-f]{12,40})\b/g, "commit $1");
 }
 
 function commitOf([, hash = "", title]: RegExpMatchArray): NamedCommit {
@@ -31,7 +37,8 @@ function commitOf([, hash = "", title]: RegExpMatchArray): NamedCommit {
 }
 
 /** Hashes that are given as commits: a dump is full of others. */
-export function namedCommits(text: string): NamedCommit[] {
+export function namedCommits(written: string): NamedCommit[] {
+  const text = withoutCommitUrls(written);
   const given = [...text.matchAll(COMMIT)].filter(
     (found) =>
       found[2] || /\b(?:commit|patch|fixes|to|by):?\s+$/i.test(text.slice(Math.max(0, found.index - 12), found.index)),
@@ -40,7 +47,8 @@ export function namedCommits(text: string): NamedCommit[] {
 }
 
 /** The commit that the reporter holds responsible. */
-export function blamedCommit(text: string): NamedCommit | undefined {
+export function blamedCommit(written: string): NamedCommit | undefined {
+  const text = withoutCommitUrls(written);
   const blamed = [...text.matchAll(COMMIT)].find(
     ({ 0: whole, index }) =>
       BLAME.test(text.slice(Math.max(0, index - 90), index).replace(/\n(?!Fixes:)/g, " ")) ||

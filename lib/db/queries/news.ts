@@ -80,6 +80,11 @@ function newsEvents(
       SELECT b."clusterId" FROM "Snooze" z JOIN "Bug" b ON b.id = z."bugId" WHERE z."userId" = ${me} AND z.until > now() + interval '1 second')`;
 }
 
+/** That a series has several versions is no news to someone who has seen none. */
+function distinct(reasons: Reason[]): Reason[] {
+  return [...new Set(reasons)].filter((reason) => reason !== "new_version" || !reasons.includes("new_series"));
+}
+
 /** The most pressing first, and within one reason the newest. */
 export async function newsItems(
   db: Queryable,
@@ -95,7 +100,7 @@ export async function newsItems(
     ORDER BY min(rank), max(at) DESC, 2 DESC, 1 LIMIT ${take} OFFSET ${skip}`;
   // A page past the end has no row to carry the total.
   const total = rows[0]?.total ?? (skip > 0 ? (await newsItems(db, reader, filter, { skip: 0, take: 1 })).total : 0);
-  return { items: rows.map(({ total: _, ...item }) => ({ ...item, reasons: [...new Set(item.reasons)] })), total };
+  return { items: rows.map(({ total: _, ...item }) => ({ ...item, reasons: distinct(item.reasons) })), total };
 }
 
 export type UnseenEvent = {

@@ -98,7 +98,7 @@ export function ReviewForm({ postingId, userId, patchNumbers }: Props): ReactNod
             </>
           )}
         </p>
-        <div className="grid grid-cols-2 gap-2">
+        <div className="grid grid-cols-[4fr_3fr] gap-2">
           <Field label="Outcome">
             <Select
               ref={outcomeField}
