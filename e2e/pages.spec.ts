@@ -51,7 +51,13 @@ const addressOf = (page: string) => page.replace("[id]", "1").replace("[subsyste
 
 test("every page and route is listed, and nothing changes data outside the API", () => {
   expect(routesOf("page.tsx").sort()).toEqual(Object.keys(PAGES).sort());
-  expect(routesOf("route.ts").sort()).toEqual(["/api", "/api/auth/[...nextauth]", "/api/health", "/api/v1/[...path]"]);
+  expect(routesOf("route.ts").sort()).toEqual([
+    "/api",
+    "/api/auth/[...nextauth]",
+    "/api/health",
+    "/api/mcp",
+    "/api/v1/[...path]",
+  ]);
   const sources = ["app", "components", "lib"].flatMap((folder) =>
     readdirSync(folder, { recursive: true, encoding: "utf8" })
       .filter((file) => /\.tsx?$/.test(file))

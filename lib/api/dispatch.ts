@@ -48,13 +48,18 @@ function findRoute(method: string, path: string): Match {
   return { operation: route.operation, params: Object.fromEntries(params) };
 }
 
-async function identify(request: Request, db: Database, signedIn: () => Promise<Actor | null>): Promise<Actor> {
+/** Whose token the request carries. Null if it has none. */
+export async function bearerOf(request: Request, db: Database): Promise<Actor | null> {
   const token = /^Bearer\s+(.*)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
-  if (token !== undefined) {
-    const actor = await actorOfToken(db, token);
-    if (!actor) throw new Refusal("unauthenticated", "This token is unknown or revoked.");
-    return actor;
-  }
+  if (token === undefined) return null;
+  const actor = await actorOfToken(db, token);
+  if (!actor) throw new Refusal("unauthenticated", "This token is unknown or revoked.");
+  return actor;
+}
+
+async function identify(request: Request, db: Database, signedIn: () => Promise<Actor | null>): Promise<Actor> {
+  const bearer = await bearerOf(request, db);
+  if (bearer) return bearer;
   const actor = await signedIn();
   // Another site can make a browser send our cookie, but cannot add a header to the request.
   if (actor && request.method !== "GET" && !request.headers.has(FROM_PAGE_HEADER)) {

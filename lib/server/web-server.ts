@@ -39,7 +39,7 @@ export async function listen(host: string, port: number): Promise<Listening> {
 
 /** Our own routes limit what they read. next-auth's do not, and pages take no bodies at all. */
 function hasUnwantedBody({ url = "", headers }: IncomingMessage): boolean {
-  const isOurs = /^\/api(?:\/v1\/|\/?(?:\?|$))/.test(url);
+  const isOurs = /^\/api(?:\/v1\/|(?:\/mcp)?\/?(?:\?|$))/.test(url);
   return !isOurs && ("transfer-encoding" in headers || Number(headers["content-length"]) > SIGN_IN_BODY_BYTES);
 }
 

@@ -5,7 +5,7 @@ const RIGHTS: Record<Role, string> = {
   viewer: "reads",
   maintainer: "imports, decides and reviews",
   admin: "also manages users and sources",
-  agent: "fetches context and submits candidates",
+  agent: "searches, fetches context and submits candidates",
 };
 
 export function RoleOptions({ roles }: { roles: readonly Role[] }): ReactNode {

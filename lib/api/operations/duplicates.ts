@@ -46,6 +46,7 @@ export const postNearest = operation({
   path: "/duplicates/nearest",
   summary: "Find the known bugs and patches nearest to a crash, a description or a diff, without storing it",
   access: "viewer",
+  agents: true,
   unaudited: true,
   readingTokens: true,
   input: z.object({ text: z.string().min(1) }),

@@ -3,6 +3,7 @@ import { GATE_NAMES } from "@/lib/gates/measurement";
 import { REPLY_KINDS } from "@/lib/gates/replies";
 import { thresholdChangesSchema } from "@/lib/gates/threshold-input";
 import { draftAsEml, draftAsText } from "@/lib/mail/compose";
+import { requireOwnSubmission } from "@/lib/services/candidates/add-evidence";
 import { overruleGate, withdrawOverrule } from "@/lib/services/desk-check/overrule-gate";
 import { previewThresholds } from "@/lib/services/desk-check/preview-thresholds";
 import { priceReview } from "@/lib/services/desk-check/price-review";
@@ -28,8 +29,12 @@ export const getDeskCheck = operation({
   path: "/postings/{id}/desk-check",
   summary: "Show a posting's desk check",
   access: "viewer",
+  agents: true,
   input: posting,
-  run: ({ id }, { db }) => showDeskCheck(db, id),
+  run: async ({ id }, { db, actor }) => {
+    await requireOwnSubmission(db, actor, id);
+    return showDeskCheck(db, id);
+  },
 });
 
 export const postOverrule = operation({

@@ -86,6 +86,7 @@ export const getSearch = operation({
   path: "/search",
   summary: "Search clusters, series and mail",
   access: "visitor",
+  agents: true,
   input: z.object({ q: z.string().trim().min(1).max(600) }),
   run: ({ q }, { db, actor }) => search(db, actor, q),
 });

@@ -44,7 +44,7 @@ export function checkCost(cost: CostInput, context: z.RefinementCtx): void {
 export async function requireOwnSubmission(db: Queryable, actor: Actor, postingId: number): Promise<void> {
   if (actor.role !== "agent" || (await db.submission.count({ where: { postingId, tokenId: actor.tokenId } })) > 0)
     return;
-  throw new Refusal("forbidden", "An agent may add only to the candidates that it submitted.");
+  throw new Refusal("forbidden", "An agent may do this only for the candidates that it submitted.");
 }
 
 function refuseWhenFull(count: number, what: string): void {

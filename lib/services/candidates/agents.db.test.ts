@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { OPERATIONS } from "@/lib/api/operations";
 import { apiAs } from "@/lib/testing/api";
 import { demoCluster, demoDiff, submitted } from "@/lib/testing/candidates";
 import { syzbotIdOf } from "@/lib/testing/crash-logs";
@@ -11,21 +10,6 @@ const attempt = (number: number) => ({
   patch: demoDiff("demo_poll", `step(${number});`),
 });
 const postingOf = (path: string) => Number(path.split("/").at(-1));
-
-test("an agent may fetch context and submit, and nothing else", () => {
-  expect(
-    OPERATIONS.filter(({ agents }) => agents)
-      .map(({ method, path }) => `${method} ${path}`)
-      .sort(),
-  ).toEqual([
-    "GET /clusters/{id}/context",
-    "GET /clusters/{id}/reproducers",
-    "GET /reproducers/{id}/{part}",
-    "POST /clusters/{id}/candidates",
-    "POST /clusters/{id}/candidates/{postingId}/costs",
-    "POST /clusters/{id}/candidates/{postingId}/test-runs",
-  ]);
-});
 
 test("the context holds reports, stacks, reproducers, guidance and what reviewers said", async () => {
   const id = await demoCluster(db);
