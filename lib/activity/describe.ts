@@ -19,7 +19,7 @@ export const REASONS = {
   new_version: "New version",
   woke: "Snooze ended",
   watched: "New activity",
-  overdue: "Unanswered for a week",
+  overdue: "Unanswered too long",
 } as const;
 
 export type Reason = keyof typeof REASONS;
