@@ -8,10 +8,14 @@ import { insertRows } from "@/lib/db/bulk";
 import { createDatabase, type Database } from "@/lib/db/client";
 import { refreshStatistics } from "@/lib/db/housekeeping";
 import { migrate } from "@/lib/db/migrate";
+import { openPaths } from "@/lib/input/open-paths";
+import { Spool } from "@/lib/input/spool";
+import { OPERATOR } from "@/lib/services/actor";
 import { bugSpecimens, patchSpecimens } from "@/lib/services/duplicates/load-specimens";
 import { matchPending } from "@/lib/services/duplicates/match-pending";
 import { nearestBugs } from "@/lib/services/duplicates/nearest-bugs";
 import { INDEX_STATE, rowIdOf } from "@/lib/services/duplicates/stored-index";
+import { runImport } from "@/lib/services/import/run-import";
 import { storeRecords } from "@/lib/services/import/store-records";
 import { writeSetting } from "@/lib/services/settings";
 import { kindOf, type Profile, profileOf, tokensOf } from "@/lib/similarity/profile";
@@ -19,7 +23,6 @@ import { encodeProfile } from "@/lib/similarity/profile-bytes";
 import { MODEL_VERSION } from "@/lib/similarity/rank";
 import { trainedRarities } from "@/lib/similarity/rarity";
 import { TokenIndex } from "@/lib/similarity/token-index";
-import { importFiles } from "@/lib/testing/database";
 import { createEmptyDatabase } from "@/lib/testing/empty-database";
 import { mboxText, patchBody } from "@/lib/testing/mail";
 import {
@@ -49,13 +52,16 @@ async function storeBugs(db: Database, bugs: LabelledBug[]): Promise<void> {
 }
 
 async function storePatches(db: Database, patches: LabelledPatch[]): Promise<void> {
-  const mail = patches.map(({ id, author, title, message, diff }) => ({
+  const mail = patches.map(({ id, author, date, title, message, diff }) => ({
     id,
+    hour: (Date.parse(date) - Date.UTC(2026, 2, 2)) / 3_600_000,
     from: `${author} <${author}@example.org>`,
     subject: `[PATCH] ${title}`,
     body: patchBody(message, diff),
   }));
-  await importFiles(db, { "patches.mbox": mboxText(mail) });
+  const spool = new Spool();
+  const path = await spool.save([Buffer.from(mboxText(mail))]);
+  await runImport(db, OPERATOR, openPaths([path])).finally(() => spool.discard());
 }
 
 /** A copy has names of its own for a quarter of its rare terms, so the index grows both wider and deeper. */
@@ -125,9 +131,11 @@ async function fill(db: Database, bugs: LabelledBug[], patches: LabelledPatch[])
 async function measure(db: Database, bugs: LabelledBug[], patches: LabelledPatch[]): Promise<void> {
   const times = new Map<string, number[]>();
   const timed = async (what: string, work: () => Promise<unknown>): Promise<void> => {
-    const started = performance.now();
+    const [started, used] = [performance.now(), process.cpuUsage()];
     await work();
-    times.set(what, [...(times.get(what) ?? []), performance.now() - started]);
+    const { user, system } = process.cpuUsage(used);
+    const spent = { [what]: performance.now() - started, [`${what} (Node's CPU time)`]: (user + system) / 1000 };
+    for (const [name, time] of Object.entries(spent)) times.set(name, [...(times.get(name) ?? []), time]);
   };
   for (const [at, patch] of patches.slice(0, WARM_UPS + TIMED).entries()) {
     if (at === WARM_UPS) times.clear();

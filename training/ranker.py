@@ -100,7 +100,9 @@ def load(folder: Path) -> Pairs:
     exported = json.loads((folder / "queries.json").read_text())
     queries = exported["queries"]
     modes = list(dict.fromkeys(query["mode"] for query in queries))
-    query, same, own, weight = np.array([(at, *pair[1:]) for at, each in enumerate(queries) for pair in each["pairs"]]).T
+    query, same, own, weight = np.array(
+        [(at, *pair[1:]) for at, each in enumerate(queries) for pair in each["pairs"]]
+    ).T
     per_query = np.array([(modes.index(each["mode"]), fold_of(each["group"]), each["wanted"]) for each in queries]).T
     features = np.fromfile(folder / "features.f32", dtype=np.float32).reshape(len(query), -1)
     rows = (query.astype(np.int64), same > 0, own > 0, weight)
