@@ -4,8 +4,8 @@ import { driverBug, UNRELATED_BUGS } from "@/lib/testing/similar-crashes";
 import { expect, ready, test, visit } from "./support/desk";
 
 const pairs = ["wombat", "numbat", "bilby"].flatMap((driver, month) => [
-  driverBug(driver, "read", `2025-0${2 * month + 1}-01`),
-  driverBug(driver, "poll", `2025-0${2 * month + 1}-02`),
+  driverBug(driver, "read", `2025-0${4 * month + 1}-01`),
+  driverBug(driver, "poll", `2025-0${4 * month + 1}-02`),
 ]);
 
 test("triages likely duplicates by keyboard alone", async ({ desk: { page, api, importText } }) => {

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { STORIES, type Story } from "@/lib/testing/bug-stories";
+import { driverBug, UNRELATED_BUGS } from "@/lib/testing/similar-crashes";
 import { pastedSpecimen } from "./pasted";
 import { profileOf } from "./profile";
 import { reasonsBetween } from "./prose-reasons";
@@ -61,6 +62,21 @@ it.each<[Part, Part, number]>([
   expect(Math.min(...own(right)) - Math.max(...own("bystander"))).toBeGreaterThan(margin);
 });
 
+it("queues the true pairs, and no others, among drivers whose crashes look alike", () => {
+  const pairs = ["wombat", "numbat", "bilby"].flatMap((driver, at) =>
+    ["read", "poll"].map((operation, day) => driverBug(driver, operation, `2025-0${4 * at + 1}-0${day + 1}`)),
+  );
+  const replay = new Replay();
+  const queued = [...UNRELATED_BUGS, ...pairs].flatMap(({ title, date, report }, at) => {
+    const profile = profileOf(specimenOf({ title, date: new Date(date), log: report }));
+    const { query, candidates } = replay.lookUp(profile, "crash");
+    const likely = rank(query, candidates).filter(({ probability }) => probability >= 0.2);
+    replay.add(profile);
+    return likely.map(({ bug }) => `${at}-${bug}`);
+  });
+  expect(queued.join(" ")).toBe("7-6 9-8 11-10");
+});
+
 const [story] = STORIES;
 
 it("gives reasons that a person can check", () => {
@@ -100,6 +116,7 @@ it("takes no repost, joint work or follow-up for a rival", () => {
   const ada = { ...story.fix, authorName: "Ada Author", authorAddress: "ada@example.org" };
   const bo = { ...story.rival, authorName: "Bo Builder", authorAddress: "bo@example.org" };
   expect(canBeRivals(ada, bo)).toBe(true);
+  expect(canBeRivals(bo, { ...ada, text: bo.text })).toBe(false);
   expect(canBeRivals(ada, { ...ada, authorName: "Author, Ada", authorAddress: "ada@work.example" })).toBe(false);
   expect(canBeRivals(ada, { ...bo, text: "Co-developed-by: Ada Author <ada@example.org>" })).toBe(false);
   expect(canBeRivals(ada, { ...bo, text: `Fixes: 0123456789ab ("${ada.title}")` })).toBe(false);

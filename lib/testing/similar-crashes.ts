@@ -1,13 +1,20 @@
+import { DAY_MS } from "@/lib/text/dates";
 import { useAfterFreeLog as kasanLog } from "./crash-logs";
 
 export type InventedBug = { name: string; title: string; date: string; report: string };
+
+/** A fuzzer follows the kernel, which has a new release about every two months. */
+function onKernelOf(date: string, report: string): string {
+  const release = Math.floor((Date.parse(date) - Date.UTC(2023, 0)) / (61 * DAY_MS));
+  return report.replace("6.12.0", `6.${Math.max(release, 0)}.0`);
+}
 
 /** A use-after-free in an invented driver. Crashes of one driver share their callers, and where they free. */
 export function driverBug(driver: string, faulting: string, date = "2025-03-01"): InventedBug {
   const name = `${driver}_${faulting}`;
   const callers = [`${driver}_submit`, `${driver}_ioctl`];
   const report = kasanLog(name, { file: `drivers/${driver}/${driver}.c`, callers });
-  return { name, title: `KASAN: slab-use-after-free Read in ${name}`, date, report };
+  return { name, title: `KASAN: slab-use-after-free Read in ${name}`, date, report: onKernelOf(date, report) };
 }
 
 /** Each in another part of the kernel, with names of its own, and a month after the last. */
@@ -22,5 +29,5 @@ export const UNRELATED_BUGS: InventedBug[] = [
   name,
   title: `KASAN: slab-use-after-free Read in ${name}`,
   date: `2024-0${month + 1}-10`,
-  report: kasanLog(name, { file, callers }),
+  report: onKernelOf(`2024-0${month + 1}-10`, kasanLog(name, { file, callers })),
 }));

@@ -132,9 +132,7 @@ export async function matchBatch(db: Database, index: StoredIndex, pending: Pend
   for (const [at, bug] of due.entries()) {
     const profile = profiles[at] as Profile;
     suggestions.push(...(await suggestByRanker(index, bug, profile, opinions.get(bug.id))));
-    for (const { bug: patchId, probability } of likeliest(
-      await index.rank(profile, "patch", { isSample: bug.isSample }),
-    )) {
+    for (const { bug: patchId, probability } of likeliest(await index.rankFixes(profile, { isSample: bug.isSample }))) {
       likelyFixes.push({ bugId: bug.id, patchId, probability });
     }
     await index.put(bug.id, { profile, fingerprint: bug.fingerprint, isSample: bug.isSample });

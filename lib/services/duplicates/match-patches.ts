@@ -23,7 +23,7 @@ export async function matchPatches(db: Database, index: StoredIndex, patchIds: n
   const fixes: NewFixSuggestion[] = [];
   const alike: NewRivalSuggestion[] = [];
   for (const { id: patchId, profile, isSample } of patches) {
-    for (const { bug, probability } of likeliest(await index.rankBugs(profile, { isSample }))) {
+    for (const { bug, probability } of likeliest(await index.rankFixes(profile, { isSample }))) {
       fixes.push({ bugId: bug, patchId, probability });
     }
     for (const { bug, probability } of likeliest(await index.rank(profile, "patch", { isSample }))) {

@@ -4,6 +4,7 @@ import { insertRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import { signatureRows, tokenRows } from "@/lib/db/queries/similarity-index";
 import { readSetting, type Setting, writeSetting } from "@/lib/services/settings";
+import { mayFix } from "@/lib/similarity/may-fix";
 import { kindOf, type Profile } from "@/lib/similarity/profile";
 import { decodeProfile, encodeProfile } from "@/lib/similarity/profile-bytes";
 import { MODEL_VERSION, type Ranked, rank } from "@/lib/similarity/rank";
@@ -125,6 +126,16 @@ export class StoredIndex {
   async rankBugs(profile: Profile, options: RankOptions = {}): Promise<Ranked[]> {
     const ranked = [...(await this.rank(profile, "crash", options)), ...(await this.rank(profile, "words", options))];
     return ranked.sort((a, b) => b.probability - a.probability);
+  }
+
+  /** For a patch the bugs that it may fix, and for a bug the patches that may fix it. */
+  async rankFixes(profile: Profile, options: RankOptions): Promise<Ranked[]> {
+    const isPatch = kindOf(profile) === "patch";
+    const ranked = await (isPatch ? this.rankBugs(profile, options) : this.rank(profile, "patch", options));
+    return ranked.filter(({ bug: id }) => {
+      const other = this.signatures[isPatch ? "bugs" : "patches"].get(id)?.profile;
+      return other && (isPatch ? mayFix(profile, other) : mayFix(other, profile));
+    });
   }
 
   /** Adds the bug, replaces what was known about it, or with null takes it out. */

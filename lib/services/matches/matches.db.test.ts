@@ -33,7 +33,11 @@ async function call(api: ApiCaller, ...request: Parameters<ApiCaller>) {
 
 it.each(["crash", "patch"])("suggests a fix once for all its versions when the %s comes first", async (first) => {
   if (first === "crash") await loadCrash();
-  await loadMail(mail("v1", fix), mail("v2", fix, { subject: `[PATCH v2] ${fix.title}`, hour: 120 }));
+  await loadMail(
+    mail("v1", fix),
+    mail("v2", fix, { subject: `[PATCH v2] ${fix.title}`, hour: 120 }),
+    mail("other", bystander),
+  );
   await loadCrash();
   const api = await apiAs(db, "viewer");
   const { id } = await db.cluster.findFirstOrThrow();
