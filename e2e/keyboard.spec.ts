@@ -2,9 +2,9 @@ import { bugLines } from "@/lib/testing/crash-logs";
 import { driverBug, UNRELATED_BUGS } from "@/lib/testing/similar-crashes";
 import { expect, ready, test, visit } from "./support/desk";
 
-const pairs = ["wombat", "numbat", "bilby", "quoll", "dingo"].flatMap((driver, month) => [
-  driverBug(driver, "read", `2025-0${2 * month + 1}-01`),
-  driverBug(driver, "poll", `2025-0${2 * month + 1}-02`),
+const pairs = ["wombat", "numbat", "bilby", "quoll", "dingo"].flatMap((driver, year) => [
+  driverBug(driver, "read", `${2022 + year}-09-01`),
+  driverBug(driver, "poll", `${2022 + year}-09-02`),
 ]);
 
 test("fast keys all count, Back shows what is so now, and filters follow the address", async ({ desk }) => {
