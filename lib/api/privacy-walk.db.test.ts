@@ -59,6 +59,8 @@ const TEXTS: Record<string, unknown> = {
   revealedAt: "2025-01-01",
   line: 1,
   minutes: 5,
+  patchNumber: 1,
+  line: 1,
   runs: 1,
   crashes: 0,
   days: 1,
