@@ -38,5 +38,7 @@ export async function openDatabase(choice: DatabaseChoice): Promise<OpenDatabase
     throw error;
   }
   const db = createDatabase(location.url);
+  // Prisma ends its pool only if it has connected, and a command may use that pool through a reader's client alone.
+  await db.$connect();
   return { ...location, db, close: () => db.$disconnect().then(location.close) };
 }
