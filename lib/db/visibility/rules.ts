@@ -110,7 +110,16 @@ export const ROW_RULES: Record<Prisma.ModelName, Rule> = {
 
   Submission: ofPosting(),
   TestRun: allOf(ofBug(), ofPosting()),
-  TestJob: allOf(ofBug(), ofPosting()),
+  // Its steps tell of every bug that it ran, and one of those may have been split off and made private since.
+  TestJob: allOf(
+    ofBug(),
+    ofPosting(),
+    notAmong(
+      "id",
+      (closed) =>
+        `SELECT "testJobId" FROM public."TestRun" WHERE "testJobId" IS NOT NULL AND "bugId" IN (${hiddenIn("Bug")(closed)})`,
+    ),
+  ),
   CandidateVerdict: ofPosting(),
   DraftRun: allOf(ofBug(), ofPosting()),
   DraftStep: allOf(
