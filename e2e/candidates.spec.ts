@@ -72,6 +72,9 @@ test("a maintainer drafts a rival to an agent's patch, judges both and takes one
   await expect(drafted).toContainText("2,200 tokens", { timeout: 60_000 });
   await drafted.getByRole("button", { name: "Plausible" }).click();
   await expect(drafted).not.toContainText("Not judged");
+  await api("POST", `/bugs/${bugIds[0]}/reproducers`, { text: "int main() {}", configText: "CONFIG_NET=y" });
+  await drafted.getByRole("button", { name: "Test", exact: true }).click();
+  await expect(page.getByRole("region", { name: "Test 1" })).toContainText("Crash stopped", { timeout: 60_000 });
   expect(await page.content()).not.toContain(KEY);
   expect((await new AxeBuilder({ page }).include("#candidates").analyze()).violations).toEqual([]);
 
