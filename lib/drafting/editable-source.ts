@@ -39,14 +39,20 @@ export class EditableSource {
 
   /** The source files with a line that starts in the first column and names one of these functions. */
   async filesDefining(names: string[]): Promise<string[]> {
-    const patterns = names.filter((name) => /^\w+$/.test(name)).map((name) => `^([A-Za-z_].*[ *(])?${name}[ ]?[(,]`);
-    if (patterns.length === 0) return [];
+    const words = names.filter((name) => /^\w+$/.test(name));
+    if (words.length === 0) return [];
+    // Git takes minutes to run such a pattern over a kernel, and seconds to find plain words.
     const found = await this.worktree.git({
-      command: ["grep", "-lzIE", "-f", "-"],
-      input: patterns.join("\n"),
+      command: ["grep", "-zIF", "--no-color", "--no-line-number", "--no-column", "-f", "-"],
+      input: words.join("\n"),
       answers: [1],
     });
-    return found.split("\0").filter((path) => this.sources.has(path));
+    const heading = new RegExp(`^([A-Za-z_].*[ *(])?(?:${words.join("|")}) ?[(,]`);
+    const paths = found.split("\n").flatMap((match) => {
+      const [path = "", line = ""] = match.split("\0");
+      return this.sources.has(path) && heading.test(line) ? path : [];
+    });
+    return [...new Set(paths)];
   }
 
   /** Leaves the worktree holding exactly these edits, or none of them. */
