@@ -16,6 +16,7 @@ test.each([
 });
 
 test("another currency, a negative amount and an unclear one are refused", () => {
+  expect(() => parseMoney("inf")).toThrow('"INF" is not a number');
   expect(() => parseMoney("€5", { currency: "USD" })).toThrow(/not in USD/);
   expect(() => parseMoney("-5")).toThrow(/negative/);
   expect(() => parseMoney("1,234")).toThrow(/thousands or a fraction/);

@@ -29,7 +29,7 @@ export function parseMoney(typed: string, { currency, decimalMark }: MoneyOption
   const text = typed.trim().toUpperCase();
   if (text === "") return null;
   const shown = typed.trim().slice(0, 40);
-  const mark = CURRENCY_MARK.exec(text)?.[0];
+  const mark = /\d/.test(text) ? CURRENCY_MARK.exec(text)?.[0] : undefined;
   const decimal = readDecimal(mark ? text.replace(mark, "") : text, decimalMark);
   if (mark && currency && !currenciesMarkedBy(mark).includes(currency)) {
     throw new Refusal("invalid_input", `"${shown}" is not in ${currency}, the currency in use. Convert it first.`);

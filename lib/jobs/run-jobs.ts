@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -73,6 +74,8 @@ async function keepRunning(
 /** Runs every job until the signal is aborted or, with `untilIdle`, until each has nothing left to do. */
 export async function runJobs(url: string, context: JobContext, untilIdle = false): Promise<void> {
   const jobs = await loadJobs();
+  // Each job listens to it, which Node would take for a leak.
+  setMaxListeners(0, context.signal);
   const queue = await Queue.open(url, context.db, [...jobs.keys()], (error) => logFailure("queue failed", error));
   try {
     await Promise.all([...jobs].map(([name, job]) => keepRunning(queue, name, job, context, untilIdle)));
