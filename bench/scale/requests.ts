@@ -5,7 +5,7 @@ import type { Inventor } from "./invent";
 export type Requests = Record<string, () => [path: string, body?: string]>;
 
 const FIXED_PAGES = `
-  / /?tab=back /?tab=duplicates /?tab=candidates /clusters /clusters?status=all&sort=reports&page=20 /compare
+  / /?tab=new /?tab=duplicates /?tab=waiting /clusters /clusters?status=all&sort=reports&page=20 /compare
   /compare/record /lifetimes /series /burden /burden/series /burden/brief /ai-review /ai-review/findings /models /import
   /settings /settings/addresses /settings/audit /settings/costs /settings/desk-check /settings/encoder /settings/guidance
   /settings/parsing /settings/tokens /settings/users`;
