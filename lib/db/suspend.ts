@@ -26,8 +26,7 @@ export function suspendBetweenTransactions(): void {
   };
   const suspend = (): void => {
     forget();
-    process.off("SIGTSTP", onCtrlZ).kill(process.pid, "SIGTSTP");
-    process.on("SIGTSTP", onCtrlZ);
+    process.kill(process.pid, "SIGSTOP");
   };
   const onCtrlZ = (): void => {
     forget();

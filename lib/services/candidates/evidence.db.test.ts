@@ -133,7 +133,7 @@ test("the download has the known trailers and no sign-off, and the test mail goe
 
 test("a model's cost per merged fix includes its failures, and untested is not failed", async () => {
   const { id, api, read } = await desk();
-  await db.modelPrice.create({ data: { model: "small", inputMicros: 1_000_000n, outputMicros: 0n } });
+  await db.modelPrice.create({ data: { model: "small", currency: "USD", inputMicros: 1_000_000n, outputMicros: 0n } });
   const good = await submitted(api, id, {
     title: "demo: cancel the work",
     patch: FIX,

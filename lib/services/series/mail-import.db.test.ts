@@ -22,7 +22,7 @@ const HISTORY: TestMail[] = [
   FIRST,
   SECOND,
   { id: "r", subject: "Re: [PATCH 1/2] one", under: ["c", "p1"], hour: 5 },
-  { id: "answer", subject: "Re: [PATCH 1/2] one", under: ["r"], hour: 6, from: "Ada Author <ada@home.example>" },
+  { id: "answer", subject: "Re: [PATCH 1/2] one", under: ["r"], hour: 6, from: "Ada Author <ada@example.org>" },
   { id: "ai", subject: "Re: [PATCH 2/2] two", under: ["p2"], hour: 7, from: "sashiko-bot@example.org", body: SASHIKO },
   { id: "v2", subject: "[PATCH v2] widgets", hour: 48 },
   { id: "done", subject: "Re: [PATCH v2] widgets", under: ["v2"], hour: 50, body: "Applied, thanks!" },
@@ -203,5 +203,7 @@ it("gives a posting back as a thread that imports unchanged, and as patches with
   expect(await (await api("GET", `/postings/${id}/thread.mbox`)).text()).toBe(mboxText(mails));
   const patches = await (await api("GET", `/postings/${id}/patches.mbox`)).text();
   expect(patches.split(tag)).toHaveLength(2);
-  expect(patches).toContain(`<ada@example.org>\n${tag}\n---\n${sampleDiff()}`);
+  expect(patches).toContain(
+    `<ada@example.org>\n${tag}\nLink: https://patch.msgid.link/p2@example.org\n---\n${sampleDiff()}`,
+  );
 });
