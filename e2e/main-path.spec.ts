@@ -86,10 +86,8 @@ test("from a file of crashes to a review-cost chart", async ({ page, server }) =
     await expect(page.getByRole("region", { name: "Cost" })).toContainText("1 : 7.5");
 
     await page.getByRole("link", { name: "Review burden" }).first().click();
-    const chart = page.getByRole("figure", { name: "Review time by subsystem" });
-    await expect(chart.locator(".recharts-bar-rectangle path").first()).toBeVisible();
-    await chart.getByText("Table").click();
-    await expect(chart.locator("tr", { hasText: "net" })).toContainText("1.5");
+    const chart = page.getByRole("figure", { name: "Review hours by subsystem" });
+    await expect(chart.getByRole("link", { name: "net 1.5 h" })).toBeVisible();
   });
 
   expect(await page.evaluate(() => "wasRun" in window)).toBe(false);
