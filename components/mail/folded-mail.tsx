@@ -14,10 +14,11 @@ type Props = {
   isOpen: boolean;
   badges: ReactNode;
   canDelete: boolean;
+  children?: ReactNode;
 };
 
 /** One mail of a thread: a line that says who wrote and when, which opens to the text. */
-export function FoldedMail({ mail, isOpen, badges, canDelete }: Props): ReactNode {
+export function FoldedMail({ mail, isOpen, badges, canDelete, children }: Props): ReactNode {
   return (
     <details
       data-mail
@@ -39,6 +40,7 @@ export function FoldedMail({ mail, isOpen, badges, canDelete }: Props): ReactNod
       </summary>
       {/* The anchor is inside, so that a link to a folded reply opens it. */}
       <div id={`message-${mail.id}`} className="mr-3 mb-3 ml-3.5 scroll-mt-10 border-l pl-3">
+        {children}
         <div data-reply={mail.id}>
           <MailText text={mail.body} />
         </div>

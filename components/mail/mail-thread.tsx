@@ -19,11 +19,6 @@ function Badges({ mail }: { mail: ThreadMail }): ReactNode {
           {name}
         </Badge>
       ))}
-      {mail.postingId !== null && !mail.body && (
-        <Link prefetch={false} className="link wrap-anywhere" href={`/series/${mail.postingId}`}>
-          {mail.subject}
-        </Link>
-      )}
     </>
   );
 }
@@ -43,10 +38,16 @@ export function MailThread({ mails, foldsOpeners, canDelete }: Props): ReactNode
         <FoldedMail
           key={mail.id}
           mail={mail}
-          isOpen={mail.body !== "" && (mail.depth === 0 ? !foldsOpeners : mail.sender !== "bot")}
+          isOpen={mail.depth === 0 ? !foldsOpeners : mail.sender !== "bot"}
           badges={<Badges mail={mail} />}
           canDelete={canDelete}
-        />
+        >
+          {mail.postingId !== null && !mail.body && (
+            <Link prefetch={false} className="link wrap-anywhere" href={`/series/${mail.postingId}`}>
+              {mail.subject}
+            </Link>
+          )}
+        </FoldedMail>
       ))}
     </>
   );
