@@ -57,7 +57,6 @@ const TEXTS: Record<string, unknown> = {
   paths: "net/core/demo.c",
   patch: sampleDiff(),
   revealedAt: "2025-01-01",
-  line: 1,
   minutes: 5,
   patchNumber: 1,
   line: 1,
