@@ -10,9 +10,10 @@ async function record(db: Queryable, found: Prisma.Sql): Promise<void> {
     SELECT DISTINCT ON (key) kind::"EventKind", key, "bugId"::int, "postingId"::int, "mailId"::int, text, by, address, "userId"::int, "toAddress",
       LEAST(at, now()), CASE WHEN "isSample" THEN now() ELSE LEAST(at, now()) END
     FROM (${found}) AS found(kind, key, "bugId", "postingId", "mailId", text, by, address, "userId", "toAddress", at, "isSample")
-    -- Mail that arrives late can show where an earlier one belongs.
-    ON CONFLICT (key) DO UPDATE SET "postingId" = EXCLUDED."postingId", "toAddress" = EXCLUDED."toAddress"
-    WHERE ("Event"."postingId", "Event"."toAddress") IS DISTINCT FROM (EXCLUDED."postingId", EXCLUDED."toAddress")`;
+    -- Mail that arrives late can show where an earlier one belongs, or that a bug is older than it seemed.
+    ON CONFLICT (key) DO UPDATE SET "postingId" = EXCLUDED."postingId", "toAddress" = EXCLUDED."toAddress",
+      at = LEAST("Event".at, EXCLUDED.at), "newsAt" = LEAST("Event"."newsAt", EXCLUDED."newsAt")
+    WHERE EXCLUDED.at < "Event".at OR ("Event"."postingId", "Event"."toAddress") IS DISTINCT FROM (EXCLUDED."postingId", EXCLUDED."toAddress")`;
 }
 
 const SENDER = Prisma.sql`COALESCE(NULLIF(m."fromName", ''), m."fromAddress"), m."fromAddress", NULL::int,
@@ -79,7 +80,8 @@ export function recordBugEvents(db: Queryable, bugIds: number[]): Promise<void> 
   return record(
     db,
     Prisma.sql`
-    SELECT 'reported', 'reported ' || b.id, b.id, NULL::int, NULL::int, '', '', NULL::text, NULL::int, NULL::text, b."firstSeenAt", b."isSample" FROM ${these}
+    SELECT 'reported', 'reported ' || b.id, b.id, NULL::int, NULL::int, '', '', NULL::text, NULL::int, NULL::text,
+      LEAST(b."firstSeenAt", (SELECT min("statedAt") FROM "Evidence" WHERE "bugId" = b.id AND b."reportCount" = 0)), b."isSample" FROM ${these}
     UNION ALL
     SELECT 'reproducer', 'reproducer ' || b.id, b.id, NULL, NULL, '', '', NULL, NULL, NULL, COALESCE(r."foundAt", b."lastSeenAt"), b."isSample"
     FROM ${these} JOIN "Reproducer" r ON r."bugId" = b.id

@@ -64,6 +64,13 @@ test("recent bugs are news and history is not, and seen is kept for each item an
   expect(await listed()).toHaveLength(4);
 });
 
+test("a bug that arrives undated stops being news when it turns out to be old", async () => {
+  await importBugs({ name: "known", date: undefined });
+  expect(await listed()).toEqual(["known: new_bug"]);
+  await importBugs({ name: "known", date: "2024-01-01" });
+  expect(await listed()).toEqual([]);
+});
+
 test("after all was seen, the next week's mail is the inbox, each row with its reason", async () => {
   const MINE = "Me <me@home.example>";
   await updateAccount(db, me, { addresses: ["me@home.example"] });
