@@ -17,6 +17,10 @@ export const OPERATOR: Actor = { name: "Command line", role: "admin", userId: nu
 
 export const VISITOR: Actor = { name: "Visitor", role: "visitor", userId: null, tokenId: null };
 
+export function actorOfUser({ id, name, role }: { id: number; name: string; role: Role }): Actor {
+  return { name, role, userId: id, tokenId: null };
+}
+
 /** The least that something needs. "visitor" is for reading that an admin may open to the public. */
 export type Access = "visitor" | UserRole;
 

@@ -3,7 +3,7 @@ import type { Database, Prisma, Queryable } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
 import { isRefusal, orNotFound, Refusal } from "@/lib/errors";
 import { userIdOf } from "@/lib/services/access/account";
-import { type Actor, signedBy } from "@/lib/services/actor";
+import { type Actor, actorOfUser, signedBy } from "@/lib/services/actor";
 import { idField } from "@/lib/services/fields";
 import { databaseFor } from "@/lib/services/privacy/reader";
 import { anchorOf, type Item, itemSchema, itemsField } from "./items";
@@ -27,7 +27,7 @@ export function listTeam(db: Queryable): Promise<Teammate[]> {
 
 async function assigneeOf(db: Database, userId: number, item: Item): Promise<Teammate> {
   const user = orNotFound(await db.user.findFirst({ where: { id: userId, removedAt: null } }), "That person");
-  const theirs = await databaseFor(db, { name: user.name, role: user.role, userId, tokenId: null });
+  const theirs = await databaseFor(db, actorOfUser(user));
   await anchorOf(theirs, item).catch((error) => {
     throw isRefusal(error)
       ? new Refusal("conflict", `This is private, and ${user.name} cannot see it. Add them first.`)

@@ -1,9 +1,9 @@
 import { hashSecret, newSecret } from "@/lib/auth/secrets";
-import type { Database, User } from "@/lib/db/client";
+import type { Database } from "@/lib/db/client";
 import { type NewsFilter, type NewsItem, type NewsReader, newsItems } from "@/lib/db/queries/news";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { userIdOf } from "@/lib/services/access/account";
-import type { Actor } from "@/lib/services/actor";
+import { type Actor, actorOfUser } from "@/lib/services/actor";
 import { databaseFor, databaseOfCircle } from "@/lib/services/privacy/reader";
 import { queueMoment } from "@/lib/services/series/queue";
 import { newsReaderOf } from "./news";
@@ -13,8 +13,6 @@ const DIGEST_ITEMS = 500;
 const FEED_ITEMS = 100;
 
 export type Digest = { items: NewsItem[]; total: number };
-
-const actorOf = ({ id, name, role }: User): Actor => ({ name, role, userId: id, tokenId: null });
 
 async function news(
   db: Database,
@@ -33,14 +31,14 @@ export async function readDigest(
   if (!address) return news(databaseOfCircle(db, null), EVERYONE, { since }, DIGEST_ITEMS);
   const email = address.toLowerCase();
   const user = await db.user.findFirst({ where: { removedAt: null, OR: [{ email }, { addresses: { has: email } }] } });
-  const actor = actorOf(orNotFound(user, `An account for ${address}`));
+  const actor = actorOfUser(orNotFound(user, `An account for ${address}`));
   return news(await databaseFor(db, actor), await newsReaderOf(db, actor), { since }, DIGEST_ITEMS);
 }
 
 /** A feed reader is someone else's program, so a feed holds nothing private. */
 export async function readFeed(db: Database, secret: string): Promise<NewsItem[]> {
   const user = await db.user.findFirst({ where: { feedHash: hashSecret(secret), removedAt: null } });
-  const reader = await newsReaderOf(db, actorOf(orNotFound(user, "That feed")));
+  const reader = await newsReaderOf(db, actorOfUser(orNotFound(user, "That feed")));
   return (await news(databaseOfCircle(db, null), reader, { withSeen: true }, FEED_ITEMS)).items;
 }
 
