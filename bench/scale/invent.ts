@@ -105,12 +105,13 @@ export class Inventor {
       });
       const replies = Array.from({ length: this.below(7) }, (_, reply): TestMail => {
         const words = Array.from({ length: 10 + this.skewed(300) }, () => NOUNS[this.below(16)]);
+        const isLastWord = reply === 2 && index % 2 === 0;
         const mail = { id: `r${index}-${reply}`, subject: `Re: ${patches[0]?.subject}`, under: [`p${index}-0`] };
         return {
           ...mail,
           from: reply % 2 ? from : REVIEWER,
           hour: hour + 9 * (reply + 1),
-          body: `${words.join(" ")}\n`,
+          body: isLastWord ? "Applied, thanks.\n" : `${words.join(" ")}\n`,
         };
       });
       yield mboxText([...patches, ...replies]);

@@ -44,7 +44,7 @@ function connect({ scale, serverUrl }: Run): Promise<Connection> {
 /** Fills the database unless it is kept, and serves it until `cleanUps` are run. */
 async function prepare(run: Run, cleanUps: (() => Promise<void>)[]): Promise<Site> {
   const scaled = (count: number): number => Math.ceil(count * run.scale);
-  const inventor = new Inventor({ bugs: scaled(6500), reports: scaled(50_000), postings: scaled(600) });
+  const inventor = new Inventor({ bugs: scaled(6500), reports: scaled(50_000), postings: scaled(2000) });
   console.log(`\n${nameOf(run)}`, inventor.size);
   const { url, close } = await connect(run);
   const db = createDatabase(url);
