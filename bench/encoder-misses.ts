@@ -5,10 +5,10 @@ import { printTable } from "@/lib/cli/output";
 import { groupBy } from "@/lib/collections";
 import { replayOpinions } from "@/lib/encoder/replay-opinions";
 import { traceText } from "@/lib/encoder/trace-text";
-import { profileOf } from "@/lib/similarity/profile";
-import { rank } from "@/lib/similarity/rank";
-import { Replay } from "@/lib/similarity/replay";
-import { specimenOf } from "@/lib/similarity/specimen";
+import { profileOf } from "@/lib/suggestions/profile";
+import { rank } from "@/lib/suggestions/rank";
+import { Replay } from "@/lib/suggestions/replay";
+import { specimenOf } from "@/lib/suggestions/specimen";
 import { arrivals, readLabelledBugs } from "@/training/ranker-replays";
 
 const [path] = process.argv.slice(2);

@@ -5,8 +5,8 @@ import { type Embedding, EmbeddingIndex } from "@/lib/encoder/embedding-index";
 import { loadEncoder } from "@/lib/encoder/encoder";
 import { configuredFolder } from "@/lib/encoder/model-folder";
 import { openPaths } from "@/lib/input/open-paths";
-import { type Specimen, specimenOf } from "@/lib/similarity/specimen";
 import { readReportLines } from "@/lib/sources/report-lines";
+import { type Specimen, specimenOf } from "@/lib/suggestions/specimen";
 
 const TIMED_CRASHES = 300;
 const SEARCHED_BUGS = 65_000;

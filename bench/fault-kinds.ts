@@ -1,4 +1,4 @@
-import type { GateName } from "@/lib/gates/measurement";
+import type { GateName } from "@/lib/desk-check/measurement";
 
 /** Seeded choices for one planted fault. `name` makes an identifier that the series does not hold. */
 export type Dice = { pick: <T>(choices: readonly T[]) => T; name: () => string };

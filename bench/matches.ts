@@ -1,7 +1,7 @@
 // How well `oopsdesk match` joins crashes, descriptions and patches:
 // npx tsx bench/matches.ts BUGS.jsonl.gz PATCHES.jsonl.gz [SPLIT]
 import { printTable } from "@/lib/cli/output";
-import type { Kind } from "@/lib/similarity/specimen";
+import type { Kind } from "@/lib/suggestions/specimen";
 import { runCli } from "@/lib/testing/run-cli";
 import { inWords, readLabelledBugs, readLabelledPatches } from "@/training/ranker-replays";
 

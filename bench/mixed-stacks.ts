@@ -3,8 +3,8 @@
 import { printTable } from "@/lib/cli/output";
 import { groupBy } from "@/lib/collections";
 import { parseCrashes } from "@/lib/crash/parse";
-import { baseTitle } from "@/lib/similarity/crash-terms";
-import { findMixedStacks } from "@/lib/similarity/mixed-stacks";
+import { baseTitle } from "@/lib/suggestions/crash-terms";
+import { findMixedStacks } from "@/lib/suggestions/mixed-stacks";
 import { readLabelledBugs } from "@/training/ranker-replays";
 
 const [path] = process.argv.slice(2);

@@ -1,6 +1,6 @@
-import type { CheckablePosting } from "@/lib/gates/input";
-import type { Evidence } from "@/lib/gates/measurement";
-import { isTestPath } from "@/lib/gates/tests";
+import type { CheckablePosting } from "@/lib/desk-check/input";
+import type { Evidence } from "@/lib/desk-check/measurement";
+import { isTestPath } from "@/lib/desk-check/tests";
 import { type DiffLine, type FileDiff, type Hunk, parseDiff } from "@/lib/series/diff";
 import type { Dice, Fault } from "./fault-kinds";
 import { seededNumbers } from "./seeded-random";

@@ -4,9 +4,9 @@ import { parseArgs } from "node:util";
 import { printTable, printText } from "@/lib/cli/output";
 import { readPostings } from "@/lib/cli/read-postings";
 import { formatShare } from "@/lib/cost/statistics";
-import { measure } from "@/lib/gates/desk-check";
-import { type CheckablePosting, gateInputOf } from "@/lib/gates/input";
-import { type GateResult, judge } from "@/lib/gates/judge";
+import { measure } from "@/lib/desk-check/desk-check";
+import { type CheckablePosting, gateInputOf } from "@/lib/desk-check/input";
+import { type GateResult, judge } from "@/lib/desk-check/judge";
 import { FAULT_KINDS, type FaultKind } from "./fault-kinds";
 import { addedRoutines, changesC, plant, seededDice } from "./plant-fault";
 

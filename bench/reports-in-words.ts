@@ -17,7 +17,7 @@ for await (const opened of openPaths(process.argv.slice(2))) {
     if (!("message" in item)) continue;
     const id = hash("sha256", item.message.messageId).slice(0, 10);
     const row = rows.find(({ ids }) => ids.delete(id));
-    if (row) row[readReportMail(item.message).verdict]++;
+    if (row) row[readReportMail(item.message).kind]++;
   }
 }
 printTable(

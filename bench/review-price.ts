@@ -3,7 +3,7 @@
 import { printTable, printText } from "@/lib/cli/output";
 import { readThreads } from "@/lib/cli/read-postings";
 import { formatShare, median, sum } from "@/lib/cost/statistics";
-import { nearestPrecedents, type Precedent, type Price, priceFrom, SETTLING_DAYS } from "@/lib/gates/price";
+import { nearestPrecedents, type Precedent, type Price, priceFrom, SETTLING_DAYS } from "@/lib/desk-check/price";
 import { describePosting, isByAuthor } from "@/lib/series/posting";
 
 type Outcome = Price & { actual: number };

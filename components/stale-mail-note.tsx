@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/page";
 import type { Viewer } from "@/lib/auth/session";
-import { staleMailSources } from "@/lib/services/sources/stale-sources";
+import { staleMailSources } from "@/lib/services/postings/stale-sources";
 import { formatDay } from "@/lib/text/dates";
 
 /** Nothing, while every source of mail keeps up. */

@@ -1,8 +1,8 @@
 // Public bugs come from the whole kernel over ten years. A real desk is smaller and denser, and these imitate it.
 import { groupBy, isPresent, unique } from "@/lib/collections";
-import { areaOf, directoryOf } from "@/lib/similarity/code-terms";
-import { type Specimen, signalFrames } from "@/lib/similarity/specimen";
-import { hashTerm } from "@/lib/similarity/token";
+import { areaOf, directoryOf } from "@/lib/suggestions/code-terms";
+import { type Specimen, signalFrames } from "@/lib/suggestions/specimen";
+import { hashTerm } from "@/lib/suggestions/token";
 import { DAY_MS } from "@/lib/text/dates";
 import type { Item } from "./ranker-items";
 import { draw } from "./ranker-replays";

@@ -1,7 +1,7 @@
 import { readPostings } from "@/lib/cli/read-postings";
 import { groupBy } from "@/lib/collections";
 import { authorKey, titleKey } from "@/lib/fates/likeness";
-import { type Specimen, specimenOf, writtenSpecimen } from "@/lib/similarity/specimen";
+import { type Specimen, specimenOf, writtenSpecimen } from "@/lib/suggestions/specimen";
 import { draw, inWords, type LabelledBug, type LabelledPatch } from "./ranker-replays";
 
 /** A crash, a description or a patch. Items that share one of `groups` are about one bug. */

@@ -1,12 +1,12 @@
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { seededRandom } from "@/bench/seeded-random";
-import { FEATURES } from "@/lib/similarity/features";
-import type { PairingName } from "@/lib/similarity/pairings";
-import type { Profile } from "@/lib/similarity/profile";
-import type { Rarities } from "@/lib/similarity/rarity";
-import { Replay } from "@/lib/similarity/replay";
-import type { Kind } from "@/lib/similarity/specimen";
+import { FEATURES } from "@/lib/suggestions/features";
+import type { PairingName } from "@/lib/suggestions/pairings";
+import type { Profile } from "@/lib/suggestions/profile";
+import type { Rarities } from "@/lib/suggestions/rarity";
+import { Replay } from "@/lib/suggestions/replay";
+import type { Kind } from "@/lib/suggestions/specimen";
 import type { Item } from "./ranker-items";
 
 export type Profiled = Item & { profile: Profile };

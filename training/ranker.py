@@ -196,7 +196,7 @@ def report(pairs: Pairs, log_odds: Floats) -> None:
 
 
 def compact(node: dict[str, Any], scale: float) -> object:
-    """A tree in the form that lib/similarity/trees.ts reads."""
+    """A tree in the form that lib/suggestions/trees.ts reads."""
     if "leaf_value" in node:
         return round(node["leaf_value"] * scale, 4)
     threshold = float(f"{min(node['threshold'], 1e30):.5g}")

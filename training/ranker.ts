@@ -7,10 +7,10 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { groupBy } from "@/lib/collections";
 import { packageRoot } from "@/lib/installation";
-import { PAIRINGS, type PairingName } from "@/lib/similarity/pairings";
-import { profileOf, tokensOf } from "@/lib/similarity/profile";
-import { fitRarity, type Rarities, type RarityModel, raritiesOf } from "@/lib/similarity/rarity";
-import { type Kind, type Specimen, specimenOf } from "@/lib/similarity/specimen";
+import { PAIRINGS, type PairingName } from "@/lib/suggestions/pairings";
+import { profileOf, tokensOf } from "@/lib/suggestions/profile";
+import { fitRarity, type Rarities, type RarityModel, raritiesOf } from "@/lib/suggestions/rarity";
+import { type Kind, type Specimen, specimenOf } from "@/lib/suggestions/specimen";
 import { byDate, bystanderDealer, crashDesks, dealtToDesks, shuffled } from "./ranker-desks";
 import { crashItem, fixItems, type Item, listItems } from "./ranker-items";
 import { PairWriter, type Profiled } from "./ranker-pairs";
@@ -32,7 +32,7 @@ if (!bugsPath || !patchesPath || mailboxes.length === 0) {
   throw new Error("Usage: npx tsx training/ranker.ts BUGS.jsonl.gz PATCHES.jsonl.gz LIST.mbox.gz...");
 }
 
-const modelPath = (name: string): string => join(packageRoot(), "lib/similarity", `${name}.model.json`);
+const modelPath = (name: string): string => join(packageRoot(), "lib/suggestions", `${name}.model.json`);
 
 /** Unlabelled items help here: rarity needs no labels. Dates are left out, since past weeks never come again. */
 function trainRarities(crashes: Item[], patches: Item[]): Rarities {

@@ -10,7 +10,7 @@ import { type ActivityEntry, listActivity } from "@/lib/services/activity/activi
 import { involvementIn } from "@/lib/services/activity/involvement";
 import type { Item } from "@/lib/services/activity/items";
 import { can } from "@/lib/services/actor";
-import { mayWithdraw } from "@/lib/services/reviews/own-records";
+import { mayWithdraw } from "@/lib/services/own-records";
 import { HandOverButtons, NoteForm } from "./item-controls";
 
 function hrefOf({ bugId, postingId, mailId }: ActivityEntry, { kind }: Item): string | null {

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { ApiForm } from "@/components/api/api-form";
 import { DialogButton } from "@/components/ui/dialog";
 import { Checkbox, Field, Input, Textarea } from "@/components/ui/field";
-import type { Reported } from "@/lib/services/reports/report-bug";
+import type { Reported } from "@/lib/services/mail/report-bug";
 
 export function DescribeBug(): ReactNode {
   const router = useRouter();

@@ -12,7 +12,7 @@ import { showToast } from "@/components/ui/toast";
 import { VERDICTS, type Verdict } from "@/lib/cost/finding";
 import type { Actor } from "@/lib/services/actor";
 import type { ListedFinding } from "@/lib/services/findings/list-findings";
-import { mayWithdraw } from "@/lib/services/reviews/own-records";
+import { mayWithdraw } from "@/lib/services/own-records";
 import { FindingFields } from "./finding-fields";
 import { SameAsDialog } from "./same-as-dialog";
 import { formatClock, useSecondsSince } from "./stopwatch";

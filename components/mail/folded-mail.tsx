@@ -3,7 +3,7 @@ import { DeleteButton } from "@/components/removal/removal-dialog";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Time } from "@/components/ui/time";
 import { archiveUrl } from "@/lib/mail/archive";
-import type { ThreadMail } from "@/lib/services/reports/mail-threads";
+import type { ThreadMail } from "@/lib/services/mail/mail-threads";
 import { countOf } from "@/lib/text/count";
 import { MailText } from "./mail-text";
 

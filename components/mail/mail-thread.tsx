@@ -5,7 +5,7 @@ import { StepKeys } from "@/components/ui/step-keys";
 import { unique } from "@/lib/collections";
 import { unquotedText } from "@/lib/mail/quotes";
 import { reviewTags } from "@/lib/series/trailers";
-import type { ThreadMail } from "@/lib/services/reports/mail-threads";
+import type { ThreadMail } from "@/lib/services/mail/mail-threads";
 import { FoldedMail } from "./folded-mail";
 
 export const MAILS_PER_PAGE = 50;

@@ -3,7 +3,7 @@
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
-import type { Reported } from "@/lib/services/reports/report-bug";
+import type { Reported } from "@/lib/services/mail/report-bug";
 
 /** The answers to "does this mail report a bug?". Where nothing was asked, only "yes" is offered. */
 export function ReportQuestion({

@@ -1,15 +1,15 @@
 import type { ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { StatusBadge } from "@/components/cluster-badges";
-import { Likelihood } from "@/components/duplicates/likelihood";
-import { ReasonSummary } from "@/components/duplicates/reason-list";
-import { patchHref } from "@/components/matches/match-row";
 import { PrivateBadge } from "@/components/privacy/private-badge";
 import { FateBadge } from "@/components/series-badges";
+import { Likelihood } from "@/components/suggestions/likelihood";
+import { patchHref } from "@/components/suggestions/match-row";
+import { ReasonSummary } from "@/components/suggestions/reason-list";
 import { Badge, InventedBadge } from "@/components/ui/badge";
 import type { Serialised } from "@/lib/api/operation";
-import type { Nearest } from "@/lib/services/duplicates/nearest-bugs";
 import type { SearchResults } from "@/lib/services/search/search";
+import type { Nearest } from "@/lib/services/suggestions/nearest-bugs";
 import { countOf } from "@/lib/text/count";
 
 export type Hit = { href: string; title: string; detail?: ReactNode; badges?: ReactNode };

@@ -1,6 +1,6 @@
 import { describeRejection } from "@/lib/input/open-paths";
-import type { ImportSummary } from "@/lib/services/import/import-sink";
 import type { ImportProgress } from "@/lib/services/import/run-import";
+import type { ImportSummary } from "@/lib/services/reports/import-sink";
 import { PROGRESS_MEDIA_TYPE } from "./address";
 import { type ApiError, jsonReply, toApiError } from "./replies";
 

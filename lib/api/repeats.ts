@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { principalOf } from "@/lib/services/privacy/reader";
+import { principalOf } from "@/lib/services/access/reader";
 import { doneOnce, forgetReceipts } from "@/lib/services/receipts";
 import { REPEAT_HEADER, REPEAT_WINDOW_MS } from "./address";
 import type { Context, Operation } from "./operation";

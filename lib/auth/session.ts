@@ -4,10 +4,10 @@ import { getServerSession } from "next-auth";
 import { cache } from "react";
 import { type Database, sharedDatabase } from "@/lib/db/client";
 import { PATH_HEADER } from "@/lib/server/headers";
+import { databaseFor } from "@/lib/services/access/reader";
 import { actorOfSession } from "@/lib/services/access/sessions";
 import { PUBLIC_READING } from "@/lib/services/access/sign-in";
 import { type Access, type Actor, can, VISITOR } from "@/lib/services/actor";
-import { databaseFor } from "@/lib/services/privacy/reader";
 import { readSetting } from "@/lib/services/settings";
 import { optionsWithSecret } from "./options";
 

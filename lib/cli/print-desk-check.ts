@@ -1,9 +1,9 @@
-import type { DeskCheck, GateResult } from "@/lib/gates/judge";
-import { type ClonePair, describeEvidence, type Evidence } from "@/lib/gates/measurement";
-import { type CopyLine, sideBySide } from "@/lib/gates/side-by-side";
+import type { DeskCheck, GateResult } from "@/lib/desk-check/judge";
+import { type ClonePair, describeEvidence, type Evidence } from "@/lib/desk-check/measurement";
+import { type CopyLine, sideBySide } from "@/lib/desk-check/side-by-side";
 import { printText } from "./output";
 
-const VERDICTS = { pass: "no objection", warn: "warning", return: "RETURN" } as const;
+const RESULTS = { pass: "no objection", warn: "warning", return: "RETURN" } as const;
 const EVIDENCE_SHOWN = 10;
 const MAX_COPY_WIDTH = 90;
 
@@ -38,5 +38,5 @@ function gateLines(gate: GateResult, patchCount: number, verbose: boolean): stri
 
 export function printDeskCheck(title: string, patchCount: number, check: DeskCheck, verbose: boolean): void {
   const gates = check.gates.flatMap((gate) => gateLines(gate, patchCount, verbose));
-  printText([`${title}: ${VERDICTS[check.verdict]}`, ...gates, ""].join("\n"));
+  printText([`${title}: ${RESULTS[check.verdict]}`, ...gates, ""].join("\n"));
 }

@@ -1,8 +1,8 @@
 import { parentPort } from "node:worker_threads";
-import { profileOf } from "@/lib/similarity/profile";
-import { encodeProfile } from "@/lib/similarity/profile-bytes";
-import { specimenOf, writtenSpecimen } from "@/lib/similarity/specimen";
 import type { MatchLine, ReportLine } from "@/lib/sources/report-lines";
+import { profileOf } from "@/lib/suggestions/profile";
+import { encodeProfile } from "@/lib/suggestions/profile-bytes";
+import { specimenOf, writtenSpecimen } from "@/lib/suggestions/specimen";
 
 parentPort?.on("message", (line: ReportLine | MatchLine) => {
   const specimen =

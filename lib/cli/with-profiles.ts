@@ -1,7 +1,7 @@
 import { OrderedThread } from "@/lib/ordered-thread";
-import type { Profile } from "@/lib/similarity/profile";
-import { decodeProfile } from "@/lib/similarity/profile-bytes";
 import type { MatchLine, ReportLine } from "@/lib/sources/report-lines";
+import type { Profile } from "@/lib/suggestions/profile";
+import { decodeProfile } from "@/lib/suggestions/profile-bytes";
 
 type Profiled<Line> = { line: Line; profile: Profile };
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Ranked } from "@/lib/similarity/rank";
-import { logistic } from "@/lib/similarity/trees";
+import type { Ranked } from "@/lib/suggestions/rank";
+import { logistic } from "@/lib/suggestions/trees";
 
 /** A logistic regression, fitted by training/encoder_combination.py. */
 export const combinationSchema = z.object({

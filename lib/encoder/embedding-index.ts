@@ -1,4 +1,4 @@
-import type { Ranked } from "@/lib/similarity/rank";
+import type { Ranked } from "@/lib/suggestions/rank";
 import { type Combination, combine } from "./combination";
 
 /** A direction, in one byte a dimension. Its length carries no meaning. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { specimenOf } from "@/lib/similarity/specimen";
+import { specimenOf } from "@/lib/suggestions/specimen";
 import { scratchFolder } from "@/lib/testing/scratch";
 import { tinyEncoderFiles, tinyEncoderFolder } from "@/lib/testing/tiny-encoder";
 import { loadEncoder } from "./encoder";

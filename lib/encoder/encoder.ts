@@ -1,5 +1,5 @@
 import { messageOf, Refusal } from "@/lib/errors";
-import type { Specimen } from "@/lib/similarity/specimen";
+import type { Specimen } from "@/lib/suggestions/specimen";
 import { cosine, type Embedding, toEmbedding } from "./embedding-index";
 import { type EncoderDescription, readModelFolder } from "./model-folder";
 import { loadRuntime } from "./runtime";

@@ -2,9 +2,9 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { messageOf, Refusal } from "@/lib/errors";
-import { FEATURES } from "@/lib/similarity/features";
-import { rank } from "@/lib/similarity/rank";
-import { Forest, type Tree } from "@/lib/similarity/trees";
+import { FEATURES } from "@/lib/suggestions/features";
+import { rank } from "@/lib/suggestions/rank";
+import { Forest, type Tree } from "@/lib/suggestions/trees";
 import type { GroupRanker } from "./training-set";
 
 const foldsSchema = z.array(z.object({ features: z.array(z.string()), trees: z.array(z.custom<Tree>()) })).min(2);

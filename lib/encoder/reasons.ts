@@ -1,4 +1,4 @@
-import type { Reason } from "@/lib/similarity/reasons";
+import type { Reason } from "@/lib/suggestions/reasons";
 
 const NOTABLE_CHANGE = 0.03;
 

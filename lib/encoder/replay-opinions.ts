@@ -1,4 +1,4 @@
-import type { Specimen } from "@/lib/similarity/specimen";
+import type { Specimen } from "@/lib/suggestions/specimen";
 import { EmbeddingIndex, type Opinion } from "./embedding-index";
 import { describeFailure, type Encoder, loadEncoder } from "./encoder";
 import { configuredFolder } from "./model-folder";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { specimenOf } from "@/lib/similarity/specimen";
+import { specimenOf } from "@/lib/suggestions/specimen";
 import { useAfterFreeLog as kasanLog } from "@/lib/testing/crash-logs";
 import { TRACE_FILTERS, traceText } from "./trace-text";
 

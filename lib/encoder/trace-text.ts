@@ -1,7 +1,7 @@
 import type { Frame, StackKind } from "@/lib/crash/crash";
 import { withoutSyscallWrapper } from "@/lib/crash/syscall-name";
-import { baseTitle, framesFromBlame } from "@/lib/similarity/crash-terms";
-import type { Specimen } from "@/lib/similarity/specimen";
+import { baseTitle, framesFromBlame } from "@/lib/suggestions/crash-terms";
+import type { Specimen } from "@/lib/suggestions/specimen";
 
 /** A model folder names the filter that it was trained with, so a change of rules needs a new name. */
 export const TRACE_FILTERS = ["words", "frames"] as const;

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import type { Query } from "@/lib/similarity/overlap";
-import { type Profile, profileOf } from "@/lib/similarity/profile";
-import { type Candidate, type Ranked, rank } from "@/lib/similarity/rank";
-import { Replay } from "@/lib/similarity/replay";
-import type { Specimen } from "@/lib/similarity/specimen";
+import type { Query } from "@/lib/suggestions/overlap";
+import { type Profile, profileOf } from "@/lib/suggestions/profile";
+import { type Candidate, type Ranked, rank } from "@/lib/suggestions/rank";
+import { Replay } from "@/lib/suggestions/replay";
+import type { Specimen } from "@/lib/suggestions/specimen";
 import { type TraceFilter, traceText } from "./trace-text";
 
 /** Bugs of one group share a root cause; a null group is unknown. `different` names bugs that a person told apart. */

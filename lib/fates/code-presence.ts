@@ -7,8 +7,8 @@ import { linesOf, squeezed } from "./changed-lines";
 /** A file's squeezed lines, in order; null when the tree has no such file. */
 export type TreeFile = { lines: Set<string>; text: string } | null;
 
-/** `lines` is how many lines the verdict rests on. */
-export type Presence = { verdict: "present" | "absent" | null; lines: number };
+/** `lines` is how many lines the presence rests on. */
+export type Presence = { presence: "present" | "absent" | null; lines: number };
 
 type Count = { asked: number; held: number };
 
@@ -70,19 +70,19 @@ function total(counts: Count[]): Count {
   return counts.reduce((a, b) => ({ asked: a.asked + b.asked, held: a.held + b.held }), { asked: 0, held: 0 });
 }
 
-function verdictOf({ asked, held }: Count): Presence["verdict"] {
+function sideOf({ asked, held }: Count): Presence["presence"] {
   if (asked === 0) return null;
   return held >= asked * PRESENT_FROM ? "present" : held <= asked * ABSENT_UP_TO ? "absent" : null;
 }
 
-/** A verdict for each patch of one posting. A patch whose own lines leave it open goes the way of the rest. */
+/** A presence for each patch of one posting. A patch whose own lines leave it open goes the way of the rest. */
 export function presenceOf(patches: FileDiff[][], fileAt: (path: string) => TreeFile): Presence[] {
   const counts = patches.map((files, index) =>
     total(files.map((file) => countIn(file, fileAt(file.path), patches.slice(index + 1).flat()))),
   );
   const together = total(counts);
   return counts.map((count) => {
-    const own = verdictOf(count);
-    return own ? { verdict: own, lines: count.asked } : { verdict: verdictOf(together), lines: together.asked };
+    const own = sideOf(count);
+    return own ? { presence: own, lines: count.asked } : { presence: sideOf(together), lines: together.asked };
   });
 }

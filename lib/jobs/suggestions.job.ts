@@ -1,4 +1,4 @@
-import { hasPendingMatches, matchPending } from "@/lib/services/duplicates/match-pending";
+import { hasPendingMatches, matchPending } from "@/lib/services/suggestions/match-pending";
 import type { Job } from "./job";
 
 export const job: Job = {

@@ -16,9 +16,9 @@ export function kernelRevision({ kernelCommit, kernelVersion }: CrashedKernel): 
   return `v${release}${candidate}`;
 }
 
-export type RecurrenceVerdict = "regression" | "lacks_fix" | "unknown" | "never_fixed";
+export type RecurrenceKind = "regression" | "lacks_fix" | "unknown" | "never_fixed";
 
-export const RECURRENCE_VERDICTS: Record<RecurrenceVerdict, string> = {
+export const RECURRENCE_KINDS: Record<RecurrenceKind, string> = {
   regression: "Regression: it crashed on a kernel that holds the fix.",
   lacks_fix: "Not a regression: the kernels that it crashed on lack the fix.",
   unknown: "Whether its kernel holds the fix is unknown.",
@@ -26,7 +26,7 @@ export const RECURRENCE_VERDICTS: Record<RecurrenceVerdict, string> = {
 };
 
 /** From whether each crashing kernel holds the fix; null where that is unknown. */
-export function recurrenceVerdict(holds: (boolean | null)[]): RecurrenceVerdict {
+export function recurrenceKind(holds: (boolean | null)[]): RecurrenceKind {
   if (holds.includes(true)) return "regression";
   return holds.length > 0 && !holds.includes(null) ? "lacks_fix" : "unknown";
 }

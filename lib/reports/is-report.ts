@@ -1,6 +1,6 @@
 import { namedFiles, namedFunctions } from "./named-code";
 
-export type ReportVerdict = "report" | "unsure" | "other";
+export type OpenerKind = "report" | "unsure" | "other";
 
 /** The start of a mail says what it is for. Logs and configurations follow. */
 const READ_LENGTH = 6000;
@@ -43,7 +43,7 @@ function kindsOf(pattern: RegExp, text: string): number {
 export const isCalledABug = (subject: string): boolean => CALLED_A_BUG.test(subject);
 
 /** Whether a mail that opens a thread reports a bug. Spam is told by its having nothing to say about the kernel. */
-export function judgeOpener(subject: string, body: string): ReportVerdict {
+export function judgeOpener(subject: string, body: string): OpenerKind {
   if (NOTICE.test(subject)) return "other";
   const text = body.slice(0, READ_LENGTH);
   const namesCode = namedFiles(`${subject}\n${text}`).length + namedFunctions(subject, text).length > 0;

@@ -75,12 +75,12 @@ export async function* sightCode(
       const belongs = patches.some((patch) => patch.paths.some(isOurs));
       const presence = presenceOf(parsed, (path) => files.get(path) ?? null);
       return patches.flatMap(({ messageId, postedAt }, index): TreeSighting[] => {
-        const { verdict, lines = 0 } = presence[index] ?? {};
+        const { presence: held, lines = 0 } = presence[index] ?? {};
         const seen = { about: messageId, at: head.at, mailId: null, fixes: [], syzbotIds: [] };
-        if (verdict === "present" && (head.hasLittleHistory || lines >= LINES_WITHOUT_A_COMMIT))
+        if (held === "present" && (head.hasLittleHistory || lines >= LINES_WITHOUT_A_COMMIT))
           return [{ ...seen, kind: "code", stage }];
         const isOverdue = belongs && stage === "mainline" && postedAt <= head.holdsUntil;
-        return verdict === "absent" && isOverdue ? [{ ...seen, kind: "absent", stage: "posted" }] : [];
+        return held === "absent" && isOverdue ? [{ ...seen, kind: "absent", stage: "posted" }] : [];
       });
     });
     yield { asked, sightings };

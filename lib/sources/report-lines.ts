@@ -6,7 +6,7 @@ import type { InputFile } from "@/lib/input/input-file";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
 import type { OpenedInput, Rejection } from "@/lib/input/open-paths";
 import type { InputLine } from "@/lib/input/split-lines";
-import { KINDS } from "@/lib/similarity/specimen";
+import { KINDS } from "@/lib/suggestions/specimen";
 import { decodeText } from "@/lib/text/decode";
 
 function toDate(text: string, context: z.RefinementCtx): Date | null {

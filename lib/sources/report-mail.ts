@@ -4,7 +4,7 @@ import { ticketLinks } from "@/lib/mail/links";
 import type { MailMessage } from "@/lib/mail/message";
 import { unquotedText } from "@/lib/mail/quotes";
 import { describedCrash, descriptionLog, routeDescription } from "@/lib/reports/described";
-import { isCalledABug, judgeOpener, type ReportVerdict } from "@/lib/reports/is-report";
+import { isCalledABug, judgeOpener, type OpenerKind } from "@/lib/reports/is-report";
 import { blamedCommit } from "@/lib/reports/named-code";
 import { readRegzbot } from "@/lib/reports/regzbot";
 import { parseDiff } from "@/lib/series/diff";
@@ -47,7 +47,7 @@ function opensThread({ inReplyTo, subject }: MailMessage): boolean {
   return !inReplyTo && (!parseSubject(subject).isReply || /^fwd?:/i.test(subject));
 }
 
-function judgeMail(message: MailMessage, crashes: () => string[]): ReportVerdict {
+function judgeMail(message: MailMessage, crashes: () => string[]): OpenerKind {
   const { subject, body, from, to, cc } = message;
   // syzbot's mail has a reader of its own.
   if ([from, ...to, ...cc].some(({ address }) => address.startsWith("syzbot"))) return "other";
@@ -61,18 +61,15 @@ function judgeMail(message: MailMessage, crashes: () => string[]): ReportVerdict
 }
 
 /** The bugs that a mail reports. `isConfirmed` is for one that a person has said is a report. */
-export function readReportMail(
-  message: MailMessage,
-  isConfirmed = false,
-): { verdict: ReportVerdict; records: BugRecord[] } {
+export function readReportMail(message: MailMessage, isConfirmed = false): { kind: OpenerKind; records: BugRecord[] } {
   const { messageId, subject, body: text, listId } = message;
   const attached = message.attachments.map((attachment) => attachment.text);
   let crashes: string[] | undefined;
-  const verdict = isConfirmed ? "report" : judgeMail(message, () => (crashes = crashTexts({ text, attached })));
-  if (verdict !== "report") return { verdict, records: [] };
+  const kind = isConfirmed ? "report" : judgeMail(message, () => (crashes = crashTexts({ text, attached })));
+  if (kind !== "report") return { kind, records: [] };
   const given = readRegzbot(unquotedText(text)).find(({ name, about }) => name === "title" && !about)?.value;
   const title = given || parseSubject(subject).title.replace(/^New: /, "") || "(no subject)";
   const origin = { date: message.date ?? undefined, url: (listId && archiveUrl(messageId)) ?? undefined };
   const records = reportRecords({ title, text, attached, listId, source: REPORT_MAIL_SOURCE }, origin, crashes);
-  return { verdict, records: records.map((record) => ({ ...record, links: [messageId, ...(record.links ?? [])] })) };
+  return { kind, records: records.map((record) => ({ ...record, links: [messageId, ...(record.links ?? [])] })) };
 }

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
+import { isC } from "@/lib/desk-check/final-files";
+import type { CheckablePosting, GateInput } from "@/lib/desk-check/input";
+import { readRemovals } from "@/lib/desk-check/series-code";
+import { removedDefinitions } from "@/lib/desk-check/stale-comments";
 import { Refusal } from "@/lib/errors";
-import { isC } from "@/lib/gates/final-files";
-import type { CheckablePosting, GateInput } from "@/lib/gates/input";
-import { readRemovals } from "@/lib/gates/series-code";
-import { removedDefinitions } from "@/lib/gates/stale-comments";
 import { parseDiff } from "@/lib/series/diff";
 import type { KernelTree } from "./kernel-tree";
 

@@ -4,8 +4,8 @@ import { createDatabase, type Database } from "@/lib/db/client";
 import { openPaths } from "@/lib/input/open-paths";
 import type { Job } from "@/lib/jobs/job";
 import { type Actor, OPERATOR, type UserRole } from "@/lib/services/actor";
-import type { ImportSummary } from "@/lib/services/import/import-sink";
 import { isSourceFolder, runImport } from "@/lib/services/import/run-import";
+import type { ImportSummary } from "@/lib/services/reports/import-sink";
 import { scratchFolder } from "./scratch";
 
 // DELETE with constraints off is far quicker than TRUNCATE on nearly empty tables.

@@ -1,6 +1,6 @@
-import { measure } from "@/lib/gates/desk-check";
-import { type GateInput, gateInputOf } from "@/lib/gates/input";
-import type { GateName } from "@/lib/gates/measurement";
+import { measure } from "@/lib/desk-check/desk-check";
+import { type GateInput, gateInputOf } from "@/lib/desk-check/input";
+import type { GateName } from "@/lib/desk-check/measurement";
 import { parseDiff } from "@/lib/series/diff";
 
 /** A diff that creates a file. */

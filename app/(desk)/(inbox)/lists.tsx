@@ -3,13 +3,13 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Impact, StatusBadge } from "@/components/cluster-badges";
-import { Likelihood } from "@/components/duplicates/likelihood";
-import { ReasonSummary } from "@/components/duplicates/reason-list";
 import { PrivateBadge } from "@/components/privacy/private-badge";
+import { Likelihood } from "@/components/suggestions/likelihood";
+import { ReasonSummary } from "@/components/suggestions/reason-list";
 import { InventedBadge } from "@/components/ui/badge";
 import { Time } from "@/components/ui/time";
 import { useRowCursor } from "@/components/ui/use-row-cursor";
-import type { SuggestionView } from "@/lib/services/duplicates/describe-suggestions";
+import type { SuggestionView } from "@/lib/services/suggestions/describe-suggestions";
 
 type RowProps = { id: number; href: string; title: ReactNode; aside: ReactNode; children: ReactNode };
 

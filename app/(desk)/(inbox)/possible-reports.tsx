@@ -2,7 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { ReportQuestion } from "@/components/mail/report-question";
 import { Time } from "@/components/ui/time";
-import type { UnsureMail } from "@/lib/services/reports/mail-threads";
+import type { UnsureMail } from "@/lib/services/mail/mail-threads";
 
 export function PossibleReports({ mails, canAnswer }: { mails: UnsureMail[]; canAnswer: boolean }): ReactNode {
   return (

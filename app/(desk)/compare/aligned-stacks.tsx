@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import type { AlignedFrame, AlignedRow, AlignedStacks } from "@/lib/similarity/align";
+import type { AlignedFrame, AlignedRow, AlignedStacks } from "@/lib/suggestions/align";
 import { countOf } from "@/lib/text/count";
 
 const SHOWN_ROWS = { crash: 18, other: 8 };

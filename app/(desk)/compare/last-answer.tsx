@@ -3,16 +3,16 @@
 import { Undo2 } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { DupMailsButton } from "@/components/duplicates/dup-mails-button";
+import { DupMailsButton } from "@/components/suggestions/dup-mails-button";
 import { Button } from "@/components/ui/button";
 import { KeyHint } from "@/components/ui/dialog";
 import { useShortcuts } from "@/components/ui/shortcuts";
-import type { DupMail } from "@/lib/services/duplicates/dup-mails";
+import type { DupMail } from "@/lib/services/suggestions/dup-mails";
 import type { Answer, TriageState } from "./use-triage";
 
-function describe({ verdict, ids: [kept, other], clusterId }: Answer): ReactNode {
-  if (verdict === "skip") return `Skipped #${other} and #${kept}.`;
-  if (verdict === "different") return `#${other} and #${kept} are different.`;
+function describe({ choice, ids: [kept, other], clusterId }: Answer): ReactNode {
+  if (choice === "skip") return `Skipped #${other} and #${kept}.`;
+  if (choice === "different") return `#${other} and #${kept} are different.`;
   return (
     <>
       Merged #{other} and #{kept}.{" "}

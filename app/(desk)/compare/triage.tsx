@@ -2,8 +2,8 @@
 
 import { ArrowLeftRight, Check, SkipForward, X } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { Likelihood } from "@/components/duplicates/likelihood";
-import { ReasonList } from "@/components/duplicates/reason-list";
+import { Likelihood } from "@/components/suggestions/likelihood";
+import { ReasonList } from "@/components/suggestions/reason-list";
 import { Button, ButtonLink, buttonClass } from "@/components/ui/button";
 import { KeyHint } from "@/components/ui/dialog";
 import { EmptyState, Notice, Panel } from "@/components/ui/page";
@@ -14,7 +14,7 @@ import { formatCount } from "@/lib/text/count";
 import { AlignedStacksView } from "./aligned-stacks";
 import { LastAnswer } from "./last-answer";
 import { SideHeading } from "./side-heading";
-import { type Comparison, type Pair, type TriageState, useTriage, type Verdict } from "./use-triage";
+import { type Choice, type Comparison, type Pair, type TriageState, useTriage } from "./use-triage";
 
 /** Queues that were shown before. Back brings one again as it was, until the page has been fetched anew. */
 const used = new Set<number>();
@@ -52,7 +52,7 @@ function PairView({ comparison, answer, canDecide, counter }: PairProps): ReactN
   const [keepsLeft, setKeepsLeft] = useState(false);
   const isKeyHeld = useIsKeyHeld();
   const [kept, duplicate] = keepsLeft ? [left, right] : [right, left];
-  const give = (verdict: Verdict) => (): void => answer(verdict, [kept.cluster.id, duplicate.cluster.id]);
+  const give = (choice: Choice) => (): void => answer(choice, [kept.cluster.id, duplicate.cluster.id]);
   const canMerge = canDecide && !isOneCluster && left.cluster.isSample === right.cluster.isSample;
   const actions = [
     canMerge && { keys: "s", label: "Same", icon: <Check />, run: give("same") },

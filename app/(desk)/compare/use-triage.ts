@@ -7,16 +7,16 @@ import type { ResultOf } from "@/lib/api/operation";
 import type { getComparison, getDupMails } from "@/lib/api/operations/duplicates";
 import { messageOf } from "@/lib/errors";
 import type { DecisionResult } from "@/lib/services/decisions/record-decision";
-import type { DupMail } from "@/lib/services/duplicates/dup-mails";
+import type { DupMail } from "@/lib/services/suggestions/dup-mails";
 
 export type Comparison = ResultOf<typeof getComparison>;
-export type Verdict = "same" | "different" | "skip";
+export type Choice = "same" | "different" | "skip";
 
 /** Two clusters, each by one of its bugs. One that the address names is shown even if it has been settled. */
 export type Pair = { id: number; otherId: number; isNamed?: boolean };
 
 /** `ids` are the clusters' at the time, the one that keeps its title first. The rest comes with the server's reply. */
-export type Answer = { pair: Pair; verdict: Verdict; ids: [number, number]; clusterId?: number; mails?: DupMail[] };
+export type Answer = { pair: Pair; choice: Choice; ids: [number, number]; clusterId?: number; mails?: DupMail[] };
 
 /** Why a pair could not be loaded. */
 type Failure = { error: string };
@@ -29,7 +29,7 @@ export type TriageState = {
   remaining: number;
   answers: Answer[];
   isSaving: boolean;
-  answer: (verdict: Verdict, ids: Answer["ids"]) => void;
+  answer: (choice: Choice, ids: Answer["ids"]) => void;
   undo: () => void;
   retry: () => void;
 };
@@ -88,19 +88,19 @@ export function useTriage(given: Pair[], first: Comparison | undefined): TriageS
   };
   const withdraw = (pair: Pair): void => setAnswers((all) => all.filter((answer) => answer.pair !== pair));
 
-  const answer: TriageState["answer"] = (verdict, ids) => {
+  const answer: TriageState["answer"] = (choice, ids) => {
     const [pair] = open;
     if (!pair) return;
-    setAnswers((all) => [...all, { pair, verdict, ids }]);
+    setAnswers((all) => [...all, { pair, choice, ids }]);
     const isTouched = (found: Comparison | Failure): boolean =>
       !("error" in found) && [found.left, found.right].some(({ cluster }) => ids.includes(cluster.id));
-    if (verdict === "same") setLoaded((before) => new Map([...before].filter(([, found]) => !isTouched(found))));
+    if (choice === "same") setLoaded((before) => new Map([...before].filter(([, found]) => !isTouched(found))));
     write(
       async () => {
-        const path = `/clusters/${ids[0]}/${verdict}`;
+        const path = `/clusters/${ids[0]}/${choice}`;
         const { decisionId, clusterId } = await callApi<DecisionResult>("POST", path, { otherId: ids[1] });
         decisionIds.current.set(pair, decisionId);
-        if (verdict !== "same") return;
+        if (choice !== "same") return;
         const mails = await callApi<ResultOf<typeof getDupMails>>("GET", `/clusters/${clusterId}/dup-mails`).then(
           ({ items }) => items,
           // The merge stands, and the cluster's page offers the same mails.
@@ -121,7 +121,7 @@ export function useTriage(given: Pair[], first: Comparison | undefined): TriageS
       async () => {
         const [id, otherId] = last.ids;
         const decisionId = decisionIds.current.get(last.pair);
-        if (last.verdict === "skip") await callApi("POST", `/clusters/${id}/skip`, { otherId, skipped: false });
+        if (last.choice === "skip") await callApi("POST", `/clusters/${id}/skip`, { otherId, skipped: false });
         else if (decisionId) await callApi("POST", `/decisions/${decisionId}/undo`, {});
         decisionIds.current.delete(last.pair);
       },

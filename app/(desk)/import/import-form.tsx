@@ -9,8 +9,8 @@ import { Form } from "@/components/ui/form";
 import { Notice, Panel } from "@/components/ui/page";
 import { messageOf } from "@/lib/errors";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
-import type { ImportSummary } from "@/lib/services/import/import-sink";
 import type { ImportProgress } from "@/lib/services/import/run-import";
+import type { ImportSummary } from "@/lib/services/reports/import-sink";
 import { describeCounts, ImportResult } from "./import-result";
 import { upload } from "./upload";
 

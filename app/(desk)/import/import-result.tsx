@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/page";
 import { describeRejections, type Rejection } from "@/lib/input/rejection";
-import type { ImportSummary } from "@/lib/services/import/import-sink";
+import type { ImportSummary } from "@/lib/services/reports/import-sink";
 import { formatCount } from "@/lib/text/count";
 
 type Counts = Pick<ImportSummary, "added" | "unchanged" | "rejected">;

@@ -2,8 +2,8 @@ import { requestApi } from "@/components/api/call-api";
 import { PROGRESS_MEDIA_TYPE } from "@/lib/api/address";
 import type { ImportEvent } from "@/lib/api/import-reply";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
-import type { ImportSummary } from "@/lib/services/import/import-sink";
 import type { ImportProgress } from "@/lib/services/import/run-import";
+import type { ImportSummary } from "@/lib/services/reports/import-sink";
 
 /** Room for the form's own headers around each file. */
 const BYTES_PER_PART = 1024;

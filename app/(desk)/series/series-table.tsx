@@ -3,7 +3,7 @@
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { useHandOver } from "@/components/activity/use-hand-over";
-import { DeskVerdictBadge } from "@/components/desk-verdict-badge";
+import { DeskResultBadge } from "@/components/desk-result-badge";
 import { OverruleForm } from "@/components/fates/overrule-form";
 import { PrivateBadge } from "@/components/privacy/private-badge";
 import { SeriesSubsystemBadge, StandingBadge } from "@/components/series-badges";
@@ -48,7 +48,7 @@ function TitleCell({ series }: { series: SeriesListItem }): ReactNode {
         {series.aiDisclosed && <Badge>AI disclosed</Badge>}
         {!series.complete && <Badge tone="warn">Incomplete</Badge>}
         {series.kind !== "pull_request" && deskCheck && deskCheck !== "pass" && (
-          <DeskVerdictBadge named verdict={deskCheck} />
+          <DeskResultBadge named result={deskCheck} />
         )}
         {series.isSample && <InventedBadge />}
         <PrivateBadge of={series} />

@@ -1,6 +1,6 @@
 import { getClusterContext, postCandidate } from "../operations/candidates";
+import { getDeskCheck } from "../operations/desk-check";
 import { postNearest } from "../operations/duplicates";
-import { getDeskCheck } from "../operations/gates";
 import { getSearch } from "../operations/inbox";
 import { getReproducerFile } from "../operations/sources";
 import { getTest, postCandidateTest } from "../operations/tests";

@@ -6,15 +6,15 @@ import { draftTestRequest, exportPatchFile } from "@/lib/services/candidates/exp
 import { judgeCandidate, verdictFields, withdrawVerdict } from "@/lib/services/candidates/judge-candidate";
 import { listCandidates } from "@/lib/services/candidates/list-candidates";
 import { loadModelResults, modelQuerySchema } from "@/lib/services/candidates/model-results";
-import { checkTestRun, testRunFields } from "@/lib/services/candidates/record-test-run";
 import { submissionSchema, submitCandidate } from "@/lib/services/candidates/submit-candidate";
-import { loadTestRunLog } from "@/lib/services/candidates/test-run-log";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { draftingSetup, pageOfDraftRuns, requestDraft, stopDraftRun } from "@/lib/services/drafting/draft-runs";
 import { flagField, idField } from "@/lib/services/fields";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { GROWING_LINEAGE_LISTS } from "@/lib/services/lineage/cluster-lineage";
 import { listsPaged, pagingFields } from "@/lib/services/paging";
 import { readSetting, writeSetting } from "@/lib/services/settings";
+import { checkTestRun, testRunFields } from "@/lib/services/test-runs/record-test-run";
+import { loadTestRunLog } from "@/lib/services/test-runs/test-run-log";
 import { download, operation } from "../operation";
 
 const byId = z.object({ id: idField });

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { ledgerNameField } from "@/lib/services/cost-fields";
 import { burdenReport } from "@/lib/services/costs/burden-report";
 import { burdenFilterSchema } from "@/lib/services/costs/burden-rows";
 import { burdenSeries, burdenSeriesCsv, burdenSeriesSchema } from "@/lib/services/costs/burden-series";
-import { ledgerNameField } from "@/lib/services/costs/cost-fields";
 import {
   COST_SETTINGS,
   costSettingsSchema,

@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
-import { compareClusters } from "@/lib/services/duplicates/compare-clusters";
-import { dupMailsFor } from "@/lib/services/duplicates/dup-mails";
-import { listSuggestions, queueFields, suggestionsForCluster } from "@/lib/services/duplicates/list-suggestions";
-import { dismissMixedStacks, mixedStacksIn } from "@/lib/services/duplicates/mixed-stacks";
-import { nearestBugs } from "@/lib/services/duplicates/nearest-bugs";
-import { answeredSuggestions, answerFields, rankerRecord } from "@/lib/services/duplicates/ranker-record";
-import { SKIP_DAYS, skipPair } from "@/lib/services/duplicates/skip-pair";
 import { flagField, idField } from "@/lib/services/fields";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { pageFrom, pagingFields } from "@/lib/services/paging";
+import { compareClusters } from "@/lib/services/suggestions/compare-clusters";
+import { dupMailsFor } from "@/lib/services/suggestions/dup-mails";
+import { listSuggestions, queueFields, suggestionsForCluster } from "@/lib/services/suggestions/list-suggestions";
+import { dismissMixedStacks, mixedStacksIn } from "@/lib/services/suggestions/mixed-stacks";
+import { nearestBugs } from "@/lib/services/suggestions/nearest-bugs";
+import { answeredSuggestions, answerFields, rankerRecord } from "@/lib/services/suggestions/ranker-record";
+import { SKIP_DAYS, skipPair } from "@/lib/services/suggestions/skip-pair";
 import { operation } from "../operation";
 
 const one = z.object({ id: idField });

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { Spool } from "@/lib/input/spool";
+import { visibilityField } from "@/lib/services/access/circles";
 import { dateField, flagField } from "@/lib/services/fields";
 import { listImportRuns } from "@/lib/services/import/import-runs";
 import { runImport } from "@/lib/services/import/run-import";
 import { pagingFields } from "@/lib/services/paging";
-import { visibilityField } from "@/lib/services/privacy/circles";
 import { removeSample } from "@/lib/services/sample/remove-sample";
 import { isSampleLoaded, loadSample } from "@/lib/services/sample/sample-set";
 import { PROGRESS_MEDIA_TYPE } from "../address";

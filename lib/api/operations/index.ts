@@ -6,9 +6,9 @@ import * as activity from "./activity";
 import * as candidates from "./candidates";
 import * as clusters from "./clusters";
 import * as decisions from "./decisions";
+import * as deskCheck from "./desk-check";
 import * as duplicates from "./duplicates";
 import * as encoder from "./encoder";
-import * as gates from "./gates";
 import * as imports from "./imports";
 import * as inbox from "./inbox";
 import * as lineage from "./lineage";
@@ -48,7 +48,7 @@ export const OPERATION_GROUPS: Record<string, Record<string, Operation>> = {
   parsing,
   series,
   reviews,
-  gates,
+  deskCheck,
   candidates,
   tests,
   sources,

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { idField } from "@/lib/services/fields";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { clusterLineage, GROWING_LINEAGE_LISTS } from "@/lib/services/lineage/cluster-lineage";
 import { lifetimeQuerySchema, lifetimeReport } from "@/lib/services/lineage/lifetimes";
 import { clearReveal, revealSchema, setReveal } from "@/lib/services/lineage/reveals";

@@ -7,7 +7,7 @@ import {
   markBot,
   mergeAddress,
   separateAddress,
-} from "@/lib/services/series/correspondents";
+} from "@/lib/services/mail/correspondents";
 import { operation } from "../operation";
 
 const byAddress = z.object({ address: addressField });

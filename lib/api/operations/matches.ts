@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { orNotFound } from "@/lib/errors";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { idField } from "@/lib/services/fields";
-import { answerField, answerFix, answerRival } from "@/lib/services/matches/answer-match";
-import { bugsLikelyFixedBy, likelyFixesOf } from "@/lib/services/matches/likely-fixes";
-import { draftRivalReply, rivalsOf } from "@/lib/services/matches/rivals";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
+import { answerField, answerFix, answerRival } from "@/lib/services/suggestions/answer-match";
+import { bugsLikelyFixedBy, likelyFixesOf } from "@/lib/services/suggestions/likely-fixes";
+import { draftRivalReply, rivalsOf } from "@/lib/services/suggestions/rivals";
 import { operation } from "../operation";
 
 const one = z.object({ id: idField });

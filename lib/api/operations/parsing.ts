@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { flagField, idField, listField } from "@/lib/services/fields";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 import {
   clusterMaintainers,
   findMaintainers,
   maintainersStatus,
   removeMaintainers,
 } from "@/lib/services/parsing/maintainers";
-import { NOISE_FRAMES, noiseFramesField, saveNoiseFrames } from "@/lib/services/parsing/noise-frames";
 import { parserStatus, startReparse } from "@/lib/services/parsing/reparse-run";
+import { NOISE_FRAMES, noiseFramesField, saveNoiseFrames } from "@/lib/services/reports/noise-frames";
 import { readSetting } from "@/lib/services/settings";
 import { routePaths } from "@/lib/subsystem/route";
 import { operation } from "../operation";

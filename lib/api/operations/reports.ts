@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { idField } from "@/lib/services/fields";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
+import { bugThreads, threadOf, unsureMail } from "@/lib/services/mail/mail-threads";
+import { answerMail, describeBug, descriptionSchema } from "@/lib/services/mail/report-bug";
+import { draftReporterReply } from "@/lib/services/mail/reporter-reply";
 import { pagingFields } from "@/lib/services/paging";
-import { bugThreads, threadOf, unsureMail } from "@/lib/services/reports/mail-threads";
-import { answerMail, describeBug, descriptionSchema } from "@/lib/services/reports/report-bug";
-import { draftReporterReply } from "@/lib/services/reports/reporter-reply";
 import { operation } from "../operation";
 
 export const postBug = operation({

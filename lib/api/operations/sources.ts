@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { flagField, idField } from "@/lib/services/fields";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { listsPaged, pagingFields } from "@/lib/services/paging";
 import { listConflicts } from "@/lib/services/sources/conflicts";
 import {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import type { DeskCheck } from "@/lib/gates/judge";
+import type { DeskCheck } from "@/lib/desk-check/judge";
 import { packageRoot } from "@/lib/installation";
 import { scratchRepository } from "@/lib/testing/git-repository";
 import { newFile } from "@/lib/testing/patches";

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { groupBy } from "@/lib/collections";
+import { measure } from "@/lib/desk-check/desk-check";
+import { gateInputOf } from "@/lib/desk-check/input";
+import { judge, UNCHECKED } from "@/lib/desk-check/judge";
+import { patchworkChecks } from "@/lib/desk-check/patchwork-checks";
+import { respinHoursOf, withRespin } from "@/lib/desk-check/size";
+import { DEFAULT_THRESHOLDS, type Thresholds } from "@/lib/desk-check/thresholds";
 import { messageOf, Refusal } from "@/lib/errors";
-import { measure } from "@/lib/gates/desk-check";
-import { gateInputOf } from "@/lib/gates/input";
-import { judge, UNCHECKED } from "@/lib/gates/judge";
-import { patchworkChecks } from "@/lib/gates/patchwork-checks";
-import { respinHoursOf, withRespin } from "@/lib/gates/size";
-import { DEFAULT_THRESHOLDS, type Thresholds } from "@/lib/gates/thresholds";
 import { describeRejection, openPaths } from "@/lib/input/open-paths";
 import { KernelTree } from "@/lib/sources/kernel-tree";
 import { type RangePatch, readRange, withBaseFiles } from "@/lib/sources/series-in-tree";
@@ -57,7 +57,7 @@ async function mailSubjects(paths: string[], options: Options): Promise<Subject[
 
 async function thresholdsIn(path: string): Promise<Thresholds> {
   // Loaded on demand: the validator takes longer to start than most checks take to run.
-  const { readThresholds } = await import("@/lib/gates/threshold-input");
+  const { readThresholds } = await import("@/lib/desk-check/threshold-input");
   for await (const input of openPaths([path], async () => true)) {
     if ("rejection" in input) throw new Refusal("invalid_input", describeRejection(input.rejection));
     try {

@@ -7,8 +7,8 @@ import { type TrainingBug, type TrainingTrace, trainingSet } from "@/lib/encoder
 import { Refusal } from "@/lib/errors";
 import { openPaths } from "@/lib/input/open-paths";
 import { storedTrainingBugs } from "@/lib/services/encoder/training-bugs";
-import { specimenOf } from "@/lib/similarity/specimen";
 import { readReportLines, reportLine } from "@/lib/sources/report-lines";
+import { specimenOf } from "@/lib/suggestions/specimen";
 import { countOf, formatCount } from "@/lib/text/count";
 import { type DatabaseOptions, usingDatabase, withDataOption } from "../database";
 import { printJson, printNotice } from "../output";

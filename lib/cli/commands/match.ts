@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { openPaths } from "@/lib/input/open-paths";
-import { rank } from "@/lib/similarity/rank";
-import { Replay } from "@/lib/similarity/replay";
-import type { Kind } from "@/lib/similarity/specimen";
 import { type MatchLine, matchLine, readReportLines } from "@/lib/sources/report-lines";
+import { rank } from "@/lib/suggestions/rank";
+import { Replay } from "@/lib/suggestions/replay";
+import type { Kind } from "@/lib/suggestions/specimen";
 import { printJson, printNotice } from "../output";
 import { usableLines } from "../usable-lines";
 import { withProfiles } from "../with-profiles";

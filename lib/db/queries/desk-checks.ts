@@ -1,4 +1,4 @@
-import type { Metrics } from "@/lib/gates/measurement";
+import type { Metrics } from "@/lib/desk-check/measurement";
 import { type Outcome, Prisma, type Queryable } from "../client";
 
 type Unchecked = { gatesVersion: number; withTree: boolean; among?: number[]; limit: number };

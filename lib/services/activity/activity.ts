@@ -3,8 +3,8 @@ import { mentionedIds } from "@/lib/activity/mentions";
 import type { Event, Queryable } from "@/lib/db/client";
 import { orNotFound } from "@/lib/errors";
 import { type Actor, signedBy } from "@/lib/services/actor";
+import { requireMayWithdraw } from "@/lib/services/own-records";
 import { type Page, type Paging, pageOf, sliceOf } from "@/lib/services/paging";
-import { requireMayWithdraw } from "@/lib/services/reviews/own-records";
 import { anchorOf, type Item } from "./items";
 
 const SHOWN = {

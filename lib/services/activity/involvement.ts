@@ -3,9 +3,9 @@ import type { Database, Prisma, Queryable } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
 import { isRefusal, orNotFound, Refusal } from "@/lib/errors";
 import { userIdOf } from "@/lib/services/access/account";
+import { databaseFor } from "@/lib/services/access/reader";
 import { type Actor, actorOfUser, signedBy } from "@/lib/services/actor";
 import { idField } from "@/lib/services/fields";
-import { databaseFor } from "@/lib/services/privacy/reader";
 import { anchorOf, type Item, itemSchema, itemsField } from "./items";
 
 export const assignmentsSchema = z.object({

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Queryable } from "@/lib/db/client";
 import { orNotFound } from "@/lib/errors";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { idField } from "@/lib/services/fields";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 
 export const itemSchema = z.object({ kind: z.enum(["cluster", "series"]), id: idField });
 

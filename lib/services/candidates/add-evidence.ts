@@ -6,8 +6,8 @@ import { type Actor, signedBy } from "@/lib/services/actor";
 import { loadRates } from "@/lib/services/costs/cost-settings";
 import { paidColumns } from "@/lib/services/costs/ledger-entries";
 import { noteField } from "@/lib/services/fields";
+import { keyField, recordTestRun, type TestRunInput } from "@/lib/services/test-runs/record-test-run";
 import { type CandidateRef, requireCandidate } from "./find-candidate";
-import { keyField, recordTestRun, type TestRunInput } from "./record-test-run";
 
 /** More than any real search for a fix reports, and few enough for the cluster page to show. */
 const MAX_ROWS_FOR_A_POSTING = 500;

@@ -1,15 +1,15 @@
 import type { Stack } from "@/lib/crash/crash";
 import type { Database, Finding, Queryable, Reproducer, Review } from "@/lib/db/client";
 import type { Actor } from "@/lib/services/actor";
-import { type ClusterRef, requireCluster } from "@/lib/services/clusters/find-cluster";
-import { storedCrash } from "@/lib/services/import/parsed-columns";
+import { type ClusterRef, requireCluster } from "@/lib/services/identity/find-cluster";
 import { clusterLineage, type Lineage } from "@/lib/services/lineage/cluster-lineage";
+import { storedCrash } from "@/lib/services/reports/parsed-columns";
 import { readSetting } from "@/lib/services/settings";
+import type { LoadedTestRun } from "@/lib/services/test-runs/load-test-runs";
 import { AGENT_LIMIT, countUnreviewed } from "./agent-limit";
 import { type ClusterBug, listClusterBugs } from "./export-candidate";
 import type { KnownFix } from "./known-fix";
 import { type CandidateEvidence, listCandidates } from "./list-candidates";
-import type { LoadedTestRun } from "./load-test-runs";
 
 const MAX_REPORTS = 50;
 const MAX_REPRODUCERS = 20;

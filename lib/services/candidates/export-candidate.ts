@@ -3,7 +3,7 @@ import { draftSyzTestMail } from "@/lib/candidate/syz-test-mail";
 import type { Queryable } from "@/lib/db/client";
 import { Refusal } from "@/lib/errors";
 import type { MailDraft } from "@/lib/mail/compose";
-import { patchFromRow } from "@/lib/services/series/load-postings";
+import { patchFromRow } from "@/lib/services/postings/load-postings";
 import { type CandidateRef, requireCandidate } from "./find-candidate";
 import { loadCause } from "./known-fix";
 

@@ -1,6 +1,6 @@
 import type { Posting, Queryable } from "@/lib/db/client";
 import { orNotFound } from "@/lib/errors";
-import { type ClusterRef, requireCluster } from "@/lib/services/clusters/find-cluster";
+import { type ClusterRef, requireCluster } from "@/lib/services/identity/find-cluster";
 
 /** A cluster, and one version of one of its candidates. */
 export type CandidateRef = { id: number; postingId: number };

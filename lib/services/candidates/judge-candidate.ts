@@ -3,9 +3,9 @@ import { VERDICT_NAMES } from "@/lib/candidate/verdict";
 import type { Database } from "@/lib/db/client";
 import { orNotFound } from "@/lib/errors";
 import { type Actor, signedBy } from "@/lib/services/actor";
-import { minutesField } from "@/lib/services/costs/cost-fields";
+import { minutesField } from "@/lib/services/cost-fields";
 import { noteField } from "@/lib/services/fields";
-import { requireMayWithdraw } from "@/lib/services/reviews/own-records";
+import { requireMayWithdraw } from "@/lib/services/own-records";
 import { type CandidateRef, requireCandidate } from "./find-candidate";
 
 export const verdictFields = {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { demoCluster } from "@/lib/testing/candidates";
 import { importFiles, testDatabase } from "@/lib/testing/database";
 import { scratchRepository } from "@/lib/testing/git-repository";

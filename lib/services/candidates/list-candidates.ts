@@ -6,18 +6,18 @@ import { readAcrossBugs, type TestReading } from "@/lib/candidate/test-run";
 import type { Verdict } from "@/lib/candidate/verdict";
 import { isPresent } from "@/lib/collections";
 import type { Database, Prisma, Queryable } from "@/lib/db/client";
-import type { Verdict as DeskVerdict } from "@/lib/gates/thresholds";
+import type { DeskResult } from "@/lib/desk-check/thresholds";
 import { isMadeUpId } from "@/lib/mail/message";
 import { readTarget } from "@/lib/runner/target";
 import { parseDiff } from "@/lib/series/diff";
 import type { SeriesState } from "@/lib/series/state";
-import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
 import { loadRates } from "@/lib/services/costs/cost-settings";
-import { deskVerdicts } from "@/lib/services/desk-check/verdicts";
-import { storedCrash } from "@/lib/services/import/parsed-columns";
+import { deskResults } from "@/lib/services/desk-check/results";
+import type { ClusterRef } from "@/lib/services/identity/find-cluster";
+import { storedCrash } from "@/lib/services/reports/parsed-columns";
+import { type LoadedTestRun, loadTestRuns } from "@/lib/services/test-runs/load-test-runs";
 import { type CostSummary, disclosedUse, summariseCost } from "./candidate-cost";
 import { hasMerged, type KnownFix, loadKnownFix } from "./known-fix";
-import { type LoadedTestRun, loadTestRuns } from "./load-test-runs";
 
 export type StandingVerdict = {
   id: number;
@@ -55,7 +55,7 @@ export type CandidateEvidence = {
   contacts: StackContact[];
   warnings: HidingWarning[];
   likeness: Likeness | null;
-  deskCheck: DeskVerdict | null;
+  deskCheck: DeskResult | null;
   test: TestReading;
   /** Newest first; the first stands. */
   verdicts: StandingVerdict[];
@@ -144,7 +144,7 @@ export async function listCandidates(db: Database, cluster: ClusterRef): Promise
     loadCrashes(db, bugIds),
     db.outsideId.findMany({ where: { bugId: { in: bugIds }, source: "syzbot" } }),
     db.candidate.groupBy({ by: ["link"], where: { bugId: { in: bugIds } } }),
-    deskVerdicts(
+    deskResults(
       db,
       allSeries.flatMap(({ postings }) => postings[0]?.id ?? []),
     ),

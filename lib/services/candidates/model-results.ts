@@ -10,9 +10,9 @@ import { candidateVersion } from "@/lib/db/queries/data-version";
 import { loadRates } from "@/lib/services/costs/cost-settings";
 import { KeptData } from "@/lib/services/kept-reports";
 import { type Page, pageFrom, pagingFields } from "@/lib/services/paging";
+import { loadTestRuns } from "@/lib/services/test-runs/load-test-runs";
 import { type CostSummary, disclosedUse, summariseCost } from "./candidate-cost";
 import { hasMerged } from "./known-fix";
-import { loadTestRuns } from "./load-test-runs";
 
 /** Stands for candidates that disclose AI use without naming a model, as the kernel's Assisted-by tag does. */
 const UNNAMED_MODEL = "unnamed";

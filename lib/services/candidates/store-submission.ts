@@ -2,8 +2,8 @@ import { withTrailers } from "@/lib/candidate/patch-file";
 import type { Queryable } from "@/lib/db/client";
 import type { MailAddress } from "@/lib/mail/address";
 import type { Actor } from "@/lib/services/actor";
-import { type AttachedCandidate, attachCandidate, decideCandidate } from "@/lib/services/series/attach-candidate";
-import { refreshSeriesOf } from "@/lib/services/series/derive-series";
+import { type AttachedCandidate, attachCandidate, decideCandidate } from "@/lib/services/mail/attach-candidate";
+import { refreshSeriesOf } from "@/lib/services/postings/derive-series";
 
 export type SubmissionRecord = {
   bugId: number;

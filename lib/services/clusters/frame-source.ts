@@ -1,7 +1,7 @@
 import type { Database } from "@/lib/db/client";
 import { isRefusal, orNotFound, Refusal } from "@/lib/errors";
 import { crashedRevisions } from "@/lib/identity/crashed-revision";
-import { type TreeCommit, treeCommits } from "@/lib/services/fates/local-trees";
+import { type TreeCommit, treeCommits } from "@/lib/services/sightings/local-trees";
 import { findReport } from "./reports";
 
 export type LastChange = { hash: string; title: string; author: string; date: Date };

@@ -4,8 +4,8 @@ import { CLUSTER_STATUSES, type ClusterStatus } from "@/lib/identity/cluster-sta
 import { involvementFields, involving } from "@/lib/services/activity/involvement";
 import { dateField, flagField } from "@/lib/services/fields";
 import { type Page, type Paging, pageOf, pagingFields, sliceOf } from "@/lib/services/paging";
+import { bugsMatching } from "@/lib/services/search/bug-search";
 import { DAY_MS } from "@/lib/text/dates";
-import { bugsMatching } from "./bug-search";
 
 const SORT_COLUMNS = {
   impact: ["impact", "hasReproducer", "lastSeenAt"],

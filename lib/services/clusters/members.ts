@@ -2,7 +2,7 @@ import type { Database } from "@/lib/db/client";
 import { type CommitMention, groupByCommit, mergeMentions } from "@/lib/identity/commit";
 import { evidenceInForce, isLandedFix } from "@/lib/identity/evidence";
 import { syzbotUrl } from "@/lib/identity/outside-urls";
-import type { ClusterRef } from "./find-cluster";
+import type { ClusterRef } from "@/lib/services/identity/find-cluster";
 
 export type MemberBug = {
   id: number;

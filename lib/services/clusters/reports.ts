@@ -1,7 +1,7 @@
 import type { Database, Prisma } from "@/lib/db/client";
 import { orNotFound, Refusal } from "@/lib/errors";
-import { type StoredCrash, storedCrash } from "@/lib/services/import/parsed-columns";
 import { type Page, type Paging, pageOf, sliceOf } from "@/lib/services/paging";
+import { type StoredCrash, storedCrash } from "@/lib/services/reports/parsed-columns";
 
 const select = {
   id: true,

@@ -4,7 +4,7 @@ import { API_ROOT, FROM_PAGE_HEADER, REPEAT_HEADER } from "@/lib/api/address";
 import { dispatch } from "@/lib/api/dispatch";
 import { totalMinutes } from "@/lib/cost/ledger";
 import { loadModelResults } from "@/lib/services/candidates/model-results";
-import { staleMailSources } from "@/lib/services/sources/stale-sources";
+import { staleMailSources } from "@/lib/services/postings/stale-sources";
 import { apiAs, apiSignedIn } from "@/lib/testing/api";
 import { useAfterFreeLog } from "@/lib/testing/crash-logs";
 import { importFiles, testDatabase, testUser } from "@/lib/testing/database";

@@ -4,9 +4,9 @@ import { modelKey, type Rates } from "@/lib/cost/ledger";
 import { moneyToDecimal, parseMoney, type TokenPrice } from "@/lib/cost/money";
 import type { Database, Queryable } from "@/lib/db/client";
 import { Refusal } from "@/lib/errors";
+import { ledgerNameField, moneyField } from "@/lib/services/cost-fields";
 import { flagField } from "@/lib/services/fields";
 import { readSetting, type Setting, writeSetting } from "@/lib/services/settings";
-import { ledgerNameField, moneyField } from "./cost-fields";
 
 export type CostSettings = Formula & { currency: string; hourlyRate: string | null };
 

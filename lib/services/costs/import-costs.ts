@@ -4,7 +4,7 @@ import type { Database, Prisma, Queryable } from "@/lib/db/client";
 import { isRefusal, Refusal } from "@/lib/errors";
 import { parseSubject } from "@/lib/series/subject";
 import { type Actor, signedBy } from "@/lib/services/actor";
-import { mayWithdraw } from "@/lib/services/reviews/own-records";
+import { mayWithdraw } from "@/lib/services/own-records";
 import { type CostRow, readCostCsv } from "@/lib/sources/cost-csv";
 import { DAY_MS } from "@/lib/text/dates";
 import { loadRates } from "./cost-settings";

@@ -5,11 +5,11 @@ import { writeCsv } from "@/lib/csv/write";
 import type { Database, Prisma, Queryable } from "@/lib/db/client";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { type Actor, signedBy } from "@/lib/services/actor";
+import { ledgerNameField, minutesField, moneyField, tokensField } from "@/lib/services/cost-fields";
 import { dateField, idField, noteField } from "@/lib/services/fields";
 import { changingIdentity } from "@/lib/services/identity/refresh";
-import { type Recorded, requireMayWithdraw } from "@/lib/services/reviews/own-records";
-import { refreshSeriesOf } from "@/lib/services/series/derive-series";
-import { ledgerNameField, minutesField, moneyField, tokensField } from "./cost-fields";
+import { type Recorded, requireMayWithdraw } from "@/lib/services/own-records";
+import { refreshSeriesOf } from "@/lib/services/postings/derive-series";
 import { loadRates } from "./cost-settings";
 import { ledgerEntry } from "./load-history";
 

@@ -9,7 +9,7 @@ import type { CostEntry, Prisma, Queryable } from "@/lib/db/client";
 import { type PostingFacts, type PostingScope, postingFacts } from "@/lib/db/queries/cost-history";
 import { costVersion } from "@/lib/db/queries/data-version";
 import { KeptData } from "@/lib/services/kept-reports";
-import { queueMoment } from "@/lib/services/series/queue";
+import { queueMoment } from "@/lib/services/postings/queue";
 import { readSetting } from "@/lib/services/settings";
 import { patchSubsystems } from "@/lib/subsystem/patch-subsystems";
 import { COST_SETTINGS, loadRates } from "./cost-settings";

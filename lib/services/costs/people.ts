@@ -1,5 +1,5 @@
 import type { CostEntry, Queryable } from "@/lib/db/client";
-import { loadKnownPeople } from "@/lib/services/series/known-people";
+import { loadKnownPeople } from "@/lib/services/postings/known-people";
 
 /** One key for a person, whether they are known by a mail address or by their account. */
 export type People = {

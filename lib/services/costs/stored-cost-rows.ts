@@ -3,7 +3,7 @@ import { groupBy } from "@/lib/collections";
 import type { LedgerEntry } from "@/lib/cost/ledger";
 import type { CostEntry, Queryable } from "@/lib/db/client";
 import { Refusal } from "@/lib/errors";
-import type { Recorded } from "@/lib/services/reviews/own-records";
+import type { Recorded } from "@/lib/services/own-records";
 import type { CostRow } from "@/lib/sources/cost-csv";
 
 // An entry's import key is "csv:CONTENT-REPEAT:POSITION", with "#ID" after it when its row has a cost id.

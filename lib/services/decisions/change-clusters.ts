@@ -4,11 +4,11 @@ import type { Database, Queryable } from "@/lib/db/client";
 import { Refusal } from "@/lib/errors";
 import { CLUSTER_STATUSES } from "@/lib/identity/cluster-status";
 import { COMMIT_HASH } from "@/lib/identity/commit";
+import { requireSameReaders } from "@/lib/services/access/circles";
 import type { Actor } from "@/lib/services/actor";
-import { type ClusterRef, requireCluster } from "@/lib/services/clusters/find-cluster";
 import { flagField, idField, listField, noteField, subsystemField } from "@/lib/services/fields";
+import { type ClusterRef, requireCluster } from "@/lib/services/identity/find-cluster";
 import { changingIdentity, refreshClusters } from "@/lib/services/identity/refresh";
-import { requireSameReaders } from "@/lib/services/privacy/circles";
 import { judgePairWithin } from "./judge-pair";
 import { recordDecision } from "./record-decision";
 

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { beforeEach, expect, test } from "vitest";
 import { isRefusal } from "@/lib/errors";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { bugIdOf, clusterOutline } from "@/lib/testing/clusters";
 import { bugLines, useAfterFreeLog } from "@/lib/testing/crash-logs";
 import { emptyDatabase, importFiles, testDatabase } from "@/lib/testing/database";
 import { OPERATOR } from "../actor";
-import { requireCluster } from "../clusters/find-cluster";
 import { changingIdentity, refreshBugs } from "../identity/refresh";
 import { changeClusters } from "./change-clusters";
 import { decisionHistory } from "./history";

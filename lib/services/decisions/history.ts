@@ -1,5 +1,5 @@
 import type { ClusterStatus, Database, DecisionKind } from "@/lib/db/client";
-import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
+import type { ClusterRef } from "@/lib/services/identity/find-cluster";
 import { type Page, type Paging, pageOf, sliceOf } from "@/lib/services/paging";
 
 export type HistoryEntry = {

@@ -1,9 +1,9 @@
 import type { Database, Queryable } from "@/lib/db/client";
 import { Refusal } from "@/lib/errors";
+import { requireSameReaders } from "@/lib/services/access/circles";
 import type { Actor } from "@/lib/services/actor";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { changingIdentity, refreshClusters } from "@/lib/services/identity/refresh";
-import { requireSameReaders } from "@/lib/services/privacy/circles";
 import { moveCluster } from "@/lib/services/privacy/move-to-circle";
 import { type DecisionResult, recordDecision } from "./record-decision";
 

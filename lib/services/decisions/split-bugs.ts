@@ -1,7 +1,7 @@
 import type { Database } from "@/lib/db/client";
 import { Refusal } from "@/lib/errors";
 import type { Actor } from "@/lib/services/actor";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { changingIdentity, refreshClusters } from "@/lib/services/identity/refresh";
 import { type DecidedSide, type DecisionResult, recordDecision } from "./record-decision";
 

@@ -1,9 +1,9 @@
 import type { Database, Prisma, Queryable } from "@/lib/db/client";
 import { orNotFound, Refusal } from "@/lib/errors";
+import { requireSameReaders } from "@/lib/services/access/circles";
 import type { Actor } from "@/lib/services/actor";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { changingIdentity, refreshBugs, refreshClusters } from "@/lib/services/identity/refresh";
-import { requireSameReaders } from "@/lib/services/privacy/circles";
 import { type DecisionResult, recordDecision } from "./record-decision";
 
 const include = { bugs: { orderBy: { side: "asc" } }, undoneBy: true } satisfies Prisma.DecisionInclude;

@@ -10,8 +10,8 @@ import { mailText, mboxText, patchBody, REVIEWER } from "@/lib/testing/mail";
 import { newFile } from "@/lib/testing/patches";
 import { scratchFolder } from "@/lib/testing/scratch";
 import { priceReview } from "./price-review";
+import { deskResults } from "./results";
 import { showDeskCheck } from "./show-desk-check";
-import { deskVerdicts } from "./verdicts";
 
 const db = testDatabase();
 const COPIES = readFileSync(join(packageRoot(), "lib/gates/fixtures/five-near-copies.mbox"), "utf8");
@@ -21,7 +21,7 @@ async function imported(mail: string) {
   await importFiles(db, { "list.mbox": mail });
   return (await db.posting.findFirstOrThrow({ orderBy: { id: "desc" } })).id;
 }
-const verdictOf = async (id: number) => (await deskVerdicts(db, [id])).get(id);
+const resultOf = async (id: number) => (await deskResults(db, [id])).get(id);
 
 test("the job checks each posting, and again when a late patch arrives", async () => {
   const [cover, first, ...rest] = COPIES.split(/^(?=From 0000)/m);
@@ -31,7 +31,7 @@ test("the job checks each posting, and again when a late patch arrives", async (
   await imported(rest.join(""));
   await drainJob(db, job);
   expect((await db.deskCheck.findFirstOrThrow()).metrics).toMatchObject({ patches: 3, cloneCopies: 5 });
-  expect(await verdictOf(id)).toBe("return");
+  expect(await resultOf(id)).toBe("return");
 });
 
 test("a tree that cannot be read is reported, and the diff is checked all the same", async () => {
@@ -49,7 +49,7 @@ test("a respin is seen although the earlier version arrives later", async () => 
   const id = await imported(
     mailText({ id: "v2", subject: "[PATCH v2] net: free the widget", hour: 5, body: patchBody() }),
   );
-  expect(await verdictOf(id)).toBe("pass");
+  expect(await resultOf(id)).toBe("pass");
   await imported(mailText({ id: "v1", subject: "[PATCH] net: free the widget", hour: 1, body: patchBody("Free it.") }));
   expect(await showDeskCheck(db, id)).toMatchObject({
     verdict: "pass",
@@ -68,7 +68,7 @@ test("a preview changes nothing, and saving does what it showed", async () => {
     items: [{ postingId: id, now: "warn", proposed: "return", reasons: ["Pieces of dead code: 1 (returns from 1)"] }],
   });
   await api("PUT", "/thresholds/usb", { thresholds });
-  expect(await verdictOf(id)).toBe("warn");
+  expect(await resultOf(id)).toBe("warn");
   await api("PUT", "/thresholds/net", { thresholds });
   expect(await showDeskCheck(db, id)).toMatchObject({ verdict: "return", thresholdsOf: ["net"] });
   await api("PUT", "/thresholds/net", { thresholds: {} });
@@ -88,7 +88,7 @@ test("an overrule needs a reason and an objection, outlasts a new run, and can b
   expect([check.verdict, check.gates[1]?.overrule?.reason]).toEqual(["pass", "Used next week."]);
   expect(await (await api("GET", `/postings/${id}/desk-reply?format=text`)).text()).not.toContain("has no effect");
   await api("DELETE", `/postings/${id}/overrules/dead-code`);
-  expect(await verdictOf(id)).toBe("warn");
+  expect(await resultOf(id)).toBe("warn");
 });
 
 test("the reply threads, cites what was not overruled, and records its outcome once", async () => {

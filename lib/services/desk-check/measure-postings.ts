@@ -1,11 +1,11 @@
 import { Prisma, type Queryable } from "@/lib/db/client";
 import { uncheckedPostings } from "@/lib/db/queries/desk-checks";
+import { GATES_VERSION, measure } from "@/lib/desk-check/desk-check";
+import { type GateInput, gateInputOf } from "@/lib/desk-check/input";
+import { allMetrics } from "@/lib/desk-check/judge";
 import { isRefusal, messageOf } from "@/lib/errors";
-import { GATES_VERSION, measure } from "@/lib/gates/desk-check";
-import { type GateInput, gateInputOf } from "@/lib/gates/input";
-import { allMetrics } from "@/lib/gates/judge";
 import type { Posting } from "@/lib/series/posting";
-import { loadPostings } from "@/lib/services/series/load-postings";
+import { loadPostings } from "@/lib/services/postings/load-postings";
 import { KernelTree } from "@/lib/sources/kernel-tree";
 import { withBaseFiles } from "@/lib/sources/series-in-tree";
 

@@ -1,7 +1,7 @@
 import type { Database } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
+import type { GateName } from "@/lib/desk-check/measurement";
 import { Refusal } from "@/lib/errors";
-import type { GateName } from "@/lib/gates/measurement";
 import { type Actor, signedBy } from "@/lib/services/actor";
 import { type ShownDeskCheck, showDeskCheck } from "./show-desk-check";
 

@@ -1,10 +1,10 @@
 import type { Outcome, Queryable } from "@/lib/db/client";
 import { postingFigures } from "@/lib/db/queries/desk-checks";
-import { readThresholds } from "@/lib/gates/threshold-input";
-import { crossingsOf, describeCrossing, METRICS, type Verdict } from "@/lib/gates/thresholds";
+import { readThresholds } from "@/lib/desk-check/threshold-input";
+import { crossingsOf, type DeskResult, describeCrossing, METRICS } from "@/lib/desk-check/thresholds";
 import { type Page, type Paging, pageFrom } from "@/lib/services/paging";
+import { metricsOf, resultUnder } from "./results";
 import { areDefaults, loadOwnThresholds, thresholdsFor } from "./thresholds";
-import { metricsOf, verdictUnder } from "./verdicts";
 
 export type PreviewedPosting = {
   postingId: number;
@@ -13,8 +13,8 @@ export type PreviewedPosting = {
   version: number;
   postedAt: Date;
   state: Outcome;
-  now: Verdict;
-  proposed: Verdict;
+  now: DeskResult;
+  proposed: DeskResult;
   /** The proposed thresholds that would return it. */
   reasons: string[];
 };
@@ -55,8 +55,8 @@ export async function previewThresholds(
       const reasons = crossingsOf(metricsOf(figures), thresholdsFor(subsystems, proposed))
         .filter(({ status, metric }) => status === "fail" && !overruled.includes(METRICS[metric].gate))
         .map(describeCrossing);
-      const verdicts = { now: verdictUnder(figures, current), proposed: verdictUnder(figures, proposed) };
-      return { postingId, seriesId, title, version, postedAt, state, ...verdicts, reasons };
+      const results = { now: resultUnder(figures, current), proposed: resultUnder(figures, proposed) };
+      return { postingId, seriesId, title, version, postedAt, state, ...results, reasons };
     });
   const listed = postings
     .filter(({ now, proposed }) => now === "return" || proposed === "return")

@@ -1,11 +1,11 @@
 import type { Database, Outcome, Queryable } from "@/lib/db/client";
+import { type ReplyFacts, type ReplyKind, replyBody } from "@/lib/desk-check/replies";
 import { orNotFound, Refusal } from "@/lib/errors";
-import { type ReplyFacts, type ReplyKind, replyBody } from "@/lib/gates/replies";
 import { draftReply, type MailDraft } from "@/lib/mail/compose";
 import type { Actor } from "@/lib/services/actor";
+import { loadMessage } from "@/lib/services/postings/load-postings";
 import { recordReview } from "@/lib/services/reviews/record-review";
 import { draftComments } from "@/lib/services/reviews/review-comments";
-import { loadMessage } from "@/lib/services/series/load-postings";
 import { objectionsIn, showDeskCheck } from "./show-desk-check";
 
 type ReplyRequest = { postingId: number; kind: ReplyKind };

@@ -1,13 +1,13 @@
 import type { Queryable } from "@/lib/db/client";
 import { postingFigures } from "@/lib/db/queries/desk-checks";
+import { type GateResult, judge, UNCHECKED } from "@/lib/desk-check/judge";
+import type { Measurements } from "@/lib/desk-check/measurement";
+import { respinNote, withRespin } from "@/lib/desk-check/size";
+import type { DeskResult } from "@/lib/desk-check/thresholds";
 import { orNotFound } from "@/lib/errors";
-import { type GateResult, judge, UNCHECKED } from "@/lib/gates/judge";
-import type { Measurements } from "@/lib/gates/measurement";
-import { respinNote, withRespin } from "@/lib/gates/size";
-import type { Verdict } from "@/lib/gates/thresholds";
 import { measureIfQuick } from "./measure-postings";
+import { metricsOf } from "./results";
 import { loadOwnThresholds, thresholdsFor } from "./thresholds";
-import { metricsOf } from "./verdicts";
 
 export type Overrule = { reason: string; actorName: string; createdAt: Date };
 
@@ -16,7 +16,7 @@ export type ShownGate = GateResult & { overrule: Overrule | null };
 export type ShownDeskCheck = {
   postingId: number;
   /** Null, with no gates, while it waits for the job, or when `problem` says why it could not be checked. */
-  verdict: Verdict | null;
+  verdict: DeskResult | null;
   gates: ShownGate[];
   /** The subsystems whose own thresholds apply; empty for the defaults. */
   thresholdsOf: string[];

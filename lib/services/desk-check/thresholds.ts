@@ -1,7 +1,7 @@
 import type { Queryable } from "@/lib/db/client";
 import { postingsBySubsystem } from "@/lib/db/queries/desk-checks";
-import { changedThresholds, readThresholds } from "@/lib/gates/threshold-input";
-import { DEFAULT_THRESHOLDS, strictest, type Thresholds } from "@/lib/gates/thresholds";
+import { changedThresholds, readThresholds } from "@/lib/desk-check/threshold-input";
+import { DEFAULT_THRESHOLDS, strictest, type Thresholds } from "@/lib/desk-check/thresholds";
 import type { Actor } from "@/lib/services/actor";
 
 /** By subsystem, for those that have their own. */

@@ -2,7 +2,7 @@ import type { Database } from "@/lib/db/client";
 import type { DraftRequest } from "@/lib/drafting/draft-loop";
 import { orNotFound, Refusal } from "@/lib/errors";
 import type { Actor } from "@/lib/services/actor";
-import { storeRecords } from "@/lib/services/import/store-records";
+import { storeRecords } from "@/lib/services/reports/store-records";
 import { decodeText } from "@/lib/text/decode";
 import { type RecordedDraft, recordDraft } from "./record-draft";
 

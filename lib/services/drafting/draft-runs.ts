@@ -5,8 +5,8 @@ import { isRefusal, orNotFound, Refusal } from "@/lib/errors";
 import { type RunnerLimits, readRunnerSettings } from "@/lib/runner/settings";
 import type { Actor } from "@/lib/services/actor";
 import { type CostSummary, summariseCost } from "@/lib/services/candidates/candidate-cost";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { loadRates } from "@/lib/services/costs/cost-settings";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { type Page, type Paging, pageOf, sliceOf } from "@/lib/services/paging";
 
 export const ACTIVE: DraftStatus[] = ["queued", "running"];

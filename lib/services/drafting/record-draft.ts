@@ -4,14 +4,14 @@ import type { Database, DraftRun } from "@/lib/db/client";
 import { type DraftedPatch, type DraftRequest, type DraftResult, draftPatch } from "@/lib/drafting/draft-loop";
 import { type DraftStep, MODEL_STEPS } from "@/lib/drafting/journal";
 import { isRefusal } from "@/lib/errors";
+import { databaseOfCircle } from "@/lib/services/access/reader";
 import { OPERATOR } from "@/lib/services/actor";
 import { loadFeedback, loadGuidance } from "@/lib/services/candidates/cluster-context";
 import { listCandidates } from "@/lib/services/candidates/list-candidates";
-import { testRunColumns } from "@/lib/services/candidates/record-test-run";
 import { storeSubmission } from "@/lib/services/candidates/store-submission";
-import { type ClusterRef, requireCluster } from "@/lib/services/clusters/find-cluster";
+import { type ClusterRef, requireCluster } from "@/lib/services/identity/find-cluster";
 import { keepAlive } from "@/lib/services/keep-alive";
-import { databaseOfCircle } from "@/lib/services/privacy/reader";
+import { testRunColumns } from "@/lib/services/test-runs/record-test-run";
 import { storable } from "@/lib/text/decode";
 import { endDraftRun } from "./draft-runs";
 

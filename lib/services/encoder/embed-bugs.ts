@@ -3,7 +3,7 @@ import type { Database } from "@/lib/db/client";
 import { queueForMatching } from "@/lib/db/queries/pending-matches";
 import { staleEmbeddings } from "@/lib/db/queries/stale-embeddings";
 import type { Encoder } from "@/lib/encoder/encoder";
-import { bugSpecimens } from "@/lib/services/duplicates/load-specimens";
+import { bugSpecimens } from "@/lib/services/reports/load-specimens";
 import { readSetting, writeSetting } from "../settings";
 import { ENCODER_STATE, type EncoderState } from "./state";
 

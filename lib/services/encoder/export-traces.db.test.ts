@@ -4,7 +4,7 @@ import type { TrainingTrace } from "@/lib/encoder/training-set";
 import { OPERATOR } from "@/lib/services/actor";
 import { judgePair } from "@/lib/services/decisions/judge-pair";
 import { undoDecision } from "@/lib/services/decisions/undo";
-import { specimenOf } from "@/lib/similarity/specimen";
+import { specimenOf } from "@/lib/suggestions/specimen";
 import { bugLines, syzbotIdOf } from "@/lib/testing/crash-logs";
 import { importFiles, testDatabase, testDatabaseUrl } from "@/lib/testing/database";
 import { runCli } from "@/lib/testing/run-cli";

@@ -1,7 +1,7 @@
 import { unique } from "@/lib/collections";
 import type { Database } from "@/lib/db/client";
 import type { TrainingBug } from "@/lib/encoder/training-set";
-import { bugSpecimens } from "@/lib/services/duplicates/load-specimens";
+import { bugSpecimens } from "@/lib/services/reports/load-specimens";
 
 const BUGS_AT_ONCE = 200;
 

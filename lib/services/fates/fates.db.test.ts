@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { job as identityRules } from "@/lib/jobs/identity-rules.job";
 import { job as threadMail } from "@/lib/jobs/thread-mail.job";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { apiAs } from "@/lib/testing/api";
 import { bugIdOf, clusterOutline } from "@/lib/testing/clusters";
 import { bugLines, syzbotIdOf } from "@/lib/testing/crash-logs";
@@ -9,7 +10,6 @@ import { drainJob, emptyDatabase, importFiles, testDatabase } from "@/lib/testin
 import { ADA, PATCH_TITLES, patchMail, pullRequestMail, replyMail, seriesMail } from "@/lib/testing/fates";
 import { mboxText, type TestMail } from "@/lib/testing/mail";
 import { OPERATOR } from "../actor";
-import { requireCluster } from "../clusters/find-cluster";
 import { changeClusters } from "../decisions/change-clusters";
 import { clusterLineage } from "../lineage/cluster-lineage";
 import { lifetimeQuerySchema, lifetimeReport } from "../lineage/lifetimes";

@@ -6,7 +6,7 @@ import { MATCHES, type Match } from "@/lib/fates/match";
 import { whereaboutsOf } from "@/lib/fates/whereabouts";
 import { isStale } from "@/lib/series/queue";
 import { fixedCommits, readTrailers } from "@/lib/series/trailers";
-import { queueMoment } from "@/lib/services/series/queue";
+import { queueMoment } from "@/lib/services/postings/queue";
 import { type FixTrail, fixTrail, type ShownSighting, sightingShower } from "./fix-trail";
 import { stableBranches } from "./stable-branches";
 

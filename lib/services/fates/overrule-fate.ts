@@ -7,7 +7,7 @@ import { FATES, type Fate } from "@/lib/fates/fate";
 import type { Actor } from "@/lib/services/actor";
 import { idField, listField, noteField } from "@/lib/services/fields";
 import { changingIdentity } from "@/lib/services/identity/refresh";
-import { refreshSeriesOf } from "@/lib/services/series/derive-series";
+import { refreshSeriesOf } from "@/lib/services/postings/derive-series";
 
 const MOST_AT_ONCE = 500;
 

@@ -6,14 +6,14 @@ import { isRefusal, Refusal } from "@/lib/errors";
 import { COMMITTED_BEFORE_MS, Sought } from "@/lib/fates/commit-match";
 import { TREE_ROLES } from "@/lib/fates/whereabouts";
 import { COMMIT_HASH } from "@/lib/identity/commit";
+import { applySightings } from "@/lib/services/identity/apply-sightings";
 import { changingIdentity } from "@/lib/services/identity/refresh";
-import { threadPendingMail } from "@/lib/services/series/thread-mail";
+import { threadPendingMail } from "@/lib/services/mail/thread-mail";
 import { readHead, sightCode, type TreeHead } from "@/lib/sources/code-sightings";
 import { commitsLeftBehind, pathsChangedBetween, type Walk } from "@/lib/sources/commit-log";
 import { type MailedDiffs, sightCommits, type TreeSighting } from "@/lib/sources/commit-sightings";
 import { commitsByHash, firstReleases, tagsHash } from "@/lib/sources/kernel-history";
 import { KernelTree } from "@/lib/sources/kernel-tree";
-import { applySightings } from "./apply-sightings";
 import { deriveBackportNeeds } from "./where-is-fix";
 
 // Only the commits that something here is about are stored. So a pass has two parts: new commits are compared with

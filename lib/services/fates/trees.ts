@@ -3,9 +3,9 @@ import { z } from "zod";
 import type { Database, Queryable, Tree } from "@/lib/db/client";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { TREE_ROLES, type TreeRole } from "@/lib/fates/whereabouts";
+import { forgetSightings } from "@/lib/services/identity/apply-sightings";
 import { changingIdentity } from "@/lib/services/identity/refresh";
 import { isRevisionText } from "@/lib/sources/git";
-import { forgetSightings } from "./apply-sightings";
 
 const MOST_TREES = 30;
 const ENVIRONMENT = "OOPSDESK_KERNEL_TREE";

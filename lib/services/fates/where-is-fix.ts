@@ -8,9 +8,9 @@ import { hashKeyOf } from "@/lib/fates/sighting";
 import { type Tracked, type Whereabouts, whereaboutsOf } from "@/lib/fates/whereabouts";
 import { fixedCommits, readTrailers } from "@/lib/series/trailers";
 import { changingIdentity } from "@/lib/services/identity/refresh";
+import { sightingsOfMentions } from "@/lib/services/sightings/sighted-fixes";
 import { DAY_MS } from "@/lib/text/dates";
 import { type FixTrail, fixTrail } from "./fix-trail";
-import { sightingsOfMentions } from "./sighted-fixes";
 import { stableBranches } from "./stable-branches";
 
 type Fixed = Pick<Cluster, "id" | "leadBugId" | "status" | "fixHash" | "fixTitle" | "firstSeenAt" | "circleId">;

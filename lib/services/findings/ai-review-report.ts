@@ -15,8 +15,8 @@ import type { Prisma, Queryable } from "@/lib/db/client";
 import { findingVersion } from "@/lib/db/queries/data-version";
 import { loadRates } from "@/lib/services/costs/cost-settings";
 import { ledgerEntry, showsSample } from "@/lib/services/costs/load-history";
-import { SASHIKO, SASHIKO_MAIL } from "@/lib/services/derive-ai-findings";
 import { KeptData } from "@/lib/services/kept-reports";
+import { SASHIKO, SASHIKO_MAIL } from "@/lib/services/postings/derive-ai-findings";
 import { findingFilterSchema } from "./list-findings";
 
 export const aiReviewFilterSchema = findingFilterSchema.pick({ reviewer: true, subsystem: true });

@@ -4,7 +4,7 @@ import type { Database, Queryable } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
 import { orNotFound, Refusal } from "@/lib/errors";
 import type { Actor } from "@/lib/services/actor";
-import { ledgerNameField } from "@/lib/services/costs/cost-fields";
+import { ledgerNameField } from "@/lib/services/cost-fields";
 import { flagField, idField } from "@/lib/services/fields";
 import { VERDICT_LOCK } from "./judge-finding";
 

@@ -1,6 +1,6 @@
 import type { Database } from "@/lib/db/client";
-import { deriveAiFindings, SASHIKO } from "@/lib/services/derive-ai-findings";
 import { changingIdentity } from "@/lib/services/identity/refresh";
+import { deriveAiFindings, SASHIKO } from "@/lib/services/postings/derive-ai-findings";
 import { readSashikoJson, type SashikoReview } from "@/lib/sources/sashiko-json";
 
 /** Counts reviews. One whose patch is not here yet is kept, and shows when that mail arrives. */

@@ -3,9 +3,9 @@ import type { Database, Queryable } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { type Actor, signedBy } from "@/lib/services/actor";
-import { minutesField } from "@/lib/services/costs/cost-fields";
+import { minutesField } from "@/lib/services/cost-fields";
 import { flagField, idField, noteField } from "@/lib/services/fields";
-import { requireMayWithdraw } from "@/lib/services/reviews/own-records";
+import { requireMayWithdraw } from "@/lib/services/own-records";
 
 export const VERDICT_LOCK = "finding verdicts";
 

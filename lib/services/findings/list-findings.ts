@@ -6,8 +6,8 @@ import type { Finding, Prisma, Queryable } from "@/lib/db/client";
 import { showsSample } from "@/lib/services/costs/load-history";
 import { seriesIdOf } from "@/lib/services/costs/series-cost";
 import { flagField, idField } from "@/lib/services/fields";
+import type { Recorded } from "@/lib/services/own-records";
 import { type Page, pageOf, pagingFields, sliceOf } from "@/lib/services/paging";
-import type { Recorded } from "@/lib/services/reviews/own-records";
 
 export const findingFilterSchema = z.object({
   postingId: idField.optional(),

@@ -5,7 +5,7 @@ import { chooseBug, type PlaceableBug, type Placement } from "@/lib/identity/cho
 import { isOpen } from "@/lib/identity/cluster-status";
 import { isOutsideKey } from "@/lib/identity/match-keys";
 import { type BugTitle, numberedTitle } from "@/lib/identity/title";
-import { siblingCircleIds } from "@/lib/services/privacy/circles";
+import { siblingCircleIds } from "@/lib/services/access/circles";
 import type { Absorption } from "./absorb-bug";
 import type { Realm } from "./refresh";
 

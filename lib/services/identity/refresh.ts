@@ -2,7 +2,7 @@ import { earliest, latest, unique } from "@/lib/collections";
 import { alternativeTitles, classifyTitle } from "@/lib/crash/classify-title";
 import { insertRows, updateRows } from "@/lib/db/bulk";
 import type { Database, Queryable } from "@/lib/db/client";
-import { exclusively } from "@/lib/db/lock";
+import { exclusively, lockUntilCommit } from "@/lib/db/lock";
 import { type BugWithReportTotals, bugsWithReportTotals } from "@/lib/db/queries/bug-reports";
 import { queueForMatching } from "@/lib/db/queries/pending-matches";
 import { relatedBugIds } from "@/lib/db/queries/related-bugs";
@@ -10,9 +10,9 @@ import { markLinkedMail } from "@/lib/db/queries/report-links";
 import { seeingEveryRow } from "@/lib/db/visibility/scoped-database";
 import { deriveClusters } from "@/lib/identity/derive";
 import { isOutsideKey, outsideKeys, titleKeys } from "@/lib/identity/match-keys";
-import { recordClusterEvents } from "@/lib/services/activity/cluster-events";
-import { deriveSightedFixes } from "@/lib/services/fates/sighted-fixes";
+import { deriveSightedFixes } from "@/lib/services/sightings/sighted-fixes";
 import { routeFunction } from "@/lib/subsystem/route";
+import { recordClusterEvents } from "./cluster-events";
 
 const SEARCHED_FRAMES = 80;
 
@@ -22,6 +22,11 @@ export type Realm = { isSample: boolean; circleId: number | null };
 /** Every change to reports, bugs, evidence or decisions runs in here, one at a time across all processes. */
 export function changingIdentity<T>(db: Database, work: (tx: Queryable) => Promise<T>): Promise<T> {
   return exclusively(db, "identity", work);
+}
+
+/** For a transaction that was not opened by `changingIdentity`. Series share its lock, since they change clusters. */
+export function lockSeries(tx: Queryable): Promise<void> {
+  return lockUntilCommit(tx, "identity");
 }
 
 function derivedColumns(bug: BugWithReportTotals): { id: number } & Record<string, unknown> {

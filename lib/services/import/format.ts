@@ -1,5 +1,5 @@
 import type { InputFile } from "@/lib/input/input-file";
-import type { ImportSink } from "./import-sink";
+import type { ImportSink } from "@/lib/services/reports/import-sink";
 
 type Format = {
   /** Runs once at the end of an import that used this format, after everything is committed. */

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { bugIdOf, clusterOutline } from "@/lib/testing/clusters";
 import { bugLines, useAfterFreeLog } from "@/lib/testing/crash-logs";
 import { emptyDatabase, importFiles, testDatabase } from "@/lib/testing/database";
-import { requireCluster } from "../clusters/find-cluster";
 import { readLog } from "../clusters/reports";
 
 const db = testDatabase();

@@ -1,10 +1,10 @@
 import type { Database, ImportRun } from "@/lib/db/client";
 import type { Rejection } from "@/lib/input/open-paths";
+import { principalOf } from "@/lib/services/access/reader";
 import type { Actor } from "@/lib/services/actor";
 import { type Page, type Paging, pageOf, sliceOf } from "@/lib/services/paging";
-import { principalOf } from "@/lib/services/privacy/reader";
+import type { ImportSummary } from "@/lib/services/reports/import-sink";
 import { storable } from "@/lib/text/decode";
-import type { ImportSummary } from "./import-sink";
 
 const HEARTBEAT_MS = 5000;
 /** After this much silence, an import's process or its database has gone. */

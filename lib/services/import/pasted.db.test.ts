@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { storeRecords } from "@/lib/services/reports/store-records";
 import { apiAs } from "@/lib/testing/api";
 import { reportWith } from "@/lib/testing/crash-fixtures";
 import { emptyDatabase, importFiles, testDatabase } from "@/lib/testing/database";
-import { storeRecords } from "./store-records";
 
 const db = testDatabase();
 const FAULT = "Oops: divide error: 0000 [#1]";

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { changingIdentity, refreshBugs } from "@/lib/services/identity/refresh";
+import { storeRecords } from "@/lib/services/reports/store-records";
 import { syzbotIdOf, useAfterFreeLog } from "@/lib/testing/crash-logs";
 import { emptyDatabase, testDatabase } from "@/lib/testing/database";
-import { storeRecords } from "./store-records";
 
 const db = testDatabase();
 

@@ -5,10 +5,11 @@ import { wholeDatabase } from "@/lib/db/visibility/scoped-database";
 import { Refusal } from "@/lib/errors";
 import type { InputFile } from "@/lib/input/input-file";
 import { type OpenedInput, rejectionFor } from "@/lib/input/open-paths";
+import { intakeCircleOf, type Visibility } from "@/lib/services/access/circles";
+import { databaseFor } from "@/lib/services/access/reader";
 import type { Actor } from "@/lib/services/actor";
-import { NOISE_FRAMES } from "@/lib/services/parsing/noise-frames";
-import { intakeCircleOf, type Visibility } from "@/lib/services/privacy/circles";
-import { databaseFor } from "@/lib/services/privacy/reader";
+import { ImportSink, type ImportSummary, type SinkOptions } from "@/lib/services/reports/import-sink";
+import { NOISE_FRAMES } from "@/lib/services/reports/noise-frames";
 import { readSetting } from "@/lib/services/settings";
 import { countOf } from "@/lib/text/count";
 import { DAY_MS } from "@/lib/text/dates";
@@ -20,7 +21,6 @@ import { MAIL_FORMATS } from "./formats/mail";
 import { MAINTAINERS_FORMATS } from "./formats/maintainers";
 import { SOURCE_FOLDER_FORMATS, SOURCE_FORMATS } from "./formats/sources";
 import { ImportRecord } from "./import-runs";
-import { ImportSink, type ImportSummary, type SinkOptions } from "./import-sink";
 
 export type ImportProgress = Pick<ImportSummary, "added" | "unchanged" | "rejected"> & {
   file: string;

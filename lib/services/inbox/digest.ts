@@ -3,9 +3,9 @@ import type { Database } from "@/lib/db/client";
 import { type NewsFilter, type NewsItem, type NewsReader, newsItems } from "@/lib/db/queries/news";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { userIdOf } from "@/lib/services/access/account";
+import { databaseFor, databaseOfCircle } from "@/lib/services/access/reader";
 import { type Actor, actorOfUser } from "@/lib/services/actor";
-import { databaseFor, databaseOfCircle } from "@/lib/services/privacy/reader";
-import { queueMoment } from "@/lib/services/series/queue";
+import { queueMoment } from "@/lib/services/postings/queue";
 import { newsReaderOf } from "./news";
 
 const EVERYONE: NewsReader = { userId: null, addresses: [], subsystems: [], seenUpTo: null };

@@ -6,11 +6,11 @@ import { STALE_DAYS } from "@/lib/series/queue";
 import { userIdOf } from "@/lib/services/access/account";
 import type { Actor } from "@/lib/services/actor";
 import { type ClusterRow, clusterRows } from "@/lib/services/clusters/list-clusters";
-import type { SuggestionView } from "@/lib/services/duplicates/describe-suggestions";
-import { listSuggestions } from "@/lib/services/duplicates/list-suggestions";
+import { type UnsureMail, unsureMail } from "@/lib/services/mail/mail-threads";
 import { type Page, type Paging, pageOf, pagingFields, sliceOf } from "@/lib/services/paging";
-import { type UnsureMail, unsureMail } from "@/lib/services/reports/mail-threads";
-import { queueMoment } from "@/lib/services/series/queue";
+import { queueMoment } from "@/lib/services/postings/queue";
+import type { SuggestionView } from "@/lib/services/suggestions/describe-suggestions";
+import { listSuggestions } from "@/lib/services/suggestions/list-suggestions";
 import { DAY_MS } from "@/lib/text/dates";
 import { newsReaderOf, waitingItems } from "./news";
 

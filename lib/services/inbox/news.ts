@@ -4,7 +4,7 @@ import { readAccount, userIdOf } from "@/lib/services/access/account";
 import type { Item } from "@/lib/services/activity/items";
 import type { Actor } from "@/lib/services/actor";
 import { type Page, type Paging, pageFrom } from "@/lib/services/paging";
-import { inQueue, queueMoment } from "@/lib/services/series/queue";
+import { inQueue, queueMoment } from "@/lib/services/postings/queue";
 import { DAY_MS } from "@/lib/text/dates";
 
 const OVERDUE_DAYS = 7;

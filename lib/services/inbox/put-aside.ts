@@ -1,7 +1,7 @@
 import type { Database } from "@/lib/db/client";
 import { userIdOf } from "@/lib/services/access/account";
 import type { Actor } from "@/lib/services/actor";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 
 /** Hides clusters from one person's inbox for some days. With no days, they are new again at once. */
 export function snoozeClusters(

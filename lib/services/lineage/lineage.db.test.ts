@@ -1,10 +1,10 @@
 import { afterEach, expect, test, vi } from "vitest";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { bugIdOf } from "@/lib/testing/clusters";
 import { bugLines, syzbotIdOf, useAfterFreeLog } from "@/lib/testing/crash-logs";
 import { importFiles, testDatabase } from "@/lib/testing/database";
 import { scratchRepository } from "@/lib/testing/git-repository";
 import { OPERATOR } from "../actor";
-import { requireCluster } from "../clusters/find-cluster";
 import { changeClusters } from "../decisions/change-clusters";
 import { clusterLineage } from "./cluster-lineage";
 import { consultTree } from "./consult-tree";

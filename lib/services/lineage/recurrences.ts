@@ -1,8 +1,8 @@
 import { unique } from "@/lib/collections";
 import type { ClusterStatus, Queryable } from "@/lib/db/client";
 import { crashesAfterFixes } from "@/lib/db/queries/lineage";
-import { kernelRevision, type RecurrenceVerdict, recurrenceVerdict } from "@/lib/lineage/kernel-revision";
-import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
+import { kernelRevision, type RecurrenceKind, recurrenceKind } from "@/lib/lineage/kernel-revision";
+import type { ClusterRef } from "@/lib/services/identity/find-cluster";
 
 export type Recurrence = {
   /** Whether the other bug came before this cluster's, or after. */
@@ -13,13 +13,13 @@ export type Recurrence = {
   firstSeenAt: Date;
   closedAt: Date | null;
   /** About the later of the two. */
-  verdict: RecurrenceVerdict;
+  verdict: RecurrenceKind;
 };
 
 export type Recurrences = {
   recurrences: Recurrence[];
   /** About this cluster's own crashes since its fix; null when the tree knows of none. */
-  sinceFix: RecurrenceVerdict | null;
+  sinceFix: RecurrenceKind | null;
 };
 
 type Presence = (fixedClusterId: number, bugIds: number[]) => (boolean | null)[];
@@ -84,10 +84,10 @@ export async function recurrencesOf(db: Queryable, cluster: ClusterRef): Promise
         status: other.cluster.status,
         firstSeenAt: other.firstSeenAt,
         closedAt: other.cluster.closedAt,
-        verdict: earlier.status === "fixed" ? recurrenceVerdict(presence(earlier.id, [laterBugId])) : "never_fixed",
+        verdict: earlier.status === "fixed" ? recurrenceKind(presence(earlier.id, [laterBugId])) : "never_fixed",
       };
     },
   );
   const sinceFix = presence(cluster.id, cluster.bugIds);
-  return { recurrences, sinceFix: sinceFix.length > 0 ? recurrenceVerdict(sinceFix) : null };
+  return { recurrences, sinceFix: sinceFix.length > 0 ? recurrenceKind(sinceFix) : null };
 }

@@ -4,9 +4,9 @@ import { exclusively } from "@/lib/db/lock";
 import { Refusal } from "@/lib/errors";
 import { REVEAL_FACTORS, type RevealFactor, spanInDays } from "@/lib/lineage/reveal";
 import type { Actor } from "@/lib/services/actor";
-import { bugsMatching } from "@/lib/services/clusters/bug-search";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { dateField, idField, noteField } from "@/lib/services/fields";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
+import { bugsMatching } from "@/lib/services/search/bug-search";
 import { formatDay } from "@/lib/text/dates";
 
 export const revealSchema = z.object({

@@ -5,7 +5,7 @@ import { exclusively } from "@/lib/db/lock";
 import { Refusal } from "@/lib/errors";
 import { recordAudit } from "@/lib/services/access/audit";
 import { type Actor, can } from "@/lib/services/actor";
-import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
+import type { ClusterRef } from "@/lib/services/identity/find-cluster";
 import { homeFolder, subsystemOfPath } from "@/lib/subsystem/lookup";
 import type { Section } from "@/lib/subsystem/maintainers-file";
 import { foldersAbove, foldersOf, matchSections } from "@/lib/subsystem/maintainers-match";

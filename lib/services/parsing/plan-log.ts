@@ -2,7 +2,7 @@ import type { Crash } from "@/lib/crash/crash";
 import { PARSER_VERSION } from "@/lib/crash/parse";
 import type { Report } from "@/lib/db/client";
 import { DESCRIBED, describedCrash } from "@/lib/reports/described";
-import { type ParsedColumns, parsedColumns, storedCrash } from "@/lib/services/import/parsed-columns";
+import { type ParsedColumns, parsedColumns, storedCrash } from "@/lib/services/reports/parsed-columns";
 
 export type Update = { report: Report; position: number; parsed: ParsedColumns; isLost: boolean };
 

@@ -4,13 +4,13 @@ import { job } from "@/lib/jobs/reparse.job";
 import { changeClusters } from "@/lib/services/decisions/change-clusters";
 import { judgePair } from "@/lib/services/decisions/judge-pair";
 import { splitReports } from "@/lib/services/decisions/split-reports";
+import { saveNoiseFrames } from "@/lib/services/reports/noise-frames";
 import { apiAs } from "@/lib/testing/api";
 import { crashLog } from "@/lib/testing/crash-fixtures";
 import { bugLines, useAfterFreeLog } from "@/lib/testing/crash-logs";
 import { drainJob, importFiles, testDatabase, testDatabaseUrl, testUser } from "@/lib/testing/database";
 import { PREFIX_FORMS, RESHAPED_FORMS } from "@/lib/testing/pasted-forms";
 import { runCli } from "@/lib/testing/run-cli";
-import { saveNoiseFrames } from "./noise-frames";
 import { reparse } from "./reparse";
 
 const db = testDatabase();

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Database, Queryable } from "@/lib/db/client";
+import { NOISE_FRAMES } from "@/lib/services/reports/noise-frames";
 import { readSetting } from "@/lib/services/settings";
-import { NOISE_FRAMES } from "./noise-frames";
 import { regroupBugs } from "./regroup-bugs";
 import { reparseLogs } from "./reparse-logs";
 import { addToTally, emptyTally, tallySchema } from "./tally";

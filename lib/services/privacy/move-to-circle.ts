@@ -3,12 +3,12 @@ import type { Queryable } from "@/lib/db/client";
 import { WITHDRAWAL_KEY } from "@/lib/db/queries/data-version";
 import { seeingEveryRow } from "@/lib/db/visibility/scoped-database";
 import { isMadeUpId } from "@/lib/mail/message";
-import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
-import { forgetSightings } from "@/lib/services/fates/apply-sightings";
+import { forgetSightings } from "@/lib/services/identity/apply-sightings";
+import type { ClusterRef } from "@/lib/services/identity/find-cluster";
 import { refreshClusters } from "@/lib/services/identity/refresh";
-import { deriveCandidates } from "@/lib/services/series/derive-candidates";
-import { pendingPostingIds, refreshSeriesOf } from "@/lib/services/series/derive-series";
-import { threadMessages } from "@/lib/services/series/thread-mail";
+import { threadMessages } from "@/lib/services/mail/thread-mail";
+import { deriveCandidates } from "@/lib/services/postings/derive-candidates";
+import { pendingPostingIds, refreshSeriesOf } from "@/lib/services/postings/derive-series";
 import { writeSetting } from "@/lib/services/settings";
 
 /** Call when readers lose sight of something, so that no page shows them figures from before. */

@@ -2,13 +2,13 @@ import { z } from "zod";
 import { unique } from "@/lib/collections";
 import type { Circle, Database, Queryable } from "@/lib/db/client";
 import { orNotFound, Refusal } from "@/lib/errors";
+import { type Visibility, visibilityField } from "@/lib/services/access/circles";
+import { principalOf } from "@/lib/services/access/reader";
 import { type Actor, can } from "@/lib/services/actor";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { idField, listField } from "@/lib/services/fields";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { changingIdentity } from "@/lib/services/identity/refresh";
-import { type Visibility, visibilityField } from "./circles";
 import { moveCluster, movePostings } from "./move-to-circle";
-import { principalOf } from "./reader";
 
 export const visibilitySchema = z.object({
   id: idField,

@@ -1,12 +1,12 @@
 import type { Queryable } from "@/lib/db/client";
 import { deleteCrashRows, deleteMailRows } from "@/lib/db/queries/removal";
 import { linkedIds } from "@/lib/db/shared-keys";
-import { forgetSightings } from "@/lib/services/fates/apply-sightings";
+import { forgetSightings } from "@/lib/services/identity/apply-sightings";
 import { refreshBugs } from "@/lib/services/identity/refresh";
+import { threadMessages } from "@/lib/services/mail/thread-mail";
+import { derivePostedFixes } from "@/lib/services/postings/derive-posted-fixes";
+import { pendingPostingIds, refreshSeriesOf } from "@/lib/services/postings/derive-series";
 import { markWithdrawal } from "@/lib/services/privacy/move-to-circle";
-import { derivePostedFixes } from "@/lib/services/series/derive-posted-fixes";
-import { pendingPostingIds, refreshSeriesOf } from "@/lib/services/series/derive-series";
-import { threadMessages } from "@/lib/services/series/thread-mail";
 import type { Plan } from "./plan-removal";
 
 /** Deletes what the plan names, and derives again all that it bore on. Call inside `changingIdentity`, seeing every row. */

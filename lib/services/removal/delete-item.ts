@@ -7,8 +7,8 @@ import { orNotFound, Refusal } from "@/lib/errors";
 import type { Actor } from "@/lib/services/actor";
 import { flagField } from "@/lib/services/fields";
 import { changingIdentity } from "@/lib/services/identity/refresh";
-import { deletionMark } from "@/lib/services/import/arrival";
-import { outsideKey } from "@/lib/services/import/outside-bugs";
+import { deletionMark } from "@/lib/services/reports/arrival";
+import { outsideKey } from "@/lib/services/reports/outside-bugs";
 import { carryOut } from "./carry-out";
 import { describePlan, type Plan, planRemoval, type Removal } from "./plan-removal";
 

@@ -7,11 +7,11 @@ import { orNotFound, Refusal } from "@/lib/errors";
 import { CLOSINGS, type Closing } from "@/lib/review/place";
 import { SERIES_STATES, type SeriesState } from "@/lib/series/state";
 import { type Actor, signedBy } from "@/lib/services/actor";
-import { minutesField } from "@/lib/services/costs/cost-fields";
+import { minutesField } from "@/lib/services/cost-fields";
 import { flagField, idField, listField, noteField } from "@/lib/services/fields";
 import { changingIdentity } from "@/lib/services/identity/refresh";
-import { refreshSeriesOf } from "@/lib/services/series/derive-series";
-import { requireMayWithdraw } from "./own-records";
+import { requireMayWithdraw } from "@/lib/services/own-records";
+import { refreshSeriesOf } from "@/lib/services/postings/derive-series";
 import { finishComments, reopenComments } from "./review-comments";
 
 export const reviewSchema = z.object({

@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
 import { draftForGit } from "@/lib/mail/compose";
 import { hunk } from "@/lib/series/hunk";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
 import { draftDeskReply } from "@/lib/services/desk-check/return-to-sender";
-import { draftReporterReply } from "@/lib/services/reports/reporter-reply";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
+import { draftReporterReply } from "@/lib/services/mail/reporter-reply";
 import { patchesAsMbox } from "@/lib/services/series/get-patches";
 import { importFiles, testDatabase, testUser } from "@/lib/testing/database";
 import { mboxText, patchBody } from "@/lib/testing/mail";

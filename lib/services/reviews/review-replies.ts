@@ -2,7 +2,7 @@ import type { Queryable } from "@/lib/db/client";
 import { orNotFound } from "@/lib/errors";
 import type { Closing } from "@/lib/review/place";
 import { type ReviewedMail, type ReviewReply, reviewReplies } from "@/lib/review/replies";
-import { loadMessage, loadPostings } from "@/lib/services/series/load-postings";
+import { loadMessage, loadPostings } from "@/lib/services/postings/load-postings";
 
 /** The mail that a finished review comes to. It is made anew each time, and never sent from here. */
 export async function draftReviewReplies(db: Queryable, reviewId: number): Promise<{ replies: ReviewReply[] }> {

@@ -1,7 +1,7 @@
 import type { Database, Prisma, Queryable } from "@/lib/db/client";
 import { wholeDatabase } from "@/lib/db/visibility/scoped-database";
 import { changingIdentity } from "@/lib/services/identity/refresh";
-import { refreshSeriesOf } from "@/lib/services/series/derive-series";
+import { refreshSeriesOf } from "@/lib/services/postings/derive-series";
 import { writeSetting } from "@/lib/services/settings";
 import { SAMPLE_DOMAIN } from "./sample-series";
 import { SAMPLE_LOADED, SAMPLE_NAMES } from "./sample-set";

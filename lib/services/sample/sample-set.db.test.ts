@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { attachCandidate } from "@/lib/services/mail/attach-candidate";
 import { apiAs } from "@/lib/testing/api";
 import { bugIdOf, clusterOutline } from "@/lib/testing/clusters";
 import { bugLines } from "@/lib/testing/crash-logs";
@@ -9,7 +10,6 @@ import { OPERATOR } from "../actor";
 import { readLog } from "../clusters/reports";
 import { judgePair } from "../decisions/judge-pair";
 import { changingIdentity } from "../identity/refresh";
-import { attachCandidate } from "../series/attach-candidate";
 import { onlyWorkedOnIsLeft, removeSample } from "./remove-sample";
 import { isSampleLoaded, loadSample } from "./sample-set";
 

@@ -1,9 +1,9 @@
 import type { Cluster, Database, Prisma, Series } from "@/lib/db/client";
 import { containing } from "@/lib/db/like";
 import { type Actor, can } from "@/lib/services/actor";
-import { bugsMatching } from "@/lib/services/clusters/bug-search";
-import { findByHash } from "@/lib/services/fates/find-by-hash";
 import { SUBSYSTEMS } from "@/lib/subsystem/subsystem-map";
+import { bugsMatching } from "./bug-search";
+import { findByHash } from "./find-by-hash";
 import { bareQuery, queryWords } from "./query-words";
 import { lookUpAddress, type MailHit, searchSubjects } from "./search-mail";
 

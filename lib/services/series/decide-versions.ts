@@ -1,10 +1,10 @@
 import type { Database, Queryable, VersionDecision } from "@/lib/db/client";
 import { orNotFound, Refusal } from "@/lib/errors";
+import { requireSameReaders } from "@/lib/services/access/circles";
 import type { Actor } from "@/lib/services/actor";
 import { changingIdentity, type Realm } from "@/lib/services/identity/refresh";
-import { requireSameReaders } from "@/lib/services/privacy/circles";
+import { refreshSeriesOf } from "@/lib/services/postings/derive-series";
 import { movePostings } from "@/lib/services/privacy/move-to-circle";
-import { refreshSeriesOf } from "./derive-series";
 
 /** `seriesId` is where the posting that was decided on is now. */
 export type VersionsDecided = { versionDecisionId: number; seriesId: number };

@@ -7,7 +7,7 @@ import { unquotedText } from "@/lib/mail/quotes";
 import { compareVersions, type PatchChange } from "@/lib/series/interdiff";
 import type { Patch } from "@/lib/series/patch";
 import { readTrailers, reviewTags, type Trailer } from "@/lib/series/trailers";
-import { loadPostings } from "./load-postings";
+import { loadPostings } from "@/lib/services/postings/load-postings";
 
 export type ReviewedPatch = Patch & {
   /** Tags from replies, to it or to the cover letter, that its commit message lacks. */

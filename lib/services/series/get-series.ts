@@ -2,8 +2,8 @@ import { groupBy, unique } from "@/lib/collections";
 import type { Cluster, Posting, Queryable, Series } from "@/lib/db/client";
 import { orNotFound } from "@/lib/errors";
 import { joinHint, type VersionFacts } from "@/lib/series/version-evidence";
+import { loadKnownPeople } from "@/lib/services/postings/known-people";
 import { DAY_MS } from "@/lib/text/dates";
-import { loadKnownPeople } from "./known-people";
 
 export type SeriesVersion = Omit<Posting, "versionFacts" | "pending"> & { findingCount: number };
 

@@ -1,15 +1,15 @@
 import { z } from "zod";
 import type { Database } from "@/lib/db/client";
 import { orNotFound, Refusal } from "@/lib/errors";
+import { principalOf } from "@/lib/services/access/reader";
 import { type Actor, signedBy } from "@/lib/services/actor";
-import { requireCluster } from "@/lib/services/clusters/find-cluster";
-import { minutesField, tokensField } from "@/lib/services/costs/cost-fields";
+import { minutesField, tokensField } from "@/lib/services/cost-fields";
 import { idField } from "@/lib/services/fields";
+import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { changingIdentity } from "@/lib/services/identity/refresh";
-import { principalOf } from "@/lib/services/privacy/reader";
-import { isOwn } from "@/lib/services/reviews/own-records";
-import { type AttachedCandidate, attachCandidate, decideCandidate } from "./attach-candidate";
-import { refreshSeriesOf } from "./derive-series";
+import { type AttachedCandidate, attachCandidate, decideCandidate } from "@/lib/services/mail/attach-candidate";
+import { isOwn } from "@/lib/services/own-records";
+import { refreshSeriesOf } from "@/lib/services/postings/derive-series";
 
 export const attachmentSchema = z.object({
   clusterId: idField,

@@ -1,19 +1,19 @@
 import { z } from "zod";
 import type { Prisma, Queryable, Series } from "@/lib/db/client";
 import { containing } from "@/lib/db/like";
+import type { DeskResult } from "@/lib/desk-check/thresholds";
 import { FATES, type Fate } from "@/lib/fates/fate";
 import { POSTING_KINDS, type PostingKind } from "@/lib/fates/series-fate";
-import type { Verdict } from "@/lib/gates/thresholds";
 import { readMessageIds } from "@/lib/mail/message";
 import { isStale } from "@/lib/series/queue";
 import { SERIES_STATES, type SeriesState } from "@/lib/series/state";
 import { involvementFields, involving } from "@/lib/services/activity/involvement";
-import { deskVerdicts } from "@/lib/services/desk-check/verdicts";
-import { findByHash } from "@/lib/services/fates/find-by-hash";
+import { deskResults } from "@/lib/services/desk-check/results";
 import { flagField, listField, subsystemField } from "@/lib/services/fields";
 import { type Page, pageOf, pagingFields, sliceOf } from "@/lib/services/paging";
+import { goneStale, inQueue, queueMoment } from "@/lib/services/postings/queue";
+import { findByHash } from "@/lib/services/search/find-by-hash";
 import { reviewedPatchNumbers } from "./get-series";
-import { goneStale, inQueue, queueMoment } from "./queue";
 
 const SORT_COLUMNS = {
   activity: "lastActivityAt",
@@ -53,7 +53,7 @@ export type SeriesListItem = Series & {
   /** Of the latest version, like `complete` and `deskCheck`. */
   reviewedPatchCount: number;
   complete: boolean;
-  deskCheck: Verdict | null;
+  deskCheck: DeskResult | null;
   clusterIds: number[];
   stale: boolean;
 };
@@ -112,7 +112,7 @@ export async function listSeries(db: Queryable, given: Partial<SeriesQuery>): Pr
       reviews: { select: { patchNumbers: true } },
     },
   });
-  const verdicts = await deskVerdicts(
+  const results = await deskResults(
     db,
     latest.map(({ id }) => id),
   );
@@ -123,7 +123,7 @@ export async function listSeries(db: Queryable, given: Partial<SeriesQuery>): Pr
       reviewedPatchCount: posting ? reviewedPatchNumbers(posting).length : 0,
       stale: isStale(series, moment),
       complete: posting?.complete ?? true,
-      deskCheck: verdicts.get(series.latestPostingId) ?? null,
+      deskCheck: results.get(series.latestPostingId) ?? null,
       clusterIds: [...new Set(candidates.map(({ bug }) => bug.clusterId))],
     };
   });

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Queryable } from "@/lib/db/client";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { readKernelConfig } from "@/lib/runner/kernel-config";
-import { commitField } from "@/lib/services/candidates/record-test-run";
+import { commitField } from "@/lib/services/test-runs/record-test-run";
 import { SiteClient } from "@/lib/sources/site-client";
 import type { SourceConfig } from "@/lib/sources/source-config";
 import { decodeText, storable } from "@/lib/text/decode";

@@ -1,7 +1,7 @@
 import type { Database } from "@/lib/db/client";
 import { relatedBugIds } from "@/lib/db/queries/related-bugs";
 import { type Conflict, findConflicts } from "@/lib/identity/conflicts";
-import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
+import type { ClusterRef } from "@/lib/services/identity/find-cluster";
 
 /** Where the sources disagree with decisions about this cluster. */
 export async function listConflicts(db: Database, cluster: ClusterRef): Promise<Conflict[]> {

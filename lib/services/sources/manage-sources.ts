@@ -1,8 +1,8 @@
 import type { Database, Source } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
 import { orNotFound } from "@/lib/errors";
+import { intakeCircleOf } from "@/lib/services/access/circles";
 import { OPERATOR } from "@/lib/services/actor";
-import { intakeCircleOf } from "@/lib/services/privacy/circles";
 import { describeSource, type SourceConfig, sourceKey } from "@/lib/sources/source-config";
 import { configFromInput, type SourceInput } from "./source-input";
 

@@ -5,8 +5,8 @@ import { isRefusal, orNotFound, Refusal } from "@/lib/errors";
 import { titleKeys } from "@/lib/identity/match-keys";
 import { cleanTitle, readTitle } from "@/lib/identity/title";
 import { BugPlacer } from "@/lib/services/identity/bug-placer";
-import { BY_HAND } from "@/lib/services/import/arrival";
-import { storeRecords } from "@/lib/services/import/store-records";
+import { BY_HAND } from "@/lib/services/reports/arrival";
+import { storeRecords } from "@/lib/services/reports/store-records";
 import {
   type DashapiCall,
   inflatePayload,

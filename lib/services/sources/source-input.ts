@@ -1,8 +1,8 @@
 import { isAbsolute, resolve } from "node:path";
 import { z } from "zod";
 import { Refusal } from "@/lib/errors";
+import { visibilityField } from "@/lib/services/access/circles";
 import { dateField, listField, subsystemField } from "@/lib/services/fields";
-import { visibilityField } from "@/lib/services/privacy/circles";
 import { LORE, locateThread } from "@/lib/sources/lore-thread";
 import { requireManagerFolder } from "@/lib/sources/manager-workdir";
 import { findEpochs } from "@/lib/sources/public-inbox";

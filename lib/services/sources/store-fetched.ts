@@ -1,13 +1,13 @@
 import { rejectionFor } from "@/lib/input/open-paths";
 import { Spool } from "@/lib/input/spool";
 import { parseMessage } from "@/lib/mail/message";
-import type { ImportSink } from "@/lib/services/import/import-sink";
-import { mailImportOf } from "@/lib/services/series/mail-import";
-import { storePatchwork } from "@/lib/services/series/store-patchwork";
+import { mailImportOf } from "@/lib/services/mail/mail-import";
+import { storePatchwork } from "@/lib/services/mail/store-patchwork";
+import { storeSyzbotMail } from "@/lib/services/mail/store-syzbot-mail";
+import type { ImportSink } from "@/lib/services/reports/import-sink";
 import { readMailbox } from "@/lib/sources/mailbox";
 import { readPatchworkObject } from "@/lib/sources/patchwork-json";
 import type { FetchedItem } from "@/lib/sources/sync-step";
-import { storeSyzbotMail } from "./store-syzbot-mail";
 
 type ItemOf<Kind> = Extract<FetchedItem, { kind: Kind }>;
 

@@ -7,9 +7,9 @@ import type { Actor } from "@/lib/services/actor";
 import { requireOwnSubmission } from "@/lib/services/candidates/add-evidence";
 import { type CandidateRef, requireCandidate } from "@/lib/services/candidates/find-candidate";
 import { listCandidates } from "@/lib/services/candidates/list-candidates";
-import { type ClusterRef, requireCluster } from "@/lib/services/clusters/find-cluster";
-import { localTreePaths } from "@/lib/services/fates/local-trees";
+import { type ClusterRef, requireCluster } from "@/lib/services/identity/find-cluster";
 import { readSetting, type Setting } from "@/lib/services/settings";
+import { localTreePaths } from "@/lib/services/sightings/local-trees";
 import { countOf } from "@/lib/text/count";
 
 export const UNDER_WAY: TestJobStatus[] = ["queued", "running"];

@@ -2,7 +2,7 @@ import { readAcrossBugs, readTestRun, type TestReading, type TestRun } from "@/l
 import type { Prisma, Queryable, TestJobStatus } from "@/lib/db/client";
 import { orNotFound } from "@/lib/errors";
 import type { TestStep } from "@/lib/runner/try-patch";
-import { figuresOf } from "@/lib/services/candidates/load-test-runs";
+import { figuresOf } from "@/lib/services/test-runs/load-test-runs";
 import { UNDER_WAY } from "./queue-tests";
 
 export type TimedStep = TestStep & { milliseconds: number };

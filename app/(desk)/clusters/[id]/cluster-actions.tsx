@@ -4,7 +4,7 @@ import { StatusFields, SubsystemFields } from "@/components/clusters/change-fiel
 import { VisibilityButton } from "@/components/privacy/visibility-button";
 import { DialogButton } from "@/components/ui/dialog";
 import { isOpen } from "@/lib/identity/cluster-status";
-import { AttachCandidate } from "./attach-candidate";
+import { AttachCandidate } from "./candidates/attach-candidate";
 import { MarkDuplicate } from "./mark-duplicate";
 import type { SectionProps } from "./section";
 

@@ -7,9 +7,9 @@ import { Facts, Panel } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { groupByCommit, mergeMentions } from "@/lib/identity/commit";
 import { mainlineCommitUrl } from "@/lib/identity/outside-urls";
-import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
 import type { MemberBug } from "@/lib/services/clusters/members";
 import type { FullReport } from "@/lib/services/clusters/reports";
+import type { ClusterRef } from "@/lib/services/identity/find-cluster";
 import { countOf } from "@/lib/text/count";
 
 const FIXES_LISTED = 5;

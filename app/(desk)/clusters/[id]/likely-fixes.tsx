@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import { Likelihood } from "@/components/duplicates/likelihood";
-import { AnswerButtons } from "@/components/matches/answer-buttons";
-import { MatchRow, PatchLine } from "@/components/matches/match-row";
+import { AnswerButtons } from "@/components/suggestions/answer-buttons";
+import { Likelihood } from "@/components/suggestions/likelihood";
+import { MatchRow, PatchLine } from "@/components/suggestions/match-row";
 import { Panel } from "@/components/ui/page";
 import { can } from "@/lib/services/actor";
-import { likelyFixesOf } from "@/lib/services/matches/likely-fixes";
+import { likelyFixesOf } from "@/lib/services/suggestions/likely-fixes";
 import type { SectionProps } from "./section";
 
 export async function LikelyFixes({ viewer: { db, actor }, cluster }: SectionProps): Promise<ReactNode> {

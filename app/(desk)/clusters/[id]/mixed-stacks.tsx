@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
 import { Panel } from "@/components/ui/page";
 import { can } from "@/lib/services/actor";
-import { type MixedBug, MOST_REPORTS_COMPARED, mixedStacksIn } from "@/lib/services/duplicates/mixed-stacks";
+import { type MixedBug, MOST_REPORTS_COMPARED, mixedStacksIn } from "@/lib/services/suggestions/mixed-stacks";
 import { countOf } from "@/lib/text/count";
 import type { SectionProps } from "./section";
 

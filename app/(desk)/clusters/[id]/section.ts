@@ -1,5 +1,5 @@
 import type { Viewer } from "@/lib/auth/session";
-import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
+import type { ClusterRef } from "@/lib/services/identity/find-cluster";
 
 /** What each section of the cluster page is given. A section loads its own data. */
 export type SectionProps = { viewer: Viewer; cluster: ClusterRef };

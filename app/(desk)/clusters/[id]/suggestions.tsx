@@ -2,15 +2,15 @@ import Link from "next/link";
 import { cache, type ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
 import { StatusBadge } from "@/components/cluster-badges";
-import { DupMailsButton } from "@/components/duplicates/dup-mails-button";
-import { Likelihood } from "@/components/duplicates/likelihood";
-import { ReasonSummary } from "@/components/duplicates/reason-list";
+import { DupMailsButton } from "@/components/suggestions/dup-mails-button";
+import { Likelihood } from "@/components/suggestions/likelihood";
+import { ReasonSummary } from "@/components/suggestions/reason-list";
 import { ButtonLink } from "@/components/ui/button";
 import { Notice, Panel } from "@/components/ui/page";
 import { can } from "@/lib/services/actor";
-import type { SuggestionView } from "@/lib/services/duplicates/describe-suggestions";
-import { dupMailsFor } from "@/lib/services/duplicates/dup-mails";
-import { suggestionsForCluster } from "@/lib/services/duplicates/list-suggestions";
+import type { SuggestionView } from "@/lib/services/suggestions/describe-suggestions";
+import { dupMailsFor } from "@/lib/services/suggestions/dup-mails";
+import { suggestionsForCluster } from "@/lib/services/suggestions/list-suggestions";
 import type { SectionProps } from "./section";
 
 /** The panel and the notice above the stack both need them. */

@@ -5,7 +5,7 @@ import { Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { archiveUrl } from "@/lib/mail/archive";
 import { can } from "@/lib/services/actor";
-import { bugThreads } from "@/lib/services/reports/mail-threads";
+import { bugThreads } from "@/lib/services/mail/mail-threads";
 import { countOf } from "@/lib/text/count";
 import { ReporterReply } from "./reporter-reply";
 import type { SectionProps } from "./section";

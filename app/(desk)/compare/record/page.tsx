@@ -4,20 +4,20 @@ import type { ReactNode } from "react";
 import { z } from "zod";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { BarChart } from "@/components/charts/bar-chart";
-import { formatProbability } from "@/components/duplicates/likelihood";
+import { formatProbability } from "@/components/suggestions/likelihood";
 import { ButtonLink } from "@/components/ui/button";
 import { Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { requireAccess } from "@/lib/auth/session";
+import { pagingFields } from "@/lib/services/paging";
 import {
   answeredSuggestions,
   answerFields,
   type RecordBand,
   rankerRecord,
-} from "@/lib/services/duplicates/ranker-record";
-import { pagingFields } from "@/lib/services/paging";
+} from "@/lib/services/suggestions/ranker-record";
 import { countOf } from "@/lib/text/count";
 
 export const metadata: Metadata = { title: "The ranker's record" };

@@ -11,8 +11,8 @@ import { Pagination } from "@/components/ui/pagination";
 import { ScrollToAnchor } from "@/components/ui/scroll-to-anchor";
 import { requireAccess } from "@/lib/auth/session";
 import { can } from "@/lib/services/actor";
+import { threadOf } from "@/lib/services/mail/mail-threads";
 import { pagingFields } from "@/lib/services/paging";
-import { threadOf } from "@/lib/services/reports/mail-threads";
 import { countOf } from "@/lib/text/count";
 
 export const metadata: Metadata = { title: "Mail" };

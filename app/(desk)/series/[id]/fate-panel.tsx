@@ -76,7 +76,7 @@ function Related({ related, kind }: { related: RelatedSeries[]; kind: PostingKin
   );
 }
 
-function verdictOf({ fate, reason, stale, overruling }: PostingFate): string {
+function describeFate({ fate, reason, stale, overruling }: PostingFate): string {
   if (stale && !overruling)
     return `Unknown. It left the queue after ${STALE_DAYS} quiet days, and may have merged unannounced.`;
   return `${FATES[fate]}: ${reason}${overruling ? ` on ${formatDay(overruling.decidedAt)}` : ""}.${overruling?.note ? ` “${overruling.note}”` : ""}`;
@@ -126,7 +126,12 @@ export function FatePanel({
   );
   const hasSightings = patches.some(({ sightings }) => sightings.length > 0);
   return (
-    <Panel id="fate" title="Fate" description={<span className="wrap-anywhere">{verdictOf(fate)}</span>} actions={undo}>
+    <Panel
+      id="fate"
+      title="Fate"
+      description={<span className="wrap-anywhere">{describeFate(fate)}</span>}
+      actions={undo}
+    >
       {(hasSightings || related.length > 0) && (
         <div className="flex flex-col gap-2">
           {merged > 0 && kind !== "pull_request" && <FixStrip trail={trail} />}

@@ -28,7 +28,7 @@ import { countOf } from "@/lib/text/count";
 import { revealHidden } from "@/lib/text/hidden-characters";
 import { About, CandidateOf } from "./about";
 import { Changes } from "./changes";
-import { DeskCheckPanel } from "./desk-check";
+import { DeskCheckPanel } from "./desk-check/desk-check";
 import { Discussion } from "./discussion";
 import { FatePanel, hasFateToShow, OverruleButton } from "./fate-panel";
 import { LinkKeys } from "./link-keys";

@@ -9,7 +9,7 @@ import { Table, Td, Th } from "@/components/ui/table";
 import type { FileDiff } from "@/lib/series/diff";
 import { findingsInDiff, getPatches, type ReviewedPatch } from "@/lib/services/series/get-patches";
 import type { SeriesVersion } from "@/lib/services/series/get-series";
-import { deskCheckMarks } from "./desk-check";
+import { deskCheckMarks } from "./desk-check/desk-check";
 import { PatchPanel, ReviewedText, TagCounts } from "./patch-panel";
 import type { SectionProps } from "./section";
 

@@ -14,7 +14,7 @@ import {
   type CorrespondentItem,
   correspondentQuerySchema,
   listCorrespondents,
-} from "@/lib/services/series/correspondents";
+} from "@/lib/services/mail/correspondents";
 
 export const metadata: Metadata = { title: "Mail addresses" };
 

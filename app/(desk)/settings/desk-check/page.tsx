@@ -8,7 +8,7 @@ import { Select } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { EmptyState, Panel, Preformatted } from "@/components/ui/page";
 import { requireAccess } from "@/lib/auth/session";
-import { changedThresholds } from "@/lib/gates/threshold-input";
+import { changedThresholds } from "@/lib/desk-check/threshold-input";
 import { listThresholds } from "@/lib/services/desk-check/thresholds";
 import { subsystemField } from "@/lib/services/fields";
 import { countOf } from "@/lib/text/count";

@@ -9,8 +9,8 @@ import { Form } from "@/components/ui/form";
 import { Notice, Panel } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
 import { showToast } from "@/components/ui/toast";
-import { METRIC_NAMES, type MetricName } from "@/lib/gates/measurement";
-import { DEFAULT_THRESHOLDS, METRICS, type Threshold, type Thresholds } from "@/lib/gates/thresholds";
+import { METRIC_NAMES, type MetricName } from "@/lib/desk-check/measurement";
+import { DEFAULT_THRESHOLDS, METRICS, type Threshold, type Thresholds } from "@/lib/desk-check/thresholds";
 import { ThresholdPreview } from "./threshold-preview";
 
 const LEVELS = ["warn", "fail"] as const;

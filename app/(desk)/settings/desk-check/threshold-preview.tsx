@@ -3,14 +3,14 @@
 import Link from "next/link";
 import { type ReactNode, useEffect, useState } from "react";
 import { callApi } from "@/components/api/call-api";
-import { DeskVerdictBadge } from "@/components/desk-verdict-badge";
+import { DeskResultBadge } from "@/components/desk-result-badge";
 import { Button } from "@/components/ui/button";
 import { Notice, Panel } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
 import type { ResultOf } from "@/lib/api/operation";
-import type { postThresholdPreview } from "@/lib/api/operations/gates";
+import type { postThresholdPreview } from "@/lib/api/operations/desk-check";
+import type { Thresholds } from "@/lib/desk-check/thresholds";
 import { messageOf } from "@/lib/errors";
-import type { Thresholds } from "@/lib/gates/thresholds";
 import { SERIES_STATES } from "@/lib/series/state";
 import { countOf, formatCount } from "@/lib/text/count";
 
@@ -46,10 +46,10 @@ function Returned({ items }: Preview): ReactNode {
           </Td>
           <Td className="whitespace-nowrap">{SERIES_STATES[state]}</Td>
           <Td>
-            <DeskVerdictBadge verdict={now} />
+            <DeskResultBadge result={now} />
           </Td>
           <Td>
-            <DeskVerdictBadge verdict={proposed} />
+            <DeskResultBadge result={proposed} />
           </Td>
         </tr>
       ))}
@@ -84,7 +84,7 @@ export function ThresholdPreview({ subsystem, thresholds }: { subsystem: string;
     <Panel
       flush
       title="Preview"
-      description="The subsystem's past postings under the thresholds above. Changed verdicts come first."
+      description="The subsystem's past postings under the thresholds above. Changed results come first."
     >
       {error && <Notice tone="bad">{error}</Notice>}
       {!error && (preview ? <Summary {...preview} /> : <p className="p-3 text-muted">Loading…</p>)}

@@ -1,9 +1,9 @@
-import { mailImportOf } from "@/lib/services/series/mail-import";
-import { storePatchwork } from "@/lib/services/series/store-patchwork";
+import { mailImportOf } from "@/lib/services/mail/mail-import";
+import { storePatchwork } from "@/lib/services/mail/store-patchwork";
+import type { ImportSink } from "@/lib/services/reports/import-sink";
 import { isMailbox, readMailbox } from "@/lib/sources/mailbox";
 import { isPatchworkJson, type PatchworkRecord, readPatchworkJson } from "@/lib/sources/patchwork-json";
 import type { FileFormat } from "../format";
-import type { ImportSink } from "../import-sink";
 
 const PATCHWORK_BATCH = 50;
 

@@ -1,3 +1,4 @@
+import type { ImportSink } from "@/lib/services/reports/import-sink";
 import {
   isManagerFolder,
   MANAGER_FOLDER_SOURCE,
@@ -7,7 +8,6 @@ import {
 import { isExportedBug, readExportedBug, readSyzbotJsonFile } from "@/lib/sources/syzbot-files";
 import { looksLikeSyzbotJson, SYZBOT_JSON_SOURCE } from "@/lib/sources/syzbot-json";
 import type { FileFormat, FolderFormat } from "../format";
-import type { ImportSink } from "../import-sink";
 
 async function addAll(items: AsyncIterable<RecordItem>, source: string, sink: ImportSink): Promise<void> {
   for await (const item of items) {

@@ -1,8 +1,8 @@
 import { STATUS_LABELS } from "@/lib/identity/cluster-status";
 import { describeCommit } from "@/lib/identity/commit";
-import { RECURRENCE_VERDICTS } from "@/lib/lineage/kernel-revision";
+import { RECURRENCE_KINDS } from "@/lib/lineage/kernel-revision";
 import { REVEAL_FACTORS } from "@/lib/lineage/reveal";
-import type { ClusterRef } from "@/lib/services/clusters/find-cluster";
+import type { ClusterRef } from "@/lib/services/identity/find-cluster";
 import type { Lineage, LineageBug, LineageCandidate } from "@/lib/services/lineage/cluster-lineage";
 import type { LineageCommit } from "@/lib/services/lineage/commits";
 import type { Recurrence } from "@/lib/services/lineage/recurrences";
@@ -131,7 +131,7 @@ function recurrenceLane({ relation, bugId, title, status, firstSeenAt, closedAt,
   const when = isEarlier
     ? `${STATUS_LABELS[status]}${closedAt ? ` ${formatDay(closedAt)}` : ""}`
     : formatDay(firstSeenAt);
-  const note = sentence([when, RECURRENCE_VERDICTS[verdict]]);
+  const note = sentence([when, RECURRENCE_KINDS[verdict]]);
   return { kind: isEarlier ? "Earlier" : "Came back", title, href, note, marks, isAlarming: verdict === "regression" };
 }
 

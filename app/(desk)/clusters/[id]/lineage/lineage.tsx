@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { Likelihood } from "@/components/duplicates/likelihood";
+import { Likelihood } from "@/components/suggestions/likelihood";
 import { Notice, Panel } from "@/components/ui/page";
 import { can } from "@/lib/services/actor";
 import type { MemberBug } from "@/lib/services/clusters/members";

@@ -15,7 +15,7 @@ import { formatMoney } from "@/lib/cost/money";
 import { sumKnown } from "@/lib/cost/statistics";
 import { type Actor, can } from "@/lib/services/actor";
 import type { SeriesCostView } from "@/lib/services/costs/series-cost";
-import { mayWithdraw } from "@/lib/services/reviews/own-records";
+import { mayWithdraw } from "@/lib/services/own-records";
 import { formatCount } from "@/lib/text/count";
 
 type Props = { cost: SeriesCostView; actor: Actor; postingId: number };

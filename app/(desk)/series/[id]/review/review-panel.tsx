@@ -8,7 +8,7 @@ import { formatMinutes } from "@/lib/cost/duration";
 import { SERIES_STATES } from "@/lib/series/state";
 import { can } from "@/lib/services/actor";
 import { guidedSubsystems } from "@/lib/services/guidance/guidance";
-import { mayWithdraw } from "@/lib/services/reviews/own-records";
+import { mayWithdraw } from "@/lib/services/own-records";
 import { listReviews } from "@/lib/services/reviews/record-review";
 import { draftComments } from "@/lib/services/reviews/review-comments";
 import { countOf } from "@/lib/text/count";

@@ -1,0 +1,102 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { OutsideLink } from "@/components/ui/outside-link";
+import { Notice, Panel } from "@/components/ui/page";
+import { Time } from "@/components/ui/time";
+import { describeCommit } from "@/lib/identity/commit";
+import { mainlineCommitUrl } from "@/lib/identity/outside-urls";
+import { SERIES_STATES } from "@/lib/series/state";
+import { can } from "@/lib/services/actor";
+import { listClusterBugs } from "@/lib/services/candidates/export-candidate";
+import { type ClusterCandidates, listCandidates } from "@/lib/services/candidates/list-candidates";
+import { listDraftRuns } from "@/lib/services/drafting/draft-runs";
+import { takesTests } from "@/lib/services/test-jobs/queue-tests";
+import { listTests } from "@/lib/services/test-jobs/read-tests";
+import { countOf } from "@/lib/text/count";
+import type { SectionProps } from "../section";
+import { RivalColumns } from "./candidate-columns";
+import { DraftButton, DraftRuns } from "./drafting";
+import { seriesHref } from "./evidence";
+import { TestGrid } from "./test-grid";
+import { TestAllButton, TestJobs } from "./test-jobs";
+import { NextVerdictKey } from "./verdict-form";
+
+/** Says that someone got there first, before anyone spends time or tokens on another fix. */
+function earlierFixNotice({ candidates, fix }: ClusterCandidates): ReactNode {
+  const commit = fix && describeCommit({ commitHash: fix.hash, commitTitle: fix.title });
+  if (fix?.merged) {
+    const hint = !fix.diff && " To compare its diff, import its mail, or add a tree that has it.";
+    return (
+      <Notice tone="good">
+        The real fix has merged: <OutsideLink href={fix.hash && mainlineCommitUrl(fix.hash)}>{commit}</OutsideLink>.
+        {hint}
+      </Notice>
+    );
+  }
+  const posted = candidates.find(({ origin }) => origin === "mail");
+  if (!posted) return fix && <Notice tone="warn">Someone has already posted a fix: {commit}.</Notice>;
+  return (
+    <Notice tone="warn">
+      {posted.author} has already posted a fix, on <Time at={posted.postedAt} />:{" "}
+      <Link prefetch={false} href={seriesHref(posted)} className="underline">
+        {posted.title}
+      </Link>{" "}
+      ({SERIES_STATES[posted.state].toLowerCase()}).
+    </Notice>
+  );
+}
+
+export async function Candidates({
+  viewer: { db, actor },
+  cluster,
+  page,
+}: SectionProps & { page: number }): Promise<ReactNode> {
+  const [found, runs] = await Promise.all([listCandidates(db, cluster), listDraftRuns(db, cluster.bugIds)]);
+  const { candidates, testRuns, currency } = found;
+  const hasEvidence = candidates.length + testRuns.length > 0;
+  const canJudge = can(actor, "maintainer");
+  const rivals = {
+    ...found,
+    clusterId: cluster.id,
+    bugs: hasEvidence ? await listClusterBugs(db, cluster.id) : [],
+    tests: hasEvidence ? await listTests(db, cluster.bugIds) : [],
+    canJudge,
+  };
+  const isWaiting = rivals.tests.some(({ status }) => status === "queued");
+  const caution = earlierFixNotice(found);
+  return (
+    <Panel
+      flush
+      id="candidates"
+      title="Candidates"
+      description={
+        candidates.length > 0
+          ? `${countOf(candidates.length, "patch", "patches")} offered as the fix. A crash that stopped is evidence, not a verdict.`
+          : "No patch yet. Attach one, import the list's mail, or let an agent submit one."
+      }
+      actions={
+        canJudge && (
+          <>
+            {candidates.length > 1 && <TestAllButton clusterId={cluster.id} />}
+            <DraftButton clusterId={cluster.id} isPrivate={cluster.circleId !== null} caution={caution} />
+          </>
+        )
+      }
+    >
+      {(hasEvidence || runs.length > 0) && (
+        <div className="divide-y">
+          {caution && <div className="p-3">{caution}</div>}
+          {candidates.length > 0 && <RivalColumns rivals={rivals} page={page} />}
+          <TestJobs rivals={rivals} testsHere={isWaiting && (await takesTests(db))} />
+          {testRuns.length > 0 && (
+            <div>
+              <TestGrid {...rivals} />
+            </div>
+          )}
+          <DraftRuns runs={runs} currency={currency} canStop={canJudge} />
+          {canJudge && candidates.length > 0 && <NextVerdictKey />}
+        </div>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,69 @@
+import { z } from "zod";
+import type { Queryable } from "@/lib/db/client";
+import { type OpenSuggestion, openSuggestionsFor, queuedSuggestions } from "@/lib/db/queries/suggestions";
+import type { Actor } from "@/lib/services/actor";
+import { flagField, listField, subsystemField } from "@/lib/services/fields";
+import type { ClusterRef } from "@/lib/services/identity/find-cluster";
+import { type Page, type Paging, pageFrom } from "@/lib/services/paging";
+import { describeSuggestions, onePerPair, QUEUE_PROBABILITY, type SuggestionView } from "./describe-suggestions";
+
+/** Only the head of the queue is ever read, so that its cost does not grow with its length. */
+const MOST_QUEUED = 500;
+const MOST_ON_CLUSTER = 5;
+
+export const queueFields = {
+  subsystems: listField(subsystemField).optional().describe("Either cluster is in one of these."),
+  minProbability: z.coerce.number().min(0).max(1).optional().describe(`${QUEUE_PROBABILITY} unless given.`),
+  skipped: flagField.optional().describe("Also the pairs that you have skipped."),
+};
+
+export type QueueQuery = z.output<z.ZodObject<typeof queueFields>>;
+
+export type QueueState = {
+  /** True when there are more than the total says. */
+  isCapped: boolean;
+  /** How many bugs the suggestions job has yet to look at. */
+  waitingBugs: number;
+};
+
+export async function readQueue(
+  db: Queryable,
+  actor: Actor,
+  { subsystems = [], minProbability = QUEUE_PROBABILITY, skipped }: QueueQuery,
+): Promise<QueueState & { pairs: OpenSuggestion[] }> {
+  const skippedBy = skipped ? null : actor.userId;
+  const rows = await queuedSuggestions(db, {
+    subsystems,
+    leastPriority: minProbability,
+    skippedBy,
+    limit: MOST_QUEUED,
+  });
+  return { pairs: onePerPair(rows), isCapped: rows.length === MOST_QUEUED, waitingBugs: await db.pendingMatch.count() };
+}
+
+/** The pairs of clusters that wait for a decision, the likeliest first. */
+export async function listSuggestions(
+  db: Queryable,
+  actor: Actor,
+  query: QueueQuery & Paging,
+): Promise<Page<SuggestionView> & QueueState> {
+  const { pairs, ...state } = await readQueue(db, actor, query);
+  const page = pageFrom(pairs, query);
+  return { ...page, ...state, items: await describeSuggestions(db, page.items) };
+}
+
+/** `other` is the suggested cluster in each. `isWaiting` says that the job has yet to look at this one. */
+export async function suggestionsForCluster(
+  db: Queryable,
+  cluster: ClusterRef,
+): Promise<{ items: SuggestionView[]; isWaiting: boolean }> {
+  const oriented = onePerPair(await openSuggestionsFor(db, cluster.bugIds))
+    .slice(0, MOST_ON_CLUSTER)
+    .map((pair) => {
+      if (pair.clusterId === cluster.id) return pair;
+      const { bugId, otherBugId, clusterId, otherClusterId } = pair;
+      return { ...pair, bugId: otherBugId, otherBugId: bugId, clusterId: otherClusterId, otherClusterId: clusterId };
+    });
+  const waiting = await db.pendingMatch.count({ where: { bugId: { in: cluster.bugIds }, bug: { signature: null } } });
+  return { items: await describeSuggestions(db, oriented), isWaiting: waiting > 0 };
+}
