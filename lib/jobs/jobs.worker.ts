@@ -9,6 +9,6 @@ const stopping = new AbortController();
 parentPort?.once("message", () => stopping.abort());
 
 const db = createDatabase(url);
-await runJobs(url, { db, dataFolder, signal: stopping.signal });
+await runJobs({ db, dataFolder, signal: stopping.signal });
 await db.$disconnect();
 process.exit(0);

@@ -12,9 +12,9 @@ async function run(options: DatabaseOptions & { untilIdle?: boolean }): Promise<
       "A lasting worker needs DATABASE_URL. With the embedded database, `serve` runs the jobs.",
     );
   }
-  await usingDatabase(options, ({ db, url, folder }) => {
+  await usingDatabase(options, ({ db, folder }) => {
     printNotice("Running background jobs.");
-    return runJobs(url, { db, dataFolder: folder, signal: stopSignal() }, options.untilIdle);
+    return runJobs({ db, dataFolder: folder, signal: stopSignal() }, options.untilIdle);
   });
 }
 

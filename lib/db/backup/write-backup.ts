@@ -12,8 +12,12 @@ import { syncPath } from "../sync-path";
 import { BACKUP_FORMAT, BACKUP_VERSION, type Header, type Marker, ownTables } from "./format";
 import { tableRows } from "./table-rows";
 
-/** What lets someone sign in stays out, so that reading a backup is no way in. */
-const KEPT_ROWS: Record<string, string> = { Session: "false", Setting: "key NOT IN ('cookieKey', 'sessionSecret')" };
+/** What lets someone sign in stays out, so that reading a backup is no way in. No job is running in a restored one. */
+const KEPT_ROWS: Record<string, string> = {
+  Session: "false",
+  Setting: "key NOT IN ('cookieKey', 'sessionSecret')",
+  JobClaim: "false",
+};
 
 const line = (value: Header | Marker): string => `${JSON.stringify(value)}\n`;
 

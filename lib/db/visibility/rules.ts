@@ -47,6 +47,7 @@ export const ROW_RULES: Record<Prisma.ModelName, Rule> = {
   ApiToken: everyone,
   Session: everyone,
   Receipt: everyone,
+  JobClaim: adminsOnly,
   AccessLink: everyone,
   SignInFailure: everyone,
   AuditEntry: adminsOnly,
