@@ -1,6 +1,9 @@
 import type { ReactNode } from "react";
+import { controlsFor } from "@/components/api/controls";
 import { ApiForm } from "./api/api-form";
-import { Field, Input } from "./ui/field";
+import { Field } from "./ui/field";
+
+const { Input } = controlsFor<"PATCH /account">();
 
 export function AddressForm({ email, addresses }: { email: string; addresses: string[] }): ReactNode {
   return (
@@ -8,9 +11,8 @@ export function AddressForm({ email, addresses }: { email: string; addresses: st
     <ApiForm
       inline
       reset
-      method="PATCH"
-      path="/account"
-      body={{ addresses: [] }}
+      route="PATCH /account"
+      input={{ addresses: [] }}
       submit="Save addresses"
       done="Addresses saved."
     >

@@ -44,7 +44,7 @@ export function GettingStarted({ actor }: { actor: Actor }): ReactNode {
           title="Look around first"
           text="A few invented crashes, patches and reviews. They are marked wherever they show, and one click removes them."
         >
-          <ApiButton path="/sample" done="The sample data is loaded.">
+          <ApiButton route="POST /sample" done="The sample data is loaded.">
             Load sample data
           </ApiButton>
         </Way>

@@ -1,7 +1,6 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { formValues } from "@/components/api/api-form";
 import { Button } from "@/components/ui/button";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/page";
@@ -10,7 +9,7 @@ import { messageOf } from "@/lib/errors";
 type Props = {
   submit: string;
   /** Ends by loading another page, so the button stays disabled unless it fails. */
-  onSubmit: (values: Record<string, unknown>) => Promise<void>;
+  onSubmit: (form: HTMLFormElement) => Promise<void>;
   initialError?: string;
   children: ReactNode;
 };
@@ -21,7 +20,7 @@ export function DoorForm({ submit, onSubmit, initialError, children }: Props): R
   const send = async (form: HTMLFormElement): Promise<void> => {
     setPending(true);
     try {
-      await onSubmit(await formValues(form));
+      await onSubmit(form);
     } catch (cause) {
       setError(messageOf(cause));
       setPending(false);

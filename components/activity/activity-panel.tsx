@@ -68,8 +68,8 @@ export async function ActivityPanel({
                     <ApiButton
                       small
                       variant="quiet"
-                      method="DELETE"
-                      path={`/notes/${entry.id}`}
+                      route="DELETE /notes/{id}"
+                      input={{ id: entry.id }}
                       confirm="Remove this note?"
                     >
                       Remove

@@ -2,13 +2,14 @@
 
 import { type ReactNode, useRef } from "react";
 import { ApiForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
 import { Button } from "@/components/ui/button";
 import { KeyHint } from "@/components/ui/dialog";
-import { Textarea } from "@/components/ui/field";
 import { useShortcuts } from "@/components/ui/shortcuts";
-import { pathOf } from "@/lib/activity/news-text";
 import type { Item } from "@/lib/services/activity/items";
 import { useHandOver } from "./use-hand-over";
+
+const { Textarea } = controlsFor<"POST /series/{id}/notes">();
 
 type Props = { item: Item; isWatching: boolean; canAssign: boolean };
 
@@ -35,7 +36,14 @@ export function NoteForm({ item }: { item: Item }): ReactNode {
   const field = useRef<HTMLTextAreaElement>(null);
   useShortcuts([{ keys: "o", label: "Write a note (Ctrl+Enter adds it)", run: () => field.current?.focus() }]);
   return (
-    <ApiForm inline reset path={`${pathOf(item)}/notes`} submit="Add note" onDone={() => field.current?.blur()}>
+    <ApiForm
+      inline
+      reset
+      route={item.kind === "cluster" ? "POST /clusters/{id}/notes" : "POST /series/{id}/notes"}
+      input={{ id: item.id }}
+      submit="Add note"
+      onDone={() => field.current?.blur()}
+    >
       <Textarea
         ref={field}
         name="text"

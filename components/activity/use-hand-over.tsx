@@ -8,7 +8,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { Field, Select } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { showToast } from "@/components/ui/toast";
-import type { Assignments, Teammate } from "@/lib/services/activity/involvement";
+import type { Teammate } from "@/lib/services/activity/involvement";
 import type { Item } from "@/lib/services/activity/items";
 import { countOf } from "@/lib/text/count";
 import { useTeam } from "./team";
@@ -26,22 +26,21 @@ export function useHandOver(onDone: () => void = () => {}): HandOver {
   const { run } = useAction();
   const { team, userId: ownId } = useTeam();
   const [asked, setAsked] = useState<Item[]>();
-  const send = (items: Assignments["items"]): Promise<{ before: Assignments["items"] }> =>
-    callApi("PUT", "/assignments", { items });
   const assignTo = (items: Item[], person: Teammate | undefined): void =>
     run(async () => {
-      const { before } = await send(items.map(({ kind, id }) => ({ kind, id, userId: person?.id ?? null })));
+      const assigned = items.map(({ kind, id }) => ({ kind, id, userId: person?.id ?? null }));
+      const { before } = await callApi("PUT /assignments", { items: assigned });
       showToast({
         message: person ? `Assigned to ${person.name}.` : "Unassigned.",
-        undo: () => run(() => send(before)),
+        undo: () => run(() => callApi("PUT /assignments", { items: before })),
       });
       onDone();
     });
   const watch: HandOver["watch"] = (given, watching = true) =>
     run(async () => {
       const items = given.map(({ kind, id }) => ({ kind, id }));
-      const { changed } = await callApi<{ changed: Item[] }>("PUT", "/watches", { items, watching });
-      const undo = (): void => run(() => callApi("PUT", "/watches", { items: changed, watching: !watching }));
+      const { changed } = await callApi("PUT /watches", { items, watching });
+      const undo = (): void => run(() => callApi("PUT /watches", { items: changed, watching: !watching }));
       showToast({
         message: `${watching ? "Watching" : "No longer watching"} ${countOf(items.length, "item")}.`,
         undo: changed.length > 0 ? undo : undefined,

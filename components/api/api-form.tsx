@@ -6,20 +6,18 @@ import { Button, type ButtonLook } from "@/components/ui/button";
 import { useCloseDialog } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/page";
-import type { Method } from "@/lib/api/operation";
+import type { InputOf, PartOfInput, ReplyOf, Route } from "@/lib/api/routes";
 import { decodeText } from "@/lib/text/decode";
 import { revealHidden } from "@/lib/text/hidden-characters";
 import { callApi } from "./call-api";
 import { useAction, useAnnounce } from "./use-action";
 
-type Call<Result> = {
-  method?: Method;
-  path: string;
-  /** Sent along; a form's own fields go on top. */
-  body?: Record<string, unknown>;
-  /** The toast on success. A result with a `decisionId` adds Undo to it. */
+/** `input` may be left out where it would be empty. */
+type Call<R extends Route, Input> = (Record<never, never> extends Input ? { input?: Input } : { input: Input }) & {
+  route: R;
+  /** The toast on success. A reply with a `decisionId` adds Undo to it. */
   done?: string;
-  onDone?: (result: Result) => unknown;
+  onDone?: (reply: ReplyOf<R>) => unknown;
 };
 
 /**
@@ -39,19 +37,13 @@ export async function formValues(form: HTMLFormElement): Promise<Record<string, 
   return values;
 }
 
-function useSend<Result>({
-  method = "POST",
-  path,
-  body,
-  done,
-  onDone,
-}: Call<Result>): (values?: object) => Promise<void> {
-  const announce = useAnnounce();
-  return async (values) => {
-    const result = await callApi<Result>(method, path, method === "DELETE" ? undefined : { ...body, ...values });
-    if (done) announce(done, result);
-    await onDone?.(result);
-  };
+/** The form's own fields go on top of `input`. `controlsFor` checks their names, and the server their values. */
+export async function sendForm<R extends Route>(
+  form: HTMLFormElement,
+  route: R,
+  input: PartOfInput<R>,
+): Promise<ReplyOf<R>> {
+  return callApi(route, { ...input, ...(await formValues(form)) } as InputOf<R>);
 }
 
 type FormLook = {
@@ -84,39 +76,42 @@ export function ActionForm({ submit, inline, onSubmit, children }: ActionFormPro
   );
 }
 
-type ApiFormProps<Result> = Call<Result> &
+type ApiFormProps<R extends Route> = Call<R, PartOfInput<R>> &
   FormLook & {
     /** Empties the form on success, and leaves its dialog open. */
     reset?: boolean;
   };
 
 /** Sends its named fields to an API route. */
-export function ApiForm<Result>({ submit, inline, reset, children, ...call }: ApiFormProps<Result>): ReactNode {
-  const send = useSend(call);
+export function ApiForm<R extends Route>(props: ApiFormProps<R>): ReactNode {
+  const { route, input, done, onDone, submit, inline, reset, children } = props;
+  const announce = useAnnounce();
   const closeDialog = useCloseDialog();
   const onSubmit = async (form: HTMLFormElement): Promise<void> => {
-    await send(await formValues(form));
+    const reply = await sendForm(form, route, input as PartOfInput<R>);
+    if (done) announce(done, reply);
+    await onDone?.(reply);
     if (reset) form.reset();
     else closeDialog();
   };
   return <ActionForm {...{ submit, inline, onSubmit }}>{children}</ActionForm>;
 }
 
-type ButtonProps<Result> = Call<Result> & ButtonLook & { confirm?: string; "aria-label"?: string; children: ReactNode };
+type ButtonProps<R extends Route> = Call<R, InputOf<R>> &
+  ButtonLook & { confirm?: string; "aria-label"?: string; children: ReactNode };
 
 /** One click, one API call. */
-export function ApiButton<Result>({
-  confirm,
-  variant,
-  small,
-  children,
-  "aria-label": label,
-  ...call
-}: ButtonProps<Result>): ReactNode {
+export function ApiButton<R extends Route>(props: ButtonProps<R>): ReactNode {
+  const { route, input, done, onDone, confirm, variant, small, children, "aria-label": label } = props;
   const { run, isPending } = useAction();
-  const send = useSend(call);
+  const announce = useAnnounce();
+  const send = async (): Promise<void> => {
+    const reply = await callApi(route, input as InputOf<R>);
+    if (done) announce(done, reply);
+    await onDone?.(reply);
+  };
   const onClick = (): void => {
-    if (!confirm || window.confirm(revealHidden(confirm))) run(() => send());
+    if (!confirm || window.confirm(revealHidden(confirm))) run(send);
   };
   return (
     <Button variant={variant} small={small} disabled={isPending} aria-label={label} onClick={onClick}>

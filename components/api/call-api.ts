@@ -1,5 +1,5 @@
-import { API_ROOT, FROM_PAGE_HEADER, REPEAT_HEADER, REPEAT_WINDOW_MS } from "@/lib/api/address";
-import type { Method } from "@/lib/api/operation";
+import { apiAddress, FROM_PAGE_HEADER, placeInput, REPEAT_HEADER, REPEAT_WINDOW_MS } from "@/lib/api/address";
+import type { InputOf, ReplyOf, Route } from "@/lib/api/routes";
 
 /** A POST keeps its key until it is answered, also over a reload, so that the server knows it when it is sent again. */
 function repeatKey(path: string): { key: string; forget: () => void } {
@@ -14,12 +14,12 @@ function repeatKey(path: string): { key: string; forget: () => void } {
 
 const underWay = new Set<string>();
 
-/** Sends a request to /api/v1 as the signed-in user. Throws an Error whose message can be shown. */
+/** Sends a request as the signed-in user. Throws an Error whose message can be shown. */
 export async function requestApi(path: string, init: RequestInit): Promise<Response> {
   // One that is sent while another to the same path is under way is a request of its own.
   const repeat = init.method === "POST" && !underWay.has(path) ? repeatKey(path) : undefined;
   if (repeat) underWay.add(path);
-  const response = await fetch(`${API_ROOT}${path}`, {
+  const response = await fetch(path, {
     ...init,
     headers: { ...init.headers, [FROM_PAGE_HEADER]: "1", ...(repeat && { [REPEAT_HEADER]: repeat.key }) },
   })
@@ -34,11 +34,14 @@ export async function requestApi(path: string, init: RequestInit): Promise<Respo
   throw new Error(reply?.error?.message ?? `The server answered with status ${response.status}.`);
 }
 
-/** Type the result with `ResultOf<typeof theOperation>`. Files and forms are sent as they are; anything else as JSON. */
-export async function callApi<Result = unknown>(method: Method, path: string, given?: unknown): Promise<Result> {
-  const isRaw = given instanceof Blob || given instanceof FormData;
-  const init = isRaw
-    ? { body: given }
-    : { body: JSON.stringify(given), headers: { "Content-Type": "application/json" } };
-  return (await requestApi(path, { method, ...init })).json();
+export async function callApi<R extends Route>(
+  route: R,
+  input: InputOf<R>,
+  options?: Pick<RequestInit, "keepalive">,
+): Promise<ReplyOf<R>> {
+  const [method] = route.split(" ");
+  if (method === "GET" || method === "DELETE") return (await requestApi(apiAddress(route, input), { method })).json();
+  const { path, fields } = placeInput(route, input);
+  const headers = { "Content-Type": "application/json" };
+  return (await requestApi(path, { method, headers, body: JSON.stringify(fields), ...options })).json();
 }

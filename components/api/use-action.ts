@@ -3,8 +3,8 @@
 import { useRouter } from "next/navigation";
 import { useState, useTransition } from "react";
 import { showToast } from "@/components/ui/toast";
+import type { ReplyOf } from "@/lib/api/routes";
 import { messageOf } from "@/lib/errors";
-import type { DecisionResult } from "@/lib/services/decisions/record-decision";
 import { callApi } from "./call-api";
 
 export type Action = {
@@ -39,18 +39,18 @@ export function useUndo(): (decisionId: number, options: { wholeBatch: boolean }
   const { run } = useAction();
   return (decisionId, options) =>
     run(async () => {
-      const { clusterId } = await callApi<DecisionResult>("POST", `/decisions/${decisionId}/undo`, options);
+      const { clusterId } = await callApi("POST /decisions/{id}/undo", { id: decisionId, ...options });
       // A merged cluster may have had the other one's address.
       if (/^\/clusters\/\d/.test(window.location.pathname)) router.replace(`/clusters/${clusterId}`, { scroll: false });
       showToast({ message: "Undone." });
     });
 }
 
-/** Returns a function that announces an API result, and offers Undo when that result is a decision. */
-export function useAnnounce(): (message: string, result?: unknown) => void {
+/** Returns a function that announces a reply, and offers Undo when it names a decision. */
+export function useAnnounce(): (message: string, reply: unknown) => void {
   const undo = useUndo();
-  return (message, result) => {
-    const decisionId = (result as Partial<DecisionResult> | undefined)?.decisionId;
+  return (message, reply) => {
+    const decisionId = (reply as Partial<ReplyOf<"POST /decisions/{id}/undo">>).decisionId;
     showToast({ message, undo: decisionId ? () => undo(decisionId, { wholeBatch: true }) : undefined });
   };
 }

@@ -45,7 +45,7 @@ export function BulkActions({ rows, selected, abilities, onDone }: Props): React
 
   const snooze = (clusters: ClusterRow[], days: number): void => {
     const ids = clusters.map(({ id }) => id);
-    const set = (forDays: number): Promise<unknown> => callApi("PUT", "/inbox/snoozes", { ids, days: forDays });
+    const set = (forDays: number): Promise<unknown> => callApi("PUT /inbox/snoozes", { ids, days: forDays });
     finish(clusters);
     run(async () => {
       await set(days);

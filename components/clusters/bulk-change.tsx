@@ -9,12 +9,14 @@ import { useCloseDialog } from "@/components/ui/dialog";
 import { Field, Select } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/page";
+import type { InputOf, ReplyOf } from "@/lib/api/routes";
 import type { ClusterRow } from "@/lib/services/clusters/list-clusters";
-import type { ChangeResult, ClusterChange } from "@/lib/services/decisions/change-clusters";
 import { countOf } from "@/lib/text/count";
 import { ReasonField, StatusFields, SubsystemFields } from "./change-fields";
 
-export type BulkAction = ClusterChange["action"];
+export type BulkAction = InputOf<"POST /clusters/changes">["action"];
+
+type Changed = ReplyOf<"POST /clusters/changes">;
 
 function MergeFields({ clusters }: { clusters: ClusterRow[] }): ReactNode {
   return (
@@ -33,7 +35,7 @@ function MergeFields({ clusters }: { clusters: ClusterRow[] }): ReactNode {
   );
 }
 
-function Preview({ changes }: Pick<ChangeResult, "changes">): ReactNode {
+function Preview({ changes }: Pick<Changed, "changes">): ReactNode {
   return (
     <ul aria-label="What will change" className="divide-y rounded-md border">
       {changes.map(({ id, title, from, to }) => (
@@ -61,7 +63,7 @@ export function BulkChange({
   const { run, isPending, error } = useAction("inline");
   const announce = useAnnounce();
   const close = useCloseDialog();
-  const [preview, setPreview] = useState<ChangeResult>();
+  const [preview, setPreview] = useState<Changed>();
 
   // Each Enter waits for the one before, so that a quick second one applies the change and a third does nothing.
   const turns = useRef({ last: Promise.resolve(), next: "preview" });
@@ -70,13 +72,8 @@ export function BulkChange({
     const { next } = turns.current;
     if (next === "nothing") return;
     const { keep, ...values } = await formValues(form);
-    const ids = [...(keep ? [keep] : []), ...clusters.map(({ id }) => id)];
-    const result = await callApi<ChangeResult>("POST", "/clusters/changes", {
-      ...values,
-      action,
-      ids,
-      preview: next === "preview",
-    });
+    const ids = [...(keep ? [Number(keep)] : []), ...clusters.map(({ id }) => id)];
+    const result = await callApi("POST /clusters/changes", { ...values, action, ids, preview: next === "preview" });
     turns.current.next = next === "preview" ? "apply" : "nothing";
     if (next === "preview") return setPreview(result);
     announce(`${action === "merge" ? "Merged" : "Changed"} ${countOf(clusters.length, "cluster")}.`, result);

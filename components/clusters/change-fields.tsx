@@ -1,9 +1,12 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
+import { controlsFor } from "@/components/api/controls";
 import { SubsystemOptions } from "@/components/subsystem-options";
-import { Field, Input, Select } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
 import { CLUSTER_STATUSES, type ClusterStatus, STATUS_LABELS } from "@/lib/identity/cluster-status";
+
+const { Input, Select } = controlsFor<"POST /clusters/changes">();
 
 export function ReasonField({ required = false }: { required?: boolean }): ReactNode {
   return (

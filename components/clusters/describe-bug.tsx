@@ -3,15 +3,17 @@
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { ApiForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
 import { DialogButton } from "@/components/ui/dialog";
-import { Checkbox, Field, Input, Textarea } from "@/components/ui/field";
-import type { Reported } from "@/lib/services/mail/report-bug";
+import { Field } from "@/components/ui/field";
+
+const { Checkbox, Input, Textarea } = controlsFor<"POST /bugs">();
 
 export function DescribeBug(): ReactNode {
   const router = useRouter();
   return (
     <DialogButton label="Describe a bug" title="Describe a bug">
-      <ApiForm<Reported> path="/bugs" submit="Add the bug" onDone={({ bugId }) => router.push(`/clusters/${bugId}`)}>
+      <ApiForm route="POST /bugs" submit="Add the bug" onDone={({ bugId }) => router.push(`/clusters/${bugId}`)}>
         <Field label="Title">
           <Input name="title" required maxLength={300} />
         </Field>

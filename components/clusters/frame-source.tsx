@@ -2,15 +2,13 @@
 
 import { clsx } from "clsx";
 import { type ReactNode, useState } from "react";
-import { callApi } from "@/components/api/call-api";
+import { useReply } from "@/components/api/use-lookup";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Time } from "@/components/ui/time";
-import type { ResultOf } from "@/lib/api/operation";
-import type { getFrameSource } from "@/lib/api/operations/tests";
-import { messageOf } from "@/lib/errors";
+import type { ReplyOf } from "@/lib/api/routes";
 import { mainlineCommitUrl } from "@/lib/identity/outside-urls";
 
-type Source = ResultOf<typeof getFrameSource>;
+type Source = ReplyOf<"GET /reports/{id}/source">;
 type Props = { reportId: number; file: string; line: number; url: string | null };
 
 function Change({ label, change }: { label: string; change: NonNullable<Source["lineChange"]> }): ReactNode {
@@ -57,32 +55,20 @@ function Lines({ source, line }: { source: Source; line: number }): ReactNode {
 /** A frame's file and line, which open the source below the frame. */
 export function FrameSource({ reportId, file, line, url }: Props): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
-  const [answer, setAnswer] = useState<{ source?: Source; error?: string }>({});
-  const toggle = (): void => {
-    setIsOpen(!isOpen);
-    if (isOpen || answer.source) return;
-    callApi<Source>("GET", `/reports/${reportId}/source?${new URLSearchParams({ file, line: String(line) })}`).then(
-      (source) => setAnswer({ source }),
-      (error) => setAnswer({ error: messageOf(error) }),
-    );
-  };
+  const { result: source, error } = useReply("GET /reports/{id}/source", isOpen ? { id: reportId, file, line } : null);
   return (
     <>
       <button
         type="button"
         aria-expanded={isOpen}
-        onClick={toggle}
+        onClick={() => setIsOpen(!isOpen)}
         className="wrap-anywhere cursor-pointer text-left text-muted hover:text-accent hover:underline"
       >
         {file}:{line}
       </button>
       {isOpen && (
         <div className="wrap-anywhere min-w-0 basis-full py-1 font-sans text-muted not-italic">
-          {answer.source ? (
-            <Lines source={answer.source} line={line} />
-          ) : (
-            <p role="status">{answer.error ?? "Reading the tree…"}</p>
-          )}
+          {source ? <Lines source={source} line={line} /> : <p role="status">{error ?? "Reading the tree…"}</p>}
           {url && <OutsideLink href={url}>The whole file on the web</OutsideLink>}
         </div>
       )}

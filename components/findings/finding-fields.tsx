@@ -1,8 +1,11 @@
 import { type ReactNode, useId } from "react";
+import { controlsFor } from "@/components/api/controls";
 import { Options } from "@/components/labelled-options";
-import { Checkbox, Field, Input, Select, Textarea } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
 import { FINDING_CLASSES, SEVERITIES } from "@/lib/cost/finding";
 import type { ListedFinding } from "@/lib/services/findings/list-findings";
+
+const { Checkbox, Input, Select, Textarea } = controlsFor<"PATCH /findings/{id}">();
 
 type Props = { finding: Partial<ListedFinding> /** Files to offer. */; paths?: string[] };
 

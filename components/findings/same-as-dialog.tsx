@@ -1,27 +1,19 @@
 "use client";
 
-import { type ReactNode, useEffect, useState } from "react";
-import { callApi } from "@/components/api/call-api";
+import type { ReactNode } from "react";
+import { useReply } from "@/components/api/use-lookup";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/page";
-import { messageOf } from "@/lib/errors";
 import { wordOverlap } from "@/lib/series/word-overlap";
 import type { ListedFinding } from "@/lib/services/findings/list-findings";
 
-type Human = Pick<ListedFinding, "id" | "text" | "authorName">;
 type Props = { finding: ListedFinding; onPick: (id?: number) => void; onClose: () => void };
 
 /** Offers the series' human findings, the likeliest first and ready for Enter. */
 export function SameAsDialog({ finding: { text, posting }, onPick, onClose }: Props): ReactNode {
-  const [humans, setHumans] = useState<Human[]>();
-  const [error, setError] = useState<string>();
-  useEffect(() => {
-    callApi<{ items: Human[] }>("GET", `/findings?seriesId=${posting.seriesId}&byAi=false&perPage=200`).then(
-      ({ items }) => setHumans(items.toSorted((a, b) => wordOverlap(text, b.text) - wordOverlap(text, a.text))),
-      (cause) => setError(messageOf(cause)),
-    );
-  }, [posting.seriesId, text]);
+  const { result, error } = useReply("GET /findings", { seriesId: posting.seriesId, byAi: false, perPage: 200 });
+  const humans = result?.items.toSorted((a, b) => wordOverlap(text, b.text) - wordOverlap(text, a.text));
   const pick = (id?: number): void => {
     onClose();
     onPick(id);

@@ -9,7 +9,7 @@ import { DialogButton, KeyHint } from "@/components/ui/dialog";
 import { Input } from "@/components/ui/field";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import { showToast } from "@/components/ui/toast";
-import { VERDICTS, type Verdict } from "@/lib/cost/finding";
+import { VERDICTS } from "@/lib/cost/finding";
 import type { Actor } from "@/lib/services/actor";
 import type { ListedFinding } from "@/lib/services/findings/list-findings";
 import { mayWithdraw } from "@/lib/services/own-records";
@@ -23,6 +23,8 @@ const CHOICES = [
   { verdict: "pre_existing", keys: "p", label: "Pre-existing" },
   { verdict: "same_as_human", keys: "s", label: "Same as human" },
 ] as const;
+
+type Choice = (typeof CHOICES)[number]["verdict"];
 
 /** A finding left open for longer was probably forgotten, so its time is unknown unless typed. */
 const MAX_TIMED_SECONDS = 30 * 60;
@@ -38,18 +40,23 @@ export function VerdictBar({ finding, actor, onJudged }: Props): ReactNode {
   const [isMatching, setMatching] = useState(false);
   const { run, isPending } = useAction();
 
-  const judge = (verdict: Verdict, sameAsId?: number): void =>
+  const judge = (verdict: Choice, sameAsId?: number): void =>
     run(async () => {
       const typed = minutes.current?.value.trim();
       const elapsed = (Date.now() - openedAt) / 1000;
       const time = typed ? { minutes: typed } : elapsed <= MAX_TIMED_SECONDS && { minutes: elapsed / 60, timed: true };
-      const body = { verdict, sameAsId, note: note.current?.value, ...time };
-      const { verdictId } = await callApi<{ verdictId: number }>("POST", `/findings/${finding.id}/verdicts`, body);
-      const undo = (): void => run(() => callApi("DELETE", `/finding-verdicts/${verdictId}`));
+      const { verdictId } = await callApi("POST /findings/{id}/verdicts", {
+        id: finding.id,
+        verdict,
+        sameAsId,
+        note: note.current?.value,
+        ...time,
+      });
+      const undo = (): void => run(() => callApi("DELETE /finding-verdicts/{id}", { id: verdictId }));
       showToast({ message: `Marked: ${VERDICTS[verdict].toLowerCase()}.`, undo });
       onJudged();
     });
-  const choose = (verdict: Verdict): void => {
+  const choose = (verdict: Choice): void => {
     if (isPending) return;
     if (verdict === "same_as_human") setMatching(true);
     else judge(verdict);
@@ -102,22 +109,21 @@ export function VerdictBar({ finding, actor, onJudged }: Props): ReactNode {
 }
 
 function Corrections({ finding, actor }: Omit<Props, "onJudged">): ReactNode {
-  const path = `/findings/${finding.id}`;
   return (
     <>
       {finding.judged && mayWithdraw(actor, finding.judged) && (
         <ApiButton
           small
           variant="quiet"
-          method="DELETE"
-          path={`/finding-verdicts/${finding.judged.id}`}
+          route="DELETE /finding-verdicts/{id}"
+          input={{ id: finding.judged.id }}
           done="Verdict withdrawn."
         >
           Withdraw verdict
         </ApiButton>
       )}
       <DialogButton small variant="quiet" label="Edit" title="Edit the finding" shortcut="e">
-        <ApiForm method="PATCH" path={path} body={{ file: null, line: null }} submit="Save">
+        <ApiForm route="PATCH /findings/{id}" input={{ id: finding.id, file: null, line: null }} submit="Save">
           <FindingFields finding={finding} />
         </ApiForm>
       </DialogButton>
@@ -125,8 +131,8 @@ function Corrections({ finding, actor }: Omit<Props, "onJudged">): ReactNode {
         <ApiButton
           small
           variant="quiet"
-          method="DELETE"
-          path={path}
+          route="DELETE /findings/{id}"
+          input={{ id: finding.id }}
           confirm="Remove this finding?"
           done="Finding removed."
         >

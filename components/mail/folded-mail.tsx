@@ -46,7 +46,9 @@ export function FoldedMail({ mail, isOpen, badges, canDelete, children }: Props)
         </div>
         <div className="mt-1 flex items-center gap-2 text-xs">
           {archiveUrl(mail.messageId) && <OutsideLink href={archiveUrl(mail.messageId)}>On lore</OutsideLink>}
-          {canDelete && <DeleteButton noun="mail" path={`/mail/${encodeURIComponent(mail.messageId)}`} />}
+          {canDelete && (
+            <DeleteButton noun="mail" route="DELETE /mail/{messageId}" input={{ messageId: mail.messageId }} />
+          )}
         </div>
       </div>
     </details>

@@ -3,16 +3,16 @@
 import { Lock, Users } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { ApiForm } from "@/components/api/api-form";
-import { callApi } from "@/components/api/call-api";
-import { useLookup } from "@/components/api/use-lookup";
+import { controlsFor } from "@/components/api/controls";
+import { useReply } from "@/components/api/use-lookup";
 import { DialogButton } from "@/components/ui/dialog";
-import { Checkbox, Field, Select } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/page";
-import type { VisibilityView } from "@/lib/services/privacy/set-visibility";
+import type { ReplyOf } from "@/lib/api/routes";
 
-type Choices = NonNullable<VisibilityView["choices"]>["users"];
+const { Checkbox, Select } = controlsFor<"PUT /series/{id}/visibility">();
 
-const read = (path: string): Promise<VisibilityView> => callApi("GET", path);
+type Choices = NonNullable<ReplyOf<"GET /series/{id}/visibility">["choices"]>["users"];
 
 function Readers({
   legend,
@@ -21,7 +21,7 @@ function Readers({
   added,
 }: {
   legend: string;
-  name: string;
+  name: "userIds" | "tokenIds";
   choices: Choices;
   added: number[];
 }): ReactNode {
@@ -47,10 +47,10 @@ function Readers({
   );
 }
 
-function VisibilityForm({ path, follows }: { path: string; follows: string }): ReactNode {
+function VisibilityForm({ kind, id }: { kind: Props["kind"]; id: number }): ReactNode {
   const [isPrivate, setPrivate] = useState(true);
-  const found = useLookup(path, read);
-  if (!found?.result) return <Notice tone={found ? "bad" : "neutral"}>{found?.error ?? "Loading…"}</Notice>;
+  const found = useReply(`GET /${kind}/{id}/visibility`, { id });
+  if (!found.result) return <Notice tone={found.error ? "bad" : "neutral"}>{found.error ?? "Loading…"}</Notice>;
   const { choices, ownerName, userIds, tokenIds } = found.result;
   if (!choices)
     return (
@@ -59,8 +59,13 @@ function VisibilityForm({ path, follows }: { path: string; follows: string }): R
       </p>
     );
   return (
-    <ApiForm method="PUT" path={path} submit="Save" done={isPrivate ? "It is private." : "The team can see it."}>
-      <Field label="Who can see it" hint={follows}>
+    <ApiForm
+      route={`PUT /${kind}/{id}/visibility`}
+      input={{ id }}
+      submit="Save"
+      done={isPrivate ? "It is private." : "The team can see it."}
+    >
+      <Field label="Who can see it" hint={FOLLOWS[kind]}>
         <Select
           name="visibility"
           defaultValue="private"
@@ -97,7 +102,7 @@ export function VisibilityButton({ kind, of: { id, circleId } }: Props): ReactNo
     );
   return (
     <DialogButton label={label} title="Who can see this">
-      <VisibilityForm path={`/${kind}/${id}/visibility`} follows={FOLLOWS[kind]} />
+      <VisibilityForm kind={kind} id={id} />
     </DialogButton>
   );
 }

@@ -4,22 +4,15 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
-import { useLookup } from "@/components/api/use-lookup";
+import { useReply } from "@/components/api/use-lookup";
 import { Button } from "@/components/ui/button";
 import { DialogButton, useCloseDialog } from "@/components/ui/dialog";
 import { Checkbox, Field, Input } from "@/components/ui/field";
 import { Notice } from "@/components/ui/page";
 import { showToast } from "@/components/ui/toast";
-import type { Deletion } from "@/lib/services/removal/delete-item";
-import type { ImportUndoing } from "@/lib/services/removal/undo-import";
+import type { Target } from "@/lib/api/routes";
 import { countOf } from "@/lib/text/count";
 import { isEmpty, RemovalList, WorkList } from "./removal-list";
-
-const previewDeletion = (address: string): Promise<Deletion> => callApi("DELETE", `${address}&preview=true`);
-const previewUndoing = (wanted: string): Promise<ImportUndoing> => {
-  const { path, ...options } = JSON.parse(wanted);
-  return callApi("POST", path, { ...options, preview: true });
-};
 
 function Waiting({ error }: { error: string | undefined }): ReactNode {
   return <Notice tone={error ? "bad" : "neutral"}>{error ?? "Finding what goes with it…"}</Notice>;
@@ -53,19 +46,20 @@ function Confirm({
 }
 
 /** `listHref` is where to go when the page's own bug or posting goes. */
-type DeletionProps = { path: string; listHref?: string };
+type DeletionProps = Target<"DELETE /bugs/{id}" | "DELETE /reports/{id}" | "DELETE /mail/{messageId}"> & {
+  listHref?: string;
+};
 
-function DeletionPreview({ path, listHref }: DeletionProps): ReactNode {
+function DeletionPreview({ route, input, listHref }: DeletionProps): ReactNode {
   const router = useRouter();
   const [withReplies, setWithReplies] = useState(false);
   const [withOthersWork, setWithOthersWork] = useState(false);
-  const address = `${path}?withReplies=${withReplies}`;
-  const found = useLookup(address, previewDeletion);
-  if (!found?.result) return <Waiting error={found?.error} />;
+  const found = useReply(route, { ...input, withReplies, preview: true });
+  if (!found.result) return <Waiting error={found.error} />;
   const { work, replies, bugs, postings } = found.result;
   const takesOthersWork = work.some(({ isOwn }) => !isOwn);
   const remove = async (): Promise<string> => {
-    await callApi("DELETE", `${address}&withOthersWork=${withOthersWork}`);
+    await callApi(route, { ...input, withReplies, withOthersWork });
     if (listHref && bugs.count + postings.count > 0) router.replace(listHref);
     return "Deleted. No source will bring it back.";
   };
@@ -111,7 +105,7 @@ export function DeleteMailById(): ReactNode {
       <Field label="Message-ID">
         <Input value={messageId} onChange={({ target }) => setMessageId(target.value.trim())} />
       </Field>
-      {messageId && <DeletionPreview key={messageId} path={`/mail/${encodeURIComponent(messageId)}`} />}
+      {messageId && <DeletionPreview key={messageId} route="DELETE /mail/{messageId}" input={{ messageId }} />}
     </DialogButton>
   );
 }
@@ -119,12 +113,12 @@ export function DeleteMailById(): ReactNode {
 type UndoProps = { importId: number; isAdmin: boolean };
 
 function UndoPreview({ importId, isAdmin }: UndoProps): ReactNode {
-  const path = `/imports/${importId}/undo`;
   const [withOthersWork, setWithOthersWork] = useState(false);
-  const found = useLookup(JSON.stringify({ path, withOthersWork }), previewUndoing);
-  if (!found?.result) return <Waiting error={found?.error} />;
+  const found = useReply("POST /imports/{id}/undo", { id: importId, withOthersWork, preview: true });
+  if (!found.result) return <Waiting error={found.error} />;
   const { kept } = found.result;
-  const remove = (): Promise<string> => callApi("POST", path, { withOthersWork }).then(() => "The import is undone.");
+  const remove = (): Promise<string> =>
+    callApi("POST /imports/{id}/undo", { id: importId, withOthersWork }).then(() => "The import is undone.");
   return (
     <>
       <p>

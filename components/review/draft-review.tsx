@@ -1,7 +1,7 @@
 "use client";
 
 import { createContext, type ReactNode, useContext, useEffect, useRef, useState } from "react";
-import { requestApi } from "@/components/api/call-api";
+import { callApi } from "@/components/api/call-api";
 import { showToast } from "@/components/ui/toast";
 import { messageOf } from "@/lib/errors";
 import { placeKey } from "@/lib/review/place";
@@ -32,12 +32,10 @@ export function DraftReviewProvider({ postingId, initial, children }: Props): Re
   const [comments, setComments] = useState(initial);
   const unsaved = useRef(new Map<string, DraftComment>());
   const saving = useRef(Promise.resolve());
-  const path = `/postings/${postingId}/comments`;
 
   const send = async (): Promise<void> => {
     for (const [key, comment] of unsaved.current) {
-      const headers = { "Content-Type": "application/json" };
-      await requestApi(path, { method: "PUT", headers, body: JSON.stringify(comment), keepalive: true });
+      await callApi("PUT /postings/{id}/comments", { id: postingId, ...comment }, { keepalive: true });
       if (unsaved.current.get(key) === comment) unsaved.current.delete(key);
     }
   };
@@ -50,9 +48,7 @@ export function DraftReviewProvider({ postingId, initial, children }: Props): Re
       showToast({ message: `Your comment is not saved yet. ${messageOf(error)}`, isError: true }),
     );
   const reload = async (): Promise<void> => {
-    const { comments: stored } = (await (await requestApi(path, { method: "GET" })).json()) as {
-      comments: DraftComment[];
-    };
+    const { comments: stored } = await callApi("GET /postings/{id}/comments", { id: postingId });
     const typed = unsaved.current;
     setComments([...stored.filter((comment) => !typed.has(placeKey(comment))), ...typed.values()]);
   };
@@ -62,7 +58,7 @@ export function DraftReviewProvider({ postingId, initial, children }: Props): Re
     setTimeout(() => unsaved.current.get(placeKey(comment)) === comment && save(), SAVE_AFTER_MS);
   };
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: both read only refs and the path
+  // biome-ignore lint/correctness/useExhaustiveDependencies: both read only refs and the posting
   useEffect(() => {
     // Back shows the page as it was first drawn.
     reload().catch(() => {});

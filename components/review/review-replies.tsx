@@ -10,7 +10,7 @@ import type { ReviewReply } from "@/lib/review/replies";
 import { countOf } from "@/lib/text/count";
 
 export async function fetchReplies(reviewId: number): Promise<ReviewReply[]> {
-  return (await callApi<{ replies: ReviewReply[] }>("GET", `/reviews/${reviewId}/replies`)).replies;
+  return (await callApi("GET /reviews/{id}/replies", { id: reviewId })).replies;
 }
 
 export function RepliesDialog({ replies, onClose }: { replies: ReviewReply[]; onClose: () => void }): ReactNode {

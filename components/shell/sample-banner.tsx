@@ -6,7 +6,6 @@ import { onlyWorkedOnIsLeft } from "@/lib/services/sample/remove-sample";
 import { isSampleLoaded } from "@/lib/services/sample/sample-set";
 
 const REMOVE_INVENTED = {
-  path: "/sample",
   confirm:
     "Remove the invented crashes and series? Merges, splits and status changes of those crashes go with them. Patches, reviews, costs and test runs that people added stay.",
   done: "The sample data is removed.",
@@ -14,7 +13,6 @@ const REMOVE_INVENTED = {
 };
 
 const REMOVE_THE_REST = {
-  path: "/sample?withWork=true",
   confirm:
     "Remove the last invented items, and the reviews, findings, costs and test runs that people recorded on them? This cannot be undone.",
   done: "The rest of the sample data is removed.",
@@ -31,7 +29,14 @@ export async function SampleBanner({ viewer: { db, actor } }: { viewer: Viewer }
         {isRest ? "Some sample data stays because people recorded work on it." : "Sample data is loaded."} Whatever is
         marked “Invented” never happened.
       </p>
-      {mayRemove && <ApiButton small method="DELETE" {...(isRest ? REMOVE_THE_REST : REMOVE_INVENTED)} />}
+      {mayRemove && (
+        <ApiButton
+          small
+          route="DELETE /sample"
+          input={{ withWork: isRest }}
+          {...(isRest ? REMOVE_THE_REST : REMOVE_INVENTED)}
+        />
+      )}
     </div>
   );
 }

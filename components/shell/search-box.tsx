@@ -48,7 +48,7 @@ export function SearchBox(): ReactNode {
   /** Enter was pressed before the answer came. */
   const [isEager, setEager] = useState(false);
   const lookup = useLookup(text.trim(), findHits);
-  const hits = lookup?.result?.hits ?? [];
+  const hits = lookup.result?.hits ?? [];
   const isOpen = isFocused && text.trim() !== "";
   const isPasted = isPastedCrash(text);
   useShortcuts([
@@ -115,8 +115,8 @@ export function SearchBox(): ReactNode {
       {isOpen && (
         <div className="absolute top-9 z-40 max-h-[75vh] w-full min-w-[min(24rem,calc(100vw-1.5rem))] overflow-y-auto rounded-lg border bg-surface py-1 shadow-xl">
           <p aria-live="polite" className="wrap-anywhere px-3 py-1.5 text-muted text-xs empty:hidden">
-            {lookup ? (lookup.error ?? lookup.result?.note) : "Searching…"}
-            {lookup?.result &&
+            {lookup.result ? lookup.result.note : (lookup.error ?? "Searching…")}
+            {lookup.result &&
               hits.length === 0 &&
               " Nothing matches. Try a title, function, file, syzbot id, commit or Message-ID."}
           </p>

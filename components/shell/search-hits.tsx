@@ -7,9 +7,7 @@ import { Likelihood } from "@/components/suggestions/likelihood";
 import { patchHref } from "@/components/suggestions/match-row";
 import { ReasonSummary } from "@/components/suggestions/reason-list";
 import { Badge, InventedBadge } from "@/components/ui/badge";
-import type { Serialised } from "@/lib/api/operation";
-import type { SearchResults } from "@/lib/services/search/search";
-import type { Nearest } from "@/lib/services/suggestions/nearest-bugs";
+import type { ReplyOf } from "@/lib/api/routes";
 import { countOf } from "@/lib/text/count";
 
 export type Hit = { href: string; title: string; detail?: ReactNode; badges?: ReactNode };
@@ -27,7 +25,7 @@ const NEAREST = { alwaysShown: 3, leastProbability: 0.02 };
 
 export const isPastedCrash = (text: string): boolean => text.trim().includes("\n") || text.length > LONGEST_QUERY;
 
-function clusterHit({ cluster, bug }: Serialised<SearchResults>["clusters"][number], extra?: ReactNode): Hit {
+function clusterHit({ cluster, bug }: ReplyOf<"GET /search">["clusters"][number], extra?: ReactNode): Hit {
   return {
     href: `/clusters/${cluster.id}?bug=${bug.id}`,
     title: bug.title,
@@ -50,7 +48,7 @@ function likeliest<Match extends { probability: number }>(matches: Match[]): Mat
 }
 
 async function findNearest(text: string): Promise<Hits> {
-  const nearest = await callApi<Serialised<Nearest>>("POST", "/duplicates/nearest", { text });
+  const nearest = await callApi("POST /duplicates/nearest", { text });
   const { kind, crash, matches, patches, waitingBugs, waitingPatches } = nearest;
   const subject = { crash: `“${crash?.title}”`, words: "this description", patch: "this patch" }[kind];
   const backlog = [
@@ -89,7 +87,7 @@ async function findNearest(text: string): Promise<Hits> {
 export async function findHits(text: string): Promise<Hits> {
   if (isPastedCrash(text)) return findNearest(text);
   const query = `q=${encodeURIComponent(text)}`;
-  const { clusters, series, mail, subsystem } = await callApi<Serialised<SearchResults>>("GET", `/search?${query}`);
+  const { clusters, series, mail, subsystem } = await callApi("GET /search", { q: text });
   const seriesHits = series.map(({ id, title, version, patchCount, isSample, circleId }) => ({
     href: `/series/${id}`,
     title,

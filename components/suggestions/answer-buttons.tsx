@@ -7,10 +7,9 @@ import { Button } from "@/components/ui/button";
 import { KeyHint } from "@/components/ui/dialog";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import { showToast } from "@/components/ui/toast";
+import type { Target } from "@/lib/api/routes";
 
-type Props = {
-  /** The route that takes the answer. */
-  path: string;
+type Props = Target<"PUT /clusters/{id}/likely-fixes/{postingId}" | "PUT /series/{id}/rivals/{otherId}"> & {
   /** What the suggestion names, for the buttons' labels and the toast. */
   subject: string;
   accept: string;
@@ -19,13 +18,13 @@ type Props = {
   hasKeys: boolean;
 };
 
-export function AnswerButtons({ path, subject, accept, reject, hasKeys }: Props): ReactNode {
+export function AnswerButtons({ route, input, subject, accept, reject, hasKeys }: Props): ReactNode {
   const { run, isPending } = useAction();
-  const answerWith = (answer: string, label: string) => (): void => {
+  const answerWith = (answer: "accepted" | "rejected", label: string) => (): void => {
     if (isPending) return;
     run(async () => {
-      const { changed } = await callApi<{ changed: boolean }>("PUT", path, { answer });
-      const undo = (): void => run(() => callApi("PUT", path, { answer: "open" }));
+      const { changed } = await callApi(route, { ...input, answer });
+      const undo = (): void => run(() => callApi(route, { ...input, answer: "open" }));
       showToast({ message: `${label}: ${subject}`, undo: changed ? undo : undefined });
     });
   };

@@ -9,10 +9,10 @@ export type ImportEvent = { progress: ImportProgress } | { summary: ImportSummar
 export type RunImport = (onProgress?: (progress: ImportProgress) => void) => Promise<ImportSummary>;
 
 /** The summary; with status 400 and the usual `error` beside it when nothing at all could be read. */
-export async function summaryReply(run: RunImport): Promise<Response> {
+export async function summaryReply(run: RunImport): Promise<ImportSummary | Response> {
   const summary = await run();
   const [first] = summary.rejections;
-  if (!first || summary.added + summary.unchanged > 0) return jsonReply(summary);
+  if (!first || summary.added + summary.unchanged > 0) return summary;
   return jsonReply({ ...summary, error: { code: "invalid_input", message: describeRejection(first) } }, 400);
 }
 

@@ -7,10 +7,15 @@ export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 export type Context = { db: Database; actor: Actor; request: Request };
 
 /** One route of /api/v1. The pages change things only through these, so each rule is checked in one place. */
-export type Operation<Input extends z.ZodObject = z.ZodObject, Result = unknown> = {
-  method: Method;
+export type Operation<
+  Input extends z.ZodObject = z.ZodObject,
+  Result = unknown,
+  Verb extends Method = Method,
+  Path extends string = string,
+> = {
+  method: Verb;
   /** Below /api/v1, such as "/clusters/{id}". */
-  path: string;
+  path: Path;
   /** Imperative and short. It heads the OpenAPI entry and the audit log's. */
   summary: string;
   /** "anyone" needs no sign-in at all. */
@@ -33,20 +38,11 @@ export type Operation<Input extends z.ZodObject = z.ZodObject, Result = unknown>
   run(input: z.output<Input>, context: Context): Promise<Result>;
 };
 
-export function operation<Input extends z.ZodObject, Result>(
-  definition: Operation<Input, Result>,
-): Operation<Input, Result> {
+export function operation<Input extends z.ZodObject, Result, Verb extends Method, Path extends string>(
+  definition: Operation<Input, Result, Verb, Path>,
+): Operation<Input, Result, Verb, Path> {
   return definition;
 }
-
-/** A value as it arrives in the browser. */
-export type Serialised<T> = T extends Date | bigint
-  ? string
-  : T extends object
-    ? { [Key in keyof T]: Serialised<T[Key]> }
-    : T;
-
-export type ResultOf<Op extends { run: (...args: never[]) => unknown }> = Serialised<Awaited<ReturnType<Op["run"]>>>;
 
 /** A file to save. It is never shown inline, because its content is users' text. */
 export function download(fileName: string, mediaType: string, content: string | Uint8Array): Response {

@@ -5,7 +5,9 @@ import { readCount } from "@/lib/csv/numbers";
 import { isRefusal } from "@/lib/errors";
 
 /** A number from a script, or text as a person types it. Absent or blank is unknown. */
-function typedField<Value>(read: (given: string | number) => Value | null): z.ZodType<Value | null | undefined> {
+function typedField<Value>(
+  read: (given: string | number) => Value | null,
+): z.ZodOptional<z.ZodType<Value | null, string | number | null>> {
   return z
     .union([z.number(), z.string().max(60)])
     .transform((given, context) => {

@@ -28,10 +28,10 @@ export function useMarkSeen(): (readAt: Date, items?: Item[]) => void {
   const { run } = useAction();
   return (at, items) =>
     run(async () => {
-      const { seenAt } = await callApi<{ seenAt: string }>("PUT", "/inbox/seen", { at, items });
+      const { seenAt } = await callApi("PUT /inbox/seen", { at: at.toISOString(), items });
       showToast({
         message: "Marked as seen.",
-        undo: () => run(() => callApi("DELETE", `/inbox/seen?seenAt=${seenAt}`)),
+        undo: () => run(() => callApi("DELETE /inbox/seen", { seenAt })),
       });
     });
 }

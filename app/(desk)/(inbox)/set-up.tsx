@@ -18,9 +18,8 @@ export async function SetUp({ viewer: { db, actor } }: { viewer: Viewer }): Prom
           MAINTAINERS lists you for {offered.join(", ")}.
           <ApiButton
             small
-            method="PATCH"
-            path="/account"
-            body={{ subsystems: [...subsystems, ...offered] }}
+            route="PATCH /account"
+            input={{ subsystems: [...subsystems, ...offered] }}
             done="Your subsystems are saved."
           >
             Follow these

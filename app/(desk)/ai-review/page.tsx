@@ -12,7 +12,7 @@ import { Select } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { EmptyState, Page, Panel } from "@/components/ui/page";
 import { allRowsSchema, TopRows } from "@/components/ui/top-rows";
-import { API_ROOT } from "@/lib/api/address";
+import { apiAddress } from "@/lib/api/address";
 import { requireAccess } from "@/lib/auth/session";
 import { formatMinutes } from "@/lib/cost/duration";
 import { formatShare } from "@/lib/cost/statistics";
@@ -51,7 +51,7 @@ export default async function AiReviewPage(props: RouteProps): Promise<ReactNode
     <>
       <ButtonLink href="/settings/guidance">Review guidance</ButtonLink>
       {total.verdicts.false > 0 && (
-        <a href={hrefWithQuery(`${API_ROOT}/ai-review/cases.jsonl`, filter)} className={buttonClass()}>
+        <a href={hrefWithQuery(apiAddress("GET /ai-review/cases.jsonl", {}), filter)} className={buttonClass()}>
           <Download /> {countOf(total.verdicts.false, "debunked finding")}
         </a>
       )}

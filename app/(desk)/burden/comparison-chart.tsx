@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { ChartFooter, Figure, Legend, NoData } from "@/components/charts/chart-frame";
 import { hrefWithQuery } from "@/components/charts/rows-href";
 import { ScatterPlot, type ScatterProps } from "@/components/charts/scatter-plot";
-import { API_ROOT } from "@/lib/api/address";
+import { apiAddress } from "@/lib/api/address";
 import type { ComparisonName } from "@/lib/services/costs/burden-series";
 import { countOf, formatCount } from "@/lib/text/count";
 import { type BurdenView, FATE_SERIES, rowsHref } from "./view";
@@ -116,7 +116,7 @@ export function ComparisonChart({
       <ChartFooter
         title={TITLE}
         rowsHref={rowsHref(filter, { compare: name })}
-        csvHref={rowsHref(filter, { compare: name }, `${API_ROOT}/burden/series.csv`)}
+        csvHref={rowsHref(filter, { compare: name }, apiAddress("GET /burden/series.csv", {}))}
       >
         <nav aria-label="Compare by" className="flex w-fit gap-1">
           {(Object.keys(all) as ComparisonName[]).map(

@@ -9,7 +9,7 @@ import { ButtonLink, buttonClass } from "@/components/ui/button";
 import { EmptyState, Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { type Tab, Tabs } from "@/components/ui/tabs";
-import { API_ROOT } from "@/lib/api/address";
+import { apiAddress } from "@/lib/api/address";
 import { requireAccess } from "@/lib/auth/session";
 import { CLUSTER_STATUSES, STATUS_LABELS } from "@/lib/identity/cluster-status";
 import { can } from "@/lib/services/actor";
@@ -51,7 +51,7 @@ export default async function ClustersPage(props: RouteProps): Promise<ReactNode
   if (list.total === 0 && !(await hasClusters(db))) return <GettingStarted actor={actor} />;
 
   const exportLink = can(actor, "viewer") && (
-    <a className={buttonClass()} href={`${API_ROOT}/clusters.csv?${queryString(query)}`}>
+    <a className={buttonClass()} href={`${apiAddress("GET /clusters.csv", {})}?${queryString(query)}`}>
       <Download /> CSV
     </a>
   );

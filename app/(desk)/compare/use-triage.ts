@@ -3,13 +3,11 @@
 import { useEffect, useRef, useState } from "react";
 import { callApi } from "@/components/api/call-api";
 import { showToast } from "@/components/ui/toast";
-import type { ResultOf } from "@/lib/api/operation";
-import type { getComparison, getDupMails } from "@/lib/api/operations/duplicates";
+import type { ReplyOf } from "@/lib/api/routes";
 import { messageOf } from "@/lib/errors";
-import type { DecisionResult } from "@/lib/services/decisions/record-decision";
 import type { DupMail } from "@/lib/services/suggestions/dup-mails";
 
-export type Comparison = ResultOf<typeof getComparison>;
+export type Comparison = ReplyOf<"GET /clusters/{id}/compare/{otherId}">;
 export type Choice = "same" | "different" | "skip";
 
 /** Two clusters, each by one of its bugs. One that the address names is shown even if it has been settled. */
@@ -60,7 +58,7 @@ export function useTriage(given: Pair[], first: Comparison | undefined): TriageS
   useEffect(() => {
     if (!wanted || unsaved > 0) return;
     let isWanted = true;
-    callApi<Comparison>("GET", `/clusters/${wanted.id}/compare/${wanted.otherId}`)
+    callApi("GET /clusters/{id}/compare/{otherId}", { id: wanted.id, otherId: wanted.otherId })
       .catch((error) => ({ error: messageOf(error) }))
       .then((found) => isWanted && setLoaded((before) => new Map(before).set(wanted, found)));
     return () => {
@@ -97,11 +95,12 @@ export function useTriage(given: Pair[], first: Comparison | undefined): TriageS
     if (choice === "same") setLoaded((before) => new Map([...before].filter(([, found]) => !isTouched(found))));
     write(
       async () => {
-        const path = `/clusters/${ids[0]}/${choice}`;
-        const { decisionId, clusterId } = await callApi<DecisionResult>("POST", path, { otherId: ids[1] });
+        const input = { id: ids[0], otherId: ids[1] };
+        if (choice === "skip") return callApi("POST /clusters/{id}/skip", input);
+        const { decisionId, clusterId } = await callApi(`POST /clusters/{id}/${choice}`, input);
         decisionIds.current.set(pair, decisionId);
         if (choice !== "same") return;
-        const mails = await callApi<ResultOf<typeof getDupMails>>("GET", `/clusters/${clusterId}/dup-mails`).then(
+        const mails = await callApi("GET /clusters/{id}/dup-mails", { id: clusterId }).then(
           ({ items }) => items,
           // The merge stands, and the cluster's page offers the same mails.
           () => [],
@@ -121,8 +120,8 @@ export function useTriage(given: Pair[], first: Comparison | undefined): TriageS
       async () => {
         const [id, otherId] = last.ids;
         const decisionId = decisionIds.current.get(last.pair);
-        if (last.choice === "skip") await callApi("POST", `/clusters/${id}/skip`, { otherId, skipped: false });
-        else if (decisionId) await callApi("POST", `/decisions/${decisionId}/undo`, {});
+        if (last.choice === "skip") await callApi("POST /clusters/{id}/skip", { id, otherId, skipped: false });
+        else if (decisionId) await callApi("POST /decisions/{id}/undo", { id: decisionId });
         decisionIds.current.delete(last.pair);
       },
       // It stands, and leaves the list so that the answers before it can still be undone.

@@ -2,9 +2,12 @@
 
 import { type ReactNode, useState } from "react";
 import { ApiForm } from "@/components/api/api-form";
-import { Checkbox, Field, Input, Select } from "@/components/ui/field";
+import { controlsFor } from "@/components/api/controls";
+import { Field } from "@/components/ui/field";
 import type { SourceKind } from "@/lib/sources/source-config";
 import { ScheduleSelect } from "./source-schedule";
+
+const { Checkbox, Input, Select } = controlsFor<"POST /sources">();
 
 export type DefaultAddresses = Record<"syzbot" | "patchwork", string>;
 
@@ -105,7 +108,7 @@ export function SourceForm({ addresses }: { addresses: DefaultAddresses }): Reac
           ))}
         </Select>
       </Field>
-      <ApiForm key={kind} path="/sources" body={{ kind }} submit="Add and read now" done="The source is added.">
+      <ApiForm key={kind} route="POST /sources" input={{ kind }} submit="Add and read now" done="The source is added.">
         {FORMS[kind].fields(addresses)}
         <Field label="Who sees what it brings">
           <Select name="visibility">

@@ -35,24 +35,32 @@ function Progress({
 }
 
 function Actions({ source: { id, name, state, intervalMinutes } }: { source: SourceView }): ReactNode {
-  const path = `/sources/${id}`;
   return (
     <div className="flex flex-wrap items-center gap-2">
       <SourceSchedule id={id} name={name} minutes={intervalMinutes ?? 0} />
       {state === "idle" ? (
-        <ApiButton path={`${path}/run`}>Read now</ApiButton>
+        <ApiButton route="POST /sources/{id}/run" input={{ id }}>
+          Read now
+        </ApiButton>
       ) : (
-        <ApiButton path={`${path}/stop`}>Stop</ApiButton>
+        <ApiButton route="POST /sources/{id}/stop" input={{ id }}>
+          Stop
+        </ApiButton>
       )}
       <ApiButton
         variant="quiet"
-        path={`${path}/run`}
-        body={{ fromStart: true }}
+        route="POST /sources/{id}/run"
+        input={{ id, fromStart: true }}
         confirm={`Read all of ${name} again? Nothing is stored twice.`}
       >
         Start over
       </ApiButton>
-      <ApiButton variant="quiet" method="DELETE" path={path} confirm={`Remove ${name}? What it brought in stays.`}>
+      <ApiButton
+        variant="quiet"
+        route="DELETE /sources/{id}"
+        input={{ id }}
+        confirm={`Remove ${name}? What it brought in stays.`}
+      >
         Remove
       </ApiButton>
     </div>

@@ -28,12 +28,12 @@ export function ScheduleSelect({ minutes, ...props }: { minutes: number } & Comp
 
 export function SourceSchedule({ id, name, minutes }: { id: number; name: string; minutes: number }): ReactNode {
   const { run } = useAction();
-  const save = (intervalMinutes: string): void => run(() => callApi("PATCH", `/sources/${id}`, { intervalMinutes }));
+  const save = (intervalMinutes: number): void => run(() => callApi("PATCH /sources/{id}", { id, intervalMinutes }));
   return (
     <ScheduleSelect
       minutes={minutes}
       aria-label={`Schedule of ${name}`}
-      onChange={(event) => save(event.target.value)}
+      onChange={(event) => save(Number(event.target.value))}
     />
   );
 }

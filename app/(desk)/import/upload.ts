@@ -1,5 +1,5 @@
 import { requestApi } from "@/components/api/call-api";
-import { PROGRESS_MEDIA_TYPE } from "@/lib/api/address";
+import { apiAddress, PROGRESS_MEDIA_TYPE } from "@/lib/api/address";
 import type { ImportEvent } from "@/lib/api/import-reply";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
 import type { ImportProgress } from "@/lib/services/import/run-import";
@@ -25,14 +25,9 @@ export async function upload(
   refuseOversized(files);
   const body = new FormData();
   for (const file of files) body.append("file", file);
-  const response = await requestApi(
-    `/reports?keepUnrecognised=${keepUnrecognised}&visibility=${isPrivate ? "private" : "team"}${date && `&date=${date}`}`,
-    {
-      method: "POST",
-      body,
-      headers: { Accept: PROGRESS_MEDIA_TYPE },
-    },
-  );
+  const visibility = isPrivate ? "private" : "team";
+  const address = apiAddress("POST /reports", { keepUnrecognised, visibility, date });
+  const response = await requestApi(address, { method: "POST", body, headers: { Accept: PROGRESS_MEDIA_TYPE } });
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   const readMore = (): Promise<string | undefined> | undefined =>
     reader?.read().then(

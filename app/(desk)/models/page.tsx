@@ -2,11 +2,12 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { ApiForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
 import { OutdatedNote } from "@/components/outdated-note";
 import { InventedBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
-import { Field, Input } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
 import { EmptyState, Notice, Page, Panel } from "@/components/ui/page";
 import { requireAccess } from "@/lib/auth/session";
 import { can } from "@/lib/services/actor";
@@ -17,12 +18,14 @@ import { AGENT_TEST_LIMIT } from "@/lib/services/test-jobs/queue-tests";
 import { ModelCharts } from "./model-charts";
 import { CandidateTable, ModelTable } from "./model-tables";
 
+const { Input } = controlsFor<"PUT /settings/agent-limit">();
+
 export const metadata: Metadata = { title: "AI patches" };
 
 function AgentLimit({ limit, tests }: { limit: number; tests: number }): ReactNode {
   return (
     <DialogButton label={`Agent limit: ${limit}`} title="Limit for agents">
-      <ApiForm method="PUT" path="/settings/agent-limit" submit="Save" done="Limit saved.">
+      <ApiForm route="PUT /settings/agent-limit" submit="Save" done="Limit saved.">
         <Field
           label="Unreviewed candidates that one agent token may have on a cluster"
           hint="A verdict or a review frees a place. 0 stops all submissions."
@@ -30,7 +33,7 @@ function AgentLimit({ limit, tests }: { limit: number; tests: number }): ReactNo
           <Input name="limit" type="number" min={0} max={100} required defaultValue={limit} />
         </Field>
       </ApiForm>
-      <ApiForm method="PUT" path="/settings/agent-tests" submit="Save test limit" done="Limit saved.">
+      <ApiForm route="PUT /settings/agent-tests" submit="Save test limit" done="Limit saved.">
         <Field
           label="Tests that one agent token may have under way"
           hint="A test builds and boots the agent's patch in the sandbox. 0 allows none."

@@ -2,8 +2,9 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { AddressForm } from "@/components/address-form";
 import { ApiForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
 import { FollowForm } from "@/components/follow-form";
-import { Field, Input } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
 import { Panel } from "@/components/ui/page";
 import { requireAccess } from "@/lib/auth/session";
 import { readAccount } from "@/lib/services/access/account";
@@ -11,6 +12,9 @@ import { hasFeed } from "@/lib/services/inbox/digest";
 import { FeedForm } from "./feed-form";
 
 export const metadata: Metadata = { title: "Account" };
+
+const profile = controlsFor<"PATCH /account">();
+const password = controlsFor<"PUT /account/password">();
 
 export default async function AccountPage(): Promise<ReactNode> {
   const { db, actor } = await requireAccess("viewer");
@@ -33,9 +37,9 @@ export default async function AccountPage(): Promise<ReactNode> {
         <FeedForm hasFeed={await hasFeed(db, actor)} />
       </Panel>
       <Panel title="Profile" description={`${account.email}, ${actor.role}`}>
-        <ApiForm inline method="PATCH" path="/account" submit="Save name" done="Name saved.">
+        <ApiForm inline route="PATCH /account" submit="Save name" done="Name saved.">
           <Field label="Name">
-            <Input name="name" defaultValue={account.name} required />
+            <profile.Input name="name" defaultValue={account.name} required />
           </Field>
         </ApiForm>
       </Panel>
@@ -43,16 +47,15 @@ export default async function AccountPage(): Promise<ReactNode> {
         <ApiForm
           inline
           reset
-          method="PUT"
-          path="/account/password"
+          route="PUT /account/password"
           submit="Change password"
           done="Password changed. Sign in again."
         >
           <Field label="Current password">
-            <Input name="currentPassword" type="password" autoComplete="current-password" required />
+            <password.Input name="currentPassword" type="password" autoComplete="current-password" required />
           </Field>
           <Field label="New password">
-            <Input name="newPassword" type="password" autoComplete="new-password" minLength={10} required />
+            <password.Input name="newPassword" type="password" autoComplete="new-password" minLength={10} required />
           </Field>
         </ApiForm>
       </Panel>

@@ -15,7 +15,7 @@ export function SignInForm({ next, providers, initialError }: Props): ReactNode 
       <DoorForm
         submit="Sign in"
         initialError={initialError}
-        onSubmit={({ email, password }) => enter(String(email), String(password), next)}
+        onSubmit={({ email, password }) => enter(email.value, password.value, next)}
       >
         <Field label="Mail address">
           <Input name="email" type="email" autoComplete="username" required autoFocus />

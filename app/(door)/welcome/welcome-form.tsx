@@ -1,17 +1,20 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { callApi } from "@/components/api/call-api";
-import { Field, Input } from "@/components/ui/field";
+import { sendForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
+import { Field } from "@/components/ui/field";
 import { DoorForm } from "../door-form";
 import { enter } from "../enter";
+
+const { Input } = controlsFor<"POST /welcome">();
 
 type Props = { link: string; user: { email: string; name: string } | null };
 
 export function WelcomeForm({ link, user }: Props): ReactNode {
-  const welcome = async (values: Record<string, unknown>): Promise<void> => {
-    const { email } = await callApi<{ email: string }>("POST", "/welcome", { ...values, link });
-    await enter(email, String(values.password), "/");
+  const welcome = async (form: HTMLFormElement): Promise<void> => {
+    const { email } = await sendForm(form, "POST /welcome", { link });
+    await enter(email, form.password.value, "/");
   };
   return (
     <DoorForm submit={user ? "Set password" : "Create account"} onSubmit={welcome}>

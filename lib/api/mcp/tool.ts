@@ -3,9 +3,10 @@ import { z } from "zod";
 import type { Database } from "@/lib/db/client";
 import { API_ROOT } from "../address";
 import { dispatch } from "../dispatch";
-import type { Operation, Serialised } from "../operation";
+import type { Operation } from "../operation";
 import type { ApiError } from "../replies";
 import { takesJsonBody } from "../request-input";
+import type { Serialised } from "../routes";
 
 type Arguments = Record<string, unknown>;
 

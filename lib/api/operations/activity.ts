@@ -1,42 +1,52 @@
 import { z } from "zod";
 import { addNote, listActivity, noteTextField, removeNote } from "@/lib/services/activity/activity";
 import { assign, assignmentsSchema, listTeam, watch, watchesSchema } from "@/lib/services/activity/involvement";
-import type { Item } from "@/lib/services/activity/items";
 import { idField } from "@/lib/services/fields";
 import { pageFrom, pagingFields } from "@/lib/services/paging";
-import { type Operation, operation } from "../operation";
+import { operation } from "../operation";
 
-const PATHS = { cluster: "/clusters/{id}", series: "/series/{id}" };
+const activityInput = z.object({ id: idField, ...pagingFields });
 
-function activityOf(kind: Item["kind"]): Operation {
-  return operation({
-    method: "GET",
-    path: `${PATHS[kind]}/activity`,
-    summary: `List what has happened to a ${kind}`,
-    access: "viewer",
-    input: z.object({ id: idField, ...pagingFields }),
-    run: ({ id, ...paging }, { db }) => listActivity(db, { kind, id }, paging),
-  });
-}
+export const getClusterActivity = operation({
+  method: "GET",
+  path: "/clusters/{id}/activity",
+  summary: "List what has happened to a cluster",
+  access: "viewer",
+  input: activityInput,
+  run: ({ id, ...paging }, { db }) => listActivity(db, { kind: "cluster", id }, paging),
+});
 
-function noteOn(kind: Item["kind"]): Operation {
-  return operation({
-    method: "POST",
-    path: `${PATHS[kind]}/notes`,
-    summary: `Add a note to a ${kind}`,
-    access: "maintainer",
-    records: true,
-    // The note is its own record, and its words must go when it is removed.
-    unaudited: true,
-    input: z.object({ id: idField, text: noteTextField }),
-    run: ({ id, text }, { db, actor }) => addNote(db, actor, { kind, id }, text),
-  });
-}
+export const getSeriesActivity = operation({
+  method: "GET",
+  path: "/series/{id}/activity",
+  summary: "List what has happened to a series",
+  access: "viewer",
+  input: activityInput,
+  run: ({ id, ...paging }, { db }) => listActivity(db, { kind: "series", id }, paging),
+});
 
-export const getClusterActivity = activityOf("cluster");
-export const getSeriesActivity = activityOf("series");
-export const postClusterNote = noteOn("cluster");
-export const postSeriesNote = noteOn("series");
+const addingNote = {
+  method: "POST",
+  access: "maintainer",
+  records: true,
+  // The note is its own record, and its words must go when it is removed.
+  unaudited: true,
+  input: z.object({ id: idField, text: noteTextField }),
+} as const;
+
+export const postClusterNote = operation({
+  ...addingNote,
+  path: "/clusters/{id}/notes",
+  summary: "Add a note to a cluster",
+  run: ({ id, text }, { db, actor }) => addNote(db, actor, { kind: "cluster", id }, text),
+});
+
+export const postSeriesNote = operation({
+  ...addingNote,
+  path: "/series/{id}/notes",
+  summary: "Add a note to a series",
+  run: ({ id, text }, { db, actor }) => addNote(db, actor, { kind: "series", id }, text),
+});
 
 export const deleteNote = operation({
   method: "DELETE",

@@ -28,11 +28,11 @@ const getOpenApi = operation({
   summary: "Describe this API",
   access: "anyone",
   input: z.object({}),
-  run: async () => openApiDocument(OPERATION_GROUPS),
+  run: async (): Promise<object> => openApiDocument(OPERATION_GROUPS),
 });
 
 /** Each module exports operations and nothing else. An export's name is its operationId in the OpenAPI document. */
-export const OPERATION_GROUPS: Record<string, Record<string, Operation>> = {
+export const OPERATION_GROUPS = {
   imports,
   clusters,
   reports,
@@ -54,6 +54,6 @@ export const OPERATION_GROUPS: Record<string, Record<string, Operation>> = {
   sources,
   access,
   about: { getOpenApi },
-};
+} satisfies Record<string, Record<string, Operation>>;
 
 export const OPERATIONS: Operation[] = Object.values(OPERATION_GROUPS).flatMap((group) => Object.values(group));

@@ -13,7 +13,7 @@ import { Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { SortHeader } from "@/components/ui/sort-header";
 import { Table, Td, Th } from "@/components/ui/table";
-import { API_ROOT } from "@/lib/api/address";
+import { apiAddress } from "@/lib/api/address";
 import { requireAccess } from "@/lib/auth/session";
 import { FATES } from "@/lib/cost/burden-row";
 import { formatDays, formatMinutes } from "@/lib/cost/duration";
@@ -75,10 +75,10 @@ export default async function BurdenSeriesPage(props: RouteProps): Promise<React
   const actions = (
     <>
       <ButtonLink href={chartsHref(filter)}>Charts</ButtonLink>
-      <a href={`${API_ROOT}/cost-entries.csv`} className={buttonClass()}>
+      <a href={apiAddress("GET /cost-entries.csv", {})} className={buttonClass()}>
         <Download /> Whole ledger
       </a>
-      <a href={hrefWithQuery(`${API_ROOT}/burden/series.csv`, query)} className={buttonClass()}>
+      <a href={hrefWithQuery(apiAddress("GET /burden/series.csv", {}), query)} className={buttonClass()}>
         <Download /> CSV
       </a>
     </>

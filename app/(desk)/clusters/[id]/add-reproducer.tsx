@@ -1,12 +1,15 @@
 import type { ReactNode } from "react";
 import { ApiForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
 import { DialogButton } from "@/components/ui/dialog";
-import { Field, Input } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
+
+const { Input } = controlsFor<"POST /bugs/{id}/reproducers">();
 
 export function AddReproducer({ bugId }: { bugId: number }): ReactNode {
   return (
     <DialogButton small variant="quiet" label="Add a reproducer" title="Add a reproducer">
-      <ApiForm path={`/bugs/${bugId}/reproducers`} submit="Add" done="Reproducer added.">
+      <ApiForm route="POST /bugs/{id}/reproducers" input={{ id: bugId }} submit="Add" done="Reproducer added.">
         <Field label="C program">
           <Input name="text" type="file" required />
         </Field>

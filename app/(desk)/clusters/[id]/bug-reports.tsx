@@ -36,7 +36,7 @@ export async function BugReports({ viewer: { db, actor }, cluster, bug, shownId,
       description={canSplit && "Tick those that are a different bug to split them off."}
       flush
     >
-      <SplitForm key={`${bug.id} ${page}`} path={`/bugs/${bug.id}/split`} noun="report">
+      <SplitForm key={`${bug.id} ${page}`} id={bug.id} noun="report">
         <Table label="Reports" head={head}>
           {items.map((report) => (
             <tr key={report.id}>

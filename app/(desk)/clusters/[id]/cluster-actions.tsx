@@ -16,14 +16,19 @@ export function ClusterActions(section: SectionProps): ReactNode {
         <MarkDuplicate clusterId={id} leadBugId={leadBugId} />
       </DialogButton>
       <DialogButton label="Status" title="Set the status" shortcut="e">
-        <ApiForm path="/clusters/changes" body={{ ids: [id], action: "status" }} submit="Set status" done="Status set.">
+        <ApiForm
+          route="POST /clusters/changes"
+          input={{ ids: [id], action: "status" }}
+          submit="Set status"
+          done="Status set."
+        >
           <StatusFields initial={isOpen(status) ? "fixed" : "open"} />
         </ApiForm>
       </DialogButton>
       <DialogButton label="Subsystems" title="Set the subsystems" shortcut="t">
         <ApiForm
-          path="/clusters/changes"
-          body={{ ids: [id], action: "subsystems" }}
+          route="POST /clusters/changes"
+          input={{ ids: [id], action: "subsystems" }}
           submit="Set subsystems"
           done="Subsystems set."
         >

@@ -30,8 +30,8 @@ export async function Conflicts({ viewer, cluster }: SectionProps): Promise<Reac
         {can(viewer.actor, "maintainer") && (
           <ApiButton
             small
-            path={`/decisions/${decisionId}/undo`}
-            body={{ reason: "To follow the source" }}
+            route="POST /decisions/{id}/undo"
+            input={{ id: decisionId, reason: "To follow the source" }}
             done="Undone."
           >
             Follow the source

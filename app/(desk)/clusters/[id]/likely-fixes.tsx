@@ -25,7 +25,8 @@ export async function LikelyFixes({ viewer: { db, actor }, cluster }: SectionPro
             actions={
               can(actor, "maintainer") && (
                 <AnswerButtons
-                  path={`/clusters/${cluster.id}/likely-fixes/${patch.postingId}`}
+                  route="PUT /clusters/{id}/likely-fixes/{postingId}"
+                  input={{ id: cluster.id, postingId: patch.postingId }}
                   subject={patch.title}
                   accept="It is a fix"
                   reject="Not a fix"

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { formValues } from "@/components/api/api-form";
 import { callApi } from "@/components/api/call-api";
 import { useAction, useAnnounce } from "@/components/api/use-action";
-import { useLookup } from "@/components/api/use-lookup";
+import { useReply } from "@/components/api/use-lookup";
 import { StatusBadge } from "@/components/cluster-badges";
 import { ReasonField } from "@/components/clusters/change-fields";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -12,11 +12,6 @@ import { useCloseDialog } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/page";
-import type { Serialised } from "@/lib/api/operation";
-import type { SearchResults } from "@/lib/services/search/search";
-
-const find = (text: string): Promise<Serialised<SearchResults>> =>
-  callApi("GET", `/search?q=${encodeURIComponent(text)}`);
 
 export function MarkDuplicate({ clusterId, leadBugId }: { clusterId: number; leadBugId: number }): ReactNode {
   const { run, isPending, error } = useAction("inline");
@@ -24,8 +19,8 @@ export function MarkDuplicate({ clusterId, leadBugId }: { clusterId: number; lea
   const close = useCloseDialog();
   const [query, setQuery] = useState("");
   const [pickedId, setPickedId] = useState<number>();
-  const found = useLookup(query.trim(), find);
-  const others = found?.result?.clusters.map(({ cluster }) => cluster).filter(({ id }) => id !== clusterId) ?? [];
+  const found = useReply("GET /search", query.trim() ? { q: query.trim() } : null);
+  const others = found.result?.clusters.map(({ cluster }) => cluster).filter(({ id }) => id !== clusterId) ?? [];
   const other = others.length === 1 ? others[0] : others.find(({ id }) => id === pickedId);
   const otherName = other ? `#${other.id}` : "The other";
 
@@ -33,7 +28,11 @@ export function MarkDuplicate({ clusterId, leadBugId }: { clusterId: number; lea
     const { relation, reason } = await formValues(form);
     const [id, duplicateId] = relation === "this" ? [otherId, leadBugId] : [leadBugId, otherId];
     const verb = relation === "different" ? "different" : "same";
-    const result = await callApi("POST", `/clusters/${id}/${verb}`, { otherId: duplicateId, reason });
+    const result = await callApi(`POST /clusters/{id}/${verb}`, {
+      id,
+      otherId: duplicateId,
+      reason: reason?.toString(),
+    });
     announce(verb === "same" ? "Merged into one cluster." : "Recorded as different bugs.", result);
     close();
   };
@@ -48,7 +47,8 @@ export function MarkDuplicate({ clusterId, leadBugId }: { clusterId: number; lea
           onChange={(event) => setQuery(event.target.value)}
         />
       </Field>
-      {found && others.length === 0 && <Notice>{found.error ?? "No other cluster matches."}</Notice>}
+      {found.error && <Notice>{found.error}</Notice>}
+      {found.result && others.length === 0 && <Notice>No other cluster matches.</Notice>}
       {others.length > 0 && (
         <fieldset aria-label="Matching clusters" className="min-w-0 divide-y rounded-md border">
           {others.map(({ id, title, status }) => (

@@ -46,7 +46,7 @@ export function Members({ clusterId, members, shownId, canSplit, canDelete }: Pr
       description={hasChoices && "Tick those that have another root cause to split them off."}
       flush
     >
-      <SplitForm path={`/clusters/${clusterId}/split`} noun="bug">
+      <SplitForm id={clusterId} noun="bug">
         <Table label="Bugs" head={head}>
           {members.map((bug) => (
             <tr key={bug.id}>
@@ -89,7 +89,7 @@ export function Members({ clusterId, members, shownId, canSplit, canDelete }: Pr
               </Td>
               {canDelete && (
                 <Td>
-                  <DeleteButton noun="bug" path={`/bugs/${bug.id}`} listHref="/clusters" />
+                  <DeleteButton noun="bug" route="DELETE /bugs/{id}" input={{ id: bug.id }} listHref="/clusters" />
                 </Td>
               )}
             </tr>

@@ -30,9 +30,8 @@ function Warning({ bug, groups, clusterId, canDecide }: Props): ReactNode {
           <ApiButton
             small
             variant="quiet"
-            method="PUT"
-            path={`/bugs/${bug.id}/mixed-stacks`}
-            body={{ dismissed: true }}
+            route="PUT /bugs/{id}/mixed-stacks"
+            input={{ id: bug.id, dismissed: true }}
             done="The warning returns if a stack of another shape arrives."
           >
             It is one bug
@@ -53,8 +52,12 @@ function Warning({ bug, groups, clusterId, canDecide }: Props): ReactNode {
             {place > 0 && canDecide && (
               <ApiButton
                 small
-                path={`/bugs/${bug.id}/split`}
-                body={{ reportIds, reason: `A different stack, through ${distinctive.join(", ")}`.slice(0, 500) }}
+                route="POST /bugs/{id}/split"
+                input={{
+                  id: bug.id,
+                  reportIds,
+                  reason: `A different stack, through ${distinctive.join(", ")}`.slice(0, 500),
+                }}
                 done={`Split off ${countOf(reportIds.length, "report")}.`}
               >
                 Split off

@@ -6,7 +6,7 @@ import { buttonClass } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { EmptyState, Notice, Panel, Preformatted } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
-import { API_ROOT } from "@/lib/api/address";
+import { apiAddress } from "@/lib/api/address";
 import type { Stack } from "@/lib/crash/crash";
 import { sourceLineUrl } from "@/lib/identity/outside-urls";
 import { DESCRIBED } from "@/lib/reports/described";
@@ -83,10 +83,12 @@ export function ReportView({ report, bugTitle, canDownload, canDelete, opensSour
   );
   const actions = (
     <>
-      {canDelete && <DeleteButton noun="report" path={`/reports/${report.id}`} listHref="/clusters" />}
+      {canDelete && (
+        <DeleteButton noun="report" route="DELETE /reports/{id}" input={{ id: report.id }} listHref="/clusters" />
+      )}
       {report.text && <CopyButton small text={report.text} label="Copy report" />}
       {canDownload && (
-        <a className={buttonClass({ small: true })} href={`${API_ROOT}/reports/${report.id}/log`}>
+        <a className={buttonClass({ small: true })} href={apiAddress("GET /reports/{id}/log", { id: report.id })}>
           <Download /> Original log
         </a>
       )}

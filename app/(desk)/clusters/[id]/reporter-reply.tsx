@@ -15,7 +15,7 @@ export function ReporterReply({ clusterId }: { clusterId: number }): ReactNode {
   const [draft, setDraft] = useState<MailDraft>();
   const { run } = useAction();
   const open = (): void =>
-    run(async () => setDraft(await callApi<MailDraft>("GET", `/clusters/${clusterId}/reporter-reply`)));
+    run(async () => setDraft(await callApi("GET /clusters/{id}/reporter-reply", { id: clusterId })));
   useShortcuts([{ keys: "r", label: LABEL, run: open }]);
   return (
     <>

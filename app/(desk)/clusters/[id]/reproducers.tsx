@@ -4,7 +4,7 @@ import { Badge } from "@/components/ui/badge";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Panel } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
-import { API_ROOT } from "@/lib/api/address";
+import { apiAddress } from "@/lib/api/address";
 import { groupBy } from "@/lib/collections";
 import { can } from "@/lib/services/actor";
 import { type ClusterReproducers, listReproducers, type ReproducerRow } from "@/lib/services/sources/reproducers";
@@ -17,17 +17,17 @@ const SHOWN_AT_FIRST = 4;
 
 /** A download when the text is stored here, else a link to where it is. */
 function FileLink({
-  path,
+  href,
   url,
   children,
 }: {
-  path: string | false;
+  href: string | false;
   url?: string | null;
   children: ReactNode;
 }): ReactNode {
-  if (!path) return <OutsideLink href={url}>{children} ↗</OutsideLink>;
+  if (!href) return <OutsideLink href={url}>{children} ↗</OutsideLink>;
   return (
-    <a download href={`${API_ROOT}${path}`} className="link">
+    <a download href={href} className="link">
       {children}
     </a>
   );
@@ -50,17 +50,30 @@ function ReproducerGroup({
     <li className="flex flex-col gap-0.5 px-3 py-2">
       <div className="flex flex-wrap items-center gap-x-3 font-medium">
         {forms.map(({ id, language, hasText, url }) => (
-          <FileLink key={id} path={hasText && `/reproducers/${id}/program`} url={url}>
+          <FileLink
+            key={id}
+            href={hasText && apiAddress("GET /reproducers/{id}/{part}", { id, part: "program" })}
+            url={url}
+          >
             {language === "c" ? "C program" : "syz program"}
           </FileLink>
         ))}
         {(first.hasConfigText || first.configUrl) && (
-          <FileLink path={first.hasConfigText && `/reproducers/${first.id}/config`} url={first.configUrl}>
+          <FileLink
+            href={first.hasConfigText && apiAddress("GET /reproducers/{id}/{part}", { id: first.id, part: "config" })}
+            url={first.configUrl}
+          >
             .config
           </FileLink>
         )}
         {canFetch && isLinked && (
-          <ApiButton small variant="quiet" path={`/reproducers/${first.id}/fetch`} done="Fetched.">
+          <ApiButton
+            small
+            variant="quiet"
+            route="POST /reproducers/{id}/fetch"
+            input={{ id: first.id }}
+            done="Fetched."
+          >
             Fetch
           </ApiButton>
         )}
@@ -95,7 +108,7 @@ function ConsoleLogs({ logs }: { logs: ClusterReproducers["consoleLogs"] }): Rea
       <ul className="flex flex-col gap-1">
         {logs.map(({ id, manager, receivedAt, originalTitle }) => (
           <li key={id} className="wrap-anywhere text-muted">
-            <FileLink path={`/console-logs/${id}`}>
+            <FileLink href={apiAddress("GET /console-logs/{id}", { id })}>
               <Time exact at={receivedAt} />
             </FileLink>{" "}
             from {manager}

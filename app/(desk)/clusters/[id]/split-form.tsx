@@ -1,22 +1,27 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { formValues } from "@/components/api/api-form";
-import { callApi } from "@/components/api/call-api";
+import { sendForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
 import { useAction, useAnnounce } from "@/components/api/use-action";
 import { Button } from "@/components/ui/button";
-import { Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import type { DecisionResult } from "@/lib/services/decisions/record-decision";
 import { countOf } from "@/lib/text/count";
 
+const { Input } = controlsFor<"POST /clusters/{id}/split">();
+
+const ROUTES = { bug: "POST /clusters/{id}/split", report: "POST /bugs/{id}/split" } as const;
+
+/** `id` is the cluster that holds the bugs, or the bug that holds the reports. */
+type Props = { noun: keyof typeof ROUTES; id: number; children: ReactNode };
+
 /** Wraps a table whose rows have checkboxes, and offers to split off the checked ones. */
-export function SplitForm({ path, noun, children }: { path: string; noun: string; children: ReactNode }): ReactNode {
+export function SplitForm({ noun, id, children }: Props): ReactNode {
   const { run, isPending } = useAction();
   const announce = useAnnounce();
   const [checked, setChecked] = useState(0);
   const submit = async (form: HTMLFormElement): Promise<void> => {
-    const result = await callApi<DecisionResult>("POST", path, await formValues(form));
+    const result = await sendForm(form, ROUTES[noun], { id });
     announce(`Split off ${countOf(checked, noun)}, now in cluster #${result.clusterId}.`, result);
     form.reset();
     setChecked(0);

@@ -57,8 +57,8 @@ function SuggestionRow({ suggestion, canDecide }: { suggestion: SuggestionView; 
           <ApiButton
             small
             variant="quiet"
-            path={`/clusters/${cluster.id}/different`}
-            body={{ otherId: other.id }}
+            route="POST /clusters/{id}/different"
+            input={{ id: cluster.id, otherId: other.id }}
             done={`#${other.id} is different.`}
             aria-label={`Different from #${other.id}`}
           >

@@ -67,8 +67,8 @@ export function CandidateOf({ section, series }: { section: SectionProps; series
                   <ApiButton
                     small
                     variant="quiet"
-                    method="DELETE"
-                    path={`/clusters/${id}/candidates/${section.postingId}`}
+                    route="DELETE /clusters/{id}/candidates/{postingId}"
+                    input={{ id, postingId: section.postingId }}
                     done="Detached. Link the cluster again to take it back."
                   >
                     Detach

@@ -117,8 +117,8 @@ export function FatePanel({
     <ApiButton
       small
       variant="quiet"
-      path={`/fate-decisions/${overruling.id}/undo`}
-      body={{ seriesId: section.seriesId }}
+      route="POST /fate-decisions/{id}/undo"
+      input={{ id: overruling.id, seriesId: section.seriesId }}
       done="Undone."
     >
       Undo

@@ -25,13 +25,21 @@ async function RivalRow({
 }: RowProps & { rival: Rival; isOpen: boolean }): Promise<ReactNode> {
   const { own, patch, probability, reasons, confirmedBy, diffs } = rival;
   const reply = await draftRivalReply(viewer.db, viewer.actor, rival);
-  const path = `/series/${own.postingId}/rivals/${patch.postingId}`;
+  const route = "PUT /series/{id}/rivals/{otherId}";
+  const ids = { id: own.postingId, otherId: patch.postingId };
   const answers = confirmedBy ? (
-    <ApiButton small variant="quiet" method="PUT" path={path} body={{ answer: "open" }} done="Taken back.">
+    <ApiButton small variant="quiet" route={route} input={{ ...ids, answer: "open" }} done="Taken back.">
       Take back
     </ApiButton>
   ) : (
-    <AnswerButtons path={path} subject={patch.title} accept="Same bug" reject="Different" hasKeys={hasKeys} />
+    <AnswerButtons
+      route={route}
+      input={ids}
+      subject={patch.title}
+      accept="Same bug"
+      reject="Different"
+      hasKeys={hasKeys}
+    />
   );
   return (
     <MatchRow
@@ -96,7 +104,8 @@ function BugRow({ viewer, fix, hasKeys }: RowProps & { fix: LikelyFix }): ReactN
       actions={
         can(viewer.actor, "maintainer") && (
           <AnswerButtons
-            path={`/clusters/${cluster.id}/likely-fixes/${patch.postingId}`}
+            route="PUT /clusters/{id}/likely-fixes/{postingId}"
+            input={{ id: cluster.id, postingId: patch.postingId }}
             subject={cluster.title}
             accept="It is a fix"
             reject="Not a fix"

@@ -16,7 +16,7 @@ import { Notice, Page } from "@/components/ui/page";
 import { ScrollToAnchor } from "@/components/ui/scroll-to-anchor";
 import { Tabs } from "@/components/ui/tabs";
 import { Time } from "@/components/ui/time";
-import { API_ROOT } from "@/lib/api/address";
+import { apiAddress } from "@/lib/api/address";
 import { requireAccess } from "@/lib/auth/session";
 import { POSTING_KINDS } from "@/lib/fates/series-fate";
 import { can } from "@/lib/services/actor";
@@ -109,14 +109,14 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
           <OverruleButton section={section} />
           <a
             className={buttonClass()}
-            href={`${API_ROOT}/postings/${posting.id}/patches.mbox`}
+            href={apiAddress("GET /postings/{id}/patches.mbox", { id: posting.id })}
             title="For git am, with the tags from its replies"
           >
             <Download /> Patches
           </a>
           <a
             className={buttonClass()}
-            href={`${API_ROOT}/postings/${posting.id}/thread.mbox`}
+            href={apiAddress("GET /postings/{id}/thread.mbox", { id: posting.id })}
             title="All its mail, to answer in your mail program"
           >
             <Download /> Thread
@@ -171,7 +171,8 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
               <div>
                 <DeleteButton
                   noun="mail"
-                  path={`/mail/${encodeURIComponent(posting.rootMessageId)}`}
+                  route="DELETE /mail/{messageId}"
+                  input={{ messageId: posting.rootMessageId }}
                   listHref="/series"
                 />
               </div>

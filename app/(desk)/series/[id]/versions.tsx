@@ -60,7 +60,11 @@ export function Versions({ section: { viewer, postingId }, series, hrefOf }: Pro
   const actions = mayEdit && (
     <>
       {series.versions.length > 1 && (
-        <VersionButton path={`/postings/${postingId}/part`} done="This version is now a series of its own.">
+        <VersionButton
+          route="POST /postings/{id}/part"
+          input={{ id: postingId }}
+          done="This version is now a series of its own."
+        >
           Part this one
         </VersionButton>
       )}
@@ -85,10 +89,15 @@ export function Versions({ section: { viewer, postingId }, series, hrefOf }: Pro
             </Link>
             {mayEdit && (
               <span className="flex gap-2">
-                <VersionButton path={`/series/${postingId}/join`} otherId={id} done="Joined.">
+                <VersionButton route="POST /series/{id}/join" input={{ id: postingId, otherId: id }} done="Joined.">
                   Join it
                 </VersionButton>
-                <VersionButton variant="quiet" path={`/series/${postingId}/different`} otherId={id} done="Kept apart.">
+                <VersionButton
+                  variant="quiet"
+                  route="POST /series/{id}/different"
+                  input={{ id: postingId, otherId: id }}
+                  done="Kept apart."
+                >
                   Different work
                 </VersionButton>
               </span>
@@ -101,7 +110,7 @@ export function Versions({ section: { viewer, postingId }, series, hrefOf }: Pro
               {kind === "join" ? "Joined" : "Parted"} by {actorName}, <Time at={decidedAt} />
             </span>
             {mayEdit && (
-              <ApiButton small variant="quiet" path={`/version-decisions/${id}/undo`} done="Undone.">
+              <ApiButton small variant="quiet" route="POST /version-decisions/{id}/undo" input={{ id }} done="Undone.">
                 Undo
               </ApiButton>
             )}

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { ApiButton, ApiForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
 import { Badge } from "@/components/ui/badge";
 import { DialogButton } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/field";
@@ -18,12 +19,13 @@ import {
 
 export const metadata: Metadata = { title: "Mail addresses" };
 
+const merge = controlsFor<"POST /mail-addresses/{address}/merge">();
+
 function AddressRow({
   item: { address, name, primaryAddress, isBot, namesake },
 }: {
   item: CorrespondentItem;
 }): ReactNode {
-  const path = `/mail-addresses/${encodeURIComponent(address)}`;
   return (
     <tr className="max-sm:grid max-sm:py-1.5 max-sm:*:py-0.5">
       <Td className="wrap-anywhere min-w-32">
@@ -37,19 +39,25 @@ function AddressRow({
       <Td>
         <div className="flex gap-2 sm:justify-end">
           {primaryAddress ? (
-            <ApiButton small path={`${path}/separate`} done="Separated.">
+            <ApiButton small route="POST /mail-addresses/{address}/separate" input={{ address }} done="Separated.">
               Separate
             </ApiButton>
           ) : (
             <DialogButton small label="Merge…" title={`Merge ${address}`}>
-              <ApiForm path={`${path}/merge`} submit="Merge" done="Merged.">
+              <ApiForm route="POST /mail-addresses/{address}/merge" input={{ address }} submit="Merge" done="Merged.">
                 <Field label="Into this address of the same person">
-                  <Input name="into" required defaultValue={namesake ?? ""} />
+                  <merge.Input name="into" required defaultValue={namesake ?? ""} />
                 </Field>
               </ApiForm>
             </DialogButton>
           )}
-          <ApiButton small variant="quiet" method="PATCH" path={path} body={{ isBot: !isBot }} done="Changed.">
+          <ApiButton
+            small
+            variant="quiet"
+            route="PATCH /mail-addresses/{address}"
+            input={{ address, isBot: !isBot }}
+            done="Changed."
+          >
             {isBot ? "Mark as a person" : "Mark as a bot"}
           </ApiButton>
         </div>

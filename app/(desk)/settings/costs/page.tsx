@@ -1,7 +1,8 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { ApiForm } from "@/components/api/api-form";
-import { Field, Input } from "@/components/ui/field";
+import { controlsFor } from "@/components/api/controls";
+import { Field } from "@/components/ui/field";
 import { Panel } from "@/components/ui/page";
 import { requireAccess } from "@/lib/auth/session";
 import { MAX_LINES_READ_PER_MAIL } from "@/lib/cost/estimate";
@@ -10,6 +11,8 @@ import { previewRefit } from "@/lib/services/costs/refit";
 import { readSetting } from "@/lib/services/settings";
 import { PriceTable } from "./price-table";
 import { RefitPanel } from "./refit-panel";
+
+const { Input } = controlsFor<"PUT /settings/costs">();
 
 export const metadata: Metadata = { title: "Rates" };
 
@@ -34,7 +37,7 @@ export default async function RatesPage(): Promise<ReactNode> {
   return (
     <>
       <Panel title="Time" description="What an hour costs, and how review time is estimated where nobody logged it.">
-        <ApiForm key={JSON.stringify(settings)} method="PUT" path="/settings/costs" submit="Save" done="Rates saved.">
+        <ApiForm key={JSON.stringify(settings)} route="PUT /settings/costs" submit="Save" done="Rates saved.">
           <div className="grid gap-3 sm:grid-cols-3">
             <Field label="Hourly rate" hint="Leave it empty to keep time out of the money.">
               <Input name="hourlyRate" inputMode="decimal" defaultValue={settings.hourlyRate ?? ""} />

@@ -1,13 +1,16 @@
 import type { ReactNode } from "react";
 import { ApiButton, ApiForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
 import { Badge } from "@/components/ui/badge";
 import { DialogButton } from "@/components/ui/dialog";
-import { Field, Input } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
 import { EmptyState, Panel } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
 import { type Micros, moneyToDecimal, type TokenPrice } from "@/lib/cost/money";
 
 import type { ListedPrice } from "@/lib/services/costs/cost-settings";
+
+const { Input } = controlsFor<"POST /prices">();
 
 type Props = { prices: ListedPrice[]; unpriced: string[]; currency: string };
 
@@ -68,8 +71,8 @@ export function PriceTable({ prices, unpriced, currency }: Props): ReactNode {
                   <ApiButton
                     small
                     variant="danger"
-                    method="DELETE"
-                    path={`/prices/${encodeURIComponent(model)}`}
+                    route="DELETE /prices/{model}"
+                    input={{ model }}
                     confirm={`Remove the price of ${model}?`}
                   >
                     Remove
@@ -87,7 +90,7 @@ export function PriceTable({ prices, unpriced, currency }: Props): ReactNode {
 function PriceDialog({ label, model, price }: { label: string; model?: string; price?: TokenPrice }): ReactNode {
   return (
     <DialogButton small label={label} title="Price for a million tokens">
-      <ApiForm path="/prices" submit="Save price" done="Price saved.">
+      <ApiForm route="POST /prices" submit="Save price" done="Price saved.">
         <Field label="Model" hint="Case and a provider's prefix, as in acme/model, do not count.">
           <Input name="model" required defaultValue={model} />
         </Field>

@@ -23,9 +23,8 @@ export function RefitPanel({
   }
   const accept = (
     <ApiButton
-      method="PUT"
-      path="/settings/costs"
-      body={{ ...settings, ...fitted.formula }}
+      route="PUT /settings/costs"
+      input={{ ...settings, ...fitted.formula }}
       done="The fitted rates are in use."
     >
       Use the fitted rates

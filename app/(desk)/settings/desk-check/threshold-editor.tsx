@@ -26,7 +26,7 @@ export function ThresholdEditor({ subsystem, saved }: { subsystem: string; saved
   const set = (metric: MetricName, level: keyof Threshold, text: string): void =>
     setThresholds({ ...thresholds, [metric]: { ...thresholds[metric], [level]: text === "" ? null : Number(text) } });
   const save = async (): Promise<void> => {
-    await callApi("PUT", `/thresholds/${encodeURIComponent(subsystem)}`, { thresholds });
+    await callApi("PUT /thresholds/{subsystem}", { subsystem, thresholds });
     showToast({ message: `The thresholds of ${subsystem} are saved.` });
   };
   const head = (

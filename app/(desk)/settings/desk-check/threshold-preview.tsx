@@ -1,23 +1,18 @@
 "use client";
 
 import Link from "next/link";
-import { type ReactNode, useEffect, useState } from "react";
-import { callApi } from "@/components/api/call-api";
+import { type ReactNode, useState } from "react";
+import { useReply } from "@/components/api/use-lookup";
 import { DeskResultBadge } from "@/components/desk-result-badge";
 import { Button } from "@/components/ui/button";
 import { Notice, Panel } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
-import type { ResultOf } from "@/lib/api/operation";
-import type { postThresholdPreview } from "@/lib/api/operations/desk-check";
+import type { ReplyOf } from "@/lib/api/routes";
 import type { Thresholds } from "@/lib/desk-check/thresholds";
-import { messageOf } from "@/lib/errors";
 import { SERIES_STATES } from "@/lib/series/state";
 import { countOf, formatCount } from "@/lib/text/count";
 
-type Preview = ResultOf<typeof postThresholdPreview>;
-type Answer = { preview?: Preview; error?: string };
-
-const TYPING_PAUSE_MS = 250;
+type Preview = ReplyOf<"POST /thresholds/{subsystem}/preview">;
 
 function Summary({ checked, unchecked, accepted, now, proposed }: Preview): ReactNode {
   const figure = (name: keyof Preview["now"]): string =>
@@ -58,27 +53,10 @@ function Returned({ items }: Preview): ReactNode {
 }
 
 export function ThresholdPreview({ subsystem, thresholds }: { subsystem: string; thresholds: Thresholds }): ReactNode {
-  const [{ preview, error }, setAnswer] = useState<Answer>({});
   // A page number holds only for the thresholds that it was chosen under.
   const [paging, setPaging] = useState({ thresholds, page: 1 });
   const page = paging.thresholds === thresholds ? paging.page : 1;
-  useEffect(() => {
-    let isCurrent = true;
-    const timer = setTimeout(async () => {
-      const answer = await callApi<Preview>("POST", `/thresholds/${encodeURIComponent(subsystem)}/preview`, {
-        thresholds,
-        page,
-      }).then(
-        (preview): Answer => ({ preview }),
-        (cause): Answer => ({ error: messageOf(cause) }),
-      );
-      if (isCurrent) setAnswer(answer);
-    }, TYPING_PAUSE_MS);
-    return () => {
-      isCurrent = false;
-      clearTimeout(timer);
-    };
-  }, [subsystem, thresholds, page]);
+  const { latest: preview, error } = useReply("POST /thresholds/{subsystem}/preview", { subsystem, thresholds, page });
 
   return (
     <Panel

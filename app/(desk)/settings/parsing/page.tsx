@@ -2,7 +2,8 @@ import type { Metadata } from "next";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { ApiButton, ApiForm } from "@/components/api/api-form";
-import { Field, Textarea } from "@/components/ui/field";
+import { controlsFor } from "@/components/api/controls";
+import { Field } from "@/components/ui/field";
 import { Facts, Panel } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { requireAccess } from "@/lib/auth/session";
@@ -14,6 +15,8 @@ import { readSetting } from "@/lib/services/settings";
 import { SUBSYSTEM_NAMES, SUBSYSTEMS } from "@/lib/subsystem/subsystem-map";
 import { countOf } from "@/lib/text/count";
 import { ReparsePanel } from "./reparse-panel";
+
+const { Textarea } = controlsFor<"PUT /noise-frames">();
 
 export const metadata: Metadata = { title: "Parsing" };
 
@@ -36,9 +39,8 @@ function NoisePanel({ frames }: { frames: string[] }): ReactNode {
   return (
     <Panel title="Noise frames" description="Functions that are never blamed. The title then names the next caller.">
       <ApiForm
-        method="PUT"
-        path="/noise-frames"
-        body={{ frames: [] }}
+        route="PUT /noise-frames"
+        input={{ frames: [] }}
         submit="Save"
         done="Saved. Preview below to see what it changes."
       >
@@ -66,8 +68,7 @@ function SubsystemsPanel({ sections, importedAt }: { sections: number; importedA
     <ApiButton
       small
       variant="danger"
-      method="DELETE"
-      path="/maintainers"
+      route="DELETE /maintainers"
       confirm="Remove the imported MAINTAINERS file?"
       done="MAINTAINERS removed."
     >

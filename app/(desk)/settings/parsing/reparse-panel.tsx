@@ -54,12 +54,12 @@ export function ReparsePanel({ status, noiseFrames }: { status: ParserStatus; no
   const actions = (
     <>
       {!(isRunning && run.apply) && (
-        <ApiButton small path="/reparse">
+        <ApiButton small route="POST /reparse">
           Preview changes
         </ApiButton>
       )}
       {canApply && (
-        <ApiButton small variant="primary" path="/reparse" body={{ apply: true }}>
+        <ApiButton small variant="primary" route="POST /reparse" input={{ apply: true }}>
           Apply changes
         </ApiButton>
       )}

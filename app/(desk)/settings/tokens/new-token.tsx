@@ -2,22 +2,19 @@
 
 import { type ReactNode, useState } from "react";
 import { ApiForm } from "@/components/api/api-form";
-import { Field, Input, Select } from "@/components/ui/field";
+import { controlsFor } from "@/components/api/controls";
+import { Field } from "@/components/ui/field";
 import type { Role } from "@/lib/services/actor";
 import { RoleOptions } from "../role-options";
 import { ShownOnce } from "../shown-once";
+
+const { Input, Select } = controlsFor<"POST /tokens">();
 
 export function NewToken({ roles }: { roles: Role[] }): ReactNode {
   const [token, setToken] = useState<string>();
   return (
     <div className="flex flex-col gap-3">
-      <ApiForm<{ token: string }>
-        inline
-        reset
-        path="/tokens"
-        submit="Create token"
-        onDone={(result) => setToken(result.token)}
-      >
+      <ApiForm inline reset route="POST /tokens" submit="Create token" onDone={(result) => setToken(result.token)}>
         <Field label="What it is for">
           <Input name="name" required maxLength={100} placeholder="nightly fuzzer" />
         </Field>

@@ -4,7 +4,7 @@ import { ApiButton } from "@/components/api/api-form";
 import { Panel } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { API_ROOT } from "@/lib/api/address";
+import { apiAddress } from "@/lib/api/address";
 import { requireAccess } from "@/lib/auth/session";
 import { listTokens, mayGrant } from "@/lib/services/access/tokens";
 import { TOKEN_ROLES } from "@/lib/services/actor";
@@ -18,7 +18,7 @@ export default async function TokensPage(): Promise<ReactNode> {
   const usage = (
     <>
       Send it as <code>Authorization: Bearer TOKEN</code>. The{" "}
-      <a className="link" href={`${API_ROOT}/openapi.json`}>
+      <a className="link" href={apiAddress("GET /openapi.json", {})}>
         OpenAPI document
       </a>{" "}
       lists every route.
@@ -49,8 +49,8 @@ export default async function TokensPage(): Promise<ReactNode> {
                   <ApiButton
                     small
                     variant="danger"
-                    method="DELETE"
-                    path={`/tokens/${token.id}`}
+                    route="DELETE /tokens/{id}"
+                    input={{ id: token.id }}
                     confirm={`Revoke “${token.name}”?`}
                     done="Token revoked."
                   >

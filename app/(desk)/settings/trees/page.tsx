@@ -1,15 +1,18 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { ApiButton, ApiForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { DialogButton } from "@/components/ui/dialog";
-import { Field, Input, Select } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
 import { EmptyState, Panel } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { requireAccess } from "@/lib/auth/session";
 import { TREE_ROLES } from "@/lib/fates/whereabouts";
 import { type ListedTree, listTrees, type TreeState } from "@/lib/services/fates/trees";
 import { countOf } from "@/lib/text/count";
+
+const { Input, Select } = controlsFor<"POST /trees">();
 
 export const metadata: Metadata = { title: "Trees" };
 
@@ -74,19 +77,19 @@ function TreeRow({ tree }: { tree: ListedTree }): ReactNode {
         )}
       </div>
       <div className="flex gap-2">
-        <ApiButton small method="PATCH" path={`/trees/${id}`} done="It will be read in a moment.">
+        <ApiButton small route="PATCH /trees/{id}" input={{ id }} done="It will be read in a moment.">
           Read now
         </ApiButton>
         <DialogButton small label="Move…" title={`Where ${name} is`}>
-          <ApiForm method="PATCH" path={`/trees/${id}`} submit="Save" done="Saved.">
+          <ApiForm route="PATCH /trees/{id}" input={{ id }} submit="Save" done="Saved.">
             <PlaceFields tree={tree} />
           </ApiForm>
         </DialogButton>
         <ApiButton
           small
           variant="quiet"
-          method="DELETE"
-          path={`/trees/${id}`}
+          route="DELETE /trees/{id}"
+          input={{ id }}
           confirm={`Forget what ${name} showed? The clone is not touched.`}
           done="Removed."
         >
@@ -101,7 +104,7 @@ export default async function TreesPage(): Promise<ReactNode> {
   const trees = await listTrees((await requireAccess("admin")).db);
   const add = (
     <DialogButton label="Add a tree" variant="primary" small title="Add a tree">
-      <ApiForm path="/trees" submit="Add" done="Added. It is read in the background.">
+      <ApiForm route="POST /trees" submit="Add" done="Added. It is read in the background.">
         <Field label="Name">
           <Input name="name" required maxLength={40} placeholder="6.12.y" />
         </Field>

@@ -15,9 +15,8 @@ export default async function UsersPage(): Promise<ReactNode> {
   const isPublic = await readSetting(db, PUBLIC_READING);
   const toggle = (
     <ApiButton
-      method="PUT"
-      path="/settings/public-reading"
-      body={{ enabled: !isPublic }}
+      route="PUT /settings/public-reading"
+      input={{ enabled: !isPublic }}
       confirm={isPublic ? undefined : "Crashes can be security bugs. Let anyone who can reach this server read them?"}
     >
       {isPublic ? "Require sign-in" : "Open to visitors"}

@@ -2,21 +2,24 @@
 
 import { type ReactNode, useState } from "react";
 import { ApiButton, ApiForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
 import { Badge } from "@/components/ui/badge";
-import { Field, Input, Select } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
 import { Panel } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
+import type { ReplyOf } from "@/lib/api/routes";
 import type { UserRow } from "@/lib/services/access/users";
-import { USER_ROLES } from "@/lib/services/actor";
+import { USER_ROLES, type UserRole } from "@/lib/services/actor";
 import { RoleOptions } from "../role-options";
 import { ShownOnce } from "../shown-once";
 
-type WithLink = { link: string };
+const { Input, Select } = controlsFor<"POST /users">();
+
+type WithLink = ReplyOf<"POST /users/{id}/reset-link">;
 
 function User({ user, onLink }: { user: UserRow; onLink: (result: WithLink) => void }): ReactNode {
   // Not saved on change, since an arrow key changes it.
-  const [role, setRole] = useState<string>(user.role);
-  const path = `/users/${user.id}`;
+  const [role, setRole] = useState(user.role as UserRole);
   return (
     <tr>
       <Td className="font-medium">
@@ -25,25 +28,35 @@ function User({ user, onLink }: { user: UserRow; onLink: (result: WithLink) => v
       <Td>{user.email}</Td>
       <Td>
         <div className="flex items-center gap-2">
-          <Select aria-label={`Role of ${user.name}`} value={role} onChange={({ target }) => setRole(target.value)}>
+          <Select
+            aria-label={`Role of ${user.name}`}
+            value={role}
+            onChange={({ target }) => setRole(target.value as UserRole)}
+          >
             <RoleOptions roles={USER_ROLES} />
           </Select>
           {role !== user.role && (
-            <ApiButton small variant="primary" method="PATCH" path={path} body={{ role }} done="Role changed.">
+            <ApiButton
+              small
+              variant="primary"
+              route="PATCH /users/{id}"
+              input={{ id: user.id, role }}
+              done="Role changed."
+            >
               Make {role}
             </ApiButton>
           )}
         </div>
       </Td>
       <Td className="space-x-2 whitespace-nowrap">
-        <ApiButton<WithLink> small path={`${path}/reset-link`} onDone={onLink}>
+        <ApiButton small route="POST /users/{id}/reset-link" input={{ id: user.id }} onDone={onLink}>
           Reset link
         </ApiButton>
         <ApiButton
           small
           variant="danger"
-          method="DELETE"
-          path={path}
+          route="DELETE /users/{id}"
+          input={{ id: user.id }}
           confirm={`Remove ${user.name}? Their sessions and tokens end at once.`}
           done="User removed."
         >
@@ -60,7 +73,7 @@ export function UserList({ users }: { users: UserRow[] }): ReactNode {
   return (
     <>
       <Panel title="Invite someone" description="You get a link to hand over. No mail is sent.">
-        <ApiForm<WithLink> inline reset path="/users" submit="Create invitation" onDone={onLink}>
+        <ApiForm inline reset route="POST /users" submit="Create invitation" onDone={onLink}>
           <Field label="Mail address">
             <Input name="email" type="email" required className="w-64 max-w-full" />
           </Field>

@@ -2,14 +2,15 @@
 
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import { ActionForm, formValues } from "@/components/api/api-form";
-import { callApi } from "@/components/api/call-api";
-import { Field, FileInput, Input, Select, Textarea } from "@/components/ui/field";
+import { ActionForm, sendForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
+import { Field, FileInput } from "@/components/ui/field";
 import { showToast } from "@/components/ui/toast";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
-import type { AttachedCandidate } from "@/lib/services/mail/attach-candidate";
 import type { CandidateName } from "@/lib/services/series/list-series";
 import { decodeText } from "@/lib/text/decode";
+
+const { Input, Select, Textarea } = controlsFor<"POST /series">();
 
 async function chosenFiles(form: HTMLFormElement): Promise<{ name: string; text: string }[]> {
   const files = [...(form.querySelector<HTMLInputElement>("[type=file]")?.files ?? [])];
@@ -30,8 +31,8 @@ export function AttachCandidateForm({
 }): ReactNode {
   const router = useRouter();
   const attach = async (form: HTMLFormElement): Promise<void> => {
-    const body = { ...(await formValues(form)), files: await chosenFiles(form), clusterId };
-    const { seriesId, postingId, added } = await callApi<AttachedCandidate>("POST", "/series", body);
+    const files = await chosenFiles(form);
+    const { seriesId, postingId, added } = await sendForm(form, "POST /series", { files, clusterId });
     showToast({ message: added ? "Attached." : "This patch was here already, and is attached." });
     router.push(`/series/${seriesId}?posting=${postingId}`);
   };

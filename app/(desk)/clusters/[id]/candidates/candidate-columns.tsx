@@ -11,7 +11,7 @@ import { DialogButton } from "@/components/ui/dialog";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Pagination } from "@/components/ui/pagination";
 import { Time } from "@/components/ui/time";
-import { API_ROOT } from "@/lib/api/address";
+import { apiAddress } from "@/lib/api/address";
 import { LIKENESS_LABELS } from "@/lib/candidate/likeness";
 import { formatMinutes } from "@/lib/cost/duration";
 import { mainlineCommitUrl } from "@/lib/identity/outside-urls";
@@ -92,7 +92,7 @@ function Heading({ candidate, rivals }: ColumnProps): ReactNode {
 }
 
 function Judgement({ candidate, rivals: { clusterId, bugs, tests, canJudge } }: ColumnProps): ReactNode {
-  const path = `/clusters/${clusterId}/candidates/${candidate.postingId}`;
+  const ids = { id: clusterId, postingId: candidate.postingId };
   const syzbotBugs = bugs.filter(({ syzbotId }) => syzbotId);
   const verdicts = [candidate, ...candidate.earlierVersions].flatMap(({ verdicts, version }) =>
     verdicts.map((one) => ({ ...one, version })),
@@ -125,8 +125,8 @@ function Judgement({ candidate, rivals: { clusterId, bugs, tests, canJudge } }: 
               <ApiButton
                 small
                 variant="quiet"
-                method="DELETE"
-                path={`/candidate-verdicts/${id}`}
+                route="DELETE /candidate-verdicts/{id}"
+                input={{ id }}
                 done="Verdict withdrawn."
               >
                 Withdraw
@@ -137,35 +137,43 @@ function Judgement({ candidate, rivals: { clusterId, bugs, tests, canJudge } }: 
         ))}
       </div>
       <div className="flex flex-col gap-2 print:hidden">
-        {canJudge && <VerdictForm path={path} isJudged={Boolean(standing)} />}
+        {canJudge && <VerdictForm ids={ids} isJudged={Boolean(standing)} />}
         <div className="flex flex-wrap items-center gap-1">
           {isInTest ? (
             <Badge tone="accent">Test under way</Badge>
           ) : (
             canJudge && (
-              <ApiButton small path={`${path}/tests`} done="The test is queued.">
+              <ApiButton
+                small
+                route="POST /clusters/{id}/candidates/{postingId}/tests"
+                input={ids}
+                done="The test is queued."
+              >
                 <FlaskConical /> Test
               </ApiButton>
             )
           )}
-          <a className={buttonClass({ small: true, variant: "quiet" })} href={`${API_ROOT}${path}/patch`}>
+          <a
+            className={buttonClass({ small: true, variant: "quiet" })}
+            href={apiAddress("GET /clusters/{id}/candidates/{postingId}/patch", ids)}
+          >
             <Download /> Patch
           </a>
           {syzbotBugs.length > 0 && (
             <DialogButton small wide variant="quiet" label="#syz test" title="Ask syzbot to test it">
-              <SyzTestMail path={path} bugs={syzbotBugs} />
+              <SyzTestMail ids={ids} bugs={syzbotBugs} />
             </DialogButton>
           )}
           {canJudge && (
             <>
               <DialogButton small variant="quiet" label="Add test run" title="Record a test run">
-                <TestRunForm path={path} bugs={bugs} />
+                <TestRunForm ids={ids} bugs={bugs} />
               </DialogButton>
               <ApiButton
                 small
                 variant="quiet"
-                method="DELETE"
-                path={path}
+                route="DELETE /clusters/{id}/candidates/{postingId}"
+                input={ids}
                 done="Detached. Its series is kept."
                 confirm="Detach this candidate from the cluster?"
               >

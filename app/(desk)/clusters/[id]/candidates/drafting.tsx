@@ -1,16 +1,18 @@
 import { WandSparkles } from "lucide-react";
 import type { ReactNode } from "react";
 import { ApiButton, ApiForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
 import { CostText } from "@/components/candidates/cost-text";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { DialogButton } from "@/components/ui/dialog";
-import { Checkbox } from "@/components/ui/field";
 import { LiveProgress } from "@/components/ui/live-progress";
 import { Facts, Notice } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { ACTIVE, type DraftRunView, draftingSetup } from "@/lib/services/drafting/draft-runs";
 import { countOf, formatCount } from "@/lib/text/count";
 import { StepRow } from "./step-row";
+
+const { Checkbox } = controlsFor<"POST /clusters/{id}/drafts">();
 
 const STATUSES: Record<DraftRunView["status"], { tone: Tone; label: string }> = {
   queued: { tone: "accent", label: "Waiting" },
@@ -48,7 +50,12 @@ export function DraftButton({
   return (
     <DialogButton small label={label} title="Draft a fix">
       {caution}
-      <ApiForm path={`/clusters/${clusterId}/drafts`} submit="Start drafting" done="Drafting has started.">
+      <ApiForm
+        route="POST /clusters/{id}/drafts"
+        input={{ id: clusterId }}
+        submit="Start drafting"
+        done="Drafting has started."
+      >
         <p>
           The crash report, the functions in its stacks, the subsystem's guidance and earlier feedback are sent to the
           model's server.
@@ -113,7 +120,7 @@ export function DraftRuns({ runs, currency, canStop }: RunsProps): ReactNode {
         {isActive && <LiveProgress />}
         {isActive && canStop && (
           <div className="mt-2">
-            <ApiButton small path={`/drafts/${id}/stop`} done="Drafting stopped.">
+            <ApiButton small route="POST /drafts/{id}/stop" input={{ id }} done="Drafting stopped.">
               Stop drafting
             </ApiButton>
           </div>

@@ -3,7 +3,7 @@ import { TestBadge } from "@/components/candidates/badges";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { API_ROOT } from "@/lib/api/address";
+import { apiAddress } from "@/lib/api/address";
 import { describeCount, readTestRuns } from "@/lib/candidate/test-run";
 import { groupBy } from "@/lib/collections";
 import type { LoadedTestRun } from "@/lib/services/test-runs/load-test-runs";
@@ -74,7 +74,7 @@ function RunList({ rivals: { testRuns, bugs }, rows }: { rivals: RivalsProps; ro
             <Td className="whitespace-nowrap">
               <OutsideLink href={run.url}>{run.runner}</OutsideLink>
               {run.hasLog && (
-                <a className="link ml-2" href={`${API_ROOT}/test-runs/${run.id}/log`}>
+                <a className="link ml-2" href={apiAddress("GET /test-runs/{id}/log", { id: run.id })}>
                   log
                 </a>
               )}

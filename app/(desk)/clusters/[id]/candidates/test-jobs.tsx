@@ -5,7 +5,7 @@ import { TestBadge } from "@/components/candidates/badges";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { LiveProgress } from "@/components/ui/live-progress";
 import { Time } from "@/components/ui/time";
-import { API_ROOT } from "@/lib/api/address";
+import { apiAddress } from "@/lib/api/address";
 import { UNDER_WAY } from "@/lib/services/test-jobs/queue-tests";
 import type { TestView } from "@/lib/services/test-jobs/read-tests";
 import { nameOf, type RivalsProps } from "./candidate-columns";
@@ -21,7 +21,7 @@ const STATUSES: Record<TestView["status"], { tone: Tone; label: string }> = {
 
 export function TestAllButton({ clusterId }: { clusterId: number }): ReactNode {
   return (
-    <ApiButton small path={`/clusters/${clusterId}/tests`} done="The tests are queued.">
+    <ApiButton small route="POST /clusters/{id}/tests" input={{ id: clusterId }} done="The tests are queued.">
       <FlaskConical /> Test all
     </ApiButton>
   );
@@ -60,14 +60,18 @@ function TestJob({ test, rivals, waitsFor }: { test: TestView; rivals: RivalsPro
           ))}
         </ol>
         {runs.map((run) => (
-          <a key={run.id} className="link mt-1 block w-fit pl-2.5 text-xs" href={`${API_ROOT}/test-runs/${run.id}/log`}>
+          <a
+            key={run.id}
+            className="link mt-1 block w-fit pl-2.5 text-xs"
+            href={apiAddress("GET /test-runs/{id}/log", { id: run.id })}
+          >
             Console
             {runs.length > 1 && ` of ${rivals.bugs.find((bug) => bug.id === run.bugId)?.title ?? `bug ${run.bugId}`}`}
           </a>
         ))}
       </details>
       {isUnderWay && rivals.canJudge && (
-        <ApiButton small path={`/tests/${id}/stop`} done="Test stopped.">
+        <ApiButton small route="POST /tests/{id}/stop" input={{ id }} done="Test stopped.">
           Stop
         </ApiButton>
       )}

@@ -1,19 +1,30 @@
 import type { ReactNode } from "react";
 import { ApiForm } from "@/components/api/api-form";
-import { Field, Input, Select } from "@/components/ui/field";
+import { controlsFor } from "@/components/api/controls";
+import { Field } from "@/components/ui/field";
 import type { ClusterBug } from "@/lib/services/candidates/export-candidate";
 
-const STAGES = { applies: "Applies", builds: "Builds" };
-const COUNTS = {
-  crashes: "Crashes with the patch",
-  runs: "Runs with the patch",
-  controlCrashes: "Crashes without it",
-  controlRuns: "Runs without it",
-};
+const { Input, Select } = controlsFor<"POST /clusters/{id}/candidates/{postingId}/test-runs">();
 
-export function TestRunForm({ path, bugs }: { path: string; bugs: ClusterBug[] }): ReactNode {
+const STAGES = [
+  ["applies", "Applies"],
+  ["builds", "Builds"],
+] as const;
+const COUNTS = [
+  ["crashes", "Crashes with the patch"],
+  ["runs", "Runs with the patch"],
+  ["controlCrashes", "Crashes without it"],
+  ["controlRuns", "Runs without it"],
+] as const;
+
+export function TestRunForm({ ids, bugs }: { ids: { id: number; postingId: number }; bugs: ClusterBug[] }): ReactNode {
   return (
-    <ApiForm path={`${path}/test-runs`} submit="Record test run" done="Test run recorded.">
+    <ApiForm
+      route="POST /clusters/{id}/candidates/{postingId}/test-runs"
+      input={ids}
+      submit="Record test run"
+      done="Test run recorded."
+    >
       <Field label="Bug whose reproducer ran">
         <Select name="bugId">
           {bugs.map(({ id, title }) => (
@@ -24,7 +35,7 @@ export function TestRunForm({ path, bugs }: { path: string; bugs: ClusterBug[] }
         </Select>
       </Field>
       <div className="grid grid-cols-2 gap-3">
-        {Object.entries(STAGES).map(([name, label]) => (
+        {STAGES.map(([name, label]) => (
           <Field key={name} label={label}>
             <Select name={name}>
               <option value="">Not said</option>
@@ -33,7 +44,7 @@ export function TestRunForm({ path, bugs }: { path: string; bugs: ClusterBug[] }
             </Select>
           </Field>
         ))}
-        {Object.entries(COUNTS).map(([name, label]) => (
+        {COUNTS.map(([name, label]) => (
           <Field key={name} label={label}>
             <Input name={name} type="number" min={0} />
           </Field>

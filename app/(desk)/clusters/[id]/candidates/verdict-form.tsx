@@ -1,31 +1,33 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { formValues } from "@/components/api/api-form";
+import { sendForm } from "@/components/api/api-form";
 import { callApi } from "@/components/api/call-api";
+import { controlsFor } from "@/components/api/controls";
 import { useAction } from "@/components/api/use-action";
 import { Button } from "@/components/ui/button";
-import { Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/page";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import { showToast } from "@/components/ui/toast";
 import { VERDICT_NAMES, VERDICTS, type Verdict } from "@/lib/candidate/verdict";
 
-type Props = { path: string; isJudged: boolean };
+const { Input } = controlsFor<"POST /clusters/{id}/candidates/{postingId}/verdicts">();
+
+type Props = { ids: { id: number; postingId: number }; isJudged: boolean };
 
 /** One click records the verdict with its minutes and note. Enter records nothing, since it could not say which. */
-export function VerdictForm({ path, isJudged }: Props): ReactNode {
+export function VerdictForm({ ids, isJudged }: Props): ReactNode {
   const { run, isPending, error } = useAction("inline");
   const undoing = useAction();
   const judge = (verdict: Verdict, form: HTMLFormElement): void =>
     run(async () => {
-      const { verdictId } = await callApi<{ verdictId: number }>("POST", `${path}/verdicts`, {
-        ...(await formValues(form)),
+      const { verdictId } = await sendForm(form, "POST /clusters/{id}/candidates/{postingId}/verdicts", {
+        ...ids,
         verdict,
       });
       form.reset();
-      const undo = (): void => undoing.run(() => callApi("DELETE", `/candidate-verdicts/${verdictId}`));
+      const undo = (): void => undoing.run(() => callApi("DELETE /candidate-verdicts/{id}", { id: verdictId }));
       showToast({ message: `Judged ${verdict}.`, undo });
     });
   return (

@@ -1,20 +1,22 @@
 import type { ReactNode } from "react";
 import { ApiButton, ApiForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
 import { DialogButton } from "@/components/ui/dialog";
-import { Field, Input, Select } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
 import { REVEAL_FACTORS } from "@/lib/lineage/reveal";
 import type { Lineage } from "@/lib/services/lineage/cluster-lineage";
 import { formatDay } from "@/lib/text/dates";
 
+const { Input, Select } = controlsFor<"PUT /clusters/{id}/reveal">();
+
 export function RevealForm({ clusterId, reveal }: { clusterId: number; reveal: Lineage["reveal"] }): ReactNode {
-  const path = `/clusters/${clusterId}/reveal`;
   return (
     <>
       <DialogButton small label="Revealing date" title="When could the fuzzer first trigger it?">
         <p className="text-muted">
           Finding this out takes re-fuzzing old kernels, as SyzRetrospector does, so Oopsdesk never guesses it.
         </p>
-        <ApiForm method="PUT" path={path} submit="Save" done="Revealing date saved.">
+        <ApiForm route="PUT /clusters/{id}/reveal" input={{ id: clusterId }} submit="Save" done="Revealing date saved.">
           <div className="grid gap-3 sm:grid-cols-2">
             <Field label="Revealed on">
               <Input
@@ -47,7 +49,13 @@ export function RevealForm({ clusterId, reveal }: { clusterId: number; reveal: L
         </ApiForm>
       </DialogButton>
       {reveal && (
-        <ApiButton small variant="quiet" method="DELETE" path={path} confirm="Remove the revealing date?">
+        <ApiButton
+          small
+          variant="quiet"
+          route="DELETE /clusters/{id}/reveal"
+          input={{ id: clusterId }}
+          confirm="Remove the revealing date?"
+        >
           Remove it
         </ApiButton>
       )}

@@ -1,10 +1,11 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { ApiButton, ApiForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
 import { type DiffPlace, diffHref } from "@/components/diff/diff-mark";
 import { Badge } from "@/components/ui/badge";
 import { DialogButton } from "@/components/ui/dialog";
-import { Field, Textarea } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
 import { Time } from "@/components/ui/time";
 import { COMMIT_MESSAGE, type Evidence, isOfWholeSeries } from "@/lib/desk-check/measurement";
 import { can } from "@/lib/services/actor";
@@ -12,6 +13,8 @@ import type { ShownGate } from "@/lib/services/desk-check/show-desk-check";
 import type { SectionProps } from "../section";
 import { CloneComparison } from "./clone-comparison";
 import { ExpandableRow } from "./expandable-row";
+
+const { Textarea } = controlsFor<"POST /postings/{id}/overrules">();
 
 type Props = { gate: ShownGate; section: SectionProps };
 
@@ -71,7 +74,6 @@ function EvidenceList(props: Props): ReactNode {
 
 function Overruling({ gate: { name, overrule }, section: { viewer, postingId } }: Props): ReactNode {
   const isMaintainer = can(viewer.actor, "maintainer");
-  const path = `/postings/${postingId}/overrules`;
   if (overrule) {
     return (
       <>
@@ -79,7 +81,12 @@ function Overruling({ gate: { name, overrule }, section: { viewer, postingId } }
           Overruled by {overrule.actorName} on <Time at={overrule.createdAt} />: {overrule.reason}
         </p>
         {isMaintainer && (
-          <ApiButton small method="DELETE" path={`${path}/${name}`} done={`The ${name} gate counts again.`}>
+          <ApiButton
+            small
+            route="DELETE /postings/{id}/overrules/{gate}"
+            input={{ id: postingId, gate: name }}
+            done={`The ${name} gate counts again.`}
+          >
             Withdraw
           </ApiButton>
         )}
@@ -89,7 +96,12 @@ function Overruling({ gate: { name, overrule }, section: { viewer, postingId } }
   if (!isMaintainer) return null;
   return (
     <DialogButton small label="Overrule" title={`Overrule the ${name} gate`}>
-      <ApiForm path={path} body={{ gate: name }} submit="Overrule" done={`The ${name} gate is overruled.`}>
+      <ApiForm
+        route="POST /postings/{id}/overrules"
+        input={{ id: postingId, gate: name }}
+        submit="Overrule"
+        done={`The ${name} gate is overruled.`}
+      >
         <Field label="Reason" hint="The gate stops counting for this version. The next version is checked afresh.">
           <Textarea name="reason" required rows={3} maxLength={2000} />
         </Field>

@@ -9,9 +9,9 @@ import { useDraftReview } from "@/components/review/draft-review";
 import { Button } from "@/components/ui/button";
 import { Dialog, KeyHint } from "@/components/ui/dialog";
 import { useShortcuts } from "@/components/ui/shortcuts";
+import type { ReplyOf } from "@/lib/api/routes";
 import { REPLY_KINDS, type ReplyKind } from "@/lib/desk-check/replies";
 import { SERIES_STATES } from "@/lib/series/state";
-import type { RecordedReply } from "@/lib/services/desk-check/return-to-sender";
 
 const ACTIONS = {
   return: { label: "Return to sender", keys: "b" },
@@ -19,7 +19,7 @@ const ACTIONS = {
 } as const;
 
 export function ReplyButtons({ postingId }: { postingId: number }): ReactNode {
-  const [reply, setReply] = useState<RecordedReply & { kind: ReplyKind }>();
+  const [reply, setReply] = useState<ReplyOf<"POST /postings/{id}/desk-reply"> & { kind: ReplyKind }>();
   const { run, isPending } = useAction();
   const comments = useDraftReview();
   const close = (): void => {
@@ -30,7 +30,7 @@ export function ReplyButtons({ postingId }: { postingId: number }): ReactNode {
     if (isPending) return;
     run(async () => {
       await comments?.flush();
-      setReply({ kind, ...(await callApi<RecordedReply>("POST", `/postings/${postingId}/desk-reply`, { kind })) });
+      setReply({ kind, ...(await callApi("POST /postings/{id}/desk-reply", { id: postingId, kind })) });
       await comments?.reload();
     });
   };
@@ -54,8 +54,8 @@ export function ReplyButtons({ postingId }: { postingId: number }): ReactNode {
             {reply.reviewId && (
               <ApiButton
                 small
-                method="DELETE"
-                path={`/reviews/${reply.reviewId}`}
+                route="DELETE /reviews/{id}"
+                input={{ id: reply.reviewId }}
                 done="The outcome is withdrawn."
                 onDone={close}
               >

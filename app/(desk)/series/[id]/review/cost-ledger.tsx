@@ -1,14 +1,15 @@
 import { Download, Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { ApiButton, ApiForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
 import { Options } from "@/components/labelled-options";
 import { buttonClass } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
-import { Field, Input, Select } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
 import { Panel } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { API_ROOT } from "@/lib/api/address";
+import { apiAddress } from "@/lib/api/address";
 import { formatMinutes } from "@/lib/cost/duration";
 import { ACTIVITIES, BASES } from "@/lib/cost/ledger";
 import { formatMoney } from "@/lib/cost/money";
@@ -18,6 +19,8 @@ import type { SeriesCostView } from "@/lib/services/costs/series-cost";
 import { mayWithdraw } from "@/lib/services/own-records";
 import { formatCount } from "@/lib/text/count";
 
+const { Input, Select } = controlsFor<"POST /postings/{id}/cost-entries">();
+
 type Props = { cost: SeriesCostView; actor: Actor; postingId: number };
 
 export function CostLedger({ cost: { id, entries, versions, currency }, actor, postingId }: Props): ReactNode {
@@ -25,7 +28,7 @@ export function CostLedger({ cost: { id, entries, versions, currency }, actor, p
   const actions = (
     <>
       {entries.length > 0 && (
-        <a href={`${API_ROOT}/cost-entries.csv?seriesId=${id}`} className={buttonClass({ small: true })}>
+        <a href={apiAddress("GET /cost-entries.csv", { seriesId: id })} className={buttonClass({ small: true })}>
           <Download /> CSV
         </a>
       )}
@@ -92,8 +95,8 @@ export function CostLedger({ cost: { id, entries, versions, currency }, actor, p
                     <ApiButton
                       small
                       variant="quiet"
-                      method="DELETE"
-                      path={`/cost-entries/${entry.id}`}
+                      route="DELETE /cost-entries/{id}"
+                      input={{ id: entry.id }}
                       aria-label="Remove this cost"
                       confirm="Remove this cost from the ledger?"
                       done="Cost removed."
@@ -113,7 +116,7 @@ export function CostLedger({ cost: { id, entries, versions, currency }, actor, p
 
 function CostForm({ postingId, currency }: { postingId: number; currency: string }): ReactNode {
   return (
-    <ApiForm path={`/postings/${postingId}/cost-entries`} submit="Add cost" done="Cost added.">
+    <ApiForm route="POST /postings/{id}/cost-entries" input={{ id: postingId }} submit="Add cost" done="Cost added.">
       <div className="grid grid-cols-2 gap-3">
         <Field label="Spent on">
           <Select name="activity">

@@ -3,12 +3,15 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { ApiForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
 import { FindingFields } from "@/components/findings/finding-fields";
 import { Button } from "@/components/ui/button";
 import { Dialog, KeyHint } from "@/components/ui/dialog";
-import { Checkbox, Field, Input, Select } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import { suggestClass } from "@/lib/cost/finding";
+
+const { Checkbox, Input, Select } = controlsFor<"POST /postings/{id}/findings">();
 
 type Quote = { text: string; messageId?: number };
 type Selected = Quote & { top: number; left: number };
@@ -72,8 +75,8 @@ export function NewFinding({ postingId, patches }: Props): ReactNode {
       {draft && (
         <Dialog title="Add a finding" onClose={() => setDraft(null)}>
           <ApiForm
-            path={`/postings/${postingId}/findings`}
-            body={{ messageId: draft.messageId }}
+            route="POST /postings/{id}/findings"
+            input={{ id: postingId, messageId: draft.messageId }}
             submit="Add finding"
             done="Finding added."
           >

@@ -2,8 +2,9 @@
 
 import { Pause, Play, RotateCcw } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
-import { ActionForm, ApiButton, formValues } from "@/components/api/api-form";
+import { ActionForm, ApiButton, sendForm } from "@/components/api/api-form";
 import { callApi } from "@/components/api/call-api";
+import { controlsFor } from "@/components/api/controls";
 import { useAction } from "@/components/api/use-action";
 import { formatClock } from "@/components/findings/stopwatch";
 import { Options } from "@/components/labelled-options";
@@ -12,7 +13,7 @@ import { fetchReplies, RepliesDialog } from "@/components/review/review-replies"
 import { Kbd } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { KeyHint } from "@/components/ui/dialog";
-import { Checkbox, Field, Input, Select, Textarea } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import { showToast } from "@/components/ui/toast";
 import { CLOSINGS } from "@/lib/review/place";
@@ -20,6 +21,8 @@ import type { ReviewReply } from "@/lib/review/replies";
 import { SERIES_STATES } from "@/lib/series/state";
 import { countOf } from "@/lib/text/count";
 import { useReviewClock } from "./use-review-clock";
+
+const { Checkbox, Input, Select, Textarea } = controlsFor<"POST /postings/{id}/reviews">();
 
 /** Less is a glance to note an outcome, and the reviewing happened elsewhere. */
 const LEAST_SECONDS = 60;
@@ -31,8 +34,8 @@ export function WithdrawReview({ reviewId }: { reviewId: number }): ReactNode {
     <ApiButton
       small
       variant="quiet"
-      method="DELETE"
-      path={`/reviews/${reviewId}`}
+      route="DELETE /reviews/{id}"
+      input={{ id: reviewId }}
       confirm={confirm}
       done="Review withdrawn."
       onDone={draft?.reload}
@@ -70,15 +73,15 @@ export function ReviewForm({ postingId, userId, patchNumbers }: Props): ReactNod
 
   const finish = async (form: HTMLFormElement): Promise<void> => {
     const timed = typed.trim() === "" && isTimed;
-    const values = { ...(await formValues(form)), timed, minutes: timed ? clock.seconds / 60 : typed };
+    const minutes = timed ? clock.seconds / 60 : typed;
     await draft?.flush();
-    const { id } = await callApi<{ id: number }>("POST", `/postings/${postingId}/reviews`, values);
+    const { id } = await sendForm(form, "POST /postings/{id}/reviews", { id: postingId, timed, minutes });
     clock.clear();
     form.reset();
     for (const set of [setTyped, setChosen, setClosing]) set("");
     outcomeField.current?.blur();
     const undo = async (): Promise<void> => {
-      await callApi("DELETE", `/reviews/${id}`);
+      await callApi("DELETE /reviews/{id}", { id });
       await draft?.reload();
     };
     showToast({ message: "Review recorded.", undo: () => run(undo) });

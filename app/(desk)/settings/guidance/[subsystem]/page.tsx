@@ -6,15 +6,18 @@ import type { ReactNode } from "react";
 import { z } from "zod";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { ApiForm } from "@/components/api/api-form";
+import { controlsFor } from "@/components/api/controls";
 import { buttonClass } from "@/components/ui/button";
-import { Field, Input, Textarea } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
 import { Notice, Panel, Preformatted } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
-import { API_ROOT } from "@/lib/api/address";
+import { apiAddress } from "@/lib/api/address";
 import { requireAccess } from "@/lib/auth/session";
 import { idField, subsystemField } from "@/lib/services/fields";
 import { listFindings } from "@/lib/services/findings/list-findings";
 import { findGuidance, guidanceVersions, mayEditGuidance } from "@/lib/services/guidance/guidance";
+
+const { Input, Textarea } = controlsFor<"PUT /guidance/{subsystem}">();
 
 export const metadata: Metadata = { title: "Review guidance" };
 
@@ -35,7 +38,7 @@ export default async function GuidancePage(props: RouteProps<{ subsystem: string
   const latest = versions[0]?.version ?? 0;
   const download = shown && (
     <a
-      href={`${API_ROOT}/guidance/${subsystem}/prompt.md?version=${shown.version}`}
+      href={apiAddress("GET /guidance/{subsystem}/prompt.md", { subsystem, version: shown.version })}
       className={buttonClass({ small: true })}
     >
       <Download /> Prompt file
@@ -51,9 +54,8 @@ export default async function GuidancePage(props: RouteProps<{ subsystem: string
         {mayEdit ? (
           <ApiForm
             key={shown?.version}
-            method="PUT"
-            path={`/guidance/${subsystem}`}
-            body={{ baseVersion: latest }}
+            route="PUT /guidance/{subsystem}"
+            input={{ subsystem, baseVersion: latest }}
             submit={`Save as version ${latest + 1}`}
             done="Guidance saved."
           >
