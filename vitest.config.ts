@@ -1,9 +1,9 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
-import { ensureCommandLine } from "./scripts/checkout.mjs";
+import { ensureApi } from "./scripts/checkout.mjs";
 
-// Tests run the real command line and the embedded database's thread, both from dist/.
-await ensureCommandLine();
+// Tests run the real command line, the embedded database's thread and the OpenAPI document, all from dist/.
+await ensureApi();
 
 export default defineConfig({
   oxc: { jsx: { importSource: "@/components/jsx" } },

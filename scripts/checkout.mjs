@@ -95,9 +95,21 @@ export async function ensureCommandLine() {
   await whenStale("dist/.stamp", ["lib"], compileCommandLine);
 }
 
+/**
+ * The command line, and the description of the API's replies.
+ * @type {() => Promise<void>}
+ */
+export async function ensureApi() {
+  await ensureCommandLine();
+  await whenStale("dist/.replies.stamp", ["lib"], async () => {
+    const { describeReplies } = await import("./reply-schemas.mjs");
+    writeFileSync(join(root, "dist/replies.json"), JSON.stringify(describeReplies(root)));
+  });
+}
+
 /** @type {() => Promise<void>} */
 export async function ensurePages() {
-  await ensureCommandLine();
+  await ensureApi();
   await whenStale(".next/.stamp", ["app", "components", "lib", "public", "next.config.mjs", "package-lock.json"], () =>
     run(tool("next"), ["build"], { NEXT_TELEMETRY_DISABLED: "1" }),
   );

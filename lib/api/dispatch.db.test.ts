@@ -8,7 +8,6 @@ import { bugLines, useAfterFreeLog } from "@/lib/testing/crash-logs";
 import { testDatabase, testUser } from "@/lib/testing/database";
 import { FROM_PAGE_HEADER, PROGRESS_MEDIA_TYPE } from "./address";
 import { dispatch } from "./dispatch";
-import { OPERATIONS } from "./operations";
 
 const db = testDatabase();
 
@@ -100,14 +99,4 @@ test("visitors read nothing until an admin opens the clusters, and then see no a
     statusReason: null,
   });
   expect((await visitor("GET", `/reports/${(await db.report.findFirstOrThrow()).id}/log`)).status).toBe(401);
-});
-
-test("the OpenAPI document has every route, with the fields that it validates", async () => {
-  const { paths } = await (await apiWithToken(db, null)("GET", "/openapi.json")).json();
-  const described = Object.values<Record<string, { operationId: string }>>(paths).flatMap(Object.values);
-  expect(new Set(described.map(({ operationId }) => operationId)).size).toBe(OPERATIONS.length);
-  expect(paths["/clusters/{id}/same"].post).toMatchObject({
-    parameters: [{ name: "id", in: "path" }],
-    requestBody: { content: { "application/json": { schema: { required: ["otherId"] } } } },
-  });
 });

@@ -2,6 +2,7 @@ import { describeRejection } from "@/lib/input/open-paths";
 import type { ImportProgress } from "@/lib/services/import/run-import";
 import type { ImportSummary } from "@/lib/services/reports/import-sink";
 import { PROGRESS_MEDIA_TYPE } from "./address";
+import type { ResponseOf } from "./operation";
 import { type ApiError, jsonReply, toApiError } from "./replies";
 
 export type ImportEvent = { progress: ImportProgress } | { summary: ImportSummary } | { error: ApiError };
@@ -17,7 +18,7 @@ export async function summaryReply(run: RunImport): Promise<ImportSummary | Resp
 }
 
 /** One JSON line for each step, then the summary. The import goes on if the reader leaves. */
-export function progressReply(run: RunImport): Response {
+export function progressReply(run: RunImport): ResponseOf<typeof PROGRESS_MEDIA_TYPE> {
   let isRead = true;
   const body = new ReadableStream<Uint8Array>({
     start: (controller) => {

@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { z } from "zod";
+import { packageRoot } from "@/lib/installation";
 import { API_ROOT } from "./address";
 import type { Operation } from "./operation";
 import { takesJsonBody } from "./request-input";
@@ -54,8 +57,9 @@ function describeInput(operation: Operation): object {
   return { parameters, requestBody: { content: { "application/json": { schema } } } };
 }
 
-/** Generated from the schemas that validate requests, so that it cannot drift from them. */
+/** Generated from the schemas that validate requests and the types of the replies, so that it cannot drift from them. */
 export function openApiDocument(groups: Record<string, Record<string, Operation>>): object {
+  const { contents, schemas } = JSON.parse(readFileSync(join(packageRoot(), "dist/replies.json"), "utf8"));
   const paths: Record<string, Record<string, object>> = {};
   for (const [tag, operations] of Object.entries(groups)) {
     for (const [operationId, operation] of Object.entries(operations)) {
@@ -67,7 +71,7 @@ export function openApiDocument(groups: Record<string, Record<string, Operation>
           summary: operation.summary,
           description: describeAccess(operation),
           ...describeInput(operation),
-          responses: { 200: { description: "The result." }, default: { $ref: "#/components/responses/Error" } },
+          responses: { 200: { description: "The result.", content: contents[`${operation.method} ${operation.path}`] }, default: { $ref: "#/components/responses/Error" } },
         },
       };
     }
@@ -79,6 +83,7 @@ export function openApiDocument(groups: Record<string, Record<string, Operation>
     security: [{ token: [] }],
     paths,
     components: {
+      schemas,
       securitySchemes: { token: { type: "http", scheme: "bearer" } },
       responses: {
         Error: { description: "Why it was refused.", content: { "application/json": { schema: ERROR_SCHEMA } } },

@@ -44,8 +44,11 @@ export function operation<Input extends z.ZodObject, Result, Verb extends Method
   return definition;
 }
 
+/** A reply that is not JSON. Only the type has `mediaType`, from which the OpenAPI document takes it. */
+export type ResponseOf<Media extends string> = Response & { mediaType?: Media };
+
 /** A file to save. It is never shown inline, because its content is users' text. */
-export function download(fileName: string, mediaType: string, content: string | Uint8Array): Response {
+export function download<Media extends string>(fileName: string, mediaType: Media, content: string | Uint8Array): ResponseOf<Media> {
   const safeName = fileName.replace(/[^\w.+-]+/g, "-").slice(0, 150);
   return new Response(content as BodyInit, {
     headers: {

@@ -1,15 +1,10 @@
 import { expect, test } from "vitest";
-import { z } from "zod";
-import { job as deskCheck } from "@/lib/jobs/desk-check.job";
-import { job as suggestions } from "@/lib/jobs/suggestions.job";
 import { PUBLIC_READING } from "@/lib/services/access/sign-in";
 import { writeSetting } from "@/lib/services/settings";
 import { type ApiCaller, apiAs, apiSignedIn, apiWithToken } from "@/lib/testing/api";
-import { drainJob, testDatabase, testUser } from "@/lib/testing/database";
-import { sampleDiff } from "@/lib/testing/mail";
-import { plantDesk } from "@/lib/testing/planted-desk";
+import { testDatabase, testUser } from "@/lib/testing/database";
+import { callOf, plantNumberedDesk } from "@/lib/testing/every-route";
 import { tableDigests } from "@/lib/testing/table-digests";
-import type { Operation } from "./operation";
 import { OPERATIONS } from "./operations";
 
 // Walks every route, and finds tables and columns in the catalog, so that nobody has to remember to add a new one.
@@ -24,21 +19,6 @@ const columnsOfType = (type: string) => db.$queryRaw<Column[]>`
   SELECT table_name::text AS table, column_name::text AS column FROM information_schema.columns
   WHERE table_schema = 'public' AND udt_name = ${type} AND table_name <> '_prisma_migrations'`;
 
-/** Plants a desk whose first row of every table has one id, and returns that. */
-async function plant(api: ApiCaller, word: string, visibility: "team" | "private") {
-  const [{ last }] = await db.$queryRaw<[{ last: number }]>`
-    SELECT (coalesce(max(last_value), 0) + 1000)::int AS last FROM pg_sequences WHERE schemaname = 'public'`;
-  await db.$queryRaw`SELECT setval(quote_ident(sequencename), ${last}::int) FROM pg_sequences WHERE schemaname = 'public'`;
-  const call = async (...request: Parameters<ApiCaller>) => {
-    const reply = await api(...request);
-    expect(reply.status, await reply.clone().text()).toBe(200);
-    return reply.json();
-  };
-  await plantDesk(call, word, visibility);
-  for (const job of [suggestions, deskCheck]) await drainJob(db, job);
-  return last + 1;
-}
-
 /** Appends the mark to every text of the rows with a greater id, apart from what things are looked up by. */
 async function markTexts(fromId: number, isLeftOut: (column: Column) => boolean) {
   const numbered = new Set(
@@ -49,42 +29,6 @@ async function markTexts(fromId: number, isLeftOut: (column: Column) => boolean)
       continue;
     await db.$executeRawUnsafe(`UPDATE "${table}" SET "${column}" = "${column}" || ' ${MARK}' WHERE id >= ${fromId}`);
   }
-}
-
-const TEXTS: Record<string, unknown> = {
-  subsystem: "net",
-  part: "program",
-  paths: "net/core/demo.c",
-  patch: sampleDiff(),
-  revealedAt: "2025-01-01",
-  minutes: 5,
-  patchNumber: 1,
-  line: 1,
-  runs: 1,
-  crashes: 0,
-  days: 1,
-  dismissed: true,
-  inputTokens: 9,
-};
-
-/** A call of the route with `id` wherever it needs a number. */
-function callOf({ method, path, input }: Operation, id: number, query = ""): Parameters<ApiCaller> {
-  const { properties = {}, required = [] } = z.toJSONSchema(input, { io: "input", unrepresentable: "any" });
-  const exampleOf = (name: string) => {
-    const { enum: choices, type } = properties[name] as { enum?: unknown[]; type?: string };
-    if (/ids$/i.test(name)) return [id];
-    return TEXTS[name] ?? choices?.[0] ?? (/id$|^since$/i.test(name) ? id : type === "boolean" ? true : "widget");
-  };
-  const filled = path.replace(/\{(\w+)\}/g, (_, name) => String(exampleOf(name)));
-  const wanted = Object.keys(properties).filter(
-    (name) => required.includes(name) || /^(minutes|runs|crashes|inputTokens)$|^(other|cluster)Id$|^ids$/.test(name),
-  );
-  const fields = Object.fromEntries(
-    wanted.filter((name) => !path.includes(`{${name}}`)).map((name) => [name, exampleOf(name)]),
-  );
-  if (query && "q" in properties) fields.q = query;
-  if (method !== "GET" && method !== "DELETE") return [method, filled, fields];
-  return [method, `${filled}?${new URLSearchParams(fields as Record<string, string>)}`];
 }
 
 async function readEverything(api: ApiCaller, ids: number[]) {
@@ -118,11 +62,11 @@ test("private bugs and series change nothing that anyone else can read, through 
     viewer: await apiAs(db, "viewer"),
     maintainer: apiSignedIn(db, await testUser(db)),
   };
-  const openId = await plant(owner, "open", "team");
+  const openId = await plantNumberedDesk(db, owner, "open", "team");
   const before = new Map<ApiCaller, Record<string, string>>();
   for (const api of Object.values(others)) before.set(api, await readEverything(api, [openId, openId + 1]));
 
-  const secretId = await plant(owner, "secret", "private");
+  const secretId = await plantNumberedDesk(db, owner, "secret", "private");
   await markTexts(secretId, () => false);
   const seenByOwner = Object.values(await readEverything(owner, [secretId]));
   expect(seenByOwner.filter((text) => text.includes(MARK)).length).toBeGreaterThan(25);
@@ -160,7 +104,7 @@ const PUBLIC =
 test("a visitor reads no other text of the team's than those of crashes and their fixes", async () => {
   await writeSetting(db, PUBLIC_READING, true);
   const admin = await apiAs(db, "admin");
-  const id = await plant(admin, "open", "team");
+  const id = await plantNumberedDesk(db, admin, "open", "team");
   await admin("POST", "/clusters/changes", { ids: [id], action: "status", status: "closed", reason: MARK });
   await admin("POST", "/reports?keepUnrecognised=true", `Command line: ${MARK}\nr0 = ${MARK}(0x1)\n`);
   const tables = ["Cluster", "Bug", "Report", "Evidence", "OutsideId"];

@@ -36,6 +36,7 @@ export type PartOfInput<R extends Route> = Pick<InputOf<R>, PathParameter<R> & k
 /** One of some routes with what its address needs, for a component that adds the other fields. */
 export type Target<R extends Route> = R extends Route ? { route: R; input: PartOfInput<R> } : never;
 
+/** The build describes these for OpenAPI: see scripts/reply-schemas.mjs. */
 type Results = { [R in Route]: Awaited<ReturnType<Operations[R]["run"]>> };
 
 type AsJson<Result> = Result extends Response

@@ -14,9 +14,11 @@ export type Listening = { server: Server; host: string; port: number };
 const SIGN_IN_BODY_BYTES = 16 * 1024;
 
 /** A checkout builds its pages when they are out of date; an installed package is prebuilt. */
-export async function buildPagesIfStale(): Promise<void> {
+export async function buildIfStale(isDevelopment: boolean): Promise<void> {
   const script = join(packageRoot(), "scripts/checkout.mjs");
-  if (existsSync(script)) await (await import(pathToFileURL(script).href)).ensurePages();
+  if (!existsSync(script)) return;
+  const { ensureApi, ensurePages } = await import(pathToFileURL(script).href);
+  await (isDevelopment ? ensureApi() : ensurePages());
 }
 
 function answerStarting(_: IncomingMessage, response: ServerResponse): void {

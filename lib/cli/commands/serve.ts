@@ -5,7 +5,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { OpenDatabase } from "@/lib/db/open";
 import { removeLeftovers } from "@/lib/input/temporary-folder";
 import { startJobThread } from "@/lib/jobs/job-thread";
-import { buildPagesIfStale, type Listening, listen, servePages, stopListening } from "@/lib/server/web-server";
+import { buildIfStale, type Listening, listen, servePages, stopListening } from "@/lib/server/web-server";
 import { createLink, needsFirstAdmin } from "@/lib/services/access/links";
 import { cookieKey } from "@/lib/services/access/sessions";
 import { type DatabaseOptions, usingDatabase, withDataOption } from "../database";
@@ -56,7 +56,7 @@ async function serve(options: Options, listening: Listening, { db, url, folder }
 async function run(options: Options): Promise<void> {
   // Left alone, V8 lets the heap grow to four times what is in use, and a long import then takes over 1 GB.
   setFlagsFromString("--heap-growing-percent=60");
-  if (!options.dev) await buildPagesIfStale();
+  await buildIfStale(options.dev === true);
   const listening = await listen(options.host, options.port);
   try {
     await usingDatabase({ data: options.data, isServer: true }, (database) => serve(options, listening, database));

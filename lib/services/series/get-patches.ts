@@ -10,6 +10,7 @@ import { readTrailers, reviewTags, type Trailer } from "@/lib/series/trailers";
 import { loadPostings } from "@/lib/services/postings/load-postings";
 
 export type ReviewedPatch = Patch & {
+  id?: number;
   /** Tags from replies, to it or to the cover letter, that its commit message lacks. */
   collectedTags: Trailer[];
   patchwork: (Pick<PatchworkPatch, "state" | "webUrl" | "commit"> & { checks: PatchworkCheck[] }) | null;

@@ -17,6 +17,7 @@ export type SuggestionView = {
   id: number;
   basis: SuggestionBasis;
   probability: number;
+  rankerProbability: number | null;
   sharedFix: string | null;
   reasons: Reason[];
   /** Such as "May already be fixed by …". */
