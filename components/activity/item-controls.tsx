@@ -3,8 +3,7 @@
 import { type ReactNode, useRef } from "react";
 import { ApiForm } from "@/components/api/api-form";
 import { controlsFor } from "@/components/api/controls";
-import { Button } from "@/components/ui/button";
-import { KeyHint } from "@/components/ui/dialog";
+import { CommandButtons } from "@/components/ui/dialog";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import type { Item } from "@/lib/services/activity/items";
 import { useHandOver } from "./use-hand-over";
@@ -13,20 +12,11 @@ const { Textarea } = controlsFor<"POST /series/{id}/notes">();
 
 type Props = { item: Item; isWatching: boolean; canAssign: boolean };
 
-export function HandOverButtons({ item, isWatching, canAssign }: Props): ReactNode {
-  const { assign, watch, dialog } = useHandOver();
-  const commands = [
-    ...(canAssign ? [{ keys: "Shift+A", label: "Assign", run: () => assign([item]) }] : []),
-    { keys: "w", label: isWatching ? "Unwatch" : "Watch", run: () => watch([item], !isWatching) },
-  ];
-  useShortcuts(commands);
+export function HandOverButtons({ item, ...options }: Props): ReactNode {
+  const { commands, dialog } = useHandOver(() => [item], options);
   return (
     <>
-      {commands.map(({ keys, label, run }) => (
-        <Button key={keys} small aria-keyshortcuts={keys} onClick={run}>
-          {label} <KeyHint keys={keys.replace("Shift+", "")} />
-        </Button>
-      ))}
+      <CommandButtons small commands={commands} />
       {dialog}
     </>
   );

@@ -7,48 +7,51 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Select } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { type Shortcut, useShortcuts } from "@/components/ui/shortcuts";
 import { showToast } from "@/components/ui/toast";
 import type { Teammate } from "@/lib/services/activity/involvement";
 import type { Item } from "@/lib/services/activity/items";
 import { countOf } from "@/lib/text/count";
 import { useTeam } from "./team";
 
-type HandOver = {
-  /** Asks whom. */
-  assign: (items: Item[]) => void;
-  watch: (items: Item[], watching?: boolean) => void;
-  /** Render it once. */
-  dialog: ReactNode;
-};
+type Options = { canAssign: boolean; isWatching?: boolean; onDone?: () => void };
 
-/** Assigning and watching, each with an undo, for one item or many. */
-export function useHandOver(onDone: () => void = () => {}): HandOver {
+type HandOver = { commands: Shortcut[]; dialog: ReactNode };
+
+/** The commands Assign and Watch, each with an undo. It binds their keys; render `dialog` once. */
+export function useHandOver(targets: () => Item[], { canAssign, isWatching, onDone }: Options): HandOver {
   const { run } = useAction();
   const { team, userId: ownId } = useTeam();
-  const [asked, setAsked] = useState<Item[]>();
+  const [asked, setAsked] = useState<Item[]>([]);
   const assignTo = (items: Item[], person: Teammate | undefined): void =>
     run(async () => {
-      const assigned = items.map(({ kind, id }) => ({ kind, id, userId: person?.id ?? null }));
+      const assigned = items.map((item) => ({ ...item, userId: person?.id ?? null }));
       const { before } = await callApi("PUT /assignments", { items: assigned });
       showToast({
         message: person ? `Assigned to ${person.name}.` : "Unassigned.",
         undo: () => run(() => callApi("PUT /assignments", { items: before })),
       });
-      onDone();
+      onDone?.();
     });
-  const watch: HandOver["watch"] = (given, watching = true) =>
+  const watch = (): void =>
     run(async () => {
-      const items = given.map(({ kind, id }) => ({ kind, id }));
+      const [items, watching] = [targets(), !isWatching];
+      if (items.length === 0) return;
       const { changed } = await callApi("PUT /watches", { items, watching });
       const undo = (): void => run(() => callApi("PUT /watches", { items: changed, watching: !watching }));
       showToast({
         message: `${watching ? "Watching" : "No longer watching"} ${countOf(items.length, "item")}.`,
         undo: changed.length > 0 ? undo : undefined,
       });
-      onDone();
+      onDone?.();
     });
-  const dialog = asked && (
-    <Dialog title={`Assign ${countOf(asked.length, "item")}`} onClose={() => setAsked(undefined)}>
+  const commands = [
+    ...(canAssign ? [{ keys: "Shift+A", label: "Assign", run: () => setAsked(targets()) }] : []),
+    { keys: "w", label: isWatching ? "Unwatch" : "Watch", run: watch },
+  ];
+  useShortcuts(commands);
+  const dialog = asked.length > 0 && (
+    <Dialog title={`Assign ${countOf(asked.length, "item")}`} onClose={() => setAsked([])}>
       <Form
         className="flex items-end gap-3"
         onSubmit={(form) => {
@@ -75,5 +78,5 @@ export function useHandOver(onDone: () => void = () => {}): HandOver {
       </Form>
     </Dialog>
   );
-  return { assign: setAsked, watch, dialog };
+  return { commands, dialog };
 }

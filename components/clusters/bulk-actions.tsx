@@ -5,10 +5,11 @@ import { useHandOver } from "@/components/activity/use-hand-over";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { Button } from "@/components/ui/button";
-import { Dialog, KeyHint } from "@/components/ui/dialog";
+import { CommandButtons, Dialog } from "@/components/ui/dialog";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import { showToast } from "@/components/ui/toast";
-import { focusedRowId, focusRowAfter } from "@/components/ui/use-row-cursor";
+import { focusRowAfter } from "@/components/ui/use-row-cursor";
+import type { Selection } from "@/components/ui/use-selection";
 import type { Item } from "@/lib/services/activity/items";
 import type { ClusterRow } from "@/lib/services/clusters/list-clusters";
 import { countOf } from "@/lib/text/count";
@@ -16,9 +17,7 @@ import { type BulkAction, BulkChange } from "./bulk-change";
 
 export type Abilities = { decide: boolean; snooze?: "snooze" | "wake" };
 
-type Props = { rows: ClusterRow[]; selected: ClusterRow[]; abilities: Abilities; onDone: () => void };
-
-type Command = { keys: string; label: string; act: (clusters: ClusterRow[]) => void };
+type Props = Selection<ClusterRow> & { abilities: Abilities };
 
 const CHANGES: { action: BulkAction; keys: string; label: string }[] = [
   { action: "status", keys: "e", label: "Set status" },
@@ -35,12 +34,12 @@ const SNOOZES = {
 };
 
 /** Acts on the selected rows or, by key, on the row with the cursor. */
-export function BulkActions({ rows, selected, abilities, onDone }: Props): ReactNode {
+export function BulkActions({ selected, targets, clear, abilities }: Props): ReactNode {
   const { run } = useAction();
-  const [open, setOpen] = useState<{ action: BulkAction; title: string; clusters: ClusterRow[] }>();
+  const [open, setOpen] = useState<{ action: BulkAction; label: string; clusters: ClusterRow[] }>();
   const finish = (clusters: ClusterRow[]): void => {
     focusRowAfter(clusters.map(({ id }) => id));
-    onDone();
+    clear();
   };
 
   const snooze = (clusters: ClusterRow[], days: number): void => {
@@ -58,29 +57,18 @@ export function BulkActions({ rows, selected, abilities, onDone }: Props): React
     });
   };
 
-  const { assign, watch, dialog } = useHandOver(onDone);
-  const asItems = (clusters: ClusterRow[]): Item[] => clusters.map(({ id }) => ({ kind: "cluster", id }));
-  const commands: Command[] = [
-    ...(abilities.decide ? CHANGES : []).map(({ action, keys, label }): Command => {
-      return {
-        keys,
-        label,
-        act: (clusters) => setOpen({ action, clusters, title: `${label}: ${countOf(clusters.length, "cluster")}` }),
-      };
-    }),
-    ...(abilities.decide
-      ? [{ keys: "Shift+A", label: "Assign", act: (clusters: ClusterRow[]) => assign(asItems(clusters)) }]
-      : []),
-    { keys: "w", label: "Watch", act: (clusters) => watch(asItems(clusters)) },
-    ...(abilities.snooze ? SNOOZES[abilities.snooze] : []).map(({ days, ...command }): Command => {
-      return { ...command, act: (clusters) => snooze(clusters, days) };
-    }),
-  ];
-  const actOnTargets = ({ act }: Command): void => {
-    const targets = selected.length > 0 ? selected : rows.filter(({ id }) => id === focusedRowId());
-    if (targets.length > 0) act(targets);
-  };
-  useShortcuts(commands.map((command) => ({ ...command, run: () => actOnTargets(command) })));
+  const onTargets = (act: (clusters: ClusterRow[]) => void) => (): unknown => targets().length > 0 && act(targets());
+  const changes = (abilities.decide ? CHANGES : []).map((change) => ({
+    ...change,
+    run: onTargets((clusters) => setOpen({ ...change, clusters })),
+  }));
+  const snoozes = (abilities.snooze ? SNOOZES[abilities.snooze] : []).map((choice) => ({
+    ...choice,
+    run: onTargets((clusters) => snooze(clusters, choice.days)),
+  }));
+  const items = (): Item[] => targets().map(({ id }) => ({ kind: "cluster", id }));
+  const { commands, dialog } = useHandOver(items, { canAssign: abilities.decide, onDone: clear });
+  useShortcuts([...changes, ...snoozes]);
 
   return (
     <>
@@ -92,12 +80,8 @@ export function BulkActions({ rows, selected, abilities, onDone }: Props): React
             className="pointer-events-auto flex flex-wrap items-center gap-2 rounded-lg border bg-surface p-2 pl-4 shadow-xl"
           >
             <span className="mr-2 font-medium">{selected.length} selected</span>
-            {commands.map((command) => (
-              <Button key={command.keys} onClick={() => command.act(selected)}>
-                {command.label} <KeyHint keys={command.keys} />
-              </Button>
-            ))}
-            <Button variant="quiet" onClick={onDone}>
+            <CommandButtons commands={[...changes, ...commands, ...snoozes]} />
+            <Button variant="quiet" onClick={clear}>
               Clear
             </Button>
           </div>
@@ -105,7 +89,7 @@ export function BulkActions({ rows, selected, abilities, onDone }: Props): React
       )}
       {dialog}
       {open && (
-        <Dialog title={open.title} onClose={() => setOpen(undefined)}>
+        <Dialog title={`${open.label}: ${countOf(open.clusters.length, "cluster")}`} onClose={() => setOpen(undefined)}>
           <BulkChange {...open} onDone={() => finish(open.clusters)} />
         </Dialog>
       )}

@@ -1,6 +1,5 @@
 "use client";
 
-import { createColumnHelper, rowSelectionFeature, tableFeatures } from "@tanstack/react-table";
 import { Check, GitPullRequest } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
@@ -8,14 +7,18 @@ import { CameBackBadge, Impact, StatusBadge, SubsystemBadges } from "@/component
 import { PrivateBadge } from "@/components/privacy/private-badge";
 import { Badge, InventedBadge } from "@/components/ui/badge";
 import { Time } from "@/components/ui/time";
-import type { ClusterRow } from "@/lib/services/clusters/list-clusters";
+import type { ClusterQuery, ClusterRow } from "@/lib/services/clusters/list-clusters";
 import { countOf, formatCount } from "@/lib/text/count";
 
-type ColumnLook = { sortAs?: string; firstOrder?: "asc"; numeric?: boolean; className?: string };
+type Column = {
+  label: string;
+  sortAs: ClusterQuery["sort"];
+  firstOrder?: "asc";
+  look?: { numeric?: boolean; className: string };
+  cell: (cluster: ClusterRow) => ReactNode;
+};
 
-export const features = tableFeatures({ rowSelectionFeature, columnMeta: {} as ColumnLook });
-
-const column = createColumnHelper<typeof features, ClusterRow>();
+const COUNT = { numeric: true, className: "max-md:hidden" };
 
 function ClusterCell({ cluster }: { cluster: ClusterRow }): ReactNode {
   return (
@@ -48,48 +51,34 @@ function ClusterCell({ cluster }: { cluster: ClusterRow }): ReactNode {
   );
 }
 
-export const allColumns = column.columns([
-  column.accessor("title", {
-    header: "Cluster",
-    cell: ({ row }) => <ClusterCell cluster={row.original} />,
-    meta: { sortAs: "title", firstOrder: "asc", className: "w-full md:min-w-64" },
-  }),
-  column.accessor("impact", {
-    header: "Impact",
-    cell: ({ row }) => <Impact {...row.original} />,
-    meta: { sortAs: "impact", className: "max-md:hidden" },
-  }),
-  column.accessor("status", {
-    header: "Status",
-    cell: ({ getValue }) => <StatusBadge status={getValue()} />,
-    meta: { sortAs: "status", firstOrder: "asc" },
-  }),
-  column.accessor("hasReproducer", {
-    header: "Repro",
-    cell: ({ getValue }) =>
-      getValue() && <Check role="img" aria-label="Has a reproducer" className="size-4 text-good" />,
-    meta: { sortAs: "reproducer", className: "max-md:hidden" },
-  }),
-  column.accessor("bugCount", {
-    header: "Bugs",
-    cell: ({ getValue }) => formatCount(getValue()),
-    meta: { sortAs: "bugs", numeric: true, className: "max-md:hidden" },
-  }),
-  column.accessor("reportCount", {
-    header: "Reports",
-    cell: ({ getValue }) => formatCount(getValue()),
-    meta: { sortAs: "reports", numeric: true, className: "max-md:hidden" },
-  }),
-  column.accessor("firstSeenAt", {
-    header: "First seen",
-    cell: ({ getValue }) => <Time at={getValue()} />,
-    meta: { sortAs: "firstSeen", className: "text-muted max-xl:hidden" },
-  }),
-  column.accessor("lastSeenAt", {
-    header: "Last seen",
-    cell: ({ getValue }) => <Time at={getValue()} />,
-    meta: { sortAs: "lastSeen", className: "text-muted max-md:hidden" },
-  }),
-]);
-
-export const columnsButStatus = allColumns.filter(({ header }) => header !== "Status");
+export const COLUMNS: Column[] = [
+  {
+    label: "Cluster",
+    sortAs: "title",
+    firstOrder: "asc",
+    look: { className: "w-full md:min-w-64" },
+    cell: (cluster) => <ClusterCell cluster={cluster} />,
+  },
+  { label: "Impact", sortAs: "impact", look: { className: "max-md:hidden" }, cell: (row) => <Impact {...row} /> },
+  { label: "Status", sortAs: "status", firstOrder: "asc", cell: ({ status }) => <StatusBadge status={status} /> },
+  {
+    label: "Repro",
+    sortAs: "reproducer",
+    look: { className: "max-md:hidden" },
+    cell: (row) => row.hasReproducer && <Check role="img" aria-label="Has a reproducer" className="size-4 text-good" />,
+  },
+  { label: "Bugs", sortAs: "bugs", look: COUNT, cell: ({ bugCount }) => formatCount(bugCount) },
+  { label: "Reports", sortAs: "reports", look: COUNT, cell: ({ reportCount }) => formatCount(reportCount) },
+  {
+    label: "First seen",
+    sortAs: "firstSeen",
+    look: { className: "text-muted max-xl:hidden" },
+    cell: ({ firstSeenAt }) => <Time at={firstSeenAt} />,
+  },
+  {
+    label: "Last seen",
+    sortAs: "lastSeen",
+    look: { className: "text-muted max-md:hidden" },
+    cell: ({ lastSeenAt }) => <Time at={lastSeenAt} />,
+  },
+];

@@ -1,14 +1,12 @@
 "use client";
 
-import { useTable } from "@tanstack/react-table";
 import type { ReactNode } from "react";
-import { useShortcuts } from "@/components/ui/shortcuts";
 import { SortHeader, type Sorting } from "@/components/ui/sort-header";
 import { Table, Td, Th } from "@/components/ui/table";
-import { focusedRowId, useRowCursor } from "@/components/ui/use-row-cursor";
+import { useSelection } from "@/components/ui/use-selection";
 import type { ClusterRow } from "@/lib/services/clusters/list-clusters";
 import { type Abilities, BulkActions } from "./bulk-actions";
-import { allColumns, columnsButStatus, features } from "./cluster-columns";
+import { COLUMNS } from "./cluster-columns";
 
 type Props = {
   rows: ClusterRow[];
@@ -20,84 +18,52 @@ type Props = {
 };
 
 export function ClusterTable({ rows, sorting, abilities, oneStatus }: Props): ReactNode {
-  const columns = oneStatus ? columnsButStatus : allColumns;
-  const table = useTable({ features, columns, data: rows, getRowId: (row) => String(row.id) });
-  const canSelect = abilities.decide || abilities.snooze;
-  const rowsById = table.getRowModel().rowsById;
-  const selected = table.getSelectedRowModel().rows.map((row) => row.original);
-  useRowCursor();
-  useShortcuts(
-    canSelect
-      ? [{ keys: "x", label: "Select the row", run: () => rowsById[focusedRowId() ?? ""]?.toggleSelected() }]
-      : [],
-  );
-
+  const columns = COLUMNS.filter(({ sortAs }) => !oneStatus || sortAs !== "status");
+  const canSelect = abilities.decide || abilities.snooze !== undefined;
+  const selection = useSelection(rows, ({ id }) => id, canSelect);
   const head = (
     <>
       {canSelect && (
         <Th className="pr-0">
-          <input
-            type="checkbox"
-            aria-label="Select all"
-            checked={table.getIsAllRowsSelected()}
-            onChange={table.getToggleAllRowsSelectedHandler()}
-          />
+          <input {...selection.allBox} />
         </Th>
       )}
-      {table.getFlatHeaders().map((header) => {
-        const { sortAs, firstOrder, ...look } = header.column.columnDef.meta ?? {};
-        const label = <table.FlexRender key={header.id} header={header} />;
-        return sorting && sortAs ? (
-          <SortHeader key={header.id} column={sortAs} sorting={sorting} firstOrder={firstOrder} {...look}>
+      {columns.map(({ label, sortAs, firstOrder, look }) =>
+        sorting ? (
+          <SortHeader key={label} column={sortAs} sorting={sorting} firstOrder={firstOrder} {...look}>
             {label}
           </SortHeader>
         ) : (
-          <Th key={header.id} {...look}>
+          <Th key={label} {...look}>
             {label}
           </Th>
-        );
-      })}
+        ),
+      )}
     </>
   );
 
   return (
     <>
       <Table label="Clusters" head={head}>
-        {table.getRowModel().rows.map((row) => (
+        {rows.map((row) => (
           <tr
             key={row.id}
             className="focus-within:bg-raised focus-within:shadow-[inset_3px_0_var(--color-accent)] hover:bg-raised/60 has-checked:bg-accent-soft/50"
           >
             {canSelect && (
               <Td className="pr-0">
-                <input
-                  type="checkbox"
-                  aria-label={`Select #${row.id}`}
-                  checked={row.getIsSelected()}
-                  onChange={row.getToggleSelectedHandler()}
-                />
+                <input {...selection.boxOf(row)} aria-label={`Select #${row.id}`} />
               </Td>
             )}
-            {row.getAllCells().map((cell) => (
-              <Td
-                key={cell.id}
-                numeric={cell.column.columnDef.meta?.numeric}
-                className={cell.column.columnDef.meta?.className}
-              >
-                <table.FlexRender cell={cell} />
+            {columns.map(({ label, look, cell }) => (
+              <Td key={label} {...look}>
+                {cell(row)}
               </Td>
             ))}
           </tr>
         ))}
       </Table>
-      {canSelect && (
-        <BulkActions
-          rows={rows}
-          selected={selected}
-          abilities={abilities}
-          onDone={() => table.resetRowSelection(true)}
-        />
-      )}
+      {canSelect && <BulkActions {...selection} abilities={abilities} />}
     </>
   );
 }

@@ -4,8 +4,7 @@ import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import { ApiButton, ApiForm } from "@/components/api/api-form";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
-import { Button } from "@/components/ui/button";
-import { DialogButton, KeyHint } from "@/components/ui/dialog";
+import { CommandButtons, DialogButton } from "@/components/ui/dialog";
 import { Input } from "@/components/ui/field";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import { showToast } from "@/components/ui/toast";
@@ -61,9 +60,12 @@ export function VerdictBar({ finding, actor, onJudged }: Props): ReactNode {
     if (verdict === "same_as_human") setMatching(true);
     else judge(verdict);
   };
-  const choices = CHOICES.filter(({ verdict }) => finding.byAi || verdict !== "same_as_human");
+  const commands = CHOICES.filter(({ verdict }) => finding.byAi || verdict !== "same_as_human").map((choice) => ({
+    ...choice,
+    run: () => choose(choice.verdict),
+  }));
   useShortcuts([
-    ...choices.map(({ verdict, keys, label }) => ({ keys, label: `Finding: ${label}`, run: () => choose(verdict) })),
+    ...commands.map((command) => ({ ...command, label: `Finding: ${command.label}` })),
     { keys: "m", label: "Type the minutes spent checking", run: () => minutes.current?.focus() },
   ]);
 
@@ -89,11 +91,7 @@ export function VerdictBar({ finding, actor, onJudged }: Props): ReactNode {
         />
       </div>
       <div className="flex flex-wrap gap-2">
-        {choices.map(({ verdict, keys, label }) => (
-          <Button key={verdict} small disabled={isPending} aria-keyshortcuts={keys} onClick={() => choose(verdict)}>
-            {label} <KeyHint keys={keys} />
-          </Button>
-        ))}
+        <CommandButtons small disabled={isPending} commands={commands} />
         <span className="grow" />
         <Corrections finding={finding} actor={actor} />
       </div>

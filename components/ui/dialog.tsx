@@ -2,10 +2,10 @@
 
 import { clsx } from "clsx";
 import { X } from "lucide-react";
-import { createContext, type ReactNode, useContext, useEffect, useRef, useState } from "react";
+import { type ComponentProps, createContext, type ReactNode, useContext, useEffect, useRef, useState } from "react";
 import { Kbd } from "./badge";
 import { Button, type ButtonLook } from "./button";
-import { useShortcuts } from "./shortcuts";
+import { type Shortcut, useShortcuts } from "./shortcuts";
 
 const CloseDialog = createContext<() => void>(() => {});
 
@@ -72,7 +72,19 @@ export function DialogButton({ label, shortcut, variant, small, children, ...dia
 export function KeyHint({ keys }: { keys: string }): ReactNode {
   return (
     <span aria-hidden className="max-md:hidden">
-      <Kbd>{keys}</Kbd>
+      <Kbd>{keys.replace("Shift+", "")}</Kbd>
     </span>
   );
+}
+
+/** A button for each command, with its key. `useShortcuts` binds the keys. */
+export function CommandButtons({
+  commands,
+  ...props
+}: { commands: Shortcut[] } & ComponentProps<typeof Button>): ReactNode {
+  return commands.map(({ keys, label, run }) => (
+    <Button key={keys} aria-keyshortcuts={keys} onClick={run} {...props}>
+      {label} <KeyHint keys={keys} />
+    </Button>
+  ));
 }

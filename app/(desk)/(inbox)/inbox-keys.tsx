@@ -4,8 +4,7 @@ import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
-import { Button } from "@/components/ui/button";
-import { KeyHint } from "@/components/ui/dialog";
+import { CommandButtons } from "@/components/ui/dialog";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import type { Tab } from "@/components/ui/tabs";
 import { showToast } from "@/components/ui/toast";
@@ -38,10 +37,7 @@ export function useMarkSeen(): (readAt: Date, items?: Item[]) => void {
 
 export function MarkAllSeen({ readAt }: { readAt: Date }): ReactNode {
   const markSeen = useMarkSeen();
-  useShortcuts([{ keys: "r", label: "Mark all as seen", run: () => markSeen(readAt) }]);
-  return (
-    <Button onClick={() => markSeen(readAt)}>
-      Mark all as seen <KeyHint keys="r" />
-    </Button>
-  );
+  const commands = [{ keys: "r", label: "Mark all as seen", run: () => markSeen(readAt) }];
+  useShortcuts(commands);
+  return <CommandButtons commands={commands} />;
 }

@@ -5,13 +5,14 @@ import { type ReactNode, useState } from "react";
 import { useHandOver } from "@/components/activity/use-hand-over";
 import { PrivateBadge } from "@/components/privacy/private-badge";
 import { Badge, InventedBadge, type Tone } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
-import { KeyHint } from "@/components/ui/dialog";
+import { CommandButtons } from "@/components/ui/dialog";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import { Time } from "@/components/ui/time";
-import { focusedRowId, focusRowAfter, useRowCursor } from "@/components/ui/use-row-cursor";
+import { focusRowAfter } from "@/components/ui/use-row-cursor";
+import { useSelection } from "@/components/ui/use-selection";
 import { REASONS, type Reason } from "@/lib/activity/describe";
 import { pathOf } from "@/lib/activity/news-text";
+import type { Item } from "@/lib/services/activity/items";
 import type { InboxList } from "@/lib/services/inbox/inbox";
 import { useMarkSeen } from "./inbox-keys";
 
@@ -31,37 +32,22 @@ const hrefOf = (item: NewsItem): string =>
 type Props = { items: NewsItem[]; canAssign: boolean /** Set where rows can be marked as seen. */; readAt?: Date };
 
 export function NewsList({ items, canAssign, readAt }: Props): ReactNode {
-  const [ticked, setTicked] = useState<number[]>([]);
   // Seen rows leave at once, so that the next key is for the next row.
   const [gone, setGone] = useState({ of: items, ids: [] as number[] });
   const shown = items.filter((item) => gone.of !== items || !gone.ids.includes(rowId(item)));
-  const { assign, watch, dialog } = useHandOver(() => setTicked([]));
+  const { selected, targets, clear, boxOf, allBox } = useSelection(shown, rowId);
+  const targetItems = (): Item[] => targets().map(({ kind, id }) => ({ kind, id }));
+  const { commands, dialog } = useHandOver(targetItems, { canAssign, onDone: clear });
   const markSeen = useMarkSeen();
-  const selected = shown.filter((item) => ticked.includes(rowId(item)));
-  const toggle = (id = 0): void =>
-    setTicked((ids) => (ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id]));
-  const see = (seen: NewsItem[]): void => {
+  const see = (at: Date): void => {
+    const seen = targets();
+    if (seen.length === 0) return;
+    markSeen(at, targetItems());
     focusRowAfter(seen.map(rowId));
     setGone({ of: items, ids: items.filter((item) => seen.includes(item) || !shown.includes(item)).map(rowId) });
-    markSeen(
-      readAt ?? new Date(),
-      seen.map(({ kind, id }) => ({ kind, id })),
-    );
   };
-  const commands = [
-    ...(readAt ? [{ keys: "s", label: "Seen", act: see }] : []),
-    ...(canAssign ? [{ keys: "Shift+A", label: "Assign", act: assign }] : []),
-    { keys: "w", label: "Watch", act: watch },
-  ];
-  const onTargets = (act: (targets: NewsItem[]) => void) => (): void => {
-    const targets = selected.length > 0 ? selected : shown.filter((item) => rowId(item) === focusedRowId());
-    if (targets.length > 0) act(targets);
-  };
-  useRowCursor();
-  useShortcuts([
-    { keys: "x", label: "Select the row", run: () => toggle(focusedRowId()) },
-    ...commands.map(({ keys, label, act }) => ({ keys, label, run: onTargets(act) })),
-  ]);
+  const seeing = readAt ? [{ keys: "s", label: "Seen", run: () => see(readAt) }] : [];
+  useShortcuts(seeing);
 
   return (
     <>
@@ -70,17 +56,8 @@ export function NewsList({ items, canAssign, readAt }: Props): ReactNode {
         aria-label="Selected items"
         className="flex flex-wrap items-center gap-2 border-b px-3 py-1.5"
       >
-        <input
-          type="checkbox"
-          aria-label="Select all"
-          checked={selected.length === shown.length}
-          onChange={({ target }) => setTicked(target.checked ? shown.map(rowId) : [])}
-        />
-        {commands.map(({ keys, label, act }) => (
-          <Button key={keys} small variant="quiet" disabled={selected.length === 0} onClick={() => act(selected)}>
-            {label} <KeyHint keys={keys.replace("Shift+", "")} />
-          </Button>
-        ))}
+        <input {...allBox} />
+        <CommandButtons small variant="quiet" disabled={selected.length === 0} commands={[...seeing, ...commands]} />
       </div>
       <ul aria-label="What needs you" className="divide-y">
         {shown.map((item) => (
@@ -88,13 +65,7 @@ export function NewsList({ items, canAssign, readAt }: Props): ReactNode {
             key={rowId(item)}
             className="flex items-start gap-3 px-3 py-2 focus-within:bg-raised focus-within:shadow-[inset_3px_0_var(--color-accent)] hover:bg-raised/60"
           >
-            <input
-              type="checkbox"
-              className="mt-1"
-              aria-label={`Select ${item.title}`}
-              checked={selected.includes(item)}
-              onChange={() => toggle(rowId(item))}
-            />
+            <input {...boxOf(item)} className="mt-1" aria-label={`Select ${item.title}`} />
             <div className="flex min-w-0 grow flex-wrap items-start justify-between gap-x-4 gap-y-1">
               <div className="wrap-anywhere min-w-0 grow basis-80">
                 <Link

@@ -1,7 +1,7 @@
 "use client";
 
 import Link from "next/link";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useHandOver } from "@/components/activity/use-hand-over";
 import { DeskResultBadge } from "@/components/desk-result-badge";
 import { OverruleForm } from "@/components/fates/overrule-form";
@@ -9,12 +9,11 @@ import { PrivateBadge } from "@/components/privacy/private-badge";
 import { SeriesSubsystemBadge, StandingBadge } from "@/components/series-badges";
 import { Badge, InventedBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { DialogButton } from "@/components/ui/dialog";
-import { useShortcuts } from "@/components/ui/shortcuts";
+import { CommandButtons, DialogButton } from "@/components/ui/dialog";
 import { SortHeader, type Sorting } from "@/components/ui/sort-header";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { focusedRowId, useRowCursor } from "@/components/ui/use-row-cursor";
+import { type Selection, useSelection } from "@/components/ui/use-selection";
 import { POSTING_KINDS } from "@/lib/fates/series-fate";
 import type { Item } from "@/lib/services/activity/items";
 import type { SeriesListItem } from "@/lib/services/series/list-series";
@@ -57,17 +56,10 @@ function TitleCell({ series }: { series: SeriesListItem }): ReactNode {
   );
 }
 
-function SelectionBar({ ids, clear }: { ids: number[]; clear: () => void }): ReactNode {
-  const { assign, watch, dialog } = useHandOver(clear);
-  const onTargets = (act: (items: Item[]) => void) => (): void => {
-    const targets = ids.length > 0 ? ids : [focusedRowId()].filter((id) => id !== undefined);
-    if (targets.length > 0) act(targets.map((id) => ({ kind: "series", id })));
-  };
-  const commands = [
-    { keys: "Shift+A", label: "Assign", run: onTargets(assign) },
-    { keys: "w", label: "Watch", run: onTargets(watch) },
-  ];
-  useShortcuts(commands);
+function SelectionBar({ selected, targets, clear }: Selection<SeriesListItem>): ReactNode {
+  const ids = selected.map(({ id }) => id);
+  const items = (): Item[] => targets().map(({ id }) => ({ kind: "series", id }));
+  const { commands, dialog } = useHandOver(items, { canAssign: true, onDone: clear });
   if (ids.length === 0) return dialog;
   return (
     <div className="sticky bottom-0 flex flex-wrap items-center gap-2 border-t bg-surface px-3 py-2">
@@ -75,11 +67,7 @@ function SelectionBar({ ids, clear }: { ids: number[]; clear: () => void }): Rea
       <DialogButton small label="Set fate" shortcut="f" title={`Say how ${ids.length} series ended`}>
         <OverruleForm ids={ids} onDone={clear} />
       </DialogButton>
-      {commands.map(({ keys, label, run }) => (
-        <Button key={keys} small onClick={run}>
-          {label}
-        </Button>
-      ))}
+      <CommandButtons small commands={commands} />
       {dialog}
       <Button small variant="quiet" onClick={clear}>
         Clear
@@ -91,24 +79,13 @@ function SelectionBar({ ids, clear }: { ids: number[]; clear: () => void }): Rea
 type SeriesTableProps = { items: SeriesListItem[]; sorting: Sorting; canDecide: boolean };
 
 export function SeriesTable({ items, sorting, canDecide }: SeriesTableProps): ReactNode {
-  const [ticked, setTicked] = useState<number[]>([]);
-  // Rows that a filter has since hidden are not acted on.
-  const selected = items.map(({ id }) => id).filter((id) => ticked.includes(id));
-  const toggle = (id = 0): void =>
-    setTicked((ids) => (ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id]));
-  useRowCursor();
-  useShortcuts(canDecide ? [{ keys: "x", label: "Select the row", run: () => toggle(focusedRowId()) }] : []);
+  const selection = useSelection(items, ({ id }) => id, canDecide);
   const numeric = { sorting, numeric: true, className: WIDE_ONLY };
   const head = (
     <>
       {canDecide && (
         <Th>
-          <input
-            type="checkbox"
-            aria-label="Select all"
-            checked={selected.length === items.length}
-            onChange={({ target }) => setTicked(target.checked ? items.map(({ id }) => id) : [])}
-          />
+          <input {...selection.allBox} />
         </Th>
       )}
       <SortHeader column="title" firstOrder="asc" sorting={sorting}>
@@ -142,12 +119,7 @@ export function SeriesTable({ items, sorting, canDecide }: SeriesTableProps): Re
           <tr key={series.id} className="focus-within:bg-raised/60 hover:bg-raised/60">
             {canDecide && (
               <Td>
-                <input
-                  type="checkbox"
-                  aria-label={`Select ${series.title}`}
-                  checked={selected.includes(series.id)}
-                  onChange={() => toggle(series.id)}
-                />
+                <input {...selection.boxOf(series)} aria-label={`Select ${series.title}`} />
               </Td>
             )}
             <TitleCell series={series} />
@@ -175,7 +147,7 @@ export function SeriesTable({ items, sorting, canDecide }: SeriesTableProps): Re
           </tr>
         ))}
       </Table>
-      {canDecide && <SelectionBar ids={selected} clear={() => setTicked([])} />}
+      {canDecide && <SelectionBar {...selection} />}
     </>
   );
 }

@@ -4,8 +4,7 @@ import { type ReactNode, useState } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { MailDraftView } from "@/components/mail-draft";
-import { Button } from "@/components/ui/button";
-import { Dialog, KeyHint } from "@/components/ui/dialog";
+import { CommandButtons, Dialog } from "@/components/ui/dialog";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import type { MailDraft } from "@/lib/mail/compose";
 
@@ -16,12 +15,11 @@ export function ReporterReply({ clusterId }: { clusterId: number }): ReactNode {
   const { run } = useAction();
   const open = (): void =>
     run(async () => setDraft(await callApi("GET /clusters/{id}/reporter-reply", { id: clusterId })));
-  useShortcuts([{ keys: "r", label: LABEL, run: open }]);
+  const commands = [{ keys: "r", label: LABEL, run: open }];
+  useShortcuts(commands);
   return (
     <>
-      <Button small aria-keyshortcuts="r" onClick={open}>
-        {LABEL} <KeyHint keys="r" />
-      </Button>
+      <CommandButtons small commands={commands} />
       {draft && (
         <Dialog wide title={LABEL} onClose={() => setDraft(undefined)}>
           <MailDraftView draft={draft} fileName={`reply-${clusterId}.eml`} />

@@ -6,8 +6,7 @@ import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { MailDraftView } from "@/components/mail-draft";
 import { useDraftReview } from "@/components/review/draft-review";
-import { Button } from "@/components/ui/button";
-import { Dialog, KeyHint } from "@/components/ui/dialog";
+import { CommandButtons, Dialog } from "@/components/ui/dialog";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import type { ReplyOf } from "@/lib/api/routes";
 import { REPLY_KINDS, type ReplyKind } from "@/lib/desk-check/replies";
@@ -34,16 +33,12 @@ export function ReplyButtons({ postingId }: { postingId: number }): ReactNode {
       await comments?.reload();
     });
   };
-  useShortcuts(REPLY_KINDS.map((kind) => ({ ...ACTIONS[kind], run: () => draft(kind) })));
+  const commands = REPLY_KINDS.map((kind) => ({ ...ACTIONS[kind], run: () => draft(kind) }));
+  useShortcuts(commands);
 
   return (
     <>
-      {REPLY_KINDS.map((kind) => (
-        <Button key={kind} small aria-keyshortcuts={ACTIONS[kind].keys} onClick={() => draft(kind)}>
-          {ACTIONS[kind].label}
-          <KeyHint keys={ACTIONS[kind].keys.replace("Shift+", "")} />
-        </Button>
-      ))}
+      <CommandButtons small commands={commands} />
       {reply && (
         <Dialog wide title={ACTIONS[reply.kind].label} onClose={close}>
           <div className="flex items-center justify-between gap-3 rounded-md bg-raised px-3 py-2">
