@@ -14,5 +14,6 @@ export function diffAnchor({ patch, file, line }: DiffPlace): string {
 export function diffHref(seriesId: number, postingId: number, place: DiffPlace): string {
   const query = new URLSearchParams({ posting: String(postingId), patch: String(place.patch) });
   if (place.file) query.set("file", place.file);
+  if (place.line) query.set("line", String(place.line));
   return `/series/${seriesId}?${query}#${diffAnchor(place)}`;
 }

@@ -1,5 +1,6 @@
+"use client";
+
 import { clsx } from "clsx";
-import Link from "next/link";
 import { Fragment, type ReactNode } from "react";
 import { FindingText } from "@/components/findings/finding-text";
 import { Badge, TONE_CLASSES } from "@/components/ui/badge";
@@ -7,7 +8,7 @@ import { groupBy } from "@/lib/collections";
 import { diffLineNumber } from "@/lib/review/place";
 import { changedWords } from "@/lib/series/changed-words";
 import { DIFF_SIGNS, type FileDiff, type Hunk, hunkHeading } from "@/lib/series/diff";
-import { countOf, formatCount } from "@/lib/text/count";
+import { formatCount } from "@/lib/text/count";
 import styles from "./diff.module.css";
 import { type DiffMark, diffAnchor } from "./diff-mark";
 
@@ -33,10 +34,6 @@ export function DiffNotes({ marks }: { marks: DiffMark[] | undefined }): ReactNo
       </span>
     </p>
   ));
-}
-
-export function lineCount({ hunks }: FileDiff): number {
-  return hunks.reduce((sum, { lines }) => sum + lines.length, 0);
 }
 
 type HunkProps = { hunk: Hunk; anchor: string; marksByLine: Map<number | null | undefined, DiffMark[]> };
@@ -80,13 +77,11 @@ type Props = {
   /** The patch's number, which keeps anchors apart when several patches change one file. */
   patch: number;
   marks?: DiffMark[];
-  /** Shows a link to the lines in their place, for a page that would grow too long. */
-  hiddenBehind?: string;
 };
 
-export function FileDiffView({ file, patch, marks = [], hiddenBehind }: Props): ReactNode {
+export function FileDiffView({ file, patch, marks = [] }: Props): ReactNode {
   const anchor = diffAnchor({ patch, file: file.path });
-  const hunks = hiddenBehind ? [] : file.hunks;
+  const { hunks } = file;
   const shownLines = new Set(hunks.flatMap(({ lines }) => lines.flatMap(({ newNumber }) => newNumber ?? [])));
   const marksByLine = groupBy(marks, ({ line }) => (line && shownLines.has(line) ? line : null));
   const isMoved = file.status === "renamed" || file.status === "copied";
@@ -107,13 +102,6 @@ export function FileDiffView({ file, patch, marks = [], hiddenBehind }: Props): 
           <HunkLines key={index} hunk={hunk} anchor={anchor} marksByLine={marksByLine} />
         ))}
       </div>
-      {hiddenBehind && (
-        <p className="px-3 py-2">
-          <Link prefetch={false} className="link" href={hiddenBehind}>
-            Show {countOf(lineCount(file), "line")}
-          </Link>
-        </p>
-      )}
     </details>
   );
 }

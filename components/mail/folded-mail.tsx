@@ -1,3 +1,5 @@
+"use client";
+
 import type { ReactNode } from "react";
 import { DeleteButton } from "@/components/removal/removal-dialog";
 import { OutsideLink } from "@/components/ui/outside-link";
@@ -10,7 +12,7 @@ import { MailText } from "./mail-text";
 const DEEPEST_INDENT = 6;
 
 type Props = {
-  mail: Omit<ThreadMail, "sender" | "postingId">;
+  mail: Omit<ThreadMail, "sender" | "postingId" | "references"> & { isAbridged: boolean };
   isOpen: boolean;
   badges: ReactNode;
   canDelete: boolean;
@@ -42,7 +44,7 @@ export function FoldedMail({ mail, isOpen, badges, canDelete, children }: Props)
       <div id={`message-${mail.id}`} className="mr-3 mb-3 ml-3.5 scroll-mt-10 border-l pl-3">
         {children}
         <div data-reply={mail.id}>
-          <MailText text={mail.body} />
+          <MailText text={mail.body} wholeOf={mail.isAbridged ? mail.id : undefined} />
         </div>
         <div className="mt-1 flex items-center gap-2 text-xs">
           {archiveUrl(mail.messageId) && <OutsideLink href={archiveUrl(mail.messageId)}>On lore</OutsideLink>}

@@ -3,12 +3,14 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { StepKeys } from "@/components/ui/step-keys";
 import { unique } from "@/lib/collections";
+import { abridged } from "@/lib/mail/abridge";
 import { unquotedText } from "@/lib/mail/quotes";
 import { reviewTags } from "@/lib/series/trailers";
 import type { ThreadMail } from "@/lib/services/mail/mail-threads";
 import { FoldedMail } from "./folded-mail";
 
-export const MAILS_PER_PAGE = 50;
+export const MAILS_PER_PAGE = 40;
+const TEXT_ROOM = 120_000;
 
 function Badges({ mail }: { mail: ThreadMail }): ReactNode {
   return (
@@ -34,12 +36,12 @@ export function MailThread({ mails, foldsOpeners, canDelete }: Props): ReactNode
   return (
     <>
       <StepKeys selector="[data-mail][open]" noun="unfolded mail" next="Shift+J" previous="Shift+K" />
-      {mails.map((mail) => (
+      {abridged(mails, TEXT_ROOM).map(({ references: _, ...mail }, index) => (
         <FoldedMail
           key={mail.id}
           mail={mail}
           isOpen={mail.depth === 0 ? !foldsOpeners : mail.sender !== "bot"}
-          badges={<Badges mail={mail} />}
+          badges={<Badges mail={mails[index] as ThreadMail} />}
           canDelete={canDelete}
         >
           {mail.postingId !== null && !mail.body && (

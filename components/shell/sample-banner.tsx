@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
 import type { Viewer } from "@/lib/auth/session";
 import { can } from "@/lib/services/actor";
-import { onlyWorkedOnIsLeft } from "@/lib/services/sample/remove-sample";
-import { isSampleLoaded } from "@/lib/services/sample/sample-set";
+import { isSampleLoaded, SAMPLE_TRIMMED } from "@/lib/services/sample/sample-set";
+import { readSetting } from "@/lib/services/settings";
 
 const REMOVE_INVENTED = {
   confirm:
@@ -20,9 +20,9 @@ const REMOVE_THE_REST = {
 };
 
 export async function SampleBanner({ viewer: { db, actor } }: { viewer: Viewer }): Promise<ReactNode> {
-  if (!(await isSampleLoaded(db))) return null;
+  const [isLoaded, isRest] = await Promise.all([isSampleLoaded(db), readSetting(db, SAMPLE_TRIMMED)]);
+  if (!isLoaded) return null;
   const mayRemove = can(actor, "maintainer");
-  const isRest = mayRemove && (await onlyWorkedOnIsLeft(db));
   return (
     <div className="mb-4 flex flex-wrap items-center justify-between gap-2 rounded-md bg-warn-soft px-3 py-1.5">
       <p className="text-warn">

@@ -1,16 +1,32 @@
 "use client";
 
 import { ChevronLeft, ChevronRight } from "lucide-react";
+import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { formatCount } from "@/lib/text/count";
 import { Button, ButtonLink } from "./button";
+import { useShortcuts } from "./shortcuts";
 import { useQueryHref } from "./use-query";
 
-type Props = { page: number; perPage: number; total: number /** The query parameter. */; name?: string };
+type Props = {
+  page: number;
+  perPage: number;
+  total: number /** The query parameter. */;
+  name?: string /** With them, "." and "," turn the page. */;
+  keys?: boolean;
+};
 
-export function Pagination({ page, perPage, total, name = "page" }: Props): ReactNode {
+export function Pagination({ page, perPage, total, name = "page", keys }: Props): ReactNode {
   const hrefWith = useQueryHref();
   const last = Math.max(1, Math.ceil(total / perPage));
+  const router = useRouter();
+  const hrefOf = (to: number): string => hrefWith({ [name]: to === 1 && !keys ? null : to });
+  const turn = (to: number) => (): void => router.push(hrefOf(Math.max(1, Math.min(to, last))));
+  const turns = [
+    { keys: ".", label: "Next page", run: turn(page + 1) },
+    { keys: ",", label: "Previous page", run: turn(page - 1) },
+  ];
+  useShortcuts(keys && last > 1 ? turns : []);
   if (last === 1 && page === 1) return null;
   const step = (label: string, to: number, icon: ReactNode): ReactNode =>
     to < 1 || to > last ? (
@@ -18,11 +34,14 @@ export function Pagination({ page, perPage, total, name = "page" }: Props): Reac
         {icon}
       </Button>
     ) : (
-      <ButtonLink small aria-label={label} scroll={name === "page"} href={hrefWith({ [name]: to === 1 ? null : to })}>
+      <ButtonLink small aria-label={label} scroll={name === "page"} href={hrefOf(to)}>
         {icon}
       </ButtonLink>
     );
-  const range = `${formatCount((page - 1) * perPage + 1)}–${formatCount(Math.min(page * perPage, total))}`;
+  const range =
+    perPage === 1
+      ? `Page ${page}`
+      : `${formatCount((page - 1) * perPage + 1)}–${formatCount(Math.min(page * perPage, total))}`;
   return (
     <div className="flex items-center justify-end gap-2 border-t px-3 py-2 text-muted text-xs tabular-nums">
       {page > last ? `Past the end of ${formatCount(total)}` : `${range} of ${formatCount(total)}`}

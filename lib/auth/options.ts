@@ -9,12 +9,6 @@ import { checkPassword, normalisedAddress, userIdOfAddress } from "@/lib/service
 import { BROWSER_COOKIE, browserProof, originOf } from "./known-browser";
 import { outsideProviders } from "./outside-providers";
 
-declare module "next-auth" {
-  interface Session {
-    secret?: string;
-  }
-}
-
 declare module "next-auth/jwt" {
   interface JWT {
     secret?: string;
@@ -64,9 +58,4 @@ export function authOptions(): NextAuthOptions {
     },
     events: { signOut: ({ token }) => endSession(sharedDatabase(), token?.secret ?? "") },
   };
-}
-
-/** For reading the cookie on the server. */
-export function optionsWithSecret(): NextAuthOptions {
-  return { ...authOptions(), callbacks: { session: ({ session, token }) => ({ ...session, secret: token.secret }) } };
 }

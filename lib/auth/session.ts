@@ -1,6 +1,7 @@
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
-import { getServerSession } from "next-auth";
+import { NextRequest } from "next/server";
+import { getToken } from "next-auth/jwt";
 import { cache } from "react";
 import { type Database, sharedDatabase } from "@/lib/db/client";
 import { PATH_HEADER } from "@/lib/server/headers";
@@ -9,14 +10,14 @@ import { actorOfSession } from "@/lib/services/access/sessions";
 import { PUBLIC_READING } from "@/lib/services/access/sign-in";
 import { type Access, type Actor, can, VISITOR } from "@/lib/services/actor";
 import { readSetting } from "@/lib/services/settings";
-import { optionsWithSecret } from "./options";
 
 /** What a page passes to services, and to its own server components. */
 export type Viewer = { db: Database; actor: Actor };
 
 export const signedInActor = cache(async (): Promise<Actor | null> => {
-  const session = await getServerSession(optionsWithSecret());
-  return session?.secret ? actorOfSession(sharedDatabase(), session.secret) : null;
+  const req = new NextRequest("http://localhost", { headers: { cookie: (await headers()).get("cookie") ?? "" } });
+  const token = await getToken({ req });
+  return token?.secret ? actorOfSession(sharedDatabase(), token.secret) : null;
 });
 
 const viewerOf = cache(

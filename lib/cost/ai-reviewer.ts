@@ -1,24 +1,30 @@
 import { type FindingClass, VERDICT_NAMES, type Verdict } from "./finding";
 import { type Effort, effortOf, type LedgerEntry, type Rates } from "./ledger";
-import { share, sumKnown } from "./statistics";
+import { share, sum, sumKnown } from "./statistics";
 
-export type AiFinding = {
+/** So many of an AI reviewer's findings, which are alike. */
+export type ClaimCount = {
   verdict: Verdict;
-  /** The human finding that it repeats. */
-  sameAsId: number | null;
+  findingClass: FindingClass | null;
+  suggestedClass: FindingClass | null;
+  preExisting: boolean;
+  count: number;
   checkingMinutes: number | null;
 };
 
-export type HumanFinding = { id: number; findingClass: FindingClass | null; verdict: Verdict };
+/** People's findings of one class, but not those that proved false: missing one of them is no fault. */
+export type HumanCount = { findingClass: FindingClass | null; count: number; reproduced: number };
 
-/** What one AI reviewer, and the people beside it, made of one posting. */
-export type ReviewedPosting<Finding extends AiFinding = AiFinding> = {
-  reviewer: string;
-  subsystems: string[];
-  findings: Finding[];
-  humanFindings: HumanFinding[];
+/** What AI reviewers, and the people beside them, made of some postings. */
+export type Reviewed = {
+  postings: number;
+  costedPostings: number;
+  claims: ClaimCount[];
+  human: HumanCount[];
   entries: LedgerEntry[];
 };
+
+export const countOfAll = (counts: { count: number }[]): number => sum(counts.map(({ count }) => count));
 
 export type ReviewerFigures = {
   postings: number;
@@ -43,35 +49,25 @@ export type ReviewerFigures = {
   minutesPerConfirmed: number | null;
 };
 
-export function reviewerFigures(postings: ReviewedPosting[], rates: Rates): ReviewerFigures {
-  const findings = postings.flatMap((posting) => posting.findings);
-  const counts = VERDICT_NAMES.map((name) => [name, findings.filter(({ verdict }) => verdict === name).length]);
+export function reviewerFigures(
+  { postings, costedPostings, claims, human, entries }: Reviewed,
+  rates: Rates,
+): ReviewerFigures {
+  const counts = VERDICT_NAMES.map((name) => [name, countOfAll(claims.filter(({ verdict }) => verdict === name))]);
   const verdicts = Object.fromEntries(counts) as Record<Verdict, number>;
-  const checked = findings.length - verdicts.unverified;
+  const [findings, humanFindings] = [countOfAll(claims), countOfAll(human)];
+  const checked = findings - verdicts.unverified;
   const unique = checked - verdicts.same_as_human;
-  const human = standingHumanFindings(postings);
-  const repeated = new Set(findings.map((finding) => finding.sameAsId));
-  const reproduced = human.filter(({ id }) => repeated.has(id)).length;
-  const checkingMinutes = sumKnown(findings.map((finding) => finding.checkingMinutes));
+  const reproduced = sum(human.map((counted) => counted.reproduced));
+  const checkingMinutes = sumKnown(claims.map((claim) => claim.checkingMinutes));
   return {
-    ...{ postings: postings.length, findings: findings.length, verdicts, checked, unique, reproduced, checkingMinutes },
+    ...{ postings, costedPostings, findings, humanFindings, verdicts, checked, unique, reproduced, checkingMinutes },
     uniqueShare: share(unique, checked),
     wrongShare: share(verdicts.false, checked),
     uniqueWrongShare: share(verdicts.false, unique),
-    humanFindings: human.length,
     // Until a claim is checked, nobody knows whether it repeats a human finding.
-    overlap: checked === 0 && findings.length > 0 ? null : share(reproduced, human.length),
-    cost: effortOf(
-      postings.flatMap((posting) => posting.entries),
-      rates,
-    ),
-    costedPostings: postings.filter((posting) => posting.entries.length > 0).length,
+    overlap: checked === 0 && findings > 0 ? null : share(reproduced, humanFindings),
+    cost: effortOf(entries, rates),
     minutesPerConfirmed: share(checkingMinutes, verdicts.confirmed),
   };
-}
-
-/** Each once, and not those that proved false: missing one of them is no fault. */
-export function standingHumanFindings(postings: ReviewedPosting[]): HumanFinding[] {
-  const all = postings.flatMap((posting) => posting.humanFindings).filter(({ verdict }) => verdict !== "false");
-  return [...new Map(all.map((finding) => [finding.id, finding])).values()];
 }

@@ -1,8 +1,24 @@
-import { groupBy } from "@/lib/collections";
-import { type BurdenRow, daysToFirstReview, FATES, type Fate, reviewMinutes, withinSubsystems } from "./burden-row";
-import { type Activity, type Effort, peoplesMinutes, type Rates, totalMinutes } from "./ledger";
-import { bothSides } from "./series-cost";
-import { type Spread, share, spread, sum } from "./statistics";
+import { type Activity, addUp, type Effort, type PricedEntry, type Rates, SIDES, totalMinutes } from "./ledger";
+import { type Spread, share, sum } from "./statistics";
+
+/** A series' fate, with an unknown one told apart by whether the series is still alive. */
+export const FATES = {
+  merged: "Merged",
+  partly_merged: "Partly merged",
+  open: "Still open",
+  turned_down: "Not merged",
+  quiet: "Unknown",
+} as const;
+export type Fate = keyof typeof FATES;
+
+/** The ways to set generation against review, the most telling first. The last two need only mail. */
+export const COMPARISONS = {
+  minutes: ["generationMinutes", "reviewMinutes"],
+  money: ["generationMoney", "reviewMoney"],
+  days: ["turnaroundDays", "reviewDays"],
+  lines: ["lines", "reviewMinutes"],
+} as const;
+export type ComparisonName = keyof typeof COMPARISONS;
 
 export type Concentration = {
   reviewers: number;
@@ -12,75 +28,55 @@ export type Concentration = {
   peopleForHalf: number | null;
 };
 
-export type Burden = {
-  series: number;
-  postings: number;
-  patches: number;
-  lines: number;
+type Counts = Record<"series" | "postings" | "patches" | "lines" | "mergedSeries", number>;
+type Spreads = Record<
+  "minutesPerSeries" | "minutesPerHundredLines" | "versionsPerSeries" | "daysToFirstReview" | "queueAge",
+  Spread
+>;
+
+/** What Postgres adds up for one group of series. `mergedSeries` have merged wholly or in part. */
+export type BurdenFigures = Counts & Spreads & { group: string };
+export type BurdenTally = PricedEntry & { group: string; fate: Fate };
+
+export type Burden = Omit<BurdenFigures, "group"> & {
   generation: Effort;
   review: Effort;
   minutesByFate: Record<Fate, number>;
   minutesByActivity: Partial<Record<Activity, number>>;
   /** Of review time: on series that are known not to have merged. Silence is not counted. */
   neverMergedShare: number | null;
-  /** Wholly or in part. */
-  mergedSeries: number;
-  minutesPerSeries: Spread;
-  minutesPerHundredLines: Spread;
-  versionsPerSeries: Spread;
-  daysToFirstReview: Spread;
-  queueAge: Spread;
   concentration: Concentration;
 };
 
-export function burdenOf(rows: BurdenRow[], rates: Rates): Burden {
-  const versions = gather(rows, (row) => row.versions);
-  const entries = gather(versions, (version) => version.entries);
-  const reviewing = entries.filter((entry) => entry.side === "review");
-  const { generation, review } = bothSides(entries, rates);
-  const byFate = totals(rows.map((row) => [row.fate, reviewMinutes(row)]));
+const UNKNOWN: Spread = { count: 0, median: null, lowerQuartile: null, upperQuartile: null };
+
+const NO_SERIES: BurdenFigures = {
+  ...{ group: "", series: 0, postings: 0, patches: 0, lines: 0, mergedSeries: 0, queueAge: UNKNOWN },
+  ...{
+    minutesPerSeries: UNKNOWN,
+    minutesPerHundredLines: UNKNOWN,
+    versionsPerSeries: UNKNOWN,
+    daysToFirstReview: UNKNOWN,
+  },
+};
+
+export function burdenOf(rates: Rates, { group: _, ...figures } = NO_SERIES, tallies: BurdenTally[] = []): Burden {
+  const [generating, reviewing] = SIDES.map((side) => tallies.filter((tally) => tally.side === side)) as [
+    BurdenTally[],
+    BurdenTally[],
+  ];
+  const review = addUp(reviewing, rates);
+  const byFate = totals(reviewing.map(({ fate, minutes }) => [fate, minutes]));
   const minutesByFate = Object.fromEntries(Object.keys(FATES).map((fate) => [fate, byFate.get(fate as Fate) ?? 0]));
   return {
-    series: rows.length,
-    postings: versions.length,
-    patches: sum(versions.map((version) => version.patches.length)),
-    lines: sum(versions.map((version) => version.lines)),
-    generation,
+    ...figures,
+    generation: addUp(generating, rates),
     review,
     minutesByFate: minutesByFate as Record<Fate, number>,
-    minutesByActivity: Object.fromEntries(totals(reviewing.map((entry) => [entry.activity, peoplesMinutes(entry)]))),
+    minutesByActivity: Object.fromEntries(totals(reviewing.map(({ activity, worked }) => [activity, worked]))),
     neverMergedShare: share(byFate.get("turned_down") ?? 0, totalMinutes(review)),
-    mergedSeries: rows.filter(({ fate }) => fate === "merged" || fate === "partly_merged").length,
-    minutesPerSeries: spread(rows.map(reviewMinutes)),
-    minutesPerHundredLines: spread(versions.map(({ review, lines }) => share(totalMinutes(review), lines / 100))),
-    versionsPerSeries: spread(rows.map((row) => row.versions.length)),
-    daysToFirstReview: spread(rows.map(daysToFirstReview)),
-    queueAge: spread(rows.map((row) => row.queueAge)),
-    concentration: concentrationOf([
-      ...totals(reviewing.map((entry) => [entry.person, peoplesMinutes(entry)])).values(),
-    ]),
+    concentration: concentrationOf([...totals(reviewing.map(({ person, worked }) => [person, worked])).values()]),
   };
-}
-
-/** Each subsystem's rows, the most review time first. Their costs add up to the whole, though a series may be in several. */
-export function rowsBySubsystem(rows: BurdenRow[], rates: Rates): { subsystem: string; rows: BurdenRow[] }[] {
-  const memberships = gather(rows, (row) => row.subsystems.map((subsystem) => ({ subsystem, row })));
-  const groups = [...groupBy(memberships, ({ subsystem }) => subsystem)].map(([subsystem, members]) => {
-    const own = withinSubsystems(
-      members.map(({ row }) => row),
-      [subsystem],
-      rates,
-    );
-    return { subsystem, rows: own, minutes: sum(own.map((row) => reviewMinutes(row) ?? 0)) };
-  });
-  return groups.sort((a, b) => b.minutes - a.minutes || a.subsystem.localeCompare(b.subsystem, "en"));
-}
-
-/** `flatMap`, which V8 runs several times slower than this. */
-function gather<Item, Part>(items: Item[], partsOf: (item: Item) => Part[]): Part[] {
-  const parts: Part[] = [];
-  for (const item of items) for (const part of partsOf(item)) parts.push(part);
-  return parts;
 }
 
 function totals<Key>(amounts: [Key | null, number | null][]): Map<Key, number> {

@@ -1,7 +1,7 @@
 import { isQuiet } from "@/lib/series/queue";
 import { daysBetween } from "./duration";
 import type { PostingHistory, SeriesHistory } from "./series-history";
-import { addKnown } from "./statistics";
+import { addKnown, sumKnown } from "./statistics";
 
 /** Days. The three never overlap, so over all versions they add up to the series' life. Null is unknown. */
 export type Elapsed = {
@@ -35,6 +35,16 @@ export function elapsedOf({ postings, isWaiting }: SeriesHistory, asOf: Date): E
 /** From posting to the last review, or until now for one that still waits. */
 export function daysInReview({ waiting, underReview }: Elapsed): number | null {
   return addKnown(waiting, underReview);
+}
+
+/** Days with the author between versions, and days with the reviewers. The first needs a second version. */
+export function daysOnEachSide(
+  versions: { elapsed: Elapsed }[],
+): Record<"turnaroundDays" | "reviewDays", number | null> {
+  return {
+    turnaroundDays: sumKnown(versions.map(({ elapsed }) => elapsed.turnaround)),
+    reviewDays: sumKnown(versions.map(({ elapsed }) => daysInReview(elapsed))),
+  };
 }
 
 export function lastActivity({ postings }: SeriesHistory): Date {

@@ -1,6 +1,7 @@
+import { unique } from "@/lib/collections";
 import { formatMinutes } from "./duration";
 import { type Micros, priceMinutes, priceTokens, sumMoney, type TokenCounts, type TokenPrice } from "./money";
-import { addKnown } from "./statistics";
+import { addKnown, sumKnown } from "./statistics";
 
 export const SIDES = ["generation", "review"] as const;
 export type Side = (typeof SIDES)[number];
@@ -77,33 +78,48 @@ export function spendOf(entry: LedgerEntry, rates: Rates): Micros | null {
   return entry.money ?? (price ? priceTokens(entry.tokens, price) : null);
 }
 
-/** In one pass, because a report adds up every entry many times over. */
+/** An entry, or the sum of several that are alike, by the rates. `worked` are those of its minutes that were people's. */
+export type PricedEntry = Pick<LedgerEntry, "side" | "basis" | "activity" | "person" | "minutes"> & {
+  worked: number | null;
+  tokens: number | null;
+  spend: Micros | null;
+  unpricedModel: string | null;
+  otherCurrency: string | null;
+};
+
+export function priceEntry(entry: LedgerEntry, rates: Rates): PricedEntry {
+  const { side, basis, activity, person } = entry;
+  const [spend, otherCurrency] = [spendOf(entry, rates), otherCurrencyOf(entry, rates) ?? null];
+  const tokens = addKnown(entry.tokens.input ?? entry.tokens.cached, entry.tokens.output);
+  const unpricedModel = tokens && spend === null && !otherCurrency ? (entry.model ?? "an unnamed model") : null;
+  const [minutes, worked] = [countedMinutes(entry), peoplesMinutes(entry)];
+  return { side, basis, activity, person, minutes, worked, tokens, spend, unpricedModel, otherCurrency };
+}
+
 export function effortOf(entries: LedgerEntry[], rates: Rates): Effort {
+  return addUp(
+    entries.map((entry) => priceEntry(entry, rates)),
+    rates,
+  );
+}
+
+export function addUp(entries: PricedEntry[], rates: Rates): Effort {
   const minutes: Effort["minutes"] = { measured: null, reported: null, estimated: null };
   const logged: Worth = { worked: null, spend: null };
   const estimated: Worth = { worked: null, spend: null };
-  const unpricedModels: string[] = [];
-  const otherCurrencies: string[] = [];
-  let tokens: number | null = null;
+  const unpricedModels = unique(entries.flatMap(({ unpricedModel }) => unpricedModel ?? []));
+  const otherCurrencies = unique(entries.flatMap(({ otherCurrency }) => otherCurrency ?? []));
   for (const entry of entries) {
     const worth = entry.basis === "estimated" ? estimated : logged;
-    const spend = spendOf(entry, rates);
-    const used = addKnown(entry.tokens.input ?? entry.tokens.cached, entry.tokens.output);
-    const model = entry.model ?? "an unnamed model";
-    minutes[entry.basis] = addKnown(minutes[entry.basis], countedMinutes(entry));
-    tokens = addKnown(tokens, used);
-    worth.worked = addKnown(worth.worked, peoplesMinutes(entry));
-    const other = otherCurrencyOf(entry, rates);
-    if (other) {
-      if (!otherCurrencies.includes(other)) otherCurrencies.push(other);
-    } else if (spend !== null) worth.spend = (worth.spend ?? 0n) + spend;
-    else if (used && !unpricedModels.includes(model)) unpricedModels.push(model);
+    minutes[entry.basis] = addKnown(minutes[entry.basis], entry.minutes);
+    worth.worked = addKnown(worth.worked, entry.worked);
+    worth.spend = sumMoney([worth.spend, entry.spend]);
   }
   // Shares of an entry must add up to it again, to the last digit.
   for (const basis of BASES) minutes[basis] &&= Math.round(minutes[basis] * 1e9) / 1e9;
   return {
     minutes,
-    tokens,
+    tokens: sumKnown(entries.map(({ tokens }) => tokens)),
     spend: logged.spend,
     labour: labourOf(logged, rates),
     estimatedMoney: sumMoney([labourOf(estimated, rates), estimated.spend]),

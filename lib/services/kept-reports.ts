@@ -1,100 +1,93 @@
-import { setImmediate as yieldToOthers } from "node:timers/promises";
-import type { Queryable } from "@/lib/db/client";
+import { createHash } from "node:crypto";
+import { deserialize, serialize } from "node:v8";
+import type { Database, Prisma, Queryable } from "@/lib/db/client";
 import { isOnlyOutdated } from "@/lib/db/queries/data-version";
+import { read } from "@/lib/db/read";
+import { scopeNameOf } from "@/lib/db/visibility/scoped-database";
 import { logFailure } from "@/lib/server/log";
 
-// Reports that add up everything. Their data is read once and kept until it changes, in each process that is asked.
+// Reports that add up everything. Each result is stored, for all servers, until its data changes.
 
 /** Waits grow with the clock, and are shown to a tenth of a day. */
 const FRESH_MS = 30 * 60_000;
-const KEPT_RESULTS = 50;
-/** Of those, the last used are made again together with their data. */
-const RENEWED_RESULTS = 4;
-/** A page waits for data that takes no longer than this to read and add up. */
+/** A page waits for a report that takes no longer than this. */
 const PATIENCE_MS = 60;
-/** However often the data changes, renewing it in the background takes at most one part in this many of the time. */
+/** However often the data changes, renewing in the background takes at most one part in this many of the time. */
 const RENEWAL_SHARE = 5;
-
-type Source<Data> = { version: (db: Queryable) => Promise<string>; load: (db: Queryable) => Promise<Data> };
-
-type Result<Data> = { value: unknown; compute: (data: Data) => unknown };
-
-type Snapshot<Data> = { data: Data; version: string; readAt: Date; tookMs: number; results: Map<string, Result<Data>> };
-
-type Shelf<Data> = { latest?: Snapshot<Data>; renewal?: Promise<Snapshot<Data>> };
 
 /** `outdatedAt` is when the data was read, if it has changed since. Newer figures are then on their way. */
 export type Recent<Value> = { value: Value; outdatedAt: Date | null };
 
-/** Callers must not change what they get. */
 export type KeptReport<Query, Value> = {
   /** Counts everything that was committed before the call. */
-  exact: (db: Queryable, query: Query) => Promise<Value>;
+  exact: (db: Database, query: Query) => Promise<Value>;
   /** For pages, which can say that they are behind and so need not wait. */
-  recent: (db: Queryable, query: Query) => Promise<Recent<Value>>;
+  recent: (db: Database, query: Query) => Promise<Recent<Value>>;
 };
 
-export class KeptData<Data> {
-  private readonly shelves = new WeakMap<Queryable, Shelf<Data>>();
-  private reportCount = 0;
+type Stored = { version: string; value: string; readAt: Date; tookMs: number };
 
-  constructor(private readonly source: Source<Data>) {}
+let nextRenewalAt = 0;
 
-  report<Query, Value>(compute: (data: Data, query: Query) => Value): KeptReport<Query, Value> {
-    const name = this.reportCount++;
-    const valueIn = ({ data, results }: Snapshot<Data>, query: Query): Value => {
-      const key = JSON.stringify([name, query]);
-      const result = results.get(key) ?? { value: compute(data, query), compute: (newer) => compute(newer, query) };
-      results.delete(key);
-      results.set(key, result);
-      if (results.size > KEPT_RESULTS) results.delete(results.keys().next().value as string);
-      return result.value as Value;
-    };
-    return {
-      exact: async (db, query) => valueIn((await this.snapshot(db, false)).value, query),
-      recent: async (db, query) => {
-        const { value, outdatedAt } = await this.snapshot(db, true);
-        return { value: valueIn(value, query), outdatedAt };
-      },
-    };
-  }
+async function renewInBackground(renew: () => Promise<unknown>): Promise<void> {
+  const startedAt = Date.now();
+  if (startedAt < nextRenewalAt) return;
+  nextRenewalAt = Number.POSITIVE_INFINITY;
+  await renew().catch((error) => logFailure("renewing a report failed", error));
+  nextRenewalAt = startedAt + RENEWAL_SHARE * (Date.now() - startedAt);
+}
 
-  private async snapshot(db: Queryable, mayBeOutdated: boolean): Promise<Recent<Snapshot<Data>>> {
-    const shelf = this.shelves.get(db) ?? {};
-    this.shelves.set(db, shelf);
-    const version = await this.source.version(db);
-    const isCurrent = (one: Snapshot<Data>): boolean => one.version === version && Date.now() - +one.readAt < FRESH_MS;
-    const { latest } = shelf;
-    if (latest && isCurrent(latest)) return { value: latest, outdatedAt: null };
-    if (latest && mayBeOutdated && isOnlyOutdated(latest.version, version) && latest.tookMs > PATIENCE_MS) {
-      if (!shelf.renewal && Date.now() - +latest.readAt > RENEWAL_SHARE * latest.tookMs) {
-        this.renew(db, shelf).catch((error) => logFailure("renewing a report failed", error));
-      }
-      return { value: latest, outdatedAt: latest.readAt };
-    }
-    // A renewal that is under way may have begun before the change that this caller must see. The next one cannot have.
-    const underWay = await shelf.renewal?.catch(() => undefined);
-    return { value: underWay && isCurrent(underWay) ? underWay : await this.renew(db, shelf), outdatedAt: null };
-  }
+async function store(db: Database, key: string, version: string, readAt: Date, value: unknown): Promise<void> {
+  await db.$executeRaw`
+    WITH unused AS (DELETE FROM "KeptReport" WHERE key IN (
+      SELECT key FROM "KeptReport" WHERE "readAt" < now() - interval '1 day' AND key <> ${key} FOR UPDATE SKIP LOCKED))
+    INSERT INTO "KeptReport" VALUES (${key}, ${version}, ${serialize(value)}, ${readAt}, ${Date.now() - +readAt})
+    ON CONFLICT (key) DO UPDATE SET (key, version, value, "readAt", "tookMs") = ROW(EXCLUDED.*)`;
+}
 
-  private renew(db: Queryable, shelf: Shelf<Data>): Promise<Snapshot<Data>> {
-    shelf.renewal ??= this.read(db, shelf).finally(() => {
-      shelf.renewal = undefined;
-    });
-    return shelf.renewal;
-  }
+/** `dataVersion` selects a `version` that changes whenever the result may. */
+export function keptReport<Query, Value>(
+  name: string,
+  dataVersion: Prisma.Sql,
+  compute: (db: Database, query: Query, version: string) => Promise<Value>,
+): KeptReport<Query, Value> {
+  const underWay = new Map<string, Promise<Value>>();
 
-  private async read(db: Queryable, shelf: Shelf<Data>): Promise<Snapshot<Data>> {
+  async function find(db: Database, query: Query, mayBeOutdated: boolean): Promise<Recent<Value>> {
+    const key = createHash("sha256")
+      .update(JSON.stringify([name, scopeNameOf(db), query]))
+      .digest("hex");
     const readAt = new Date();
-    // First, so that a change during the load leaves the snapshot outdated.
-    const version = await this.source.version(db);
-    const data = await this.source.load(db);
-    const results = new Map<string, Result<Data>>();
-    for (const [key, { compute }] of [...(shelf.latest?.results ?? [])].slice(-RENEWED_RESULTS)) {
-      await yieldToOthers();
-      results.set(key, { value: compute(data), compute });
-    }
-    shelf.latest = { data, version, readAt, tookMs: Date.now() - +readAt, results };
-    return shelf.latest;
+    const [[{ version } = { version: "" }], [stored]] = await Promise.all([
+      read<{ version: string }>(db)`${dataVersion}`,
+      read<Stored>(db)`
+        SELECT version, encode(value, 'base64') AS value, "readAt", "tookMs" FROM "KeptReport" WHERE key = ${key}`,
+    ]);
+    // Work that began on an earlier version may have missed a change that this caller must see.
+    const renew = (): Promise<Value> => {
+      const work =
+        underWay.get(key + version) ??
+        compute(db, query, version)
+          .then((value) => store(db, key, version, readAt, value).then(() => value))
+          .finally(() => underWay.delete(key + version));
+      underWay.set(key + version, work);
+      return work;
+    };
+    const isCurrent = stored?.version === version && +readAt - +stored.readAt < FRESH_MS;
+    const mayStandIn =
+      stored && mayBeOutdated && stored.tookMs > PATIENCE_MS && isOnlyOutdated(stored.version, version);
+    if (!isCurrent && !mayStandIn) return { value: await renew(), outdatedAt: null };
+    if (!isCurrent) void renewInBackground(renew);
+    return { value: deserialize(Buffer.from(stored.value, "base64")), outdatedAt: isCurrent ? null : stored.readAt };
   }
+
+  return {
+    exact: async (db, query) => (await find(db, query, false)).value,
+    recent: (db, query) => find(db, query, true),
+  };
+}
+
+/** For when their shape may have changed, or they may quote what is now hidden or deleted. */
+export async function forgetReports(db: Queryable): Promise<void> {
+  await db.keptReport.deleteMany();
 }

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { Prisma, type Queryable } from "@/lib/db/client";
+import { read, readCount } from "@/lib/db/read";
 
 export const MAX_PER_PAGE = 200;
 
@@ -21,6 +23,21 @@ export function sliceOf({ page, perPage }: Paging): { skip: number; take: number
 
 export function pageOf<Item>(items: Item[], total: number, { page, perPage }: Paging): Page<Item> {
   return { items, total, page, perPage };
+}
+
+/** One page of a SELECT's rows, in an order that leaves no ties. */
+export async function readPage<Row>(
+  db: Queryable,
+  rows: Prisma.Sql,
+  order: string,
+  paging: Paging,
+): Promise<Page<Row>> {
+  const { skip, take } = sliceOf(paging);
+  const [items, total] = await Promise.all([
+    read<Row>(db)`${rows} ORDER BY ${Prisma.raw(order)} LIMIT ${take} OFFSET ${skip}`,
+    readCount(db, rows),
+  ]);
+  return pageOf(items, total, paging);
 }
 
 /** For lists short enough to load whole. */

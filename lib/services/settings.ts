@@ -1,11 +1,12 @@
 import type { z } from "zod";
 import type { Prisma, Queryable } from "@/lib/db/client";
+import { read } from "@/lib/db/read";
 
 /** An installation-wide value. Declare one beside the services that use it. */
 export type Setting<Value> = { key: string; schema: z.ZodType<Value>; fallback: Value };
 
 export async function readSetting<Value>(db: Queryable, setting: Setting<Value>): Promise<Value> {
-  const row = await db.setting.findUnique({ where: { key: setting.key } });
+  const [row] = await read<{ value: unknown }>(db)`SELECT value FROM "Setting" WHERE key = ${setting.key}`;
   return row ? setting.schema.parse(row.value) : setting.fallback;
 }
 

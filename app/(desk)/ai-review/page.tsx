@@ -17,7 +17,7 @@ import { requireAccess } from "@/lib/auth/session";
 import { formatMinutes } from "@/lib/cost/duration";
 import { formatShare } from "@/lib/cost/statistics";
 import { can } from "@/lib/services/actor";
-import { type AiReviewReport, aiReviewFilterSchema, aiReviewReports } from "@/lib/services/findings/ai-review-report";
+import { type AiReviewReport, aiReviewFilterSchema, aiReviewReport } from "@/lib/services/findings/ai-review-report";
 import { countOf, formatCount } from "@/lib/text/count";
 import { ReviewerCharts } from "./reviewer-charts";
 import { formatReviewerMoney, ReviewerTable } from "./reviewer-table";
@@ -30,7 +30,7 @@ export default async function AiReviewPage(props: RouteProps): Promise<ReactNode
   const { db, actor } = await requireAccess("viewer");
   const filter = await readQuery(aiReviewFilterSchema, props);
   const { allRows } = await readQuery(allRowsSchema, props);
-  const { value: report, outdatedAt } = await aiReviewReports.recent(db, filter);
+  const { value: report, outdatedAt } = await aiReviewReport.recent(db, filter);
   const { total, currency } = report;
   const hasReviews = report.allReviewers.length > 0;
   const findingsHref = (query: RowsQuery = {}): string =>

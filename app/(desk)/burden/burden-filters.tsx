@@ -3,8 +3,8 @@ import { Options } from "@/components/labelled-options";
 import { Input, Select } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { unique } from "@/lib/collections";
-import { FATES } from "@/lib/cost/burden-row";
-import type { BurdenFilter } from "@/lib/services/costs/burden-rows";
+import { FATES } from "@/lib/cost/burden";
+import type { BurdenFilter } from "@/lib/services/costs/burden-scope";
 import { formatDay } from "@/lib/text/dates";
 import { ALL, type BurdenView, PERIODS } from "./view";
 

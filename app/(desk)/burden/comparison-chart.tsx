@@ -4,7 +4,7 @@ import { ChartFooter, Figure, Legend, NoData } from "@/components/charts/chart-f
 import { hrefWithQuery } from "@/components/charts/rows-href";
 import { ScatterPlot, type ScatterProps } from "@/components/charts/scatter-plot";
 import { apiAddress } from "@/lib/api/address";
-import type { ComparisonName } from "@/lib/services/costs/burden-series";
+import type { ComparisonName } from "@/lib/cost/burden";
 import { countOf, formatCount } from "@/lib/text/count";
 import { type BurdenView, FATE_SERIES, rowsHref } from "./view";
 

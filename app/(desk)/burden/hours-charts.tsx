@@ -8,7 +8,7 @@ import { earliest, latest } from "@/lib/collections";
 import type { Burden } from "@/lib/cost/burden";
 import type { Period } from "@/lib/cost/periods";
 import { sum } from "@/lib/cost/statistics";
-import type { BurdenFilter } from "@/lib/services/costs/burden-rows";
+import type { BurdenFilter } from "@/lib/services/costs/burden-scope";
 import { countOf } from "@/lib/text/count";
 import { ALL, type BurdenView, FATE_SERIES, rowsHref, subsystemHref } from "./view";
 

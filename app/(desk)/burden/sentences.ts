@@ -1,7 +1,6 @@
 import { formatDays, formatHours, formatMinutes } from "@/lib/cost/duration";
 import { loggedMinutes, totalMinutes } from "@/lib/cost/ledger";
-import type { BurdenReport } from "@/lib/services/costs/burden-report";
-import type { Comparison } from "@/lib/services/costs/comparisons";
+import type { BurdenReport, Comparison } from "@/lib/services/costs/burden-report";
 import { countOf, formatCount } from "@/lib/text/count";
 import { formatDay } from "@/lib/text/dates";
 

@@ -3,12 +3,12 @@ import { type RouteProps, readQuery } from "@/app/page-input";
 import type { ChartSeries } from "@/components/charts/chart-data";
 import { hrefWithQuery, type RowsQuery } from "@/components/charts/rows-href";
 import type { Viewer } from "@/lib/auth/session";
-import { FATES, type Fate } from "@/lib/cost/burden-row";
-import { readAccount } from "@/lib/services/access/account";
-import { type BurdenReport, burdenReports } from "@/lib/services/costs/burden-report";
-import { type BurdenFilter, burdenExtent, burdenFilterSchema } from "@/lib/services/costs/burden-rows";
+import { FATES, type Fate } from "@/lib/cost/burden";
+import { type BurdenReport, burdenCharts, type Comparison } from "@/lib/services/costs/burden-report";
+import { type BurdenFilter, burdenFilterSchema } from "@/lib/services/costs/burden-scope";
 import { comparisonField } from "@/lib/services/costs/burden-series";
-import { type Comparison, comparisons } from "@/lib/services/costs/comparisons";
+import { queueMoment } from "@/lib/services/postings/queue";
+import { followedWithSeries } from "@/lib/services/series/list-series";
 
 export const ALL = "all";
 
@@ -70,8 +70,7 @@ export async function loadView(
 ): Promise<BurdenView> {
   const query = await readQuery(querySchema, props);
   const { period, compare, ...given } = query;
-  const { allSubsystems, asOf } = (await burdenExtent.recent(db, null)).value;
-  const followed = (await readAccount(db, actor)).subsystems.filter((name) => allSubsystems.includes(name));
+  const [asOf, followed] = await Promise.all([queueMoment(db), followedWithSeries(db, actor)]);
   const named = only ?? given.subsystem ?? followed;
   const start = new Date(Date.UTC(asOf.getUTCFullYear(), asOf.getUTCMonth() + 1 - Number.parseInt(period, 10)));
   const filter = {
@@ -79,7 +78,6 @@ export async function loadView(
     subsystem: named.length === 0 || named.includes(ALL) ? undefined : named,
     from: given.from ?? (period === ALL || given.to ? undefined : start),
   };
-  const { value: report, outdatedAt } = await burdenReports.recent(db, filter);
-  const { value: comparison } = await comparisons.recent(db, { ...filter, compare });
-  return { query, filter, followed, report, comparison, outdatedAt };
+  const { value, outdatedAt } = await burdenCharts.recent(db, { ...filter, measure: compare });
+  return { query, filter, followed, outdatedAt, ...value };
 }

@@ -16,7 +16,7 @@ import { REVEAL_FACTORS } from "@/lib/lineage/reveal";
 import {
   type LifetimeReport,
   lifetimeQuerySchema,
-  recentLifetimeReport,
+  lifetimeReport,
   SPANS,
   type Span,
 } from "@/lib/services/lineage/lifetimes";
@@ -78,7 +78,7 @@ function Rows({ clusters: { items, ...paging }, span }: Pick<LifetimeReport, "cl
 export default async function LifetimesPage(props: RouteProps): Promise<ReactNode> {
   const { db } = await requireAccess("viewer");
   const query = await readQuery(lifetimeQuerySchema, props);
-  const { value: report, outdatedAt } = await recentLifetimeReport(db, { ...query, perPage: 20 });
+  const { value: report, outdatedAt } = await lifetimeReport.recent(db, { ...query, perPage: 20 });
   const since = query.since && formatDay(query.since);
   const hrefOf: HrefOf = ({ span, subsystem = query.subsystem }) =>
     `/lifetimes?${new URLSearchParams({ span, ...(subsystem && { subsystem }), ...(since && { since }) })}#rows`;

@@ -12,7 +12,7 @@ import { EmptyState, Notice, Page, Panel } from "@/components/ui/page";
 import { requireAccess } from "@/lib/auth/session";
 import { can } from "@/lib/services/actor";
 import { AGENT_LIMIT } from "@/lib/services/candidates/agent-limit";
-import { modelQuerySchema, modelResults } from "@/lib/services/candidates/model-results";
+import { modelQuerySchema, recentModelResults } from "@/lib/services/candidates/model-results";
 import { readSetting } from "@/lib/services/settings";
 import { AGENT_TEST_LIMIT } from "@/lib/services/test-jobs/queue-tests";
 import { ModelCharts } from "./model-charts";
@@ -48,7 +48,7 @@ function AgentLimit({ limit, tests }: { limit: number; tests: number }): ReactNo
 export default async function ModelsPage(props: RouteProps): Promise<ReactNode> {
   const { db, actor } = await requireAccess("viewer");
   const query = await readQuery(modelQuerySchema, props);
-  const { value: results, outdatedAt } = await modelResults.recent(db, query);
+  const { value: results, outdatedAt } = await recentModelResults(db, query);
   const hasModels = results.models.length > 0;
   return (
     <Page

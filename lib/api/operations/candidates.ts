@@ -7,7 +7,7 @@ import { judgeCandidate, verdictFields, withdrawVerdict } from "@/lib/services/c
 import { listCandidates } from "@/lib/services/candidates/list-candidates";
 import { loadModelResults, modelQuerySchema } from "@/lib/services/candidates/model-results";
 import { submissionSchema, submitCandidate } from "@/lib/services/candidates/submit-candidate";
-import { draftingSetup, pageOfDraftRuns, requestDraft, stopDraftRun } from "@/lib/services/drafting/draft-runs";
+import { draftingSetup, listDraftRuns, requestDraft, stopDraftRun } from "@/lib/services/drafting/draft-runs";
 import { flagField, idField } from "@/lib/services/fields";
 import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { GROWING_LINEAGE_LISTS } from "@/lib/services/lineage/cluster-lineage";
@@ -168,7 +168,7 @@ export const getDraftRuns = operation({
   summary: "List a cluster's drafting runs with their steps",
   access: "viewer",
   input: byId.extend(pagingFields),
-  run: async ({ id, ...paging }, { db }) => pageOfDraftRuns(db, (await requireCluster(db, id)).bugIds, paging),
+  run: async ({ id, ...paging }, { db }) => listDraftRuns(db, (await requireCluster(db, id)).bugIds, paging),
 });
 
 export const postDraftRun = operation({

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ledgerNameField } from "@/lib/services/cost-fields";
 import { burdenReport } from "@/lib/services/costs/burden-report";
-import { burdenFilterSchema } from "@/lib/services/costs/burden-rows";
+import { burdenFilterSchema } from "@/lib/services/costs/burden-scope";
 import { burdenSeries, burdenSeriesCsv, burdenSeriesSchema } from "@/lib/services/costs/burden-series";
 import {
   COST_SETTINGS,
@@ -14,7 +14,7 @@ import {
   unpricedModels,
 } from "@/lib/services/costs/cost-settings";
 import { costSchema, ledgerCsv, recordCost, removeCost } from "@/lib/services/costs/ledger-entries";
-import { previewRefit } from "@/lib/services/costs/refit";
+import { refitPreview } from "@/lib/services/costs/refit";
 import { seriesCost, seriesIdOf } from "@/lib/services/costs/series-cost";
 import { idField } from "@/lib/services/fields";
 import { listsPaged, pageFrom, pagingFields } from "@/lib/services/paging";
@@ -74,7 +74,10 @@ export const getBurdenSeries = operation({
   summary: "List review burden by series",
   access: "viewer",
   input: burdenSeriesSchema.extend(pagingFields),
-  run: async (input, { db }) => pageFrom((await burdenSeries(db, input)).rows, input),
+  run: async ({ page, perPage, ...query }, { db }) => {
+    const { items, total } = await burdenSeries.exact(db, { ...query, paging: { page, perPage } });
+    return { items, total, page, perPage };
+  },
 });
 
 export const getBurdenSeriesCsv = operation({
@@ -83,7 +86,8 @@ export const getBurdenSeriesCsv = operation({
   summary: "Download review burden by series",
   access: "viewer",
   input: burdenSeriesSchema,
-  run: async (input, { db }) => download("burden.csv", "text/csv", burdenSeriesCsv(await burdenSeries(db, input))),
+  run: async (input, { db }) =>
+    download("burden.csv", "text/csv", burdenSeriesCsv(await burdenSeries.exact(db, input))),
 });
 
 export const getCostSettings = operation({
@@ -102,7 +106,7 @@ export const putCostSettings = operation({
   access: "admin",
   input: costSettingsSchema,
   run: async ({ refit, ...input }, { db }) => {
-    const fitted = refit ? (await previewRefit(db)).fitted : null;
+    const fitted = refit ? (await refitPreview.exact(db, null)).fitted : null;
     return saveCostSettings(db, { ...input, ...fitted?.formula });
   },
 });
@@ -113,7 +117,7 @@ export const getRefit = operation({
   summary: "See what fitting the estimate formula to logged minutes would change",
   access: "admin",
   input: z.object({}),
-  run: (_, { db }) => previewRefit(db),
+  run: (_, { db }) => refitPreview.exact(db, null),
 });
 
 export const getPrices = operation({

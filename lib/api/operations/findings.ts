@@ -75,7 +75,7 @@ export const getAiReview = operation({
   summary: "Read how often each AI reviewer is right",
   access: "viewer",
   input: aiReviewFilterSchema,
-  run: (input, { db }) => aiReviewReport(db, input),
+  run: (input, { db }) => aiReviewReport.exact(db, input),
 });
 
 export const getEvaluationCases = operation({

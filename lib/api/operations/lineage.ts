@@ -41,5 +41,5 @@ export const getLifetimes = operation({
   summary: "Read the time to find, time to fix, D1 and D2 by subsystem",
   access: "viewer",
   input: lifetimeQuerySchema,
-  run: (query, { db }) => lifetimeReport(db, query),
+  run: (query, { db }) => lifetimeReport.exact(db, query),
 });

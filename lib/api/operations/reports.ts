@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { idField } from "@/lib/services/fields";
 import { requireCluster } from "@/lib/services/identity/find-cluster";
-import { bugThreads, threadOf, unsureMail } from "@/lib/services/mail/mail-threads";
+import { bugThreads, messageText, threadOf, unsureMail } from "@/lib/services/mail/mail-threads";
 import { answerMail, describeBug, descriptionSchema } from "@/lib/services/mail/report-bug";
 import { draftReporterReply } from "@/lib/services/mail/reporter-reply";
 import { pagingFields } from "@/lib/services/paging";
@@ -41,6 +41,15 @@ export const getThread = operation({
   access: "viewer",
   input: z.object({ id: idField, ...pagingFields }),
   run: ({ id, ...paging }, { db }) => threadOf(db, id, paging),
+});
+
+export const getMessage = operation({
+  method: "GET",
+  path: "/messages/{id}",
+  summary: "Read one mail's text",
+  access: "viewer",
+  input: z.object({ id: idField }),
+  run: ({ id }, { db }) => messageText(db, id),
 });
 
 export const getPossibleReports = operation({

@@ -8,6 +8,7 @@ import { startJobThread } from "@/lib/jobs/job-thread";
 import { buildIfStale, type Listening, listen, servePages, stopListening } from "@/lib/server/web-server";
 import { createLink, needsFirstAdmin } from "@/lib/services/access/links";
 import { cookieKey } from "@/lib/services/access/sessions";
+import { forgetReports } from "@/lib/services/kept-reports";
 import { type DatabaseOptions, usingDatabase, withDataOption } from "../database";
 import { printText } from "../output";
 import { stopSignal } from "../stop-signal";
@@ -38,6 +39,7 @@ async function serve(options: Options, listening: Listening, { db, url, folder }
   process.env.NEXTAUTH_URL = address;
   process.env.NEXTAUTH_SECRET ||= await cookieKey(db);
   await removeLeftovers(tmpdir());
+  await forgetReports(db);
   await servePages(listening, options.dev === true);
   const stopJobs = options.jobs ? startJobThread({ url, dataFolder: folder }) : undefined;
   const stopped = once(stopSignal(), "abort");

@@ -1,4 +1,4 @@
-import { Prisma, type Queryable } from "../client";
+import { Prisma } from "../client";
 
 /** The setting that is written whenever something is hidden or deleted. */
 export const WITHDRAWAL_KEY = "privacy.withdrawnAt";
@@ -8,44 +8,41 @@ export function isOnlyOutdated(version: string, current: string): boolean {
   return version.split("|")[1] === current.split("|")[1];
 }
 
-/**
- * Changes whenever a row of these tables, or of these `SELECT xmin …` queries, is added, changed or removed: `xmin` is
- * the transaction that wrote it.
- */
-async function versionOf(db: Queryable, tables: Prisma.ModelName[], ...queries: Prisma.Sql[]): Promise<string> {
-  const parts = [...tables.map((table) => Prisma.raw(`SELECT xmin FROM public."${table}"`)), ...queries];
-  const [row] = await db.$queryRaw<{ version: string }[]>`
-    SELECT concat(count(*), ' ', sum(written::text::bigint),
-      '|', (SELECT value FROM "Setting" WHERE key = ${WITHDRAWAL_KEY})) AS version
-    FROM (${Prisma.join(parts, " UNION ALL ")}) AS every_row(written)`;
-  return row?.version ?? "";
+/** The rates, the formula, and which addresses are one person's. */
+export const COSTING_VERSION = Prisma.sql`md5(concat(
+  (SELECT value FROM "Setting" WHERE key = 'costs'),
+  ARRAY(SELECT price FROM "ModelPrice" price ORDER BY model),
+  ARRAY(SELECT (id, email, addresses) FROM "User" ORDER BY id),
+  ARRAY(SELECT ("address", "primaryAddress") FROM "Correspondent" ORDER BY address)))`;
+
+/** Changes whenever a row of these tables is added, changed or removed: `xmin` is the transaction that wrote it. */
+function versionOf(tables: Prisma.ModelName[], ...others: Prisma.Sql[]): Prisma.Sql {
+  const parts = tables.map((table) =>
+    Prisma.raw(`(SELECT (count(*), sum(xmin::text::bigint)) FROM public."${table}")`),
+  );
+  return Prisma.sql`
+    SELECT concat(${Prisma.join([...parts, ...others])}, '|', (SELECT value FROM "Setting" WHERE key = ${WITHDRAWAL_KEY})) AS version`;
 }
 
 // Mail and patches are left out, because threading them rewrites their posting.
-const COST_TABLES: Prisma.ModelName[] = ["Series", "Posting", "Review", "CostEntry", "ModelPrice", "User"];
-const COST_SETTINGS = Prisma.sql`SELECT xmin FROM "Setting" WHERE key = 'costs'`;
+const COST_TABLES: Prisma.ModelName[] = ["Series", "Posting", "Review", "CostEntry"];
 
-export function costVersion(db: Queryable): Promise<string> {
-  // A source on a schedule makes the mail live, and only that matters of it.
-  const scheduled = Prisma.sql`SELECT '1'::xid FROM public."Source" WHERE "intervalMinutes" IS NOT NULL`;
-  return versionOf(db, COST_TABLES, COST_SETTINGS, scheduled);
-}
+/** A source on a schedule makes the mail live, and only that matters of it. */
+export const COST_VERSION = versionOf(
+  COST_TABLES,
+  COSTING_VERSION,
+  Prisma.sql`(SELECT count(*) FROM public."Source" WHERE "intervalMinutes" IS NOT NULL)`,
+);
 
-export function findingVersion(db: Queryable): Promise<string> {
-  return versionOf(db, [...COST_TABLES, "Finding", "FindingVerdict"], COST_SETTINGS);
-}
+/** A verdict rewrites its finding. */
+export const FINDING_VERSION = versionOf(["Posting", "CostEntry", "Finding"], COSTING_VERSION);
 
-export function candidateVersion(db: Queryable): Promise<string> {
-  return versionOf(
-    db,
-    [...COST_TABLES, "Candidate", "CandidateVerdict", "Submission", "TestRun", "DraftRun"],
-    COST_SETTINGS,
-    Prisma.sql`SELECT (SELECT xmin FROM public."Cluster" WHERE id = (SELECT "clusterId" FROM "Bug" WHERE id = "bugId")) FROM "Candidate"`,
-    Prisma.sql`(SELECT xmin FROM public."Bug" WHERE NOT "isSample" LIMIT 1)`,
-  );
-}
+export const CANDIDATE_VERSION = versionOf(
+  [...COST_TABLES, "Candidate", "CandidateVerdict", "Submission", "TestRun", "DraftRun"],
+  COSTING_VERSION,
+  Prisma.sql`(SELECT sum((SELECT "clusterId" FROM public."Bug" WHERE id = "bugId")) FROM "Candidate")`,
+  Prisma.sql`EXISTS (SELECT FROM public."Bug" WHERE NOT "isSample")`,
+);
 
 /** New evidence rewrites its cluster. */
-export function lifetimeVersion(db: Queryable): Promise<string> {
-  return versionOf(db, ["Cluster", "Reveal", "KnownCommit"]);
-}
+export const LIFETIME_VERSION = versionOf(["Cluster", "Reveal", "KnownCommit"]);

@@ -1,20 +1,33 @@
 import type { Metrics } from "@/lib/desk-check/measurement";
+import { rowsOf } from "../bulk";
 import { type Outcome, Prisma, type Queryable } from "../client";
+import { read } from "../read";
 
 type Unchecked = { gatesVersion: number; withTree: boolean; among?: number[]; limit: number };
+
+export type UncheckedPosting = { id: number; contentHash: string; lines: number };
 
 /** Postings whose desk check is missing or out of date, newest first. */
 export function uncheckedPostings(
   db: Queryable,
   { gatesVersion, withTree, among, limit }: Unchecked,
-): Promise<{ id: number; lines: number }[]> {
-  return db.$queryRaw`
-    SELECT p.id, p.insertions + p.deletions AS lines
+): Promise<UncheckedPosting[]> {
+  return read<UncheckedPosting>(db)`
+    SELECT p.id, p."contentHash", p.insertions + p.deletions AS lines
     FROM "Posting" p LEFT JOIN "DeskCheck" c ON c."postingId" = p.id
     WHERE (c."contentHash" IS DISTINCT FROM p."contentHash" OR c."gatesVersion" < ${gatesVersion}
         OR (${withTree} AND c."treeFiles" IS NULL))
       ${among ? Prisma.sql`AND p.id = ANY(${among}::int[])` : Prisma.empty}
     ORDER BY p."postedAt" DESC LIMIT ${limit}`;
+}
+
+/** Threading may have folded a posting into another meanwhile. */
+export async function storeDeskChecks(db: Queryable, rows: Record<string, unknown>[]): Promise<void> {
+  await db.$executeRaw`
+    INSERT INTO "DeskCheck" AS stored ("postingId", "contentHash", "gatesVersion", metrics, measurements, "treeFiles", problem, "checkedAt")
+    SELECT p.id, made."contentHash", "gatesVersion", COALESCE(metrics, 'null'), COALESCE(measurements, 'null'), "treeFiles", problem, "checkedAt"
+    FROM ${rowsOf("DeskCheck", rows)} AS made JOIN "Posting" p ON p.id = "postingId" ORDER BY p.id FOR KEY SHARE OF p
+    ON CONFLICT ("postingId") DO UPDATE SET ("postingId", "contentHash", "gatesVersion", metrics, measurements, "treeFiles", problem, "checkedAt") = ROW(EXCLUDED.*)`;
 }
 
 export type PostingFigures = {
@@ -32,12 +45,12 @@ export type PostingFigures = {
   previousAt: Date | null;
 };
 
-/** All that a verdict follows from, without the evidence. Newest first. */
+/** All that a result follows from, without the evidence. Newest first. */
 export function postingFigures(
   db: Queryable,
   of: { ids: number[] } | { subsystem: string },
 ): Promise<PostingFigures[]> {
-  return db.$queryRaw`
+  return read<PostingFigures>(db)`
     SELECT p.id, p."seriesId", p.title, p.version, p."postedAt", p.state::text, p.subsystems, c.metrics,
       ARRAY(SELECT gate FROM "GateOverrule" WHERE "postingId" = p.id AND "withdrawnAt" IS NULL) AS overruled,
       (SELECT max("postedAt") FROM "Posting"
@@ -52,25 +65,20 @@ export function postingsBySubsystem(db: Queryable): Promise<{ subsystem: string;
     SELECT subsystem, count(*)::int AS postings FROM "Posting", unnest(subsystems) AS subsystem GROUP BY 1 ORDER BY 1`;
 }
 
-export type ReviewedPosting = {
-  id: number;
-  lines: number;
-  patches: number;
-  version: number;
-  seriesId: number;
-  isSample: boolean;
-  postedAt: Date;
-  hasMinutes: boolean;
-};
+/** A price follows how the list reviews now. */
+const LATEST_PRECEDENTS = 1000;
 
-/** Whole postings with logged review minutes or with review mail. Newest first. */
-export function reviewedPostings(db: Queryable): Promise<ReviewedPosting[]> {
-  return db.$queryRaw`
-    SELECT p.id, p."seriesId", p.insertions + p.deletions AS lines, p."patchCount" AS patches, p.version,
-      s."isSample", p."postedAt", logged.id IS NOT NULL AS "hasMinutes"
-    FROM "Posting" p JOIN "Series" s ON s.id = p."seriesId" LEFT JOIN (
-      SELECT DISTINCT "postingId" AS id FROM "CostEntry" WHERE activity = 'review' AND minutes IS NOT NULL
-    ) AS logged ON logged.id = p.id
-    WHERE p.complete AND s.kind <> 'pull_request' AND (logged.id IS NOT NULL OR p.id IN (SELECT "postingId" FROM "Message" WHERE sender = 'reviewer'))
-    ORDER BY p."postedAt" DESC, p.id`;
+export type ReviewedPosting = { id: number; seriesId: number; lines: number };
+
+/** Other series' whole postings that have logged review minutes, or review mail and time enough for it. */
+export function reviewedPostings(db: Queryable, postingId: number, settledBy: Date): Promise<ReviewedPosting[]> {
+  const own = Prisma.sql`"Series" WHERE id = (SELECT "seriesId" FROM "Posting" WHERE id = ${postingId})`;
+  return read<ReviewedPosting>(db)`
+    SELECT id, "seriesId", insertions + deletions AS lines FROM "Posting" p
+    WHERE complete AND kind <> 'pull_request' AND "seriesId" <> (SELECT id FROM ${own})
+      AND "seriesId" IN (SELECT id FROM "Series" WHERE "isSample") = (SELECT "isSample" FROM ${own})
+      AND (("postedAt" <= ${settledBy}::timestamptz AND "replyCount" > 0 AND ("reviewedPatches" <> '{}'
+          OR (SELECT count(*) > 0 FROM "Message" WHERE "postingId" = p.id AND sender = 'reviewer')))
+        OR (SELECT count(minutes) > 0 FROM "CostEntry" WHERE "postingId" = p.id AND activity = 'review'))
+    ORDER BY "lastActivityAt" DESC LIMIT ${LATEST_PRECEDENTS}`;
 }

@@ -1,4 +1,5 @@
 import { Prisma, type Queryable } from "../client";
+import { read } from "../read";
 
 export type OpenFixSuggestion = {
   bugId: number;
@@ -32,7 +33,7 @@ const LAST_ANSWER = Prisma.sql`
  */
 export function openFixSuggestions(db: Queryable, filter: FixFilter): Promise<OpenFixSuggestion[]> {
   const { bugIds, seriesId, since, leastProbability, limit } = filter;
-  return db.$queryRaw`
+  return read<OpenFixSuggestion>(db)`
     SELECT s."bugId", bug."clusterId", s."patchId", posting."seriesId", s.probability, s."createdAt"
     FROM "FixSuggestion" s JOIN "Bug" bug ON bug.id = s."bugId"
     JOIN "Patch" patch ON patch.id = s."patchId" JOIN "Posting" posting ON posting.id = patch."postingId"

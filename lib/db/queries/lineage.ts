@@ -1,4 +1,5 @@
 import { Prisma, type Queryable } from "../client";
+import { read } from "../read";
 
 /** Commits that evidence, a decision or a known fix names, and that this state of the tree was not yet asked about. */
 export async function unaskedMentions(db: Queryable, treeState: string, limit: number): Promise<string[]> {
@@ -25,7 +26,7 @@ export type LaterCrash = {
 
 /** For fixes that the tree has: the latest crashes of each title that came back, and of the cluster since its fix. */
 export function crashesAfterFixes(db: Queryable, clusterIds?: number[]): Promise<LaterCrash[]> {
-  return db.$queryRaw`
+  return read<LaterCrash>(db)`
     SELECT DISTINCT cluster.id AS "clusterId", later.id AS "bugId", fix.hash AS "fixHash", report."kernelCommit", report."kernelVersion"
     FROM "Cluster" cluster
     JOIN "KnownCommit" fix ON fix.mention = COALESCE(cluster."fixHash", cluster."fixTitle") AND fix.hash IS NOT NULL
@@ -50,7 +51,7 @@ export type ReportBunch = { bugId: number; reportId: number; at: Date; count: nu
 
 /** The bugs' reports in stretches of time, each with its first report. */
 export function reportBunches(db: Queryable, bugIds: number[], seconds: number): Promise<ReportBunch[]> {
-  return db.$queryRaw`
+  return read<ReportBunch>(db)`
     SELECT "bugId", min(id) AS "reportId", min("seenAt") AS at, count(*)::int AS count FROM "Report"
     WHERE "bugId" = ANY(${bugIds}::int[]) AND (dated OR "outsideId" = '')
     GROUP BY "bugId", floor(date_part('epoch', "seenAt") / ${seconds}::float8) ORDER BY 3`;

@@ -1,4 +1,5 @@
 import type { Queryable } from "../client";
+import { read } from "../read";
 
 export type MatchInput = {
   id: number;
@@ -15,7 +16,7 @@ export type MatchInput = {
 };
 
 export function matchInputs(db: Queryable, bugIds: number[]): Promise<MatchInput[]> {
-  return db.$queryRaw`
+  return read<MatchInput>(db)`
     SELECT bug.id, bug.title, bug."clusterId", bug."isSample", bug."absorbedById" IS NOT NULL AS "isAbsorbed",
       bug."reportCount", known.date, bug."primaryReportId",
       md5(concat_ws('|', bug.title, extract(epoch FROM known.date), bug."primaryReportId",
@@ -30,12 +31,13 @@ export function matchInputs(db: Queryable, bugIds: number[]): Promise<MatchInput
 export type ReportInLog = { id: number; type: string; crash: unknown; text: string; log: Uint8Array | null };
 
 /** `log` is null when it is longer than `mostLogBytes`, or when it holds other reports' crashes too. */
-export function reportsInLogs(db: Queryable, reportIds: number[], mostLogBytes: number): Promise<ReportInLog[]> {
-  return db.$queryRaw`
+export async function reportsInLogs(db: Queryable, reportIds: number[], mostLogBytes: number): Promise<ReportInLog[]> {
+  const rows = await read<Omit<ReportInLog, "log"> & { log: string | null }>(db)`
     SELECT report.id, report.type, report.crash, report.text,
-      (SELECT bytes FROM "Log" WHERE id = report."logId" AND octet_length(bytes) <= ${mostLogBytes}
+      (SELECT encode(bytes, 'base64') FROM "Log" WHERE id = report."logId" AND octet_length(bytes) <= ${mostLogBytes}
         AND NOT EXISTS (SELECT FROM "Report" WHERE "logId" = report."logId" AND position > 0)) AS log
     FROM "Report" report WHERE report.id = ANY(${reportIds}::int[])`;
+  return rows.map(({ log, ...report }) => ({ ...report, log: log === null ? null : Buffer.from(log, "base64") }));
 }
 
 export type PatchInput = {
@@ -52,7 +54,7 @@ export type PatchInput = {
 
 /** In order of their ids. Each diff is cut at `mostCharacters`, and 0 leaves it unread. */
 export function patchInputs(db: Queryable, patchIds: number[], mostCharacters: number): Promise<PatchInput[]> {
-  return db.$queryRaw`
+  return read<PatchInput>(db)`
     SELECT patch.id, posting."seriesId", patch.title, patch."authorName", patch."authorAddress", posting."postedAt" AS date,
       patch."commitMessage" AS text, substr(patch.diff, 1, ${mostCharacters}::int) AS diff, series."isSample"
     FROM "Patch" patch JOIN "Posting" posting ON posting.id = patch."postingId" JOIN "Series" series ON series.id = posting."seriesId"

@@ -1,5 +1,6 @@
 import { REASONS, type Reason } from "@/lib/activity/describe";
 import { Prisma, type Queryable } from "../client";
+import { anyText, read } from "../read";
 
 /** Whose news it is. With no account, it is everything. */
 export type NewsReader = { userId: number | null; addresses: string[]; subsystems: string[]; seenUpTo: Date | null };
@@ -45,7 +46,7 @@ function newsEvents(
     WITH involved AS (
       SELECT b."clusterId", p."seriesId" FROM "Involvement" i LEFT JOIN "Bug" b ON b.id = i."bugId" LEFT JOIN "Posting" p ON p.id = i."postingId"
       WHERE i."userId" = ${me}
-    ), recent AS (
+    ), recent AS MATERIALIZED (
       SELECT e.*, c.id AS "clusterId", s.id AS "seriesId", COALESCE(c.title, s.title) AS title,
         COALESCE(c.subsystems, s.subsystems) AS subsystems, COALESCE(c."isSample", s."isSample") AS "isSample",
         COALESCE(c."circleId", s."circleId") AS "circleId", b.sequence, b."splitFromId", c.status, p.position, s."waitingSince",
@@ -85,22 +86,34 @@ function distinct(reasons: Reason[]): Reason[] {
   return [...new Set(reasons)].filter((reason) => reason !== "new_version" || !reasons.includes("new_series"));
 }
 
+const TO_TRIAGE: Reason[] = ["new_bug", "came_back", "reopened", "routed", "woke"];
+
+/** `toTriage` are the ids of all open clusters that arrived or came back, whatever the page. */
+type News = { items: NewsItem[]; total: number; toTriage: number[] };
+
 /** The most pressing first, and within one reason the newest. */
 export async function newsItems(
   db: Queryable,
   reader: NewsReader,
   filter: NewsFilter,
   { skip, take }: { skip: number; take: number },
-): Promise<{ items: NewsItem[]; total: number }> {
-  const rows = await db.$queryRaw<(NewsItem & { total: number })[]>`
-    SELECT CASE WHEN "clusterId" IS NULL THEN 'series' ELSE 'cluster' END AS kind, COALESCE("clusterId", "seriesId") AS id,
-      title, subsystems, "isSample", "circleId", array_agg(reason ORDER BY rank) AS reasons, (array_agg(by ORDER BY rank, at DESC))[1] AS by,
-      max(at) AS at, count(*) OVER ()::int AS total
-    FROM (${newsEvents(reader, filter)}) news GROUP BY "clusterId", "seriesId", title, subsystems, "isSample", "circleId"
-    ORDER BY min(rank), max(at) DESC, 2 DESC, 1 LIMIT ${take} OFFSET ${skip}`;
-  // A page past the end has no row to carry the total.
-  const total = rows[0]?.total ?? (skip > 0 ? (await newsItems(db, reader, filter, { skip: 0, take: 1 })).total : 0);
-  return { items: rows.map(({ total: _, ...item }) => ({ ...item, reasons: distinct(item.reasons) })), total };
+): Promise<News> {
+  const [news] = await read<News>(db)`
+    WITH news AS (${newsEvents(reader, filter)}) SELECT
+      (SELECT count(*) FROM (SELECT DISTINCT "clusterId", "seriesId" FROM news) AS items) AS total,
+      ARRAY(SELECT DISTINCT "clusterId" FROM news WHERE status = 'open' AND reason = ${anyText(TO_TRIAGE)}) AS "toTriage",
+      ARRAY(SELECT to_json(item) FROM (
+        SELECT CASE WHEN "clusterId" IS NULL THEN 'series' ELSE 'cluster' END AS kind, COALESCE("clusterId", "seriesId") AS id,
+          title, subsystems, "isSample", "circleId", array_agg(reason ORDER BY rank) AS reasons,
+          (array_agg(by ORDER BY rank, at DESC))[1] AS by, max(at) AS at
+        FROM news GROUP BY "clusterId", "seriesId", title, subsystems, "isSample", "circleId"
+        ORDER BY min(rank), max(at) DESC, 2 DESC, 1 LIMIT ${take} OFFSET ${skip}
+      ) AS item) AS items`;
+  const { items, ...counts } = news as News;
+  return {
+    ...counts,
+    items: items.map((item) => ({ ...item, at: new Date(item.at), reasons: distinct(item.reasons) })),
+  };
 }
 
 export type UnseenEvent = {

@@ -1,4 +1,5 @@
 import { Prisma, type Queryable } from "../client";
+import { read } from "../read";
 import { mailWithKeys } from "../shared-keys";
 
 /** The bugs that the SQL array `keys` names: their reports' mail and tickets. syzbot's mail names its bug by its sender. */
@@ -17,7 +18,7 @@ export async function linkedBugIds(db: Queryable, keys: string[]): Promise<numbe
 
 /** The mail that reported these bugs. */
 export async function reportingMail(db: Queryable, bugIds: number[]): Promise<string[]> {
-  const rows = await db.$queryRaw<{ key: string }[]>`
+  const rows = await read<{ key: string }>(db)`
     SELECT l.key FROM "Report" r JOIN "ReportLink" l ON l."reportId" = r.id
     WHERE r."bugId" = ANY(${bugIds}::int[]) AND l.key = l."mailId"
     UNION

@@ -1,4 +1,5 @@
 import type { MatchAnswer, Queryable } from "../client";
+import { read } from "../read";
 
 export type RivalRow = {
   patchId: number;
@@ -11,7 +12,7 @@ const MOST_ROWS = 300;
 
 /** Other series' patches that may be for the same bug as one of this series', the likeliest first. */
 export function rivalRows(db: Queryable, seriesId: number): Promise<RivalRow[]> {
-  return db.$queryRaw`
+  return read<RivalRow>(db)`
     SELECT patch.id AS "patchId", other.id AS "otherPatchId", theirs."seriesId" AS "otherSeriesId", pair.probability
     FROM "Posting" ours JOIN "Patch" patch ON patch."postingId" = ours.id, LATERAL (
       SELECT "otherPatchId" AS id, probability FROM "RivalSuggestion" WHERE "patchId" = patch.id
@@ -29,7 +30,7 @@ export type RivalAnswer = { otherSeriesId: number; answer: MatchAnswer; actorNam
 
 /** The last word on each series that someone has compared with this one. */
 export function rivalAnswers(db: Queryable, seriesId: number): Promise<RivalAnswer[]> {
-  return db.$queryRaw`
+  return read<RivalAnswer>(db)`
     SELECT DISTINCT ON (theirs."seriesId") theirs."seriesId" AS "otherSeriesId", said.answer::text, said."actorName"
     FROM "Posting" ours JOIN "MatchDecision" said ON said."postingId" = ours.id
     JOIN "Posting" theirs ON theirs.id = said."otherPostingId"

@@ -1,6 +1,7 @@
 import type { PostedPatch } from "@/lib/fates/change";
 import type { SightingKind } from "@/lib/fates/sighting";
 import type { Queryable, Sighting } from "../client";
+import { read } from "../read";
 
 /** It is as private as the mail or the bug that it came from. */
 export type StoredSighting = Omit<Sighting, "kind"> & { kind: SightingKind; circleId: number | null };
@@ -12,7 +13,7 @@ export type SightingKeys = Partial<Record<"about" | "diffHash" | "titleKey" | "a
 
 export function sightingsByKeys(db: Queryable, keys: SightingKeys): Promise<StoredSighting[]> {
   const { about = [], diffHash = [], titleKey = [], authorKey = [], hashKey = [] } = keys;
-  return db.$queryRaw`
+  return read<StoredSighting>(db)`
     SELECT s.*, COALESCE((SELECT "circleId" FROM "Message" WHERE "messageId" = s."mailId"),
       (SELECT "circleId" FROM "Evidence" e JOIN "Bug" bug ON bug.id = e."bugId" WHERE e.id = s."evidenceId")) AS "circleId"
     FROM "Sighting" s WHERE id IN (

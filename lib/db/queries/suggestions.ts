@@ -1,4 +1,5 @@
 import { Prisma, type Queryable, type Suggestion } from "../client";
+import { read } from "../read";
 
 export type OpenSuggestion = Pick<
   Suggestion,
@@ -34,7 +35,7 @@ const IS_OPEN = Prisma.sql`
 
 /** Open suggestions that touch these bugs, best first. One pair of clusters may have several. */
 export function openSuggestionsFor(db: Queryable, bugIds: number[]): Promise<OpenSuggestion[]> {
-  return db.$queryRaw`
+  return read<OpenSuggestion>(db)`
     ${WITH_CLUSTERS}
     WHERE (s."bugId" = ANY(${bugIds}::int[]) OR s."otherBugId" = ANY(${bugIds}::int[])) AND ${IS_OPEN}
     ORDER BY s.priority DESC, s.id DESC`;
@@ -48,7 +49,7 @@ export function queuedSuggestions(db: Queryable, filter: QueueFilter): Promise<O
     SELECT least(x."clusterId", y."clusterId"), greatest(x."clusterId", y."clusterId")
     FROM "SkippedPair" skip JOIN "Bug" x ON x.id = skip."bugId" JOIN "Bug" y ON y.id = skip."otherBugId"
     WHERE skip."userId" = ${skippedBy} AND skip.until > now())`;
-  return db.$queryRaw`
+  return read<OpenSuggestion>(db)`
     ${WITH_CLUSTERS} JOIN "Cluster" ca ON ca.id = a."clusterId" JOIN "Cluster" cb ON cb.id = b."clusterId"
     WHERE s.priority >= ${leastPriority} AND ${IS_OPEN}
       AND (ca.status IN ('open', 'fix_pending') OR cb.status IN ('open', 'fix_pending'))

@@ -139,6 +139,9 @@ export const ROW_RULES: Record<Prisma.ModelName, Rule> = {
   FindingVerdict: through("findingId", "Finding", "id", "postingId"),
   AiReview: ofMessageId(),
   Guidance: everyone,
+  BurdenPart: ofPosting(),
+  // Its key holds the scope that it was made in.
+  KeptReport: everyone,
 
   Source: ownCircle,
   SourceCheckpoint: adminsOnly,

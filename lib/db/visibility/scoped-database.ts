@@ -8,6 +8,10 @@ const KEPT_CLIENTS = 50;
 
 const scopedClients = new WeakMap<Database, Map<string, Database>>();
 const wholeClients = new WeakMap<Database, Database>();
+const scopeNames = new WeakMap<Database, string>();
+
+/** The same for two clients only if they read the same rows. */
+export const scopeNameOf = (db: Database): string => scopeNames.get(db) ?? "every row";
 
 /** A client on the same connections that can read only what the scope allows. */
 export function scopedDatabase(db: Database, scope: Scope): Database {
@@ -17,6 +21,7 @@ export function scopedDatabase(db: Database, scope: Scope): Database {
   const key = JSON.stringify(scope);
   const client = clients.get(key) ?? clientOver(scopedAdapter(new PrismaPg(poolOf(whole)), scope));
   wholeClients.set(client, whole);
+  scopeNames.set(client, key);
   clients.delete(key);
   clients.set(key, client);
   if (clients.size > KEPT_CLIENTS) clients.delete(clients.keys().next().value as string);

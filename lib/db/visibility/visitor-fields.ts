@@ -34,13 +34,14 @@ export const VISITOR_FIELDS: Partial<Record<Prisma.ModelName, Field[]>> = {
   ],
 };
 
-// Bounded, so that a long run of word characters is not scanned again from each position.
-const ADDRESS = /[\w.+-]{1,64}@(?:[a-z\d-]{1,63}\.){1,6}[a-z]{2,24}\b/gi;
+// Bounded, so that a long run of word characters is not scanned again from each position. The text may be JSON, whose
+// escapes are stepped over.
+const ADDRESS = /(\\u[\da-f]{4}|\\[bfnrt\\])|[\w.+-]{1,64}@(?:[a-z\d-]{1,63}\.){1,6}[a-z]{2,24}\b/gi;
 
 /** A mail address may stand in any text, such as a title. */
 export function withoutAddresses<Value>(value: Value): Value {
   if (Array.isArray(value)) return value.map(withoutAddresses) as Value;
   return typeof value === "string" && value.includes("@")
-    ? (value.replace(ADDRESS, "(address hidden)") as Value)
+    ? (value.replace(ADDRESS, (_, escaped) => escaped ?? "(address hidden)") as Value)
     : value;
 }

@@ -1,6 +1,7 @@
 import { hashPassword } from "@/lib/auth/secrets";
 import type { Database } from "@/lib/db/client";
-import { Refusal } from "@/lib/errors";
+import { read } from "@/lib/db/read";
+import { orNotFound, Refusal } from "@/lib/errors";
 import type { Actor } from "@/lib/services/actor";
 import { replacePassword } from "./sessions";
 import { checkPassword } from "./sign-in";
@@ -20,8 +21,10 @@ export function userIdOf(actor: Actor): number {
   return actor.userId;
 }
 
-export function readAccount(db: Database, actor: Actor): Promise<Account> {
-  return db.user.findUniqueOrThrow({ where: { id: userIdOf(actor) }, select });
+export async function readAccount(db: Database, actor: Actor): Promise<Account> {
+  const [account] = await read<Account>(db)`
+    SELECT email, name, subsystems, addresses, "inboxSeenAt" FROM "User" WHERE id = ${userIdOf(actor)}`;
+  return orNotFound(account, "That account");
 }
 
 function requirePerson(actor: Actor, toDo: string): void {

@@ -1,25 +1,17 @@
 import { z } from "zod";
 import { mentionedIds } from "@/lib/activity/mentions";
-import type { Event, Queryable } from "@/lib/db/client";
+import { type Event, Prisma, type Queryable } from "@/lib/db/client";
+import { anyText } from "@/lib/db/read";
 import { orNotFound } from "@/lib/errors";
 import { type Actor, signedBy } from "@/lib/services/actor";
 import { requireMayWithdraw } from "@/lib/services/own-records";
-import { type Page, type Paging, pageOf, sliceOf } from "@/lib/services/paging";
-import { anchorOf, type Item } from "./items";
+import { type Page, type Paging, readPage } from "@/lib/services/paging";
+import { anchorOf, hangingOn, type Item } from "./items";
 
-const SHOWN = {
-  id: true,
-  kind: true,
-  by: true,
-  text: true,
-  at: true,
-  bugId: true,
-  postingId: true,
-  mailId: true,
-  userId: true,
-} as const;
-
-export type ActivityEntry = Pick<Event, keyof typeof SHOWN>;
+export type ActivityEntry = Pick<
+  Event,
+  "id" | "kind" | "by" | "text" | "at" | "bugId" | "postingId" | "mailId" | "userId"
+>;
 
 export const noteTextField = z.string().trim().min(1).max(10_000).describe("Plain text. @name tells that person.");
 
@@ -31,14 +23,14 @@ export async function listActivity(
   without: Event["kind"][] = [],
 ): Promise<Page<ActivityEntry>> {
   // The end of a snooze is one person's.
-  const where = { ...(await anchorOf(db, item)).where, kind: { notIn: ["woke" as const, ...without] } };
-  const items = await db.event.findMany({
-    where,
-    select: SHOWN,
-    orderBy: [{ at: "desc" }, { id: "desc" }],
-    ...sliceOf(paging),
-  });
-  return pageOf(items, await db.event.count({ where }), paging);
+  const events = Prisma.sql`
+    SELECT id, kind, by, text, at, "bugId", "postingId", "mailId", "userId" FROM "Event"
+    WHERE ${hangingOn(item)} AND NOT kind::text = ${anyText(["woke", ...without])}`;
+  const [page] = await Promise.all([
+    readPage<ActivityEntry>(db, events, "at DESC, id DESC", paging),
+    anchorOf(db, item),
+  ]);
+  return page;
 }
 
 export async function addNote(db: Queryable, actor: Actor, item: Item, text: string): Promise<{ id: number }> {

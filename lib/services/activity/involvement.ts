@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { Database, Prisma, Queryable } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
+import { read } from "@/lib/db/read";
 import { isRefusal, orNotFound, Refusal } from "@/lib/errors";
 import { userIdOf } from "@/lib/services/access/account";
 import { databaseFor } from "@/lib/services/access/reader";
 import { type Actor, actorOfUser, signedBy } from "@/lib/services/actor";
 import { idField } from "@/lib/services/fields";
-import { anchorOf, type Item, itemSchema, itemsField } from "./items";
+import { anchorOf, hangingOn, type Item, itemSchema, itemsField } from "./items";
 
 export const assignmentsSchema = z.object({
   items: z
@@ -22,7 +23,7 @@ export type Assignments = z.output<typeof assignmentsSchema>;
 export type Teammate = { id: number; name: string };
 
 export function listTeam(db: Queryable): Promise<Teammate[]> {
-  return db.user.findMany({ where: { removedAt: null }, select: { id: true, name: true }, orderBy: { name: "asc" } });
+  return read<Teammate>(db)`SELECT id, name FROM "User" WHERE "removedAt" IS NULL ORDER BY name`;
 }
 
 async function assigneeOf(db: Database, userId: number, item: Item): Promise<Teammate> {
@@ -92,15 +93,11 @@ export async function involvementIn(
   actor: Actor,
   item: Item,
 ): Promise<{ assignees: Teammate[]; isWatching: boolean }> {
-  const { where } = await anchorOf(db, item);
-  const rows = await db.involvement.findMany({
-    where,
-    select: { role: true, user: { select: { id: true, name: true } } },
-  });
-  const assignees = new Map(rows.flatMap(({ role, user }) => (role === "assignee" ? [[user.id, user]] : [])));
+  const rows = await read<Teammate & { role: string }>(db)`
+    SELECT DISTINCT u.id, name, i.role FROM "Involvement" i JOIN "User" u ON u.id = "userId" WHERE ${hangingOn(item)}`;
   return {
-    assignees: [...assignees.values()],
-    isWatching: rows.some(({ role, user }) => role === "watcher" && user.id === actor.userId),
+    assignees: rows.flatMap(({ role, ...user }) => (role === "assignee" ? user : [])),
+    isWatching: rows.some(({ role, id }) => role === "watcher" && id === actor.userId),
   };
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { Queryable } from "@/lib/db/client";
+import { Prisma, type Queryable } from "@/lib/db/client";
+import { read } from "@/lib/db/read";
 import { orNotFound } from "@/lib/errors";
 import { idField } from "@/lib/services/fields";
 import { requireCluster } from "@/lib/services/identity/find-cluster";
@@ -10,6 +11,13 @@ export const itemsField = z.array(itemSchema).min(1).max(200);
 
 /** A cluster or a series. */
 export type Item = z.output<typeof itemSchema>;
+
+/** An SQL condition for the rows that hang on any bug or posting of it. */
+export function hangingOn({ kind, id }: Item): Prisma.Sql {
+  return kind === "cluster"
+    ? Prisma.sql`"bugId" = ANY(ARRAY(SELECT id FROM "Bug" WHERE "clusterId" = (SELECT "clusterId" FROM "Bug" WHERE id = ${id})))`
+    : Prisma.sql`"postingId" = ANY(ARRAY(SELECT id FROM "Posting" WHERE "seriesId" = (SELECT "seriesId" FROM "Posting" WHERE id = ${id})))`;
+}
 
 /** Clusters and series come and go, so what is said of one hangs on a bug or a posting of it. */
 export type Anchored = {
@@ -23,11 +31,8 @@ export async function anchorOf(db: Queryable, { kind, id }: Item): Promise<Ancho
     const { leadBugId, bugIds } = await requireCluster(db, id);
     return { anchor: { bugId: leadBugId }, where: { bugId: { in: bugIds } } };
   }
-  const postings = await db.posting.findMany({
-    where: { series: { postings: { some: { id } } } },
-    select: { id: true },
-    orderBy: { position: "desc" },
-  });
+  const postings = await read<{ id: number }>(db)`
+    SELECT id FROM "Posting" WHERE "seriesId" = (SELECT "seriesId" FROM "Posting" WHERE id = ${id}) ORDER BY position DESC`;
   const postingId = orNotFound(postings[0] ?? null, `Series ${id}`).id;
   return { anchor: { postingId }, where: { postingId: { in: postings.map((posting) => posting.id) } } };
 }

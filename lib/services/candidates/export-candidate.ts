@@ -1,6 +1,7 @@
 import { formatPatchFile } from "@/lib/candidate/patch-file";
 import { draftSyzTestMail } from "@/lib/candidate/syz-test-mail";
 import type { Queryable } from "@/lib/db/client";
+import { read } from "@/lib/db/read";
 import { Refusal } from "@/lib/errors";
 import type { MailDraft } from "@/lib/mail/compose";
 import { patchFromRow } from "@/lib/services/postings/load-postings";
@@ -9,20 +10,11 @@ import { loadCause } from "./known-fix";
 
 export type ClusterBug = { id: number; title: string; syzbotId: string | null; hasReproducer: boolean };
 
-export async function listClusterBugs(db: Queryable, clusterId: number): Promise<ClusterBug[]> {
-  const bugs = await db.bug.findMany({
-    where: { clusterId, absorbedById: null },
-    select: {
-      id: true,
-      title: true,
-      outsideIds: { where: { source: "syzbot" }, orderBy: { rank: "asc" } },
-      reproducers: { select: { id: true } },
-    },
-    orderBy: { id: "asc" },
-  });
-  return bugs.map(({ id, title, outsideIds, reproducers }) => {
-    return { id, title, syzbotId: outsideIds[0]?.id ?? null, hasReproducer: reproducers.length > 0 };
-  });
+export function listClusterBugs(db: Queryable, clusterId: number): Promise<ClusterBug[]> {
+  return read<ClusterBug>(db)`
+    SELECT id, title, (SELECT id FROM "OutsideId" WHERE "bugId" = b.id AND source = 'syzbot' ORDER BY rank LIMIT 1) AS "syzbotId",
+      (SELECT count(*) > 0 FROM "Reproducer" WHERE "bugId" = b.id) AS "hasReproducer"
+    FROM "Bug" b WHERE "clusterId" = ${clusterId} AND "absorbedById" IS NULL ORDER BY id`;
 }
 
 /** A candidate as a file for `git am`, with the trailers that its cluster's evidence supports. */

@@ -1,7 +1,9 @@
 import type { KnownFacts } from "@/lib/candidate/patch-file";
 import { groupBy } from "@/lib/collections";
 import type { Cluster, Fate, Queryable } from "@/lib/db/client";
+import { read } from "@/lib/db/read";
 import { isRefusal } from "@/lib/errors";
+import { titleKey } from "@/lib/fates/likeness";
 import { groupByCommit, mergeMentions } from "@/lib/identity/commit";
 import { evidenceInForce } from "@/lib/identity/evidence";
 import { firstTreePath } from "@/lib/services/fates/trees";
@@ -21,8 +23,12 @@ export type KnownFix = {
 
 async function diffInTree(db: Queryable, hash: string): Promise<string | null> {
   try {
-    const seen = await db.sighting.findFirst({ where: { hash, kind: "commit" }, select: { tree: true } });
-    const path = seen?.tree?.path ?? (await firstTreePath(db));
+    const [[seen], first] = await Promise.all([
+      read<{ path: string }>(db)`
+        SELECT path FROM "Sighting" JOIN "Tree" tree ON tree.id = "treeId" WHERE hash = ${hash} AND kind = 'commit' LIMIT 1`,
+      firstTreePath(db),
+    ]);
+    const path = seen?.path ?? first;
     const tree = path ? await KernelTree.open(path) : null;
     const commit = await tree?.resolveCommit(hash);
     if (!tree || !commit) return null;
@@ -40,14 +46,13 @@ export async function loadKnownFix(db: Queryable, cluster: Cluster): Promise<Kno
   const { status, fixHash: hash, fixTitle: title, statusReason: reason } = cluster;
   if ((!hash && !title) || (status !== "fixed" && status !== "fix_pending")) return null;
   const merged = status === "fixed";
-  const inTree = merged && hash ? await diffInTree(db, hash) : null;
-  const mailed = title
-    ? await db.patch.findFirst({
-        where: { title, posting: { submission: null } },
-        select: { diff: true, postingId: true },
-        orderBy: { posting: { postedAt: "desc" } },
-      })
-    : null;
+  const [inTree, [mailed]] = await Promise.all([
+    merged && hash ? diffInTree(db, hash) : null,
+    read<{ diff: string; postingId: number }>(db)`
+      SELECT diff, "postingId" FROM "Patch" patch JOIN "Posting" p ON p.id = "postingId"
+      WHERE "titleKey" = ${titleKey(title ?? "")} AND patch.title = ${title} AND NOT EXISTS (SELECT FROM "Submission" WHERE "postingId" = p.id)
+      ORDER BY "postedAt" DESC LIMIT 1`,
+  ]);
   const diffSource = inTree ? "tree" : mailed ? "mail" : null;
   return {
     merged,

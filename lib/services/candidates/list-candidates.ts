@@ -5,13 +5,15 @@ import { type StackContact, stackContacts } from "@/lib/candidate/stack-contact"
 import { readAcrossBugs, type TestReading } from "@/lib/candidate/test-run";
 import type { Verdict } from "@/lib/candidate/verdict";
 import { isPresent } from "@/lib/collections";
-import type { Database, Prisma, Queryable } from "@/lib/db/client";
+import { type Database, Prisma, type Queryable } from "@/lib/db/client";
+import { anyId, read } from "@/lib/db/read";
 import type { DeskResult } from "@/lib/desk-check/thresholds";
 import { isMadeUpId } from "@/lib/mail/message";
 import { readTarget } from "@/lib/runner/target";
 import { parseDiff } from "@/lib/series/diff";
 import type { SeriesState } from "@/lib/series/state";
 import { loadRates } from "@/lib/services/costs/cost-settings";
+import { measureIfQuick } from "@/lib/services/desk-check/measure-postings";
 import { deskResults } from "@/lib/services/desk-check/results";
 import type { ClusterRef } from "@/lib/services/identity/find-cluster";
 import { storedCrash } from "@/lib/services/reports/parsed-columns";
@@ -97,15 +99,13 @@ const WITH_EVIDENCE = {
   },
 } satisfies Prisma.SeriesSelect;
 
-type Version = Prisma.SeriesGetPayload<{ select: typeof WITH_EVIDENCE }>["postings"][number];
+type OfferedSeries = Prisma.SeriesGetPayload<{ select: typeof WITH_EVIDENCE }>;
+type Version = OfferedSeries["postings"][number];
 
 async function loadCrashes(db: Queryable, bugIds: number[]): Promise<CrashShape[]> {
-  const reports = await db.report.findMany({
-    where: { primaryOf: { some: { id: { in: bugIds } } } },
-    select: { crash: true, text: true },
-    orderBy: { impact: "desc" },
-    take: MAX_CRASHES,
-  });
+  const reports = await read<{ crash: unknown; text: string }>(db)`
+    SELECT crash, text FROM "Report" WHERE id = ANY(ARRAY(SELECT "primaryReportId" FROM "Bug" WHERE id = ${anyId(bugIds)}))
+    ORDER BY impact DESC LIMIT ${MAX_CRASHES}`;
   return reports.map((report) => storedCrash(report) ?? readTarget(report.text)).filter(isPresent);
 }
 
@@ -126,30 +126,41 @@ function standing({ merged, verdicts }: CandidateEvidence): number {
   return merged ? 0 : verdicts[0]?.verdict === "incorrect" ? 2 : 1;
 }
 
-/** Every rival fix of a cluster, with all that is known for and against it. */
-export async function listCandidates(db: Database, cluster: ClusterRef): Promise<ClusterCandidates> {
-  const { bugIds } = cluster;
-  const [allSeries, testRuns, fix, rates] = await Promise.all([
+/** The series, the crashes, the names by which a patch may point at one of these bugs, and the desk check's results. */
+type Offered = [OfferedSeries[], CrashShape[], { name: string }[], Map<number, DeskResult>];
+
+async function loadOffered(db: Database, bugIds: number[]): Promise<Offered | null> {
+  const inCluster = Prisma.sql`"bugId" = ${anyId(bugIds)}`;
+  const offered = await read<{ id: number; latestPostingId: number }>(db)`
+      SELECT id, "latestPostingId" FROM "Series" WHERE id = ANY(ARRAY(SELECT "seriesId" FROM "Candidate" WHERE ${inCluster}))`;
+  if (offered.length === 0) return null;
+  const latest = offered.map(({ latestPostingId }) => latestPostingId);
+  return Promise.all([
     db.series.findMany({
-      where: { candidates: { some: { bugId: { in: bugIds } } } },
+      where: { id: { in: offered.map(({ id }) => id) } },
       select: WITH_EVIDENCE,
       orderBy: [{ firstPostedAt: "asc" }, { id: "asc" }],
     }),
+    loadCrashes(db, bugIds),
+    read<{ name: string }>(db)`
+        SELECT id AS name FROM "OutsideId" WHERE ${inCluster} AND source = 'syzbot'
+        UNION SELECT link FROM "Candidate" WHERE ${inCluster} AND link IS NOT NULL`,
+    measureIfQuick(db, latest).then(() => deskResults(db, latest)),
+  ]);
+}
+
+/** Every candidate of a cluster, with all that is known for and against it. */
+export async function listCandidates(db: Database, cluster: ClusterRef): Promise<ClusterCandidates> {
+  const { bugIds } = cluster;
+  const [offered, testRuns, fix, rates] = await Promise.all([
+    loadOffered(db, bugIds),
     loadTestRuns(db, bugIds),
     loadKnownFix(db, cluster),
     loadRates(db),
   ]);
-  if (allSeries.length === 0) return { candidates: [], testRuns, fix, currency: rates.currency };
-  const [crashes, outsideIds, links, deskChecks] = await Promise.all([
-    loadCrashes(db, bugIds),
-    db.outsideId.findMany({ where: { bugId: { in: bugIds }, source: "syzbot" } }),
-    db.candidate.groupBy({ by: ["link"], where: { bugId: { in: bugIds } } }),
-    deskResults(
-      db,
-      allSeries.flatMap(({ postings }) => postings[0]?.id ?? []),
-    ),
-  ]);
-  const names = [...outsideIds.map(({ id }) => id), ...links.flatMap(({ link }) => link ?? [])];
+  if (!offered) return { candidates: [], testRuns, fix, currency: rates.currency };
+  const [allSeries, crashes, named, deskChecks] = offered;
+  const names = named.map(({ name }) => name);
   const stacks = crashes.flatMap((crash) => crash.stacks);
   const fixFiles = fix?.merged && fix.diff ? parseDiff(fix.diff) : null;
   const rivals = allSeries.flatMap(({ postings: [latest, ...earlier], ...series }) => {

@@ -5,10 +5,10 @@ import { readTestRuns } from "@/lib/candidate/test-run";
 import { groupBy, unique } from "@/lib/collections";
 import { modelKey } from "@/lib/cost/ledger";
 import { divideRounded } from "@/lib/cost/money";
-import type { CostEntry, Queryable } from "@/lib/db/client";
-import { candidateVersion } from "@/lib/db/queries/data-version";
+import type { CostEntry, Database, Queryable } from "@/lib/db/client";
+import { CANDIDATE_VERSION } from "@/lib/db/queries/data-version";
 import { loadRates } from "@/lib/services/costs/cost-settings";
-import { KeptData } from "@/lib/services/kept-reports";
+import { keptReport, type Recent } from "@/lib/services/kept-reports";
 import { type Page, pageFrom, pagingFields } from "@/lib/services/paging";
 import { loadTestRuns } from "@/lib/services/test-runs/load-test-runs";
 import { type CostSummary, disclosedUse, summariseCost } from "./candidate-cost";
@@ -154,11 +154,24 @@ async function load(db: Queryable): Promise<Omit<ModelResults, "candidates"> & {
   };
 }
 
-export const modelResults = new KeptData({ version: candidateVersion, load }).report(
-  ({ candidates, ...rest }, { model, ...paging }: z.output<typeof modelQuerySchema>): ModelResults => {
-    const listed = model ? candidates.filter((row) => row.model === modelKey(model)) : candidates;
-    return { ...rest, candidates: pageFrom(listed, paging) };
-  },
-);
+const allResults = keptReport("models", CANDIDATE_VERSION, load);
 
-export const loadModelResults = modelResults.exact;
+function listing(
+  { candidates, ...rest }: Awaited<ReturnType<typeof load>>,
+  { model, ...paging }: z.output<typeof modelQuerySchema>,
+): ModelResults {
+  const listed = model ? candidates.filter((row) => row.model === modelKey(model)) : candidates;
+  return { ...rest, candidates: pageFrom(listed, paging) };
+}
+
+export async function loadModelResults(db: Database, query: z.output<typeof modelQuerySchema>): Promise<ModelResults> {
+  return listing(await allResults.exact(db, null), query);
+}
+
+export async function recentModelResults(
+  db: Database,
+  query: z.output<typeof modelQuerySchema>,
+): Promise<Recent<ModelResults>> {
+  const { value, outdatedAt } = await allResults.recent(db, null);
+  return { value: listing(value, query), outdatedAt };
+}

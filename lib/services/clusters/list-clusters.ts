@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Cluster, Database, Prisma } from "@/lib/db/client";
+import { anyId, read } from "@/lib/db/read";
 import { CLUSTER_STATUSES, type ClusterStatus } from "@/lib/identity/cluster-status";
 import { involvementFields, involving } from "@/lib/services/activity/involvement";
 import { dateField, flagField } from "@/lib/services/fields";
@@ -73,18 +74,11 @@ export async function clusterRows(
 ): Promise<ClusterRow[]> {
   const orderBy = [...SORT_COLUMNS[sort], "id"].map((column) => ({ [column]: order }));
   const clusters = await db.cluster.findMany({ where, orderBy, ...sliceOf(paging) });
-  const bugs = await db.bug.findMany({
-    where: { clusterId: { in: clusters.map((cluster) => cluster.id) } },
-    select: { id: true, clusterId: true, guiltyFile: true, candidates: { select: { seriesId: true } } },
-  });
-  return clusters.map((cluster) => {
-    const members = bugs.filter((bug) => bug.clusterId === cluster.id);
-    return {
-      ...cluster,
-      guiltyFile: members.find((bug) => bug.id === cluster.leadBugId)?.guiltyFile ?? null,
-      candidateCount: new Set(members.flatMap((bug) => bug.candidates.map(({ seriesId }) => seriesId))).size,
-    };
-  });
+  const details = await read<Pick<ClusterRow, "id" | "guiltyFile" | "candidateCount">>(db)`
+    SELECT id, (SELECT "guiltyFile" FROM "Bug" WHERE id = c."leadBugId"),
+      (SELECT count(DISTINCT "seriesId") FROM "Bug" b JOIN "Candidate" ON "bugId" = b.id WHERE "clusterId" = c.id) AS "candidateCount"
+    FROM "Cluster" c WHERE id = ${anyId(clusters.map(({ id }) => id))}`;
+  return clusters.flatMap((cluster) => details.flatMap((own) => (own.id === cluster.id ? { ...cluster, ...own } : [])));
 }
 
 export async function listClusters(db: Database, query: ClusterQuery): Promise<ClusterList> {
@@ -101,5 +95,5 @@ export async function listClusters(db: Database, query: ClusterQuery): Promise<C
 }
 
 export async function hasClusters(db: Database): Promise<boolean> {
-  return (await db.cluster.findFirst({ select: { id: true } })) !== null;
+  return (await read<object>(db)`SELECT id FROM "Cluster" LIMIT 1`).length > 0;
 }

@@ -1,51 +1,35 @@
-import type { Database, Prisma } from "@/lib/db/client";
+import { type Database, Prisma, type Report } from "@/lib/db/client";
+import { read } from "@/lib/db/read";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { type Page, type Paging, pageOf, sliceOf } from "@/lib/services/paging";
 import { type StoredCrash, storedCrash } from "@/lib/services/reports/parsed-columns";
 
-const select = {
-  id: true,
-  bugId: true,
-  title: true,
-  type: true,
-  corrupted: true,
-  function: true,
-  guiltyFile: true,
-  kernelVersion: true,
-  kernelRepository: true,
-  kernelCommit: true,
-  seenAt: true,
-  dated: true,
-  receivedAt: true,
-  source: true,
-  url: true,
-} satisfies Prisma.ReportSelect;
+const COLUMNS = [
+  ...(["id", "bugId", "title", "type", "corrupted", "function", "guiltyFile", "seenAt", "dated"] as const),
+  ...(["kernelVersion", "kernelRepository", "kernelCommit", "receivedAt", "source", "url"] as const),
+];
+const SHOWN = Prisma.raw(`"${COLUMNS.join('", "')}"`);
 
-export type ReportRow = Prisma.ReportGetPayload<{ select: typeof select }>;
+export type ReportRow = Pick<Report, (typeof COLUMNS)[number]>;
 
 export type FullReport = ReportRow & { text: string; crash: StoredCrash | null; parserVersion: number };
 
 /** Newest first. */
 export async function listReports(db: Database, bugId: number, paging: Paging): Promise<Page<ReportRow>> {
-  const bug = orNotFound(
-    await db.bug.findUnique({ where: { id: bugId }, select: { reportCount: true } }),
-    `Bug ${bugId}`,
-  );
-  const reports = await db.report.findMany({
-    where: { bugId },
-    select,
-    orderBy: [{ seenAt: "desc" }, { id: "desc" }],
-    ...sliceOf(paging),
-  });
-  return pageOf(reports, bug.reportCount, paging);
+  const { skip, take } = sliceOf(paging);
+  const [[bug], reports] = await Promise.all([
+    read<{ reportCount: number }>(db)`SELECT "reportCount" FROM "Bug" WHERE id = ${bugId}`,
+    read<ReportRow>(db)`
+      SELECT ${SHOWN} FROM "Report" WHERE "bugId" = ${bugId} ORDER BY "seenAt" DESC, id DESC LIMIT ${take} OFFSET ${skip}`,
+  ]);
+  return pageOf(reports, orNotFound(bug, `Bug ${bugId}`).reportCount, paging);
 }
 
 export async function findReport(db: Database, id: number): Promise<FullReport | null> {
-  const report = await db.report.findUnique({
-    where: { id },
-    select: { ...select, text: true, crash: true, parserVersion: true },
-  });
-  return report && { ...report, crash: storedCrash(report) };
+  const [report] = await read<FullReport>(
+    db,
+  )`SELECT ${SHOWN}, text, crash, "parserVersion" FROM "Report" WHERE id = ${id}`;
+  return report ? { ...report, crash: storedCrash(report) } : null;
 }
 
 /** The log that a report came from, byte for byte. */

@@ -215,7 +215,8 @@ test("each figure of the report equals that of the rows that its filter lists", 
   ]);
   await importFiles(db, { "list.mbox": mboxText(mails.flat()) });
   const { periods, subsystems } = await burdenReport(db, {});
-  const listed = async (query: object) => (await burdenSeries(db, { ...burdenSeriesSchema.parse({}), ...query })).rows;
+  const listed = async (query: object) =>
+    (await burdenSeries.exact(db, { ...burdenSeriesSchema.parse({}), ...query })).items;
   const lastDay = (until: Date) => new Date(+until - 86_400_000);
   const figures = [
     ...periods.map((period) => [period, { from: period.from, to: lastDay(period.until) }] as const),

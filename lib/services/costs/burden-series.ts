@@ -1,18 +1,12 @@
 import { z } from "zod";
-import {
-  type BurdenRow,
-  daysOnEachSide,
-  daysToFirstReview,
-  FATES,
-  type Fate,
-  reviewMinutes,
-} from "@/lib/cost/burden-row";
-import { type Effort, loggedMinutes, totalMinutes, totalMoney } from "@/lib/cost/ledger";
-import { moneyToNumber } from "@/lib/cost/money";
-import { bothSides, type Ratio } from "@/lib/cost/series-cost";
-import { sum } from "@/lib/cost/statistics";
+import { COMPARISONS, type ComparisonName, FATES, type Fate } from "@/lib/cost/burden";
+import type { Ratio } from "@/lib/cost/series-cost";
 import { writeCsv } from "@/lib/csv/write";
-import { type BurdenData, burdenData, burdenFilterSchema, rowsMatching } from "./burden-rows";
+import { burdenSubsystems, seriesBurdens } from "@/lib/db/queries/burden";
+import { COST_VERSION } from "@/lib/db/queries/data-version";
+import { keptReport } from "@/lib/services/kept-reports";
+import { type Paging, sliceOf } from "@/lib/services/paging";
+import { burdenFilterSchema, scopeOf } from "./burden-scope";
 
 const FIGURES = [
   "reviewMinutes",
@@ -28,16 +22,6 @@ const FIGURES = [
 ] as const;
 
 export type SeriesFigure = (typeof FIGURES)[number];
-
-/** The ways to set generation against review, the most telling first. The last two need only mail. */
-export const COMPARISONS = {
-  minutes: ["generationMinutes", "reviewMinutes"],
-  money: ["generationMoney", "reviewMoney"],
-  days: ["turnaroundDays", "reviewDays"],
-  lines: ["lines", "reviewMinutes"],
-} as const satisfies Record<string, [SeriesFigure, SeriesFigure]>;
-
-export type ComparisonName = keyof typeof COMPARISONS;
 
 export const comparisonField = z.enum(Object.keys(COMPARISONS) as ComparisonName[]);
 
@@ -65,63 +49,25 @@ export type SeriesBurden = Record<SeriesFigure, number | null> & {
   timeRatio: Ratio | null;
 };
 
-export function pairOf(row: SeriesBurden, name: ComparisonName): { generation: number; review: number } | null {
-  const [generation, review] = COMPARISONS[name].map((figure) => row[figure]);
-  return typeof generation === "number" && typeof review === "number" ? { generation, review } : null;
-}
+type SeriesList = { items: SeriesBurden[]; total: number; allSubsystems: string[]; currency: string };
 
-/** The rows behind every chart of the burden report. Unknown values sort last, in either order. */
-function sortedSeries(
-  data: BurdenData,
-  { sort, order, known, compare, ...filter }: z.output<typeof burdenSeriesSchema>,
-): { rows: SeriesBurden[]; allSubsystems: string[]; currency: string } {
-  const rank = (row: SeriesBurden): number => {
-    const value = row[sort];
-    return value === null ? Number.MAX_VALUE : order === "asc" ? value : -value;
-  };
-  const rows = rowsMatching(data, filter)
-    .map((row) => summariseSeries(row, data))
-    .filter((row) => (!known || row[known] !== null) && (!compare || pairOf(row, compare)))
-    .sort((a, b) => rank(a) - rank(b) || a.id - b.id);
-  return { rows, allSubsystems: data.allSubsystems, currency: data.costing.currency };
-}
+/** The rows behind every chart of the burden report: one page, or all of them. */
+export const burdenSeries = keptReport<z.output<typeof burdenSeriesSchema> & { paging?: Paging }, SeriesList>(
+  "burden by series",
+  COST_VERSION,
+  async (db, { sort, order, known, compare, paging, ...filter }, version) => {
+    const { scope, costing } = await scopeOf(db, filter, version);
+    const needed = [...(known ? [known] : []), ...(compare ? COMPARISONS[compare] : [])];
+    const slice = paging ? sliceOf(paging) : { skip: 0, take: null };
+    const [list, allSubsystems] = await Promise.all([
+      seriesBurdens<SeriesBurden>(db, scope, { sort, order, known: needed, ...slice }),
+      burdenSubsystems(db, scope),
+    ]);
+    return { ...list, allSubsystems, currency: costing.currency };
+  },
+);
 
-export const burdenSeriesLists = burdenData.report(sortedSeries);
-
-export const burdenSeries = burdenSeriesLists.exact;
-
-/** A sum that leaves out unpriced time or tokens would flatter its side. */
-function wholeMoney(effort: Effort): number | null {
-  const money = effort.fullyPriced ? totalMoney(effort) : null;
-  return money === null ? null : moneyToNumber(money);
-}
-
-export function summariseSeries(row: BurdenRow, { isSample, costing }: BurdenData): SeriesBurden {
-  const { versions } = row;
-  const { generation, review } = bothSides(
-    versions.flatMap(({ entries }) => entries),
-    costing,
-  );
-  return {
-    ...row,
-    ...daysOnEachSide(row),
-    isSample,
-    versions: versions.length,
-    patches: sum(versions.map((version) => version.patches.length)),
-    lines: sum(versions.map((version) => version.lines)),
-    reviewMails: sum(versions.map((version) => version.work.mails)),
-    reviewWords: sum(versions.map((version) => version.work.words)),
-    reviewMinutes: reviewMinutes(row),
-    loggedMinutes: loggedMinutes(review),
-    estimatedMinutes: review.minutes.estimated,
-    generationMinutes: totalMinutes(generation),
-    generationMoney: wholeMoney(generation),
-    reviewMoney: wholeMoney(review),
-    daysToFirstReview: daysToFirstReview(row),
-  };
-}
-
-export function burdenSeriesCsv({ rows, currency }: { rows: SeriesBurden[]; currency: string }): string {
+export function burdenSeriesCsv({ items, currency }: SeriesList): string {
   return writeCsv(
     [
       ...["Id", "Series", "Subsystems", "Fate", "AI disclosed", "Versions", "Lines posted", "Review mails"],
@@ -135,7 +81,7 @@ export function burdenSeriesCsv({ rows, currency }: { rows: SeriesBurden[]; curr
       ],
       ...[`Generation, ${currency}`, `Review, ${currency}`],
     ],
-    rows.map((row) => [
+    items.map((row) => [
       ...[row.id, row.title, row.subsystems.join(" "), FATES[row.fate], row.aiDisclosed, row.versions, row.lines],
       ...[row.reviewMails, row.reviewWords, row.loggedMinutes, row.estimatedMinutes, row.generationMinutes],
       ...[row.daysToFirstReview, row.queueAge, row.patches, row.turnaroundDays, row.reviewDays],

@@ -3,6 +3,7 @@ import { DEFAULT_FORMULA, type Formula } from "@/lib/cost/estimate";
 import { modelKey, type Rates } from "@/lib/cost/ledger";
 import { moneyToDecimal, parseMoney, type TokenPrice } from "@/lib/cost/money";
 import type { Database, Queryable } from "@/lib/db/client";
+import { read } from "@/lib/db/read";
 import { Refusal } from "@/lib/errors";
 import { ledgerNameField, moneyField } from "@/lib/services/cost-fields";
 import { flagField } from "@/lib/services/fields";
@@ -46,9 +47,11 @@ export const priceSchema = z.object({
 export type ListedPrice = TokenPrice & { model: string; currency: string };
 
 export async function listPrices(db: Queryable): Promise<ListedPrice[]> {
-  const rows = await db.modelPrice.findMany({ orderBy: { model: "asc" } });
-  return rows.map(({ model, currency, inputMicros: input, outputMicros: output, cachedMicros: cached }) => {
-    return { model, currency, input, output, cached };
+  const rows = await read<Record<"model" | "currency" | "input" | "output", string> & { cached: string | null }>(db)`
+    SELECT model, currency, "inputMicros"::text AS input, "outputMicros"::text AS output, "cachedMicros"::text AS cached
+    FROM "ModelPrice" ORDER BY model`;
+  return rows.map(({ model, currency, input, output, cached }) => {
+    return { model, currency, input: BigInt(input), output: BigInt(output), cached: cached ? BigInt(cached) : null };
   });
 }
 

@@ -1,4 +1,5 @@
-import type { CostEntry, Queryable } from "@/lib/db/client";
+import type { CostEntry, Queryable, User } from "@/lib/db/client";
+import { read } from "@/lib/db/read";
 import { loadKnownPeople } from "@/lib/services/postings/known-people";
 
 /** One key for a person, whether they are known by a mail address or by their account. */
@@ -10,7 +11,7 @@ export type People = {
 export async function loadPeople(db: Queryable): Promise<People> {
   const [{ primary }, users] = await Promise.all([
     loadKnownPeople(db),
-    db.user.findMany({ select: { id: true, email: true, addresses: true }, orderBy: { id: "desc" } }),
+    read<Pick<User, "id" | "email" | "addresses">>(db)`SELECT id, email, addresses FROM "User" ORDER BY id DESC`,
   ]);
   const accounts = new Map(
     users.flatMap(({ id, email, addresses }) =>

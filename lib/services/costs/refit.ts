@@ -2,8 +2,12 @@ import { unique } from "@/lib/collections";
 import { checkFormula, estimateMinutes, type FormulaInUse, fitFormula } from "@/lib/cost/estimate";
 import { isReviewTime, workByReviewer } from "@/lib/cost/review-work";
 import { sum } from "@/lib/cost/statistics";
-import type { Queryable } from "@/lib/db/client";
+import { Prisma, type Queryable } from "@/lib/db/client";
+import { COST_VERSION } from "@/lib/db/queries/data-version";
+import { keptReport } from "@/lib/services/kept-reports";
 import { loadLoggedSamples, loadPostingHistories, statedFormula } from "./load-history";
+
+const LATEST_SAMPLES = 500;
 
 /** What fitting the rates to the logged minutes would do. Nothing uses the fit until an admin accepts it. */
 export type Refit = {
@@ -14,14 +18,11 @@ export type Refit = {
   fitted: (FormulaInUse & { estimatedMinutes: number }) | null;
 };
 
-export async function previewRefit(db: Queryable): Promise<Refit> {
-  const [stated, samples] = await Promise.all([statedFormula(db), loadLoggedSamples(db)]);
+async function tryRefit(db: Queryable): Promise<Refit> {
+  const [stated, samples] = await Promise.all([statedFormula(db), loadLoggedSamples(db, LATEST_SAMPLES)]);
   const fitted = fitFormula(stated, samples);
-  const series = await db.series.findMany({
-    where: { isSample: false, kind: { not: "pull_request" } },
-    select: { id: true },
-  });
-  const postings = await loadPostingHistories(db, { seriesIds: series.map(({ id }) => id) });
+  const real = Prisma.sql`"seriesId" IN (SELECT id FROM "Series" WHERE NOT "isSample" AND kind <> 'pull_request')`;
+  const postings = await loadPostingHistories(db, real);
   const unlogged = postings.flatMap((posting) =>
     [...workByReviewer(posting)].flatMap(([person, work]) =>
       posting.entries.some((entry) => isReviewTime(entry) && entry.person === person) ? [] : [...work.values()],
@@ -37,3 +38,5 @@ export async function previewRefit(db: Queryable): Promise<Refit> {
     fitted: fitted && effectOf(fitted),
   };
 }
+
+export const refitPreview = keptReport("refit", COST_VERSION, tryRefit);

@@ -1,6 +1,7 @@
-import type { ClusterStatus, Database, DecisionKind } from "@/lib/db/client";
+import { type ClusterStatus, type Database, type DecisionKind, Prisma } from "@/lib/db/client";
+import { anyId } from "@/lib/db/read";
 import type { ClusterRef } from "@/lib/services/identity/find-cluster";
-import { type Page, type Paging, pageOf, sliceOf } from "@/lib/services/paging";
+import { type Page, type Paging, readPage } from "@/lib/services/paging";
 
 export type HistoryEntry = {
   id: number;
@@ -18,30 +19,14 @@ export type HistoryEntry = {
 };
 
 /** Every decision about the cluster's bugs, newest first. */
-export async function decisionHistory(db: Database, cluster: ClusterRef, paging: Paging): Promise<Page<HistoryEntry>> {
-  const where = { bugs: { some: { bugId: { in: cluster.bugIds } } } };
-  const decisions = await db.decision.findMany({
-    where,
-    include: {
-      bugs: {
-        where: { isLead: true },
-        orderBy: { side: "asc" },
-        select: { bug: { select: { id: true, title: true } } },
-      },
-      undoes: { select: { id: true, kind: true } },
-      undoneBy: { select: { id: true } },
-      reports: { select: { reportId: true } },
-    },
-    orderBy: { id: "desc" },
-    ...sliceOf(paging),
-  });
-  const entries = decisions.map(
-    ({ id, kind, actorName, decidedAt, reason, status, subsystems, undoes, ...decision }) => ({
-      ...{ id, kind, actorName, decidedAt, reason, status, subsystems, undoes },
-      sides: decision.bugs.map(({ bug }) => bug),
-      reportCount: decision.reports.length,
-      isUndone: decision.undoneBy !== null,
-    }),
-  );
-  return pageOf(entries, await db.decision.count({ where }), paging);
+export function decisionHistory(db: Database, cluster: ClusterRef, paging: Paging): Promise<Page<HistoryEntry>> {
+  const decisions = Prisma.sql`
+    SELECT id, kind, "actorName", "decidedAt", reason, status, subsystems,
+      ARRAY(SELECT json_build_object('id', id, 'title', title) FROM "DecisionBug" JOIN "Bug" ON id = "bugId"
+        WHERE "decisionId" = d.id AND "isLead" ORDER BY side) AS sides,
+      (SELECT count(*) FROM "DecisionReport" WHERE "decisionId" = d.id) AS "reportCount",
+      (SELECT json_build_object('id', id, 'kind', kind) FROM "Decision" WHERE id = d."undoesId") AS undoes,
+      (SELECT count(*) > 0 FROM "Decision" WHERE "undoesId" = d.id) AS "isUndone"
+    FROM "Decision" d WHERE id = ANY(ARRAY(SELECT "decisionId" FROM "DecisionBug" WHERE "bugId" = ${anyId(cluster.bugIds)}))`;
+  return readPage(db, decisions, "id DESC", paging);
 }

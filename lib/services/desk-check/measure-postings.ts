@@ -1,5 +1,5 @@
-import { Prisma, type Queryable } from "@/lib/db/client";
-import { uncheckedPostings } from "@/lib/db/queries/desk-checks";
+import type { Queryable } from "@/lib/db/client";
+import { storeDeskChecks, type UncheckedPosting, uncheckedPostings } from "@/lib/db/queries/desk-checks";
 import { GATES_VERSION, measure } from "@/lib/desk-check/desk-check";
 import { type GateInput, gateInputOf } from "@/lib/desk-check/input";
 import { allMetrics } from "@/lib/desk-check/judge";
@@ -33,52 +33,43 @@ async function prepare(posting: Posting): Promise<Prepared> {
   }
 }
 
-type Measured = Pick<Prisma.DeskCheckUncheckedCreateInput, "metrics" | "measurements" | "treeFiles" | "problem">;
+type Measured = Omit<Prepared, "input"> & Record<"metrics" | "measurements", object | null>;
 
 function measureOrExplain({ input, treeFiles, problem }: Prepared): Measured {
   try {
     const measurements = measure(input);
-    // Cutting a long line can split a character, which the database would refuse.
-    const storable = JSON.parse(JSON.stringify(measurements).replace(/(?<!\\)\\ud[89a-f]\w\w/g, "\uFFFD"));
-    return { metrics: allMetrics(measurements), measurements: storable, treeFiles, problem };
+    return { metrics: allMetrics(measurements), measurements, treeFiles, problem };
   } catch (error) {
     // Stored as a result, so that one such posting does not hold up all the others.
     const reason = `The gates could not read this posting: ${messageOf(error)}`;
-    return { metrics: Prisma.JsonNull, measurements: Prisma.JsonNull, treeFiles, problem: reason };
+    return { metrics: null, measurements: null, treeFiles, problem: reason };
   }
 }
 
-export async function measurePosting(db: Queryable, postingId: number): Promise<void> {
-  // Read before the patches: if one arrives in between, the result is out of date and is made again.
-  const known = await db.posting.findUnique({ where: { id: postingId }, select: { contentHash: true } });
-  const [posting] = await loadPostings(db, [postingId]);
-  if (!known || !posting) return;
-  const row = {
-    ...measureOrExplain(await prepare(posting)),
-    ...known,
-    gatesVersion: GATES_VERSION,
-    checkedAt: new Date(),
-  };
-  try {
-    await db.deskCheck.upsert({ where: { postingId }, create: { postingId, ...row }, update: row });
-  } catch (error) {
-    // Threading may have folded the posting into another meanwhile.
-    if ((await db.posting.count({ where: { id: postingId } })) > 0) throw error;
+/** Their hashes were read before their patches: if one arrives in between, the result is out of date and is made again. */
+export async function measurePostings(db: Queryable, unchecked: UncheckedPosting[]): Promise<void> {
+  if (unchecked.length === 0) return;
+  const hashes = new Map(unchecked.map(({ id, contentHash }) => [id, contentHash]));
+  const rows = [];
+  for (const posting of await loadPostings(db, [...hashes.keys()])) {
+    const made = { postingId: posting.id, contentHash: hashes.get(posting.id), gatesVersion: GATES_VERSION };
+    rows.push({ ...made, ...measureOrExplain(await prepare(posting)), checkedAt: new Date() });
   }
+  await storeDeskChecks(db, rows);
 }
 
-export async function waitingPostings(db: Queryable, limit: number): Promise<number[]> {
-  const withTree = KernelTree.isConfigured();
-  return (await uncheckedPostings(db, { gatesVersion: GATES_VERSION, withTree, limit })).map(({ id }) => id);
+export function waitingPostings(db: Queryable, limit: number): Promise<UncheckedPosting[]> {
+  return uncheckedPostings(db, { gatesVersion: GATES_VERSION, withTree: KernelTree.isConfigured(), limit });
 }
 
 /** So that a patch has its result the moment that it is attached, without waiting for the job. */
 export async function measureIfQuick(db: Queryable, postingIds: number[]): Promise<void> {
   const wanted = { gatesVersion: GATES_VERSION, withTree: false, among: postingIds, limit: POSTINGS_WITHIN_A_REQUEST };
   let budget = LINES_WITHIN_A_REQUEST;
-  for (const { id, lines } of await uncheckedPostings(db, wanted)) {
-    if (lines > budget) continue;
+  const quick = (await uncheckedPostings(db, wanted)).filter(({ lines }) => {
+    if (lines > budget) return false;
     budget -= lines;
-    await measurePosting(db, id);
-  }
+    return true;
+  });
+  await measurePostings(db, quick);
 }

@@ -1,13 +1,12 @@
 import { describeFormula } from "@/lib/cost/estimate";
 import { totalMinutes } from "@/lib/cost/ledger";
 import { costOfSeries } from "@/lib/cost/series-cost";
-import type { Queryable } from "@/lib/db/client";
-import { costVersion } from "@/lib/db/queries/data-version";
+import { Prisma, type Queryable } from "@/lib/db/client";
 import { reviewedPostings } from "@/lib/db/queries/desk-checks";
+import { anyId, read } from "@/lib/db/read";
 import { MIN_PRECEDENTS, nearestPrecedents, type Price, priceFrom, SETTLING_DAYS } from "@/lib/desk-check/price";
 import { orNotFound } from "@/lib/errors";
 import { loadCosting, loadPostingHistories } from "@/lib/services/costs/load-history";
-import { KeptData } from "@/lib/services/kept-reports";
 import { DAY_MS } from "@/lib/text/dates";
 
 export type PricedPrecedent = {
@@ -31,34 +30,22 @@ export type ReviewPrice = {
   formula: string;
 };
 
-const reviewed = new KeptData({ version: costVersion, load: reviewedPostings }).report((postings, _: null) => postings);
-
 /** What reviewing a posting may take, judged by the reviewed postings of other series that are nearest in size. */
 export async function priceReview(db: Queryable, postingId: number, now = new Date()): Promise<ReviewPrice> {
-  const found = await db.posting.findUnique({
-    where: { id: postingId },
-    include: { series: { select: { isSample: true } } },
-  });
-  const { seriesId, series, insertions, deletions } = orNotFound(found, `Posting ${postingId}`);
-  const settledBy = new Date(now.getTime() - SETTLING_DAYS * DAY_MS);
-  const [history, costing] = await Promise.all([reviewed.exact(db, null), loadCosting(db, now)]);
-  const nearest = nearestPrecedents(
-    insertions + deletions,
-    history.filter(
-      (other) =>
-        other.seriesId !== seriesId &&
-        other.isSample === series.isSample &&
-        (other.hasMinutes || other.postedAt <= settledBy),
-    ),
-  );
-
-  const postingIds = nearest.map(({ id }) => id);
-  const [histories, titles] = await Promise.all([
-    loadPostingHistories(db, { postingIds }),
-    db.posting.findMany({ where: { id: { in: postingIds } }, select: { id: true, title: true } }),
+  const [[found], history, costing] = await Promise.all([
+    read<{ lines: number }>(db)`SELECT insertions + deletions AS lines FROM "Posting" WHERE id = ${postingId}`,
+    reviewedPostings(db, postingId, new Date(+now - SETTLING_DAYS * DAY_MS)),
+    loadCosting(db, now),
   ]);
-  const precedents = nearest.flatMap(({ id, seriesId, version, lines, patches }) => {
-    const title = titles.find((row) => row.id === id)?.title ?? "";
+  const nearest = nearestPrecedents(orNotFound(found, `Posting ${postingId}`).lines, history);
+  const chosen = Prisma.sql`id = ${anyId(nearest.map(({ id }) => id))}`;
+  const [histories, names] = await Promise.all([
+    loadPostingHistories(db, chosen),
+    read<{ id: number; title: string; version: number; patches: number }>(db)`
+      SELECT id, title, version, "patchCount" AS patches FROM "Posting" WHERE ${chosen}`,
+  ]);
+  const precedents = nearest.flatMap(({ id, seriesId, lines }) => {
+    const { title = "", version = 1, patches = 0 } = names.find((row) => row.id === id) ?? {};
     const postings = histories.filter((posting) => posting.id === id);
     const { review } = costOfSeries(
       { id: seriesId, title, fate: "unknown", isWaiting: false, aiDisclosed: false, postings },

@@ -3,7 +3,6 @@ import { type PostingFigures, postingFigures } from "@/lib/db/queries/desk-check
 import type { Metrics } from "@/lib/desk-check/measurement";
 import { respinHoursOf } from "@/lib/desk-check/size";
 import { type DeskResult, resultOf } from "@/lib/desk-check/thresholds";
-import { measureIfQuick } from "./measure-postings";
 import { loadOwnThresholds, type OwnThresholds, thresholdsFor } from "./thresholds";
 
 export function metricsOf({ metrics, version, postedAt, previousAt }: PostingFigures): Metrics {
@@ -15,10 +14,8 @@ export function resultUnder(figures: PostingFigures, own: OwnThresholds): DeskRe
   return resultOf(metricsOf(figures), thresholdsFor(figures.subsystems, own), figures.overruled);
 }
 
-/** For lists. A posting that is not checked yet is left out. Not for use inside a transaction. */
+/** A posting that is not checked yet is left out. */
 export async function deskResults(db: Queryable, postingIds: number[]): Promise<Map<number, DeskResult>> {
-  if (postingIds.length === 0) return new Map();
-  await measureIfQuick(db, postingIds);
   const [all, own] = await Promise.all([postingFigures(db, { ids: postingIds }), loadOwnThresholds(db)]);
   return new Map(all.filter(({ metrics }) => metrics).map((figures) => [figures.id, resultUnder(figures, own)]));
 }

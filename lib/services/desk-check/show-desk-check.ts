@@ -1,5 +1,6 @@
-import type { Queryable } from "@/lib/db/client";
+import type { DeskCheck, GateOverrule, Queryable } from "@/lib/db/client";
 import { postingFigures } from "@/lib/db/queries/desk-checks";
+import { read } from "@/lib/db/read";
 import { type GateResult, judge, UNCHECKED } from "@/lib/desk-check/judge";
 import type { Measurements } from "@/lib/desk-check/measurement";
 import { respinNote, withRespin } from "@/lib/desk-check/size";
@@ -30,11 +31,13 @@ export type ShownDeskCheck = {
 /** A posting's stored measurements, judged by the thresholds and overrules now in force. */
 export async function showDeskCheck(db: Queryable, postingId: number): Promise<ShownDeskCheck> {
   await measureIfQuick(db, [postingId]);
-  const [[found], own, stored, overrules] = await Promise.all([
+  const [[found], own, [stored], overrules] = await Promise.all([
     postingFigures(db, { ids: [postingId] }),
     loadOwnThresholds(db),
-    db.deskCheck.findUnique({ where: { postingId } }),
-    db.gateOverrule.findMany({ where: { postingId, withdrawnAt: null }, orderBy: { id: "desc" } }),
+    read<DeskCheck>(db)`SELECT * FROM "DeskCheck" WHERE "postingId" = ${postingId}`,
+    read<GateOverrule>(
+      db,
+    )`SELECT * FROM "GateOverrule" WHERE "postingId" = ${postingId} AND "withdrawnAt" IS NULL ORDER BY id DESC`,
   ]);
   const figures = orNotFound(found, `Posting ${postingId}`);
   const about = {

@@ -1,5 +1,6 @@
-import type { Queryable } from "@/lib/db/client";
+import type { GateThresholds, Queryable } from "@/lib/db/client";
 import { postingsBySubsystem } from "@/lib/db/queries/desk-checks";
+import { read } from "@/lib/db/read";
 import { changedThresholds, readThresholds } from "@/lib/desk-check/threshold-input";
 import { DEFAULT_THRESHOLDS, strictest, type Thresholds } from "@/lib/desk-check/thresholds";
 import type { Actor } from "@/lib/services/actor";
@@ -16,7 +17,7 @@ export type SubsystemThresholds = {
 };
 
 export async function loadOwnThresholds(db: Queryable): Promise<OwnThresholds> {
-  const rows = await db.gateThresholds.findMany();
+  const rows = await read<GateThresholds>(db)`SELECT * FROM "GateThresholds"`;
   return new Map(rows.map(({ subsystem, thresholds }) => [subsystem, readThresholds(thresholds)]));
 }
 

@@ -1,5 +1,6 @@
-import type { Database, DraftStatus, Prisma, Queryable } from "@/lib/db/client";
+import { type Database, type DraftStatus, Prisma, type Queryable } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
+import { anyId } from "@/lib/db/read";
 import { type DraftLimits, type MissingSetting, missingSettings, readDraftSettings } from "@/lib/drafting/settings";
 import { isRefusal, orNotFound, Refusal } from "@/lib/errors";
 import { type RunnerLimits, readRunnerSettings } from "@/lib/runner/settings";
@@ -7,7 +8,7 @@ import type { Actor } from "@/lib/services/actor";
 import { type CostSummary, summariseCost } from "@/lib/services/candidates/candidate-cost";
 import { loadRates } from "@/lib/services/costs/cost-settings";
 import { requireCluster } from "@/lib/services/identity/find-cluster";
-import { type Page, type Paging, pageOf, sliceOf } from "@/lib/services/paging";
+import { type Page, type Paging, readPage } from "@/lib/services/paging";
 
 export const ACTIVE: DraftStatus[] = ["queued", "running"];
 const LATEST_RUNS: Paging = { page: 1, perPage: 10 };
@@ -85,20 +86,23 @@ export type DraftRunView = Omit<
 > & { cost: CostSummary };
 
 /** A cluster's latest runs, newest first. */
-export async function listDraftRuns(db: Queryable, bugIds: number[], paging = LATEST_RUNS): Promise<DraftRunView[]> {
+export async function listDraftRuns(
+  db: Queryable,
+  bugIds: number[],
+  paging = LATEST_RUNS,
+): Promise<Page<DraftRunView>> {
+  const drafts = Prisma.sql`SELECT id FROM "DraftRun" WHERE "bugId" = ${anyId(bugIds)}`;
+  const [page, rates] = await Promise.all([readPage<{ id: number }>(db, drafts, "id DESC", paging), loadRates(db)]);
+  if (page.items.length === 0) return { ...page, items: [] };
   const runs = await db.draftRun.findMany({
-    where: { bugId: { in: bugIds } },
+    where: { id: { in: page.items.map(({ id }) => id) } },
     include: WITH_STEPS,
     omit: { aliveAt: true },
     orderBy: { id: "desc" },
-    ...sliceOf(paging),
   });
-  if (runs.length === 0) return [];
-  const rates = await loadRates(db);
-  return runs.map(({ costEntries, ...run }) => ({ ...run, cost: summariseCost(costEntries, "generation", rates) }));
-}
-
-export async function pageOfDraftRuns(db: Queryable, bugIds: number[], paging: Paging): Promise<Page<DraftRunView>> {
-  const total = await db.draftRun.count({ where: { bugId: { in: bugIds } } });
-  return pageOf(await listDraftRuns(db, bugIds, paging), total, paging);
+  const items = runs.map(({ costEntries, ...run }) => ({
+    ...run,
+    cost: summariseCost(costEntries, "generation", rates),
+  }));
+  return { ...page, items };
 }

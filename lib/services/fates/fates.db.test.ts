@@ -196,7 +196,7 @@ it("gives a cluster with several fixes one time to fix", async () => {
     date,
   }));
   await bugs({ name: "alpha", fixCommits });
-  const { clusters } = await lifetimeReport(db, lifetimeQuerySchema.parse({}));
+  const { clusters } = await lifetimeReport.exact(db, lifetimeQuerySchema.parse({}));
   expect([(await clusterLineage(db, await alpha())).spans.toFix, clusters.items[0]?.toFix]).toEqual([28, 28]);
 });
 

@@ -1,5 +1,6 @@
-import type { Queryable } from "@/lib/db/client";
+import type { Message, Queryable } from "@/lib/db/client";
 import type { StoredSighting } from "@/lib/db/queries/sightings";
+import { anyText, read } from "@/lib/db/read";
 import { describeSighting } from "@/lib/fates/fate";
 import type { SightingKind, Stage } from "@/lib/fates/sighting";
 import type { BranchStanding, Whereabouts } from "@/lib/fates/whereabouts";
@@ -32,18 +33,11 @@ export async function sightingShower(
   db: Queryable,
   sightings: StoredSighting[],
 ): Promise<(sighting: StoredSighting) => ShownSighting> {
-  const mail = await db.message.findMany({
-    where: { messageId: { in: sightings.flatMap(({ mailId }) => mailId ?? []) } },
-    select: {
-      id: true,
-      messageId: true,
-      postingId: true,
-      role: true,
-      fromName: true,
-      fromAddress: true,
-      circleId: true,
-    },
-  });
+  const mail = await read<
+    Pick<Message, "id" | "messageId" | "postingId" | "role" | "fromName" | "fromAddress" | "circleId">
+  >(db)`
+    SELECT id, "messageId", "postingId", role, "fromName", "fromAddress", "circleId" FROM "Message"
+    WHERE "messageId" = ${anyText(sightings.flatMap(({ mailId }) => mailId ?? []))}`;
   const byId = new Map(mail.map((message) => [message.messageId, message]));
   const hrefOf = ({ mailId, kind, stage, hash }: StoredSighting): string | null => {
     const message = byId.get(mailId ?? "");
@@ -71,16 +65,12 @@ export async function sightingShower(
   };
 }
 
-export async function fixTrail(
-  db: Queryable,
+export function fixTrail(
+  show: (sighting: StoredSighting) => ShownSighting,
   { steps, branches }: Whereabouts<StoredSighting>,
   posted: FixTrail["posted"],
   patchCount: number,
-): Promise<FixTrail> {
-  const show = await sightingShower(
-    db,
-    [...steps, ...branches].flatMap(({ shownBy }) => shownBy ?? []),
-  );
+): FixTrail {
   return {
     patchCount,
     posted,

@@ -1,6 +1,7 @@
-import { groupBy, unique } from "@/lib/collections";
-import type { Fate, PostingKind, Queryable } from "@/lib/db/client";
+import { groupBy } from "@/lib/collections";
+import { type Fate, type Patch, type PostingKind, Prisma, type Queryable, type Series } from "@/lib/db/client";
 import type { StoredSighting } from "@/lib/db/queries/sightings";
+import { anyText, read } from "@/lib/db/read";
 import { orNotFound } from "@/lib/errors";
 import { MATCHES, type Match } from "@/lib/fates/match";
 import { whereaboutsOf } from "@/lib/fates/whereabouts";
@@ -42,97 +43,60 @@ export type PostingFate = {
 
 const MOST_RELATED = 200;
 /** The sightings that a copy of a patch gives. Whatever shares one of them is the same change. */
-const COPIES = ["pull_request", "forwarded", "repost", "backport"];
+const COPIES = anyText(["pull_request", "forwarded", "repost", "backport"]);
 
-async function relatedSeries(
-  db: Queryable,
-  seriesId: number,
-  postingId: number,
-  sightings: StoredSighting[],
-): Promise<RelatedSeries[]> {
-  const copies = sightings.filter(({ kind }) => COPIES.includes(kind));
-  const given = await db.sighting.findMany({
-    where: { kind: { in: COPIES }, mail: { postingId } },
-    select: { id: true },
-  });
-  const sharing = await db.postingSighting.findMany({
-    where: { sightingId: { in: [...copies, ...given].map(({ id }) => id) }, matchedBy: { not: "revert" } },
-    select: { postingId: true },
-  });
-  const giving = await db.message.findMany({
-    where: { messageId: { in: copies.flatMap(({ mailId }) => mailId ?? []) } },
-    select: { postingId: true },
-  });
-  const postings = await db.posting.findMany({
-    where: {
-      id: { in: unique([...sharing, ...giving].flatMap((row) => row.postingId ?? [])) },
-      seriesId: { not: seriesId },
-    },
-    select: { id: true, seriesId: true, title: true, kind: true, labels: true, authorName: true, postedAt: true },
-    orderBy: [{ postedAt: "asc" }, { id: "asc" }],
-  });
-  return [...groupBy(postings, (posting) => posting.seriesId).values()].slice(0, MOST_RELATED).map((versions) => {
-    const { seriesId: _, ...last } = versions.at(-1) as (typeof postings)[number];
-    return last;
-  });
+/** Each by its last version that is related. */
+function relatedSeries(db: Queryable, postingId: number): Promise<RelatedSeries[]> {
+  return read<RelatedSeries>(db)`
+    WITH copies AS (
+      SELECT s.id, "mailId" FROM "PostingSighting" JOIN "Sighting" s ON s.id = "sightingId" WHERE "postingId" = ${postingId} AND kind = ${COPIES}
+      UNION SELECT s.id, NULL FROM "Message" JOIN "Sighting" s ON "mailId" = "messageId" WHERE "postingId" = ${postingId} AND kind = ${COPIES}
+    ), related AS (
+      SELECT DISTINCT ON ("seriesId") *, min("postedAt") OVER (PARTITION BY "seriesId") AS first FROM "Posting"
+      WHERE "seriesId" <> (SELECT "seriesId" FROM "Posting" WHERE id = ${postingId}) AND id = ANY(ARRAY(
+        SELECT "postingId" FROM "PostingSighting" WHERE "sightingId" = ANY(ARRAY(SELECT id FROM copies)) AND "matchedBy" <> 'revert'
+        UNION SELECT "postingId" FROM "Message" WHERE "messageId" = ANY(ARRAY(SELECT "mailId" FROM copies))))
+      ORDER BY "seriesId", "postedAt" DESC, id DESC
+    ) SELECT id, title, kind, labels, "authorName", "postedAt" FROM related ORDER BY first, id LIMIT ${MOST_RELATED}`;
 }
 
 /** How a posting's series ended, and what shows it, patch by patch. */
 export async function getFate(db: Queryable, postingId: number): Promise<PostingFate> {
-  const found = await db.posting.findUnique({
-    where: { id: postingId },
-    select: {
-      ...{ title: true, fate: true, postedAt: true, series: true },
-      patches: {
-        select: { number: true, title: true, fate: true, commitHash: true, commitMessage: true },
-        orderBy: { number: "asc" },
-      },
-    },
-  });
-  const { series, ...posting } = orNotFound(found, "That posting");
-  const seen = await db.postingSighting.findMany({ where: { postingId }, orderBy: { patchNumber: "asc" } });
-  const sightings = (await db.sighting.findMany({
-    where: { id: { in: seen.map(({ sightingId }) => sightingId) } },
-    orderBy: [{ at: "asc" }, { id: "asc" }],
-  })) as StoredSighting[];
+  const inSeries = Prisma.sql`"Series" WHERE id = (SELECT "seriesId" FROM "Posting" WHERE id = ${postingId})`;
+  const [[found], patches, seen, [overruling = null], related, moment] = await Promise.all([
+    read<Series & { ownTitle: string; ownFate: Fate; postedAt: Date }>(db)`
+      SELECT s.*, p.title AS "ownTitle", p.fate AS "ownFate", "postedAt"
+      FROM "Posting" p JOIN "Series" s ON s.id = "seriesId" WHERE p.id = ${postingId}`,
+    read<Pick<Patch, "number" | "title" | "fate" | "commitHash" | "commitMessage">>(db)`
+      SELECT number, title, fate, "commitHash", "commitMessage" FROM "Patch" WHERE "postingId" = ${postingId} ORDER BY number`,
+    read<StoredSighting & { patchNumber: number; by: Match["by"] }>(db)`
+      SELECT s.*, "patchNumber", "matchedBy" AS by FROM "PostingSighting" JOIN "Sighting" s ON s.id = "sightingId"
+      WHERE "postingId" = ${postingId} ORDER BY "patchNumber", at, id`,
+    read<NonNullable<PostingFate["overruling"]>>(db)`
+      SELECT batch AS id, "actorName", note, "decidedAt" FROM "FateDecision" d
+      WHERE "postingId" = (SELECT "latestPostingId" FROM ${inSeries}) AND "undoneAt" IS NULL ORDER BY d.id DESC LIMIT 1`,
+    relatedSeries(db, postingId),
+    queueMoment(db),
+  ]);
+  const { ownTitle, ownFate, postedAt, ...series } = orNotFound(found, "That posting");
   const seenOn = groupBy(seen, ({ patchNumber }) => patchNumber);
   const standIn = {
     number: seen[0]?.patchNumber ?? 0,
-    title: posting.title,
-    fate: posting.fate,
+    title: ownTitle,
+    fate: ownFate,
     commitHash: null,
     commitMessage: "",
   };
-  const changes = (posting.patches.length > 0 ? posting.patches : [standIn]).map((patch) => {
-    const by = new Map(
-      seenOn.get(patch.number)?.map(({ sightingId, matchedBy }) => [sightingId, matchedBy as Match["by"]]),
-    );
-    const matches = sightings.flatMap((sighting) =>
-      by.has(sighting.id) ? [{ sighting, by: by.get(sighting.id) as Match["by"] }] : [],
-    );
+  const changes = (patches.length > 0 ? patches : [standIn]).map((patch) => {
+    const matches = (seenOn.get(patch.number) ?? []).map((sighting) => ({ sighting, by: sighting.by }));
     const causes = fixedCommits(readTrailers(patch.commitMessage)).map(({ hash }) => hash);
     return { patch, matches, causes, isMerged: patch.fate === "merged" };
   });
-  const branches = await stableBranches(
-    db,
-    changes.flatMap(({ causes }) => causes),
-  );
-  const show = await sightingShower(db, sightings);
-  const decision = await db.fateDecision.findFirst({
-    where: { postingId: series.latestPostingId, undoneAt: null },
-    orderBy: { id: "desc" },
-  });
+  const causes = changes.flatMap((change) => change.causes);
+  const [branches, show] = await Promise.all([stableBranches(db, causes), sightingShower(db, seen)]);
   return {
-    fate: series.fate,
-    reason: series.fateReason,
-    stale: isStale(series, await queueMoment(db)),
-    overruling: decision && {
-      id: decision.batch,
-      actorName: decision.actorName,
-      note: decision.note,
-      decidedAt: decision.decidedAt,
-    },
-    trail: await fixTrail(db, whereaboutsOf(changes, branches), { postingId, at: posting.postedAt }, changes.length),
+    ...{ overruling, related, fate: series.fate, reason: series.fateReason, stale: isStale(series, moment) },
+    trail: fixTrail(show, whereaboutsOf(changes, branches), { postingId, at: postedAt }, changes.length),
     patches: changes.map(({ patch: { number, title, fate, commitHash }, matches }) => {
       const shown = matches.map(({ sighting, by }) => {
         const label = by === "revert" ? { label: "Reverted" } : {};
@@ -147,6 +111,5 @@ export async function getFate(db: Queryable, postingId: number): Promise<Posting
       const distinct = new Map(shown.toReversed().map((one) => [`${one.label} ${one.commit} ${one.href}`, one]));
       return { number, title, fate, commit: commitHash, sightings: [...distinct.values()].reverse() };
     }),
-    related: await relatedSeries(db, series.id, postingId, sightings),
   };
 }

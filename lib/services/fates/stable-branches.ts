@@ -1,20 +1,23 @@
 import { groupBy, unique } from "@/lib/collections";
-import type { Queryable } from "@/lib/db/client";
+import type { Queryable, TreeQuestion } from "@/lib/db/client";
 import { sightingsByKeys } from "@/lib/db/queries/sightings";
+import { anyText, read } from "@/lib/db/read";
 import { hasHash } from "@/lib/fates/named-fix";
 import { hashKeyOf } from "@/lib/fates/sighting";
 import type { StableBranch } from "@/lib/fates/whereabouts";
+import { loadTrees } from "@/lib/services/sightings/local-trees";
 
 /** The stable trees, each able to say whether it holds any of these commits, or its backport. */
 export async function stableBranches(db: Queryable, causes: string[]): Promise<StableBranch[]> {
-  const trees = await db.tree.findMany({ where: { role: "stable" } });
-  if (trees.length === 0) return [];
-  const hashKey = unique(causes.flatMap((hash) => hashKeyOf({ hash }) ?? []));
+  const [trees, sightings, questions] = await Promise.all([
+    loadTrees(db).then((all) => all.filter(({ role }) => role === "stable")),
+    sightingsByKeys(db, { hashKey: unique(causes.flatMap((hash) => hashKeyOf({ hash }) ?? [])) }),
+    read<TreeQuestion>(db)`SELECT * FROM "TreeQuestion" WHERE mention = ${anyText(unique(causes))}`,
+  ]);
   const commits = groupBy(
-    (await sightingsByKeys(db, { hashKey })).filter(({ kind }) => kind === "commit"),
+    sightings.filter(({ kind }) => kind === "commit"),
     (one) => one.hashKey,
   );
-  const questions = await db.treeQuestion.findMany({ where: { mention: { in: unique(causes) } } });
   const asked = new Set(questions.map(({ treeId, mention }) => `${treeId} ${mention}`));
   return trees.map(({ id, name, branch, isShallow }) => ({
     name,

@@ -5,6 +5,7 @@ import { orNotFound, Refusal } from "@/lib/errors";
 import { TREE_ROLES, type TreeRole } from "@/lib/fates/whereabouts";
 import { forgetSightings } from "@/lib/services/identity/apply-sightings";
 import { changingIdentity } from "@/lib/services/identity/refresh";
+import { loadTrees } from "@/lib/services/sightings/local-trees";
 import { isRevisionText } from "@/lib/sources/git";
 
 const MOST_TREES = 30;
@@ -120,6 +121,6 @@ export async function treesWithEnvironment(db: Database): Promise<Tree[]> {
 /** The clone that commits are looked up in: the environment's, else the first that is mainline, else any. */
 export async function firstTreePath(db: Queryable): Promise<string | null> {
   if (process.env[ENVIRONMENT]) return process.env[ENVIRONMENT];
-  const trees = await db.tree.findMany({ where: { fromEnvironment: false }, orderBy: { id: "asc" } });
+  const trees = (await loadTrees(db)).filter(({ fromEnvironment }) => !fromEnvironment);
   return (trees.find(({ role }) => role === "mainline") ?? trees[0])?.path ?? null;
 }

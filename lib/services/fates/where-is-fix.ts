@@ -1,7 +1,8 @@
 import { chunked, groupBy, unique } from "@/lib/collections";
 import { insertRows } from "@/lib/db/bulk";
-import type { Cluster, Database, Queryable } from "@/lib/db/client";
+import type { Cluster, Database, Patch, Posting, Queryable } from "@/lib/db/client";
 import type { StoredSighting } from "@/lib/db/queries/sightings";
+import { anyId, anyText, read } from "@/lib/db/read";
 import { plainTitle, titleKey } from "@/lib/fates/likeness";
 import { sightingsOfNamed } from "@/lib/fates/named-fix";
 import { hashKeyOf } from "@/lib/fates/sighting";
@@ -10,7 +11,7 @@ import { fixedCommits, readTrailers } from "@/lib/series/trailers";
 import { changingIdentity } from "@/lib/services/identity/refresh";
 import { sightingsOfMentions } from "@/lib/services/sightings/sighted-fixes";
 import { DAY_MS } from "@/lib/text/dates";
-import { type FixTrail, fixTrail } from "./fix-trail";
+import { type FixTrail, fixTrail, sightingShower } from "./fix-trail";
 import { stableBranches } from "./stable-branches";
 
 type Fixed = Pick<Cluster, "id" | "leadBugId" | "status" | "fixHash" | "fixTitle" | "firstSeenAt" | "circleId">;
@@ -23,20 +24,19 @@ const CLUSTERS_AT_ONCE = 500;
 
 async function trackFixes(db: Queryable, clusters: Fixed[]): Promise<TrackedFix[]> {
   const mentions = clusters.map(({ fixHash, fixTitle }) => ({ commitHash: fixHash, commitTitle: fixTitle }));
-  const sightings = await sightingsOfMentions(db, mentions);
+  const titleKeys = clusters.flatMap(({ fixTitle }) => (fixTitle ? titleKey(fixTitle) : []));
+  const [sightings, mailed, stated] = await Promise.all([
+    sightingsOfMentions(db, mentions),
+    read<Pick<Patch, "title" | "commitMessage" | "postingId"> & Pick<Posting, "postedAt" | "circleId">>(db)`
+      SELECT patch.title, "commitMessage", "postingId", "postedAt", "circleId"
+      FROM "Patch" patch JOIN "Posting" p ON p.id = "postingId"
+      WHERE "titleKey" = ${anyText(titleKeys)} AND kind = 'patches' AND NOT EXISTS (SELECT FROM "Submission" WHERE "postingId" = p.id)
+      ORDER BY "postedAt"`,
+    read<{ commitHash: string; clusterId: number }>(db)`
+      SELECT "commitHash", "clusterId" FROM "Evidence" JOIN "Bug" bug ON bug.id = "bugId"
+      WHERE kind = 'cause' AND basis <> 'bisection' AND "commitHash" <> '' AND "clusterId" = ${anyId(clusters.map(({ id }) => id))}`,
+  ]);
   const [byTitle, byHash] = [groupBy(sightings, (one) => one.titleKey), groupBy(sightings, (one) => one.hashKey)];
-  const mailed = await db.patch.findMany({
-    where: {
-      titleKey: { in: clusters.flatMap(({ fixTitle }) => (fixTitle ? titleKey(fixTitle) : [])) },
-      posting: { kind: "patches", submission: null },
-    },
-    select: { title: true, commitMessage: true, posting: { select: { id: true, postedAt: true, circleId: true } } },
-    orderBy: { posting: { postedAt: "asc" } },
-  });
-  const stated = await db.evidence.findMany({
-    where: { kind: "cause", basis: { not: "bisection" }, bug: { clusterId: { in: clusters.map(({ id }) => id) } } },
-    select: { commitHash: true, bug: { select: { clusterId: true } } },
-  });
   return clusters.map(({ id, status, fixHash, fixTitle, firstSeenAt, circleId }) => {
     const since = new Date(+firstSeenAt - FIXED_BEFORE_MS);
     const mayShow = (row: { circleId: number | null }): boolean => row.circleId === null || row.circleId === circleId;
@@ -46,15 +46,14 @@ async function trackFixes(db: Queryable, clusters: Fixed[]): Promise<TrackedFix[
     ]);
     const matches = sightingsOfNamed({ commitHash: fixHash, commitTitle: fixTitle }, since, near.filter(mayShow));
     const patches = mailed.filter(
-      ({ title, posting }) =>
-        plainTitle(title) === plainTitle(fixTitle ?? "") && posting.postedAt >= since && mayShow(posting),
+      (patch) => plainTitle(patch.title) === plainTitle(fixTitle ?? "") && patch.postedAt >= since && mayShow(patch),
     );
     const causes = [
       matches.flatMap(({ by, sighting }) => (by === "revert" ? [] : sighting.fixes)),
       fixedCommits(readTrailers(patches.at(-1)?.commitMessage ?? "")).map(({ hash }) => hash),
-      stated.flatMap(({ commitHash, bug }) => (commitHash && bug.clusterId === id ? commitHash : [])),
+      stated.flatMap(({ commitHash, clusterId }) => (clusterId === id ? commitHash : [])),
     ].find(({ length }) => length > 0);
-    const posted = patches[0] ? { postingId: patches[0].posting.id, at: patches[0].posting.postedAt } : null;
+    const posted = patches[0] ? { postingId: patches[0].postingId, at: patches[0].postedAt } : null;
     return { isMerged: status === "fixed", matches, causes: unique(causes ?? []), posted };
   });
 }
@@ -71,8 +70,9 @@ async function whereaboutsOfEach(db: Queryable, fixes: TrackedFix[]): Promise<Wh
 export async function whereIsFix(db: Queryable, cluster: Fixed): Promise<FixTrail | null> {
   if ((!cluster.fixHash && !cluster.fixTitle) || !["fixed", "fix_pending"].includes(cluster.status)) return null;
   const fixes = await trackFixes(db, [cluster]);
-  const [whereabouts] = await whereaboutsOfEach(db, fixes);
-  return fixTrail(db, whereabouts as Whereabouts<StoredSighting>, fixes[0]?.posted ?? null, 1);
+  const seen = fixes.flatMap(({ matches }) => matches.map(({ sighting }) => sighting));
+  const [[whereabouts], show] = await Promise.all([whereaboutsOfEach(db, fixes), sightingShower(db, seen)]);
+  return fixTrail(show, whereabouts as Whereabouts<StoredSighting>, fixes[0]?.posted ?? null, 1);
 }
 
 /** Stores what the strips say, so that the list of clusters can filter on it. */

@@ -19,6 +19,25 @@ async function desk(mails) {
   return { api, call, postingId, claims };
 }
 
+test("two claims that repeat one human finding reproduce it once, and a false human finding is no miss", async () => {
+  const { call, postingId, claims } = await desk([
+    ...seriesMails("twice", "widget: close once", 1),
+    sashikoMail("twice-1", ["[High] It leaks.", "[Low] The buffer stays."]),
+  ]);
+  const human = [];
+  for (const text of ["Leak", "Race", "Typo"])
+    human.push(await call("POST", `/postings/${postingId}/findings`, { text, findingClass: "other" }));
+  await call("POST", `/findings/${human[2].id}/verdicts`, { verdict: "false", note: "It is spelled so." });
+  for (const { id } of claims)
+    await call("POST", `/findings/${id}/verdicts`, { verdict: "same_as_human", sameAsId: human[0].id });
+  expect((await call("GET", "/ai-review")).total).toMatchObject({
+    findings: 2,
+    overlap: 0.5,
+    unique: 0,
+    uniqueWrongShare: null,
+  });
+});
+
 test("the SRv6 case reads back 22.5% overlap, and 60% of unique findings wrong", async () => {
   const claimed = Array.from({ length: 14 }, (_, index) => `[Medium] Claim number ${index}.`);
   const { api, call, postingId, claims } = await desk([

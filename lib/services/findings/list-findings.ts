@@ -3,6 +3,7 @@ import { FINDING_CLASS_NAMES, SEVERITIES, VERDICT_NAMES } from "@/lib/cost/findi
 import { sumKnown } from "@/lib/cost/statistics";
 import { NO_SUBSYSTEM } from "@/lib/cost/subsystem-shares";
 import type { Finding, Prisma, Queryable } from "@/lib/db/client";
+import { read } from "@/lib/db/read";
 import { showsSample } from "@/lib/services/costs/load-history";
 import { seriesIdOf } from "@/lib/services/costs/series-cost";
 import { flagField, idField } from "@/lib/services/fields";
@@ -64,16 +65,16 @@ export async function findingsWhere(db: Queryable, filter: FindingFilter): Promi
   };
 }
 
+const MOST_PATHS_OFFERED = 500;
+
+type FindingPlace = { number: number; title: string; paths: string[] };
+
 /** Where a new finding on this posting can be placed. */
-export function findingPlaces(
-  db: Queryable,
-  postingId: number,
-): Promise<{ number: number; title: string; paths: string[] }[]> {
-  return db.patch.findMany({
-    where: { postingId },
-    select: { number: true, title: true, paths: true },
-    orderBy: { number: "asc" },
-  });
+export function findingPlaces(db: Queryable, postingId: number): Promise<FindingPlace[]> {
+  return read<FindingPlace>(
+    db,
+  )`SELECT number, title, CASE WHEN sum(cardinality(paths)) OVER (ORDER BY number) <= ${MOST_PATHS_OFFERED} THEN paths ELSE '{}' END AS paths
+    FROM "Patch" WHERE "postingId" = ${postingId} ORDER BY number`;
 }
 
 /** The gravest first. The order ignores verdicts, so that a list holds still while it is worked through. */

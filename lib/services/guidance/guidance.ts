@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { unique } from "@/lib/collections";
 import type { Database, Guidance, Queryable } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
+import { read } from "@/lib/db/read";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { type Actor, can, signedBy } from "@/lib/services/actor";
 import { noteField, subsystemField } from "@/lib/services/fields";
@@ -38,9 +38,9 @@ export function findGuidance(db: Queryable, subsystem: string, version?: number)
 
 /** The subsystems of this posting that have guidance. */
 export async function guidedSubsystems(db: Queryable, postingId: number): Promise<string[]> {
-  const posting = await db.posting.findUnique({ where: { id: postingId }, select: { subsystems: true } });
-  const where = { subsystem: { in: posting?.subsystems ?? [] } };
-  return unique((await db.guidance.findMany({ where, select: { subsystem: true } })).map((row) => row.subsystem));
+  const rows = await read<{ subsystem: string }>(db)`
+    SELECT DISTINCT subsystem FROM "Guidance" JOIN "Posting" p ON subsystem = ANY(subsystems) WHERE p.id = ${postingId} ORDER BY 1`;
+  return rows.map((row) => row.subsystem);
 }
 
 /** Admins, maintainers who list the subsystem as theirs, and any maintainer while nobody does. */

@@ -1,4 +1,5 @@
 import type { Cluster, Queryable } from "@/lib/db/client";
+import { anyId, read } from "@/lib/db/read";
 import { orNotFound } from "@/lib/errors";
 
 export type ClusterRef = Cluster & {
@@ -8,15 +9,14 @@ export type ClusterRef = Cluster & {
 
 /** The cluster that a bug is in now. A cluster's id is one of its bugs', so an old cluster id works as well. */
 export async function findCluster(db: Queryable, bugId: number): Promise<ClusterRef | null> {
-  const bug = await db.bug.findUnique({
-    where: { id: bugId },
-    select: { cluster: { include: { bugs: { select: { id: true }, orderBy: { id: "asc" } } } } },
-  });
-  // Between the two queries that Prisma makes, a merge may have removed the cluster.
-  if (bug && !bug.cluster) return findCluster(db, bugId);
-  if (!bug) return null;
-  const { bugs, ...cluster } = bug.cluster;
-  return { ...cluster, bugIds: bugs.map(({ id }) => id) };
+  const [cluster] = await read<ClusterRef>(db)`
+    SELECT *, ARRAY(SELECT id FROM "Bug" WHERE "clusterId" = c.id ORDER BY id) AS "bugIds"
+    FROM "Cluster" c WHERE id = (SELECT "clusterId" FROM "Bug" WHERE id = ${bugId})`;
+  return cluster ?? null;
+}
+
+export function clustersById(db: Queryable, ids: number[]): Promise<Cluster[]> {
+  return read<Cluster>(db)`SELECT * FROM "Cluster" WHERE id = ${anyId(ids)}`;
 }
 
 export async function requireCluster(db: Queryable, bugId: number): Promise<ClusterRef> {

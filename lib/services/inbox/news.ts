@@ -1,14 +1,14 @@
-import type { Database, Prisma } from "@/lib/db/client";
+import { type Database, Prisma } from "@/lib/db/client";
 import { type NewsItem, type NewsReader, unseenEvents } from "@/lib/db/queries/news";
+import { anyText } from "@/lib/db/read";
 import { readAccount, userIdOf } from "@/lib/services/access/account";
 import type { Item } from "@/lib/services/activity/items";
 import type { Actor } from "@/lib/services/actor";
-import { type Page, type Paging, pageFrom } from "@/lib/services/paging";
-import { inQueue, queueMoment } from "@/lib/services/postings/queue";
+import { type Page, type Paging, readPage } from "@/lib/services/paging";
+import { freshSince, queueMoment } from "@/lib/services/postings/queue";
 import { DAY_MS } from "@/lib/text/dates";
 
 const OVERDUE_DAYS = 7;
-const MOST_WAITING = 500;
 
 export async function newsReaderOf(db: Database, actor: Actor): Promise<NewsReader> {
   const { email, addresses, subsystems, inboxSeenAt } = await readAccount(db, actor);
@@ -16,68 +16,25 @@ export async function newsReaderOf(db: Database, actor: Actor): Promise<NewsRead
 }
 
 /** What stays until it is dealt with, seen or not: one's own assignments, then the queue's ready and overdue series. */
-export async function waitingItems(
-  db: Database,
-  reader: NewsReader,
-  moment: Date,
-  paging: Paging,
-): Promise<Page<NewsItem>> {
-  const mine = { some: { involvements: { some: { role: "assignee", userId: reader.userId ?? 0 } } } } as const;
-  const select = { id: true, title: true, subsystems: true, isSample: true, circleId: true };
-  const queued: Prisma.SeriesWhereInput = {
-    ...inQueue(moment),
-    subsystems: reader.subsystems.length > 0 ? { hasSome: reader.subsystems } : undefined,
-    authorAddress: { notIn: reader.addresses },
-  };
-  const [clusters, series] = await Promise.all([
-    db.cluster.findMany({
-      where: { bugs: mine, status: { in: ["open", "fix_pending"] } },
-      select: { ...select, lastSeenAt: true },
-      orderBy: [{ impact: "desc" }, { id: "asc" }],
-      take: MOST_WAITING,
-    }),
-    db.series.findMany({
-      where: { OR: [queued, { postings: mine, fate: "unknown", state: { in: ["new", "under_review", "rfc"] } }] },
-      select: {
-        ...{ ...select, authorName: true, lastActivityAt: true, waitingSince: true, latestPostingId: true },
-        postings: {
-          select: {
-            id: true,
-            involvements: { where: mine.some.involvements.some },
-            events: { where: { kind: "approved" }, select: { id: true } },
-          },
-        },
-      },
-      orderBy: [{ waitingSince: "asc" }, { id: "asc" }],
-      take: MOST_WAITING,
-    }),
-  ]);
-  const waiting = series.flatMap(
-    ({ authorName, lastActivityAt, waitingSince, latestPostingId, postings, ...item }): NewsItem[] => {
-      const isMine = postings.some(({ involvements }) => involvements.length > 0);
-      const isReady = waitingSince && postings.some(({ id, events }) => id === latestPostingId && events.length > 0);
-      const isOverdue = waitingSince && +moment - +waitingSince > OVERDUE_DAYS * DAY_MS;
-      const reason = isMine ? "assigned" : isReady ? "ready" : isOverdue ? "overdue" : null;
-      return reason
-        ? [{ ...item, kind: "series", reasons: [reason], by: authorName, at: waitingSince ?? lastActivityAt }]
-        : [];
-    },
-  );
-  const assigned = clusters.map(
-    ({ lastSeenAt, ...item }): NewsItem => ({
-      ...item,
-      kind: "cluster",
-      reasons: ["assigned"],
-      by: "",
-      at: lastSeenAt,
-    }),
-  );
-  const order = ["assigned", "ready", "overdue"];
-  const rank = ({ reasons }: NewsItem): number => order.indexOf(reasons[0] ?? "");
-  return pageFrom(
-    [...assigned, ...waiting].sort((a, b) => rank(a) - rank(b)),
-    paging,
-  );
+export function waitingItems(db: Database, reader: NewsReader, moment: Date, paging: Paging): Promise<Page<NewsItem>> {
+  const { userId, subsystems, addresses } = reader;
+  const assigned = Prisma.sql`"Involvement" i ON i.role = 'assignee' AND i."userId" = ${userId ?? 0}`;
+  const waiting = Prisma.sql`
+    SELECT kind, id, title, subsystems, "isSample", "circleId", ARRAY[reason] AS reasons, by, at FROM (
+      SELECT 'cluster' AS kind, id, title, subsystems, "isSample", "circleId", 'assigned' AS reason, '' AS by, "lastSeenAt" AS at, impact
+      FROM "Cluster" WHERE status IN ('open', 'fix_pending') AND id = ANY(ARRAY(SELECT "clusterId" FROM "Bug" b JOIN ${assigned} AND "bugId" = b.id))
+      UNION ALL
+      SELECT 'series', id, title, subsystems, "isSample", "circleId", CASE WHEN id = ANY(mine) THEN 'assigned'
+          WHEN (SELECT count(*) > 0 FROM "Event" WHERE "postingId" = "latestPostingId" AND kind = 'approved') THEN 'ready'
+          WHEN "waitingSince" < ${new Date(+moment - OVERDUE_DAYS * DAY_MS)}::timestamptz THEN 'overdue' END,
+        "authorName", COALESCE("waitingSince", "lastActivityAt"), NULL
+      FROM "Series", (SELECT ARRAY(SELECT "seriesId" FROM "Posting" p JOIN ${assigned} AND "postingId" = p.id) AS mine) AS own
+      WHERE (id = ANY(mine) AND fate = 'unknown' AND state IN ('new', 'under_review', 'rfc'))
+        OR ("waitingSince" IS NOT NULL AND "lastActivityAt" >= ${freshSince(moment)}::timestamptz AND NOT "authorAddress" = ${anyText(addresses)}
+          AND (${subsystems.length === 0} OR subsystems && ${subsystems}::text[]))
+      OFFSET 0
+    ) AS item WHERE reason IS NOT NULL`;
+  return readPage(db, waiting, "reason <> 'assigned', reason <> 'ready', impact DESC NULLS LAST, at, id", paging);
 }
 
 type Marking = { at: Date | null; items?: Item[] };

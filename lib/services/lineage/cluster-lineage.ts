@@ -1,12 +1,14 @@
 import { groupBy } from "@/lib/collections";
-import type { Database, Evidence, Outcome, Reveal } from "@/lib/db/client";
+import { type Database, type Evidence, type KnownCommit, type Outcome, Prisma, type Reveal } from "@/lib/db/client";
 import { type ReportBunch, reportBunches } from "@/lib/db/queries/lineage";
 import { openSuggestionsFor } from "@/lib/db/queries/suggestions";
-import { evidenceInForce, isLandedFix } from "@/lib/identity/evidence";
+import { anyId, read } from "@/lib/db/read";
+import { isOpen } from "@/lib/identity/cluster-status";
+import { isLandedFix } from "@/lib/identity/evidence";
 import { spanInDays } from "@/lib/lineage/reveal";
 import { fixedCommits, readTrailers } from "@/lib/series/trailers";
-import { clusterMembers, type MemberBug } from "@/lib/services/clusters/members";
-import type { ClusterRef } from "@/lib/services/identity/find-cluster";
+import { clusterMembers, evidenceByBug } from "@/lib/services/clusters/members";
+import { type ClusterRef, clustersById } from "@/lib/services/identity/find-cluster";
 import { readSetting } from "@/lib/services/settings";
 import { onePerPair, QUEUE_PROBABILITY } from "@/lib/services/suggestions/describe-suggestions";
 import { DAY_MS } from "@/lib/text/dates";
@@ -50,34 +52,29 @@ export const GROWING_LINEAGE_LISTS = ["bugs", "candidates", "causes", "fixes", "
 const QUIET_AFTER_DAYS = 90;
 const MOST_BUNCHES = 80;
 
-async function lineageBugs(
-  db: Database,
-  cluster: ClusterRef,
-  evidence: Evidence[],
-  loadedMembers?: MemberBug[],
-): Promise<LineageBug[]> {
+async function lineageBugs(db: Database, cluster: ClusterRef): Promise<LineageBug[]> {
   const seconds = Math.max(3600, (+cluster.lastSeenAt - +cluster.firstSeenAt) / 1000 / MOST_BUNCHES);
-  const [members, bunches, merges, arrivals] = await Promise.all([
-    loadedMembers ?? clusterMembers(db, cluster),
-    reportBunches(db, cluster.bugIds, seconds),
-    db.decisionBug.findMany({
-      where: { bugId: { in: cluster.bugIds }, side: 1, decision: { kind: "same", undoneBy: null } },
-      select: { bugId: true, decision: { select: { decidedAt: true } } },
-      orderBy: { decisionId: "desc" },
-    }),
-    db.bug.findMany({ where: { id: { in: cluster.bugIds } }, select: { id: true, createdAt: true } }),
+  const [members, evidence, bunches, rows] = await Promise.all([
+    clusterMembers(db, cluster),
+    evidenceByBug(db, cluster),
+    reportBunches(db, cluster.bugIds, seconds).then((all) => groupBy(all, ({ bugId }) => bugId)),
+    read<{ id: number; isUndated: boolean; decidedAt: Date | null }>(db)`
+      SELECT id, "createdAt" = "firstSeenAt" AS "isUndated", (
+        SELECT max("decidedAt") FROM "DecisionBug" JOIN "Decision" d ON d.id = "decisionId"
+        WHERE "bugId" = b.id AND side = 1 AND kind = 'same' AND NOT EXISTS (SELECT FROM "Decision" WHERE "undoesId" = d.id)
+      ) AS "decidedAt" FROM "Bug" b WHERE id = ${anyId(cluster.bugIds)}`,
   ]);
+  const dates = new Map(rows.map((row) => [row.id, row]));
   return members.map(({ id, title, firstSeenAt, isLead, joinedBy }) => {
-    const decidedAt = merges.find(({ bugId }) => bugId === id)?.decision.decidedAt;
-    const own = evidence.filter((fact) => fact.bugId === id);
+    const { decidedAt, isUndated } = dates.get(id) ?? {};
+    const own = evidence.get(id) ?? [];
     const fact = decidedAt ? undefined : (own.find(({ kind }) => kind === "dup") ?? own.find(isLandedFix));
     const at = decidedAt ?? fact?.statedAt ?? fact?.commitDate ?? null;
-    const isUndated = arrivals.some((bug) => bug.id === id && +bug.createdAt === +firstSeenAt);
     return {
       id,
       title,
       firstSeenAt: isUndated ? null : firstSeenAt,
-      reports: bunches.filter(({ bugId }) => bugId === id),
+      reports: bunches.get(id) ?? [],
       merged: isLead || !joinedBy ? null : { reason: joinedBy, at, url: fact?.url ?? null },
     };
   });
@@ -87,22 +84,21 @@ async function candidatesWithCauses(
   db: Database,
   cluster: ClusterRef,
 ): Promise<{ candidates: LineageCandidate[]; causes: CommitClaim[] }> {
-  const series = await db.series.findMany({
-    where: { candidates: { some: { bugId: { in: cluster.bugIds } } } },
-    select: {
-      ...{ id: true, title: true, state: true, patchCount: true, latestPostingId: true },
-      postings: { select: { id: true, version: true, postedAt: true }, orderBy: { position: "asc" } },
-    },
-    orderBy: [{ firstPostedAt: "asc" }, { id: "asc" }],
-  });
-  // In a longer series, a Fixes: line may be about another bug.
-  const single = series.filter(({ patchCount }) => patchCount === 1).map(({ latestPostingId }) => latestPostingId);
-  const patches = await db.patch.findMany({ where: { postingId: { in: single } }, select: { commitMessage: true } });
+  const offered = Prisma.sql`s.id = ANY(ARRAY(SELECT "seriesId" FROM "Candidate" WHERE "bugId" = ${anyId(cluster.bugIds)}))`;
+  const [postings, patches] = await Promise.all([
+    read<Omit<LineageCandidate, "versions"> & LineageCandidate["versions"][number]>(db)`
+      SELECT "seriesId", s.title, s.state, p.id AS "postingId", p.version, "postedAt"
+      FROM "Series" s JOIN "Posting" p ON "seriesId" = s.id WHERE ${offered} ORDER BY "firstPostedAt", s.id, position`,
+    // In a longer series, a Fixes: line may be about another bug.
+    read<{ commitMessage: string }>(db)`
+      SELECT "commitMessage" FROM "Series" s JOIN "Patch" ON "postingId" = "latestPostingId" WHERE ${offered} AND "patchCount" = 1`,
+  ]);
   return {
-    candidates: series.map(({ id, title, state, postings }) => ({
-      ...{ seriesId: id, title, state },
-      versions: postings.map(({ id: postingId, ...posting }) => ({ postingId, ...posting })),
-    })),
+    candidates: [...groupBy(postings, ({ seriesId }) => seriesId).values()].map((own) => {
+      const { seriesId, title, state } = own[0] as (typeof own)[number];
+      const versions = own.map(({ postingId, version, postedAt }) => ({ postingId, version, postedAt }));
+      return { seriesId, title, state, versions };
+    }),
     causes: patches
       .flatMap(({ commitMessage }) => fixedCommits(readTrailers(commitMessage)))
       .map(({ hash, title }) => ({ commitHash: hash, commitTitle: title, basis: "candidate" })),
@@ -117,9 +113,12 @@ async function mayAlsoClose(db: Database, cluster: ClusterRef): Promise<Lineage[
       id: clusterId === cluster.id ? otherClusterId : clusterId,
       probability,
     }));
-  const open = await db.cluster.findMany({
-    where: { id: { in: likely.map(({ id }) => id) }, status: { in: ["open", "fix_pending"] } },
-  });
+  const open = (
+    await clustersById(
+      db,
+      likely.map(({ id }) => id),
+    )
+  ).filter(({ status }) => isOpen(status));
   return likely.flatMap(({ id, probability }) =>
     open.filter((other) => other.id === id).map(({ title }) => ({ id, title, probability })),
   );
@@ -139,32 +138,40 @@ function fixClaims(cluster: ClusterRef, evidence: Evidence[]): CommitClaim[] {
 /** As in lib/db/queries/lifetimes.ts: the tree's date for the cluster's own fix, else the day that it closed. */
 async function fixDateOf(db: Database, { status, fixHash, fixTitle, closedAt }: ClusterRef): Promise<Date | null> {
   if (status !== "fixed") return null;
-  const known = await db.knownCommit.findUnique({ where: { mention: fixHash ?? fixTitle ?? "" } });
+  const [known] = await read<KnownCommit>(db)`SELECT * FROM "KnownCommit" WHERE mention = ${fixHash ?? fixTitle ?? ""}`;
   return known?.committedAt ?? closedAt;
 }
 
 /** Where a cluster came from and what became of it. Whatever is not known is null, never guessed. */
-export async function clusterLineage(db: Database, cluster: ClusterRef, loadedMembers?: MemberBug[]): Promise<Lineage> {
-  const inCluster = { bugId: { in: cluster.bugIds } };
-  const evidence = [
-    ...groupBy(await db.evidence.findMany({ where: inCluster }), (fact) => fact.bugId).values(),
-  ].flatMap(evidenceInForce);
-  const [bugs, { candidates, causes: proposed }, fixes, reveal, recurrences, alsoClosed, consultation] =
-    await Promise.all([
-      lineageBugs(db, cluster, evidence, loadedMembers),
-      candidatesWithCauses(db, cluster),
-      describeCommits(db, fixClaims(cluster, evidence), cluster.isSample),
-      db.reveal.findFirst({ where: inCluster, orderBy: { revealedAt: "asc" } }),
-      recurrencesOf(db, cluster),
-      mayAlsoClose(db, cluster),
-      readSetting(db, TREE_CONSULTATION),
-    ]);
+export async function clusterLineage(db: Database, cluster: ClusterRef): Promise<Lineage> {
+  const [
+    byBug,
+    bugs,
+    { candidates, causes: proposed },
+    [reveal = null],
+    recurrences,
+    alsoClosed,
+    consultation,
+    fixedAt,
+  ] = await Promise.all([
+    evidenceByBug(db, cluster),
+    lineageBugs(db, cluster),
+    candidatesWithCauses(db, cluster),
+    read<Reveal>(db)`SELECT * FROM "Reveal" WHERE "bugId" = ${anyId(cluster.bugIds)} ORDER BY "revealedAt" LIMIT 1`,
+    recurrencesOf(db, cluster),
+    mayAlsoClose(db, cluster),
+    readSetting(db, TREE_CONSULTATION),
+    fixDateOf(db, cluster),
+  ]);
+  const evidence = [...byBug.values()].flat();
   const stated = evidence.filter(({ kind }) => kind === "cause").map((fact) => ({ ...fact, basis: fact.basis ?? "" }));
-  const causes = await describeCommits(db, [...stated, ...proposed], cluster.isSample);
+  const [causes, fixes] = await Promise.all([
+    describeCommits(db, [...stated, ...proposed], cluster.isSample),
+    describeCommits(db, fixClaims(cluster, evidence), cluster.isSample),
+  ]);
 
   const introduced = reveal?.introducedAt ?? causes.find(({ date }) => date)?.date;
   const found = bugs.some((bug) => bug.firstSeenAt) ? cluster.firstSeenAt : null;
-  const fixedAt = await fixDateOf(db, cluster);
   const silentDays = Math.floor((Date.now() - +cluster.lastSeenAt) / DAY_MS);
   return {
     ...{ causes, reveal, bugs, candidates, fixes, ...recurrences },

@@ -1,5 +1,6 @@
 import { earliest, isPresent } from "@/lib/collections";
-import type { Queryable } from "@/lib/db/client";
+import type { KnownCommit, Queryable } from "@/lib/db/client";
+import { anyText, read } from "@/lib/db/read";
 import { type CommitMention, groupByCommit, mergeMentions } from "@/lib/identity/commit";
 import { mainlineCommitUrl } from "@/lib/identity/outside-urls";
 
@@ -39,9 +40,8 @@ export async function describeCommits(
   const mentionOf = (claim: CommitMention): string | null => claim.commitHash ?? claim.commitTitle;
   const named = claims.filter(mentionOf).sort((a, b) => rankOf(a.basis) - rankOf(b.basis));
   if (named.length === 0) return [];
-  const known = await db.knownCommit.findMany({
-    where: { mention: { in: named.map(mentionOf).filter(isPresent) }, hash: { not: null } },
-  });
+  const known = await read<KnownCommit>(db)`
+    SELECT * FROM "KnownCommit" WHERE mention = ${anyText(named.map(mentionOf).filter(isPresent))} AND hash IS NOT NULL`;
   const filled = named.map((claim) => {
     const inTree = known.find(({ mention }) => mention === mentionOf(claim));
     return {

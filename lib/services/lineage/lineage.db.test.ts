@@ -127,7 +127,7 @@ test("revealing dates come from a sheet, also ahead of their bugs, and give D1, 
   expect((await lineageOf("alpha")).spans).toEqual({ toFind: 120, toFix: null, d1: 105, d2: 15 });
   expect((await lineageOf("gamma")).reveal).toBeNull();
 
-  const { medians, factors, clusters } = await lifetimeReport(db, lifetimeQuerySchema.parse({ span: "d1" }));
+  const { medians, factors, clusters } = await lifetimeReport.exact(db, lifetimeQuerySchema.parse({ span: "d1" }));
   expect(medians).toEqual(
     expect.arrayContaining([
       { subsystem: null, span: "d1", median: 52.5, count: 2 },

@@ -1,6 +1,7 @@
 import { unique } from "@/lib/collections";
-import type { ClusterStatus, Queryable } from "@/lib/db/client";
+import type { ClusterStatus, FixPresence, Queryable } from "@/lib/db/client";
 import { crashesAfterFixes } from "@/lib/db/queries/lineage";
+import { anyId, anyText, read } from "@/lib/db/read";
 import { kernelRevision, type RecurrenceKind, recurrenceKind } from "@/lib/lineage/kernel-revision";
 import type { ClusterRef } from "@/lib/services/identity/find-cluster";
 
@@ -22,13 +23,17 @@ export type Recurrences = {
   sinceFix: RecurrenceKind | null;
 };
 
+/** One of the cluster's bugs, and the bug of another cluster that had its title just before or after. */
+type Pair = Omit<Recurrence, "relation" | "verdict"> &
+  Record<"ownBugId" | "clusterId", number> &
+  Record<"isLater" | "isClusterLater", boolean>;
+
 type Presence = (fixedClusterId: number, bugIds: number[]) => (boolean | null)[];
 
 async function loadPresence(db: Queryable, clusterIds: number[]): Promise<Presence> {
   const crashes = await crashesAfterFixes(db, clusterIds);
-  const answers = await db.fixPresence.findMany({
-    where: { fixHash: { in: unique(crashes.map((crash) => crash.fixHash)) } },
-  });
+  const answers = await read<FixPresence>(db)`
+    SELECT * FROM "FixPresence" WHERE "fixHash" = ${anyText(unique(crashes.map((crash) => crash.fixHash)))}`;
   return (clusterId, bugIds) =>
     crashes
       .filter((crash) => crash.clusterId === clusterId && bugIds.includes(crash.bugId))
@@ -41,51 +46,28 @@ async function loadPresence(db: Queryable, clusterIds: number[]): Promise<Presen
 
 /** The bugs that had one of this cluster's titles just before it, and just after. */
 export async function recurrencesOf(db: Queryable, cluster: ClusterRef): Promise<Recurrences> {
-  const own = await db.bug.findMany({
-    where: { id: { in: cluster.bugIds }, absorbedById: null, splitFromId: null },
-    select: { id: true, baseTitle: true, sequence: true },
-    orderBy: { id: "asc" },
-  });
-  const namesakes = await db.bug.findMany({
-    where: {
-      baseTitle: { in: own.map((bug) => bug.baseTitle) },
-      absorbedById: null,
-      splitFromId: null,
-      isSample: cluster.isSample,
-    },
-    select: { id: true, title: true, baseTitle: true, sequence: true, firstSeenAt: true, cluster: true },
-    orderBy: { sequence: "asc" },
-  });
-  const pairs = own.flatMap((bug) => {
-    const line = namesakes.filter((other) => other.baseTitle === bug.baseTitle);
-    const neighbours = [
-      line.findLast((other) => other.sequence < bug.sequence),
-      line.find((other) => other.sequence > bug.sequence),
-    ];
-    return neighbours.flatMap((other) => (other && other.cluster.id !== cluster.id ? [{ bug, other }] : []));
-  });
-  const presence = await loadPresence(db, [cluster.id, ...pairs.map(({ other }) => other.cluster.id)]);
+  const pairs = await read<Pair>(db)`
+    SELECT own.id AS "ownBugId", other.id AS "bugId", other.title, other."firstSeenAt", other.sequence > own.sequence AS "isLater",
+      c.id AS "clusterId", c.status, c."closedAt", c."firstSeenAt" > ${cluster.firstSeenAt}::timestamptz AS "isClusterLater"
+    FROM "Bug" own, LATERAL (
+      SELECT DISTINCT ON (sequence > own.sequence) * FROM "Bug"
+      WHERE "baseTitle" = own."baseTitle" AND sequence <> own.sequence AND "isSample" = own."isSample"
+        AND "absorbedById" IS NULL AND "splitFromId" IS NULL
+      ORDER BY sequence > own.sequence, abs(sequence - own.sequence), id
+    ) AS other JOIN "Cluster" c ON c.id = other."clusterId"
+    WHERE own.id = ${anyId(cluster.bugIds)} AND own."absorbedById" IS NULL AND own."splitFromId" IS NULL AND c.id <> ${cluster.id}
+    ORDER BY own.id, other.sequence`;
+  const presence = await loadPresence(db, [cluster.id, ...pairs.map(({ clusterId }) => clusterId)]);
   // A cluster with several titles may meet another on both sides. Their dates then say which came first.
-  const isLater = ({ bug, other }: (typeof pairs)[number]): boolean => other.sequence > bug.sequence;
-  const oneSided = pairs.filter((pair) => {
-    const isDisputed = pairs.some(
-      (one) => one.other.cluster.id === pair.other.cluster.id && isLater(one) !== isLater(pair),
-    );
-    return !isDisputed || isLater(pair) === pair.other.cluster.firstSeenAt > cluster.firstSeenAt;
-  });
-  const recurrences = [...new Map(oneSided.map((pair) => [pair.other.id, pair])).values()].map(
-    ({ bug, other }): Recurrence => {
-      const cameAfter = other.sequence > bug.sequence;
-      const [earlier, laterBugId] = cameAfter ? [cluster, other.id] : [other.cluster, bug.id];
-      return {
-        relation: cameAfter ? "successor" : "predecessor",
-        bugId: other.id,
-        title: other.title,
-        status: other.cluster.status,
-        firstSeenAt: other.firstSeenAt,
-        closedAt: other.cluster.closedAt,
-        verdict: earlier.status === "fixed" ? recurrenceKind(presence(earlier.id, [laterBugId])) : "never_fixed",
-      };
+  const oneSided = pairs.filter(
+    ({ clusterId, isLater, isClusterLater }) =>
+      isLater === isClusterLater || !pairs.some((one) => one.clusterId === clusterId && one.isLater !== isLater),
+  );
+  const recurrences = [...new Map(oneSided.map((pair) => [pair.bugId, pair])).values()].map(
+    ({ ownBugId, clusterId, isLater, isClusterLater: _, ...other }): Recurrence => {
+      const [earlier, laterBugId] = isLater ? [cluster, other.bugId] : [{ ...other, id: clusterId }, ownBugId];
+      const verdict = earlier.status === "fixed" ? recurrenceKind(presence(earlier.id, [laterBugId])) : "never_fixed";
+      return { ...other, relation: isLater ? "successor" : "predecessor", verdict };
     },
   );
   const sinceFix = presence(cluster.id, cluster.bugIds);

@@ -1,11 +1,12 @@
 import { unique } from "@/lib/collections";
-import type { Message, Queryable } from "@/lib/db/client";
+import { type Message, Prisma, type Queryable } from "@/lib/db/client";
 import { linkedBugIds, reportingMail } from "@/lib/db/queries/report-links";
+import { anyId, read } from "@/lib/db/read";
 import { mailWithKeys } from "@/lib/db/shared-keys";
 import { orNotFound } from "@/lib/errors";
 import { isBot } from "@/lib/mail/bots";
 import { inThreadOrder } from "@/lib/mail/thread-order";
-import { type Page, type Paging, pageFrom, pageOf, sliceOf } from "@/lib/services/paging";
+import { type Page, type Paging, pageFrom, readPage } from "@/lib/services/paging";
 
 type Header = Pick<
   Message,
@@ -16,10 +17,21 @@ export type ThreadMail = Header & { body: string; depth: number; sender: "report
 
 export type UnsureMail = Pick<Message, "id" | "subject" | "fromName" | "fromAddress" | "sentAt"> & { excerpt: string };
 
+/** A thread is put in order by its headers, and only then is the text of one page read. */
+export async function withBodies<Mail extends { id: number }>(
+  db: Queryable,
+  page: Page<Mail>,
+): Promise<Page<Mail & { body: string }>> {
+  const rows = await read<{ id: number; body: string }>(db)`
+    SELECT id, body FROM "Message" WHERE id = ${anyId(page.items.map(({ id }) => id))}`;
+  const bodies = new Map(rows.map(({ id, body }) => [id, body]));
+  return { ...page, items: page.items.map((mail) => ({ ...mail, body: bodies.get(mail.id) ?? "" })) };
+}
+
 /** The mail at and under `roots`. A patch stands for its own discussion, which is on its series' page. */
 async function threadsFrom(db: Queryable, roots: string[], paging: Paging): Promise<Page<ThreadMail>> {
   if (roots.length === 0) return pageFrom([], paging);
-  const headers = await db.$queryRaw<Header[]>`
+  const headers = await read<Header>(db)`
     SELECT m.id, m."messageId", m."references", m.subject, m."fromName", m."fromAddress", m."sentAt", m."unquotedWords", m."postingId"
     FROM "Message" m LEFT JOIN "Posting" p ON p.id = m."postingId"
     WHERE m.id = ANY(${mailWithKeys(roots)}) AND (m."references" || m."messageId") && ${roots}::text[]
@@ -28,11 +40,7 @@ async function threadsFrom(db: Queryable, roots: string[], paging: Paging): Prom
     ORDER BY m."sentAt", m."messageId"`;
   const ordered = inThreadOrder(headers);
   const reporters = unique(ordered.flatMap(({ depth, fromAddress }) => (depth === 0 ? fromAddress : [])));
-  const page = pageFrom(ordered, paging);
-  const where = { id: { in: page.items.map(({ id }) => id) } };
-  const bodies = new Map(
-    (await db.message.findMany({ where, select: { id: true, body: true } })).map((m) => [m.id, m.body]),
-  );
+  const page = await withBodies(db, pageFrom(ordered, paging));
   const items = page.items.map((mail): ThreadMail => {
     const isReporter = reporters.includes(mail.fromAddress);
     const sender = isBot({ name: mail.fromName, address: mail.fromAddress })
@@ -40,7 +48,7 @@ async function threadsFrom(db: Queryable, roots: string[], paging: Paging): Prom
       : isReporter
         ? "reporter"
         : "other";
-    return { ...mail, body: bodies.get(mail.id) ?? "", sender };
+    return { ...mail, sender };
   });
   return { ...page, items };
 }
@@ -67,18 +75,14 @@ export async function threadOf(db: Queryable, id: number, paging: Paging): Promi
   };
 }
 
+export async function messageText(db: Queryable, id: number): Promise<{ id: number; body: string }> {
+  return orNotFound(await db.message.findUnique({ where: { id }, select: { id: true, body: true } }), `Mail ${id}`);
+}
+
 /** Mail that may or may not report a bug, newest first. */
-export async function unsureMail(db: Queryable, paging: Paging, since?: Date): Promise<Page<UnsureMail>> {
-  const where = { reading: "unsure", sentAt: { gte: since } } as const;
-  const rows = await db.message.findMany({
-    where,
-    select: { id: true, subject: true, fromName: true, fromAddress: true, sentAt: true, body: true },
-    orderBy: [{ sentAt: "desc" }, { id: "desc" }],
-    ...sliceOf(paging),
-  });
-  const items = rows.map(({ body, ...mail }) => ({
-    ...mail,
-    excerpt: body.slice(0, 1000).replace(/\s+/g, " ").slice(0, 300),
-  }));
-  return pageOf(items, await db.message.count({ where }), paging);
+export function unsureMail(db: Queryable, paging: Paging, since = new Date(0)): Promise<Page<UnsureMail>> {
+  const mail = Prisma.sql`
+    SELECT id, subject, "fromName", "fromAddress", "sentAt", left(regexp_replace(left(body, 1000), '\\s+', ' ', 'g'), 300) AS excerpt
+    FROM "Message" WHERE reading = 'unsure' AND "sentAt" >= ${since}::timestamptz`;
+  return readPage(db, mail, '"sentAt" DESC, id DESC', paging);
 }

@@ -1,10 +1,12 @@
-import { isPresent, unique } from "@/lib/collections";
+import { groupBy, isPresent, unique } from "@/lib/collections";
 import { insertRows } from "@/lib/db/bulk";
 import type { Database, Queryable } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
+import { read } from "@/lib/db/read";
 import { Refusal } from "@/lib/errors";
 import { recordAudit } from "@/lib/services/access/audit";
 import { type Actor, can } from "@/lib/services/actor";
+import { clusterMembers } from "@/lib/services/clusters/members";
 import type { ClusterRef } from "@/lib/services/identity/find-cluster";
 import { homeFolder, subsystemOfPath } from "@/lib/subsystem/lookup";
 import type { Section } from "@/lib/subsystem/maintainers-file";
@@ -16,8 +18,6 @@ export type Contacts = Pick<Section, "title" | "status" | "maintainers" | "revie
   /** The line of the section that matched the path. */
   rule: string;
 };
-
-const STORAGE_COLUMNS = { id: true, folders: true, importedAt: true } as const;
 
 function contentOf(section: Section): string {
   const { title, status, maintainers, reviewers, lists, filePatterns, excludedFiles, namePatterns } = section;
@@ -73,11 +73,8 @@ export async function maintainersStatus(db: Queryable): Promise<{ sections: numb
 
 /** Who MAINTAINERS names for these paths, the closest section of the first path first. */
 export async function findMaintainers(db: Queryable, paths: string[]): Promise<Contacts[]> {
-  const sections = await db.maintainerSection.findMany({
-    where: { folders: { hasSome: unique(paths.flatMap(foldersAbove)) } },
-    omit: STORAGE_COLUMNS,
-    orderBy: { title: "asc" },
-  });
+  const sections = await read<Section>(db)`
+    SELECT * FROM "MaintainerSection" WHERE folders && ${unique(paths.flatMap(foldersAbove))}::text[] ORDER BY title`;
   return matchSections(sections, paths).map(({ section, path, rule }) => {
     const { title, status, maintainers, reviewers, lists } = section;
     return { title, status, maintainers, reviewers, lists, path, rule };
@@ -88,14 +85,13 @@ const MOST_FILES = 5;
 
 /** By the guilty files, the shown one first, and by the folder of each subsystem that they do not explain, such as one set by hand. */
 export async function clusterMaintainers(db: Queryable, cluster: ClusterRef): Promise<Contacts[]> {
-  const bugs = await db.bug.groupBy({
-    by: ["guiltyFile"],
-    where: { clusterId: cluster.id, guiltyFile: { not: null } },
-    orderBy: [{ _count: { guiltyFile: "desc" } }, { guiltyFile: "asc" }],
-    take: MOST_FILES,
-  });
-  const lead = await db.bug.findUnique({ where: { id: cluster.leadBugId }, select: { guiltyFile: true } });
-  const files = unique([lead, ...bugs].map((bug) => bug?.guiltyFile).filter(isPresent));
+  const guilty = (await clusterMembers(db, cluster)).flatMap(({ guiltyFile, isLead }) =>
+    guiltyFile ? { guiltyFile, isLead } : [],
+  );
+  const files = [...groupBy(guilty, ({ guiltyFile }) => guiltyFile)]
+    .sort(([, a], [, b]) => Number(b[0]?.isLead) - Number(a[0]?.isLead) || b.length - a.length)
+    .slice(0, MOST_FILES)
+    .map(([file]) => file);
   const explained = files.map((file) => subsystemOfPath(file)?.name);
   const others = cluster.subsystems.filter((name) => !explained.includes(name));
   const folders = others.map(homeFolder).filter(isPresent);

@@ -1,11 +1,12 @@
-import type { Queryable } from "@/lib/db/client";
+import type { Correspondent, Queryable } from "@/lib/db/client";
+import { read } from "@/lib/db/read";
 import type { PrimaryAddress } from "@/lib/series/posting";
 
 export type KnownPeople = { primary: PrimaryAddress; isBot: (address: string) => boolean | null };
 
 /** What admins have said about addresses. Few have such a row, so all are read. */
 export async function loadKnownPeople(db: Queryable): Promise<KnownPeople> {
-  const rows = new Map((await db.correspondent.findMany()).map((row) => [row.address, row]));
+  const rows = new Map((await read<Correspondent>(db)`SELECT * FROM "Correspondent"`).map((row) => [row.address, row]));
   const primary = (address: string): string => rows.get(address)?.primaryAddress ?? address;
   return { primary, isBot: (address) => rows.get(primary(address))?.isBot ?? null };
 }

@@ -1,4 +1,5 @@
 import type { Prisma, Queryable } from "@/lib/db/client";
+import { read } from "@/lib/db/read";
 import { MADE_UP_DOMAIN } from "@/lib/mail/message";
 import { STALE_DAYS } from "@/lib/series/queue";
 import { DAY_MS } from "@/lib/text/dates";
@@ -9,23 +10,21 @@ const LIVE_WITHIN_DAYS = 14;
 
 /** The moment that waits and silences are measured to. */
 export async function queueMoment(db: Queryable, now = new Date()): Promise<Date> {
-  if ((await liveMailSources(db)).length > 0) return now;
-  const newest = await db.posting.findFirst({
+  const [sources, [newest]] = await Promise.all([
+    liveMailSources(db),
     // A patch that was attached here today does not show that the mailbox is up to date.
-    where: {
-      lastActivityAt: { lte: now },
-      series: { isSample: false },
-      submission: null,
-      NOT: { rootMessageId: { endsWith: MADE_UP_DOMAIN } },
-    },
-    select: { lastActivityAt: true },
-    orderBy: { lastActivityAt: "desc" },
-  });
+    read<{ lastActivityAt: Date }>(db)`
+      SELECT "lastActivityAt" FROM "Posting" p
+      WHERE "lastActivityAt" <= now() AND NOT (SELECT "isSample" FROM "Series" WHERE id = "seriesId")
+        AND "rootMessageId" NOT LIKE ${`%${MADE_UP_DOMAIN}`} AND NOT EXISTS (SELECT FROM "Submission" WHERE "postingId" = p.id)
+      ORDER BY 1 DESC LIMIT 1`,
+  ]);
+  if (sources.length > 0) return now;
   const lastMail = newest?.lastActivityAt ?? now;
   return +now - +lastMail > LIVE_WITHIN_DAYS * DAY_MS ? lastMail : now;
 }
 
-function freshSince(moment: Date): Date {
+export function freshSince(moment: Date): Date {
   return new Date(+moment - STALE_DAYS * DAY_MS);
 }
 

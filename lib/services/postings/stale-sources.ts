@@ -1,4 +1,5 @@
 import type { Queryable, Source } from "@/lib/db/client";
+import { read } from "@/lib/db/read";
 import { describeSource, type SourceConfig } from "@/lib/sources/source-config";
 import { DAY_MS } from "@/lib/text/dates";
 
@@ -6,7 +7,7 @@ export type StaleSource = { name: string; since: Date };
 
 /** The sources that are meant to keep a list's mail up to date. */
 export async function liveMailSources(db: Queryable): Promise<Source[]> {
-  const scheduled = await db.source.findMany({ where: { intervalMinutes: { not: null } }, orderBy: { id: "asc" } });
+  const scheduled = await read<Source>(db)`SELECT * FROM "Source" WHERE "intervalMinutes" IS NOT NULL ORDER BY id`;
   return scheduled.filter(({ config }) => ["public-inbox", "patchwork"].includes((config as SourceConfig).kind));
 }
 

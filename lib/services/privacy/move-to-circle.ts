@@ -6,14 +6,16 @@ import { isMadeUpId } from "@/lib/mail/message";
 import { forgetSightings } from "@/lib/services/identity/apply-sightings";
 import type { ClusterRef } from "@/lib/services/identity/find-cluster";
 import { refreshClusters } from "@/lib/services/identity/refresh";
+import { forgetReports } from "@/lib/services/kept-reports";
 import { threadMessages } from "@/lib/services/mail/thread-mail";
 import { deriveCandidates } from "@/lib/services/postings/derive-candidates";
 import { pendingPostingIds, refreshSeriesOf } from "@/lib/services/postings/derive-series";
 import { writeSetting } from "@/lib/services/settings";
 
 /** Call when readers lose sight of something, so that no page shows them figures from before. */
-export function markWithdrawal(tx: Queryable): Promise<void> {
-  return writeSetting(tx, { key: WITHDRAWAL_KEY, schema: z.number(), fallback: 0 }, Date.now());
+export async function markWithdrawal(tx: Queryable): Promise<void> {
+  await forgetReports(tx);
+  await writeSetting(tx, { key: WITHDRAWAL_KEY, schema: z.number(), fallback: 0 }, Date.now());
 }
 
 /** Gives postings and their mail other readers. Call inside `changingIdentity`. */

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { unique } from "@/lib/collections";
 import type { Activity, Basis } from "@/lib/cost/ledger";
-import { sumKnown } from "@/lib/cost/statistics";
-import type { Database, Prisma, Queryable, Review } from "@/lib/db/client";
+import { type Database, Prisma, type Queryable, type Review } from "@/lib/db/client";
+import { read } from "@/lib/db/read";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { CLOSINGS, type Closing } from "@/lib/review/place";
 import { SERIES_STATES, type SeriesState } from "@/lib/series/state";
@@ -95,27 +95,16 @@ export type PostingReviews = { version: number; patchNumbers: number[]; reviews:
 
 /** Newest first. */
 export async function listReviews(db: Queryable, postingId: number): Promise<PostingReviews> {
-  const posting = await db.posting.findUnique({
-    where: { id: postingId },
-    select: {
-      version: true,
-      patches: { select: { number: true }, orderBy: { number: "asc" } },
-      reviews: { include: { costEntries: true, comments: { select: { id: true } } }, orderBy: { id: "desc" } },
-    },
-  });
-  const { version, patches, reviews } = orNotFound(posting, "That posting");
-  return {
-    version,
-    patchNumbers: unique(patches.map(({ number }) => number)),
-    reviews: reviews.map(({ costEntries, comments, ...review }) => {
-      const minutesOf = (activity: Activity): number | null =>
-        sumKnown(costEntries.filter((one) => one.activity === activity).map((one) => one.minutes));
-      return {
-        ...review,
-        commentCount: comments.length,
-        minutes: minutesOf("review"),
-        followUpMinutes: minutesOf("follow_up"),
-      };
-    }),
-  };
+  const minutesOf = (activity: Activity): Prisma.Sql =>
+    Prisma.sql`(SELECT sum(minutes) FROM "CostEntry" WHERE "reviewId" = r.id AND activity::text = ${activity})`;
+  const [[posting], reviews] = await Promise.all([
+    read<Omit<PostingReviews, "reviews">>(db)`
+      SELECT version, ARRAY(SELECT DISTINCT number FROM "Patch" WHERE "postingId" = p.id ORDER BY 1) AS "patchNumbers"
+      FROM "Posting" p WHERE id = ${postingId}`,
+    read<ListedReview>(db)`
+      SELECT *, ${minutesOf("review")} AS minutes, ${minutesOf("follow_up")} AS "followUpMinutes",
+        (SELECT count(*) FROM "ReviewComment" WHERE "reviewId" = r.id) AS "commentCount"
+      FROM "Review" r WHERE "postingId" = ${postingId} ORDER BY id DESC`,
+  ]);
+  return { ...orNotFound(posting, "That posting"), reviews };
 }

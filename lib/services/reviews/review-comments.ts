@@ -2,6 +2,7 @@ import { z } from "zod";
 import { SEVERITIES, suggestClass } from "@/lib/cost/finding";
 import type { Database, Queryable, ReviewComment } from "@/lib/db/client";
 import { exclusively } from "@/lib/db/lock";
+import { read } from "@/lib/db/read";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { lineAt, type Quotable } from "@/lib/review/quote";
 import { parseDiff } from "@/lib/series/diff";
@@ -20,9 +21,7 @@ export const commentSchema = z.object({
   severity: z.enum(SEVERITIES).nullable().default(null).describe("With one, it becomes a finding."),
 });
 
-const SHOWN = { patchNumber: true, file: true, line: true, text: true, severity: true } as const;
-
-export type DraftComment = Pick<ReviewComment, keyof typeof SHOWN>;
+export type DraftComment = Pick<ReviewComment, "patchNumber" | "file" | "line" | "text" | "severity">;
 
 async function loadPart(
   db: Queryable,
@@ -39,8 +38,9 @@ async function loadPart(
 
 /** The caller's comments that are in no finished review yet. Nobody else sees them. */
 export function draftComments(db: Queryable, actor: Actor, postingId: number): Promise<DraftComment[]> {
-  const where = { postingId, userId: actor.userId ?? 0, reviewId: null };
-  return db.reviewComment.findMany({ where, select: SHOWN, orderBy: { id: "asc" } });
+  return read<DraftComment>(db)`
+    SELECT "patchNumber", file, line, text, severity FROM "ReviewComment"
+    WHERE "postingId" = ${postingId} AND "userId" = ${actor.userId ?? 0} AND "reviewId" IS NULL ORDER BY id`;
 }
 
 /** A place holds one comment of the caller's, so saving again replaces it. */

@@ -4,7 +4,7 @@ import { changingIdentity } from "@/lib/services/identity/refresh";
 import { refreshSeriesOf } from "@/lib/services/postings/derive-series";
 import { writeSetting } from "@/lib/services/settings";
 import { SAMPLE_DOMAIN } from "./sample-series";
-import { SAMPLE_LOADED, SAMPLE_NAMES } from "./sample-set";
+import { SAMPLE_LOADED, SAMPLE_NAMES, SAMPLE_TRIMMED } from "./sample-set";
 
 /** Invented series and clusters that people have recorded work on, which cannot exist without them. */
 type WorkedOn = { postingIds: number[]; clusterIds: number[] };
@@ -35,13 +35,6 @@ async function sampleWorkedOn(db: Queryable): Promise<WorkedOn> {
     select: { clusterId: true },
   });
   return { postingIds: postings.map(({ id }) => id), clusterIds: [...new Set(bugs.map(({ clusterId }) => clusterId))] };
-}
-
-export async function onlyWorkedOnIsLeft(db: Queryable): Promise<boolean> {
-  const { postingIds, clusterIds } = await sampleWorkedOn(db);
-  if (postingIds.length + clusterIds.length === 0) return false;
-  const bugs = await db.bug.count({ where: { isSample: true, clusterId: { notIn: clusterIds } } });
-  return bugs + (await db.posting.count({ where: { ...INVENTED_POSTING, id: { notIn: postingIds } } })) === 0;
 }
 
 async function removeBugs(tx: Queryable, keptClusterIds: number[]): Promise<void> {
@@ -79,6 +72,7 @@ export function removeSample(
     await removeBugs(tx, clusterIds);
     await removeMail(tx, postingIds);
     await writeSetting(tx, SAMPLE_LOADED, postingIds.length + clusterIds.length > 0);
+    await writeSetting(tx, SAMPLE_TRIMMED, true);
     return { keptSeries: postingIds.length, keptClusters: clusterIds.length };
   });
 }

@@ -10,8 +10,9 @@ import { OPERATOR } from "../actor";
 import { readLog } from "../clusters/reports";
 import { judgePair } from "../decisions/judge-pair";
 import { changingIdentity } from "../identity/refresh";
-import { onlyWorkedOnIsLeft, removeSample } from "./remove-sample";
-import { isSampleLoaded, loadSample } from "./sample-set";
+import { readSetting } from "../settings";
+import { removeSample } from "./remove-sample";
+import { isSampleLoaded, loadSample, SAMPLE_TRIMMED } from "./sample-set";
 
 const db = testDatabase();
 
@@ -82,9 +83,12 @@ test("an invented series that someone reviewed goes only when that is asked for"
   const api = await apiAs(db, "maintainer");
   const { id } = await db.posting.findFirstOrThrow();
   await api("POST", `/postings/${id}/reviews`, { outcome: "rejected", note: "Mine", minutes: 5 });
-  expect(await onlyWorkedOnIsLeft(db)).toBe(false);
+  expect(await readSetting(db, SAMPLE_TRIMMED)).toBe(false);
   expect(await (await api("DELETE", "/sample")).json()).toEqual({ keptSeries: 1, keptClusters: 0 });
-  expect([await db.review.count({ where: { note: "Mine" } }), await onlyWorkedOnIsLeft(db)]).toEqual([1, true]);
+  expect([await db.review.count({ where: { note: "Mine" } }), await readSetting(db, SAMPLE_TRIMMED)]).toEqual([
+    1,
+    true,
+  ]);
   await api("DELETE", "/sample?withWork=true");
   expect([await db.series.count(), await db.message.count(), await isSampleLoaded(db)]).toEqual([0, 0, false]);
 });

@@ -16,6 +16,8 @@ import { sampleCrashes } from "./sample-crashes";
 import { SAMPLE_SERIES, type SampleSeries, sampleMailbox, sampleMessageId } from "./sample-series";
 
 export const SAMPLE_LOADED: Setting<boolean> = { key: "sampleLoaded", schema: z.boolean(), fallback: false };
+/** Only what people have worked on is left of it. */
+export const SAMPLE_TRIMMED: Setting<boolean> = { key: "sampleTrimmed", schema: z.boolean(), fallback: false };
 
 /** They tell invented records from those that people add. */
 export const SAMPLE_NAMES = {
@@ -78,6 +80,7 @@ export async function loadSample(db: Database): Promise<void> {
   await changingIdentity(db, async (tx) => {
     if (await isSampleLoaded(tx)) throw new Refusal("conflict", "The sample data is already loaded.");
     await writeSetting(tx, SAMPLE_LOADED, true);
+    await writeSetting(tx, SAMPLE_TRIMMED, false);
   });
   const now = Date.now();
   const dateOf = (daysAgo: number): Date => new Date(now - daysAgo * DAY_MS);

@@ -1,44 +1,43 @@
 import { gunzipSync } from "node:zlib";
 import type { Message, Queryable } from "@/lib/db/client";
+import { read } from "@/lib/db/read";
 import { orNotFound } from "@/lib/errors";
 import { inThreadOrder } from "@/lib/mail/thread-order";
+import { withBodies } from "@/lib/services/mail/mail-threads";
 import { type Page, type Paging, pageFrom } from "@/lib/services/paging";
 
-const SHOWN = {
-  id: true,
-  messageId: true,
-  references: true,
-  subject: true,
-  fromName: true,
-  fromAddress: true,
-  sentAt: true,
-  sender: true,
-  patchNumber: true,
-  unquotedWords: true,
-} as const;
+type Header = Pick<
+  Message,
+  | "id"
+  | "messageId"
+  | "references"
+  | "subject"
+  | "fromName"
+  | "fromAddress"
+  | "sentAt"
+  | "sender"
+  | "patchNumber"
+  | "unquotedWords"
+>;
 
-export type Reply = Pick<Message, keyof typeof SHOWN | "body"> & { depth: number };
+export type Reply = Header & { body: string; depth: number };
 
 async function requirePosting(db: Queryable, id: number): Promise<{ title: string; version: number }> {
-  return orNotFound(
-    await db.posting.findUnique({ where: { id }, select: { title: true, version: true } }),
-    `Posting ${id}`,
-  );
+  const [posting] = await read<{ title: string; version: number }>(
+    db,
+  )`SELECT title, version FROM "Posting" WHERE id = ${id}`;
+  return orNotFound(posting, `Posting ${id}`);
 }
 
 /** A posting's replies in thread order: those to the cover letter, then those to each patch. */
 export async function getDiscussion(db: Queryable, postingId: number, paging: Paging): Promise<Page<Reply>> {
-  await requirePosting(db, postingId);
-  const replies = await db.message.findMany({
-    where: { postingId, role: "reply" },
-    select: SHOWN,
-    orderBy: [{ patchNumber: { sort: "asc", nulls: "first" } }, { sentAt: "asc" }, { messageId: "asc" }],
-  });
-  const page = pageFrom(inThreadOrder(replies), paging);
-  const ids = page.items.map(({ id }) => id);
-  const rows = await db.message.findMany({ where: { id: { in: ids } }, select: { id: true, body: true } });
-  const bodies = new Map(rows.map(({ id, body }) => [id, body]));
-  return { ...page, items: page.items.map((reply) => ({ ...reply, body: bodies.get(reply.id) ?? "" })) };
+  const [replies] = await Promise.all([
+    read<Header>(db)`
+      SELECT id, "messageId", "references", subject, "fromName", "fromAddress", "sentAt", sender, "patchNumber", "unquotedWords"
+      FROM "Message" WHERE "postingId" = ${postingId} AND role = 'reply' ORDER BY "patchNumber" NULLS FIRST, "sentAt", "messageId"`,
+    requirePosting(db, postingId),
+  ]);
+  return withBodies(db, pageFrom(inThreadOrder(replies), paging));
 }
 
 /** A posting and its replies as they were sent, in mboxrd, to read and answer in a mail program. */

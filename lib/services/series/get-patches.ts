@@ -1,5 +1,6 @@
 import { formatPatchFile } from "@/lib/candidate/patch-file";
-import type { PatchworkCheck, PatchworkPatch, Queryable } from "@/lib/db/client";
+import { type PatchworkCheck, type PatchworkPatch, Prisma, type Queryable } from "@/lib/db/client";
+import { read } from "@/lib/db/read";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { readAddress } from "@/lib/mail/address";
 import { isMadeUpId } from "@/lib/mail/message";
@@ -29,21 +30,20 @@ function tagKey({ name, value }: Trailer): string {
 }
 
 export async function getPatches(db: Queryable, postingId: number): Promise<PostingText> {
-  const posting = orNotFound((await loadPostings(db, [postingId]))[0], `Posting ${postingId}`);
-  const replies = await db.message.findMany({
+  const inPatchwork = Prisma.sql`"PatchworkPatch" WHERE "messageId" IN (SELECT "messageId" FROM "Patch" WHERE "postingId" = ${postingId})`;
+  const [[found], replies, tracked, checks] = await Promise.all([
+    loadPostings(db, [postingId]),
     // A bot's mail proposes tags, such as syzbot's Tested-by, that nobody has given yet.
-    where: { postingId, role: "reply", sender: "reviewer", body: { contains: "-by:", mode: "insensitive" } },
-    select: { patchNumber: true, body: true },
-    orderBy: { sentAt: "asc" },
-  });
+    read<{ patchNumber: number | null; body: string }>(db)`
+      SELECT "patchNumber", body FROM "Message"
+      WHERE "postingId" = ${postingId} AND role = 'reply' AND sender = 'reviewer' AND body ILIKE '%-by:%' ORDER BY "sentAt"`,
+    read<PatchworkPatch>(db)`SELECT * FROM ${inPatchwork}`,
+    read<PatchworkCheck>(
+      db,
+    )`SELECT * FROM "PatchworkCheck" WHERE "patchKey" IN (SELECT "patchKey" FROM ${inPatchwork}) ORDER BY context`,
+  ]);
+  const posting = orNotFound(found, `Posting ${postingId}`);
   const given = replies.map(({ patchNumber, body }) => ({ patchNumber, tags: reviewTags(unquotedText(body)) }));
-  const tracked = await db.patchworkPatch.findMany({
-    where: { messageId: { in: posting.patches.map((p) => p.messageId) } },
-  });
-  const checks = await db.patchworkCheck.findMany({
-    where: { patchKey: { in: tracked.flatMap(({ patchKey }) => patchKey ?? []) } },
-    orderBy: { context: "asc" },
-  });
   const patches = posting.patches.map((patch) => {
     const seen = new Set(patch.trailers.map(tagKey));
     const collectedTags = given
@@ -106,14 +106,10 @@ export type PlacedFinding = {
 };
 
 /** The findings that have a place in the diff, but for those shown to be false. */
-export async function findingsInDiff(db: Queryable, postingId: number): Promise<PlacedFinding[]> {
-  const findings = await db.finding.findMany({
-    where: { postingId, verdict: { notIn: ["false", "same_as_human"] } },
-    include: { patch: { select: { number: true } } },
-    orderBy: { id: "asc" },
-  });
-  return findings.flatMap(({ patch, file, line, text, verdict, byAi, authorName, severity }) => {
-    const label = [authorName, severity, ...(byAi ? [verdict.replace("_", "-")] : [])].join(" · ");
-    return patch && file ? [{ patch: patch.number, file, line, label, text, verdict }] : [];
-  });
+export function findingsInDiff(db: Queryable, postingId: number): Promise<PlacedFinding[]> {
+  return read<PlacedFinding>(db)`
+    SELECT number AS patch, file, line, text, verdict,
+      concat_ws(' · ', f."authorName", severity, CASE WHEN "byAi" THEN replace(verdict::text, '_', '-') END) AS label
+    FROM "Finding" f JOIN "Patch" patch ON patch.id = "patchId"
+    WHERE f."postingId" = ${postingId} AND file <> '' AND verdict NOT IN ('false', 'same_as_human') ORDER BY f.id`;
 }

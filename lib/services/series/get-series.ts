@@ -1,5 +1,6 @@
-import { groupBy, unique } from "@/lib/collections";
-import type { Cluster, Posting, Queryable, Series } from "@/lib/db/client";
+import { groupBy } from "@/lib/collections";
+import { type Cluster, type Posting, Prisma, type Queryable, type Series, type VersionDecision } from "@/lib/db/client";
+import { read } from "@/lib/db/read";
 import { orNotFound } from "@/lib/errors";
 import { joinHint, type VersionFacts } from "@/lib/series/version-evidence";
 import { loadKnownPeople } from "@/lib/services/postings/known-people";
@@ -23,13 +24,9 @@ export type SeriesDetail = Series & {
 const NEARBY_MS = 180 * DAY_MS;
 const MAX_COMPARED = 300;
 
-export function reviewedPatchNumbers(posting: {
-  reviewedPatches: number[];
-  reviews: { patchNumbers: number[] }[];
-}): number[] {
-  const logged = posting.reviews.flatMap(({ patchNumbers }) => patchNumbers);
-  return unique([...posting.reviewedPatches, ...logged]).sort((a, b) => a - b);
-}
+/** Of the posting `p`: the patches that were answered on the list, or that a review recorded here covered. */
+export const REVIEWED_PATCHES = Prisma.sql`ARRAY(
+  SELECT unnest(p."reviewedPatches") UNION SELECT unnest("patchNumbers") FROM "Review" WHERE "postingId" = p.id ORDER BY 1)`;
 
 type JoinEvidence = Pick<Posting, "versionFacts" | "syzbotIds">;
 
@@ -40,17 +37,14 @@ async function likelyVersions(
   partedIds: number[],
 ): Promise<SeriesDetail["likelyVersions"]> {
   if (!series.authorAddress) return [];
-  const others = await db.posting.findMany({
-    where: {
-      OR: [{ authorAddress: series.authorAddress }, { authorName: series.authorName }],
-      seriesId: { not: series.id },
-      postedAt: { gte: new Date(+series.firstPostedAt - NEARBY_MS), lte: new Date(+series.lastActivityAt + NEARBY_MS) },
-    },
-    select: { id: true, seriesId: true, title: true, version: true, versionFacts: true, syzbotIds: true },
-    orderBy: { postedAt: "desc" },
-    take: MAX_COMPARED,
-  });
-  const { primary } = await loadKnownPeople(db);
+  const [others, { primary }] = await Promise.all([
+    read<JoinEvidence & Pick<Posting, "id" | "seriesId" | "title" | "version">>(db)`
+      SELECT id, "seriesId", title, version, "versionFacts", "syzbotIds" FROM "Posting"
+      WHERE ("authorAddress" = ${series.authorAddress} OR "authorName" = ${series.authorName}) AND "seriesId" <> ${series.id}
+        AND "postedAt" BETWEEN ${new Date(+series.firstPostedAt - NEARBY_MS)}::timestamptz AND ${new Date(+series.lastActivityAt + NEARBY_MS)}::timestamptz
+      ORDER BY "postedAt" DESC LIMIT ${MAX_COMPARED}`,
+    loadKnownPeople(db),
+  ]);
   const hintFor = (other: JoinEvidence): string | undefined =>
     own
       .map(({ versionFacts, syzbotIds }) => {
@@ -70,44 +64,34 @@ async function likelyVersions(
 
 /** The series that a posting is in now. A series' id is one of its postings', so an old series id works as well. */
 export async function findSeries(db: Queryable, postingId: number): Promise<SeriesDetail | null> {
-  const found = await db.series.findFirst({
-    where: { postings: { some: { id: postingId } } },
-    include: {
-      postings: { include: { reviews: { select: { patchNumbers: true } } }, orderBy: { position: "asc" } },
-      candidates: {
-        select: { actorName: true, bug: { select: { cluster: { select: { id: true, title: true, status: true } } } } },
-        orderBy: { id: "asc" },
-      },
-    },
-  });
-  if (!found) return null;
-  const { postings, candidates, ...series } = found;
-  const ids = postings.map(({ id }) => id);
-  const findings = await db.finding.groupBy({ by: ["postingId"], where: { postingId: { in: ids } }, _count: true });
-  const decisions = await db.versionDecision.findMany({
-    where: {
-      kind: { not: "undo" },
-      undoneBy: null,
-      OR: [{ postingId: { in: ids } }, { otherPostingIds: { hasSome: ids } }],
-    },
-    omit: { undoesId: true },
-    orderBy: { id: "desc" },
-  });
-  const named = unique(postings.flatMap(({ syzbotIds }) => syzbotIds));
-  const known = await db.outsideId.findMany({ where: { id: { in: named } }, select: { id: true } });
+  const seriesId = Prisma.sql`(SELECT "seriesId" FROM "Posting" WHERE id = ${postingId})`;
+  const ids = Prisma.sql`ARRAY(SELECT id FROM "Posting" WHERE "seriesId" = ${seriesId})`;
+  const [[series], postings, candidates, decisions, unknown] = await Promise.all([
+    read<Series>(db)`SELECT * FROM "Series" WHERE id = ${seriesId}`,
+    read<Posting & { reviewed: number[]; findingCount: number }>(db)`
+      SELECT *, ${REVIEWED_PATCHES} AS reviewed, (SELECT count(*) FROM "Finding" WHERE "postingId" = p.id) AS "findingCount"
+      FROM "Posting" p WHERE "seriesId" = ${seriesId} ORDER BY position`,
+    read<SeriesDetail["clusters"][number]>(db)`
+      SELECT c.id, c.title, c.status, "actorName" AS "attachedBy"
+      FROM "Candidate" link JOIN "Bug" b ON b.id = "bugId" JOIN "Cluster" c ON c.id = "clusterId" WHERE "seriesId" = ${seriesId} ORDER BY link.id`,
+    read<Omit<VersionDecision, "undoesId">>(db)`
+      SELECT id, kind, "postingId", "otherPostingIds", "actorName", "decidedAt" FROM "VersionDecision" d
+      WHERE kind <> 'undo' AND ("postingId" || "otherPostingIds") && ${ids} AND NOT EXISTS (SELECT FROM "VersionDecision" WHERE "undoesId" = d.id)
+      ORDER BY id DESC`,
+    read<{ named: string }>(db)`
+      SELECT DISTINCT named FROM "Posting", unnest("syzbotIds") AS named
+      WHERE "seriesId" = ${seriesId} AND NOT EXISTS (SELECT FROM "OutsideId" WHERE id = named)`,
+  ]);
+  if (!series) return null;
   const partedIds = decisions.flatMap((row) => (row.kind === "part" ? [row.postingId, ...row.otherPostingIds] : []));
-  const clusters = new Map(
-    candidates.map(({ actorName, bug }) => [bug.cluster.id, { ...bug.cluster, attachedBy: actorName }]),
-  );
   return {
     ...series,
-    versions: postings.map(({ versionFacts: _facts, pending: _pending, reviews, ...posting }) => ({
+    versions: postings.map(({ versionFacts: _facts, pending: _pending, reviewed, ...posting }) => ({
       ...posting,
-      reviewedPatches: reviewedPatchNumbers({ ...posting, reviews }),
-      findingCount: findings.find(({ postingId }) => postingId === posting.id)?._count ?? 0,
+      reviewedPatches: reviewed,
     })),
-    clusters: [...clusters.values()],
-    unknownSyzbotIds: named.filter((id) => !known.some((row) => row.id === id)),
+    clusters: [...new Map(candidates.map((cluster) => [cluster.id, cluster])).values()],
+    unknownSyzbotIds: unknown.map(({ named }) => named),
     likelyVersions: await likelyVersions(db, series, postings, partedIds),
     decisions,
   };

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Prisma, Queryable, Series } from "@/lib/db/client";
 import { containing } from "@/lib/db/like";
+import { anyId, read } from "@/lib/db/read";
 import type { DeskResult } from "@/lib/desk-check/thresholds";
 import { FATES, type Fate } from "@/lib/fates/fate";
 import { POSTING_KINDS, type PostingKind } from "@/lib/fates/series-fate";
@@ -8,12 +9,13 @@ import { readMessageIds } from "@/lib/mail/message";
 import { isStale } from "@/lib/series/queue";
 import { SERIES_STATES, type SeriesState } from "@/lib/series/state";
 import { involvementFields, involving } from "@/lib/services/activity/involvement";
+import type { Actor } from "@/lib/services/actor";
 import { deskResults } from "@/lib/services/desk-check/results";
 import { flagField, listField, subsystemField } from "@/lib/services/fields";
 import { type Page, pageOf, pagingFields, sliceOf } from "@/lib/services/paging";
 import { goneStale, inQueue, queueMoment } from "@/lib/services/postings/queue";
 import { findByHash } from "@/lib/services/search/find-by-hash";
-import { reviewedPatchNumbers } from "./get-series";
+import { REVIEWED_PATCHES } from "./get-series";
 
 const SORT_COLUMNS = {
   activity: "lastActivityAt",
@@ -97,49 +99,45 @@ export async function listSeries(db: Queryable, given: Partial<SeriesQuery>): Pr
   const { postingIds } = await findByHash(db, query.q ?? "");
   const byHash = postingIds.length > 0 && { OR: [{ postings: { some: { id: { in: postingIds } } } }] };
   const where = { ...filterOf(query, moment), ...byHash };
-  const rows = await db.series.findMany({
-    where,
-    include: { candidates: { select: { bug: { select: { clusterId: true } } } } },
-    orderBy: [{ [SORT_COLUMNS[query.sort]]: query.order }, { id: query.order }],
-    ...sliceOf(query),
+  const orderBy = [{ [SORT_COLUMNS[query.sort]]: query.order }, { id: query.order }];
+  const [rows, total] = await Promise.all([
+    db.series.findMany({ where, orderBy, ...sliceOf(query) }),
+    db.series.count({ where }),
+  ]);
+  const ids = rows.map(({ latestPostingId }) => latestPostingId);
+  const [latest, results] = await Promise.all([
+    read<Pick<SeriesListItem, "id" | "complete" | "reviewedPatchCount" | "clusterIds">>(db)`
+      SELECT "seriesId" AS id, complete, cardinality(${REVIEWED_PATCHES}) AS "reviewedPatchCount",
+        ARRAY(SELECT DISTINCT "clusterId" FROM "Candidate" JOIN "Bug" b ON b.id = "bugId" WHERE "seriesId" = p."seriesId") AS "clusterIds"
+      FROM "Posting" p WHERE id = ${anyId(ids)}`,
+    deskResults(db, ids),
+  ]);
+  const items = rows.flatMap((series) => {
+    const own = latest.find(({ id }) => id === series.id);
+    const deskCheck = results.get(series.latestPostingId) ?? null;
+    return own ? { ...series, ...own, deskCheck, stale: isStale(series, moment) } : [];
   });
-  const latest = await db.posting.findMany({
-    where: { id: { in: rows.map(({ latestPostingId }) => latestPostingId) } },
-    select: {
-      id: true,
-      complete: true,
-      reviewedPatches: true,
-      reviews: { select: { patchNumbers: true } },
-    },
-  });
-  const results = await deskResults(
-    db,
-    latest.map(({ id }) => id),
-  );
-  const items = rows.map(({ candidates, ...series }) => {
-    const posting = latest.find(({ id }) => id === series.latestPostingId);
-    return {
-      ...series,
-      reviewedPatchCount: posting ? reviewedPatchNumbers(posting).length : 0,
-      stale: isStale(series, moment),
-      complete: posting?.complete ?? true,
-      deskCheck: results.get(series.latestPostingId) ?? null,
-      clusterIds: [...new Set(candidates.map(({ bug }) => bug.clusterId))],
-    };
-  });
-  return pageOf(items, await db.series.count({ where }), query);
+  return pageOf(items, total, query);
 }
 
 export function seriesSubsystems(db: Queryable): Promise<{ name: string; count: number }[]> {
-  return db.$queryRaw`SELECT name, count(*)::int AS count FROM "Series", unnest(subsystems) name GROUP BY name ORDER BY name`;
+  return read<{ name: string; count: number }>(
+    db,
+  )`SELECT name, count(*)::int AS count FROM "Series", unnest(subsystems) name GROUP BY name ORDER BY name`;
+}
+
+/** The subsystems that a person follows, if they have any series. */
+export async function followedWithSeries(db: Queryable, actor: Actor): Promise<string[]> {
+  const rows = await read<{ followed: string }>(db)`
+    SELECT followed FROM "User", unnest(subsystems) AS followed
+    WHERE id = ${actor.userId} AND EXISTS (SELECT FROM "Series" WHERE subsystems @> ARRAY[followed])`;
+  return rows.map(({ followed }) => followed);
 }
 
 export type CandidateName = Pick<Series, "latestPostingId" | "title" | "version">;
 
 export function candidatesOfBugs(db: Queryable, bugIds: number[]): Promise<CandidateName[]> {
-  return db.series.findMany({
-    where: { candidates: { some: { bugId: { in: bugIds } } } },
-    select: { latestPostingId: true, title: true, version: true },
-    orderBy: { lastActivityAt: "desc" },
-  });
+  return read<CandidateName>(db)`
+    SELECT "latestPostingId", title, version FROM "Series"
+    WHERE id = ANY(ARRAY(SELECT "seriesId" FROM "Candidate" WHERE "bugId" = ${anyId(bugIds)})) ORDER BY "lastActivityAt" DESC`;
 }

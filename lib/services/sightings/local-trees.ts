@@ -1,17 +1,18 @@
 import { existsSync } from "node:fs";
-import type { Queryable } from "@/lib/db/client";
+import type { Queryable, Tree } from "@/lib/db/client";
+import { read } from "@/lib/db/read";
 import { isRefusal } from "@/lib/errors";
 import { KernelTree } from "@/lib/sources/kernel-tree";
 
 export type TreeCommit = { tree: KernelTree; commit: string; revision: string };
 
+export function loadTrees(db: Queryable): Promise<Tree[]> {
+  return read<Tree>(db)`SELECT * FROM "Tree" ORDER BY id`;
+}
+
 /** The trees that are on this machine, with the environment's first. */
 export async function localTreePaths(db: Queryable): Promise<{ path: string; branch: string }[]> {
-  const added = await db.tree.findMany({
-    where: { fromEnvironment: false },
-    select: { path: true, branch: true },
-    orderBy: { id: "asc" },
-  });
+  const added = (await loadTrees(db)).filter(({ fromEnvironment }) => !fromEnvironment);
   const own = process.env.OOPSDESK_KERNEL_TREE;
   return [...(own ? [{ path: own, branch: "HEAD" }] : []), ...added].filter(({ path }) => existsSync(path));
 }

@@ -1,20 +1,23 @@
-import type { Database } from "@/lib/db/client";
+import type { Database, Evidence } from "@/lib/db/client";
 import { relatedBugIds } from "@/lib/db/queries/related-bugs";
-import { type Conflict, findConflicts } from "@/lib/identity/conflicts";
+import { anyId, read } from "@/lib/db/read";
+import { type Conflict, type ConflictBug, findConflicts } from "@/lib/identity/conflicts";
+import type { DecisionFacts } from "@/lib/identity/derive";
 import type { ClusterRef } from "@/lib/services/identity/find-cluster";
 
 /** Where the sources disagree with decisions about this cluster. */
 export async function listConflicts(db: Database, cluster: ClusterRef): Promise<Conflict[]> {
-  const decisions = await db.decision.findMany({
-    where: { undoneBy: null, bugs: { some: { bugId: { in: cluster.bugIds } } } },
-    include: { bugs: true },
-  });
+  const decisions = await read<DecisionFacts>(db)`
+    SELECT *, ARRAY(SELECT to_json(named) FROM "DecisionBug" named WHERE "decisionId" = d.id ORDER BY "bugId") AS bugs
+    FROM "Decision" d WHERE id = ANY(ARRAY(SELECT "decisionId" FROM "DecisionBug" WHERE "bugId" = ${anyId(cluster.bugIds)}))
+      AND NOT EXISTS (SELECT FROM "Decision" WHERE "undoesId" = d.id)`;
   if (decisions.length === 0) return [];
-  const ids = await relatedBugIds(db, cluster.bugIds);
-  const bugs = await db.bug.findMany({
-    where: { id: { in: ids }, isSample: cluster.isSample },
-    select: { id: true, title: true, absorbedById: true, splitFromId: true, clusterId: true },
-    orderBy: [{ firstSeenAt: "asc" }, { title: "asc" }, { id: "asc" }],
-  });
-  return findConflicts(cluster.id, bugs, await db.evidence.findMany({ where: { bugId: { in: ids } } }), decisions);
+  const ids = anyId(await relatedBugIds(db, cluster.bugIds));
+  const [bugs, evidence] = await Promise.all([
+    read<ConflictBug>(db)`
+      SELECT id, title, "absorbedById", "splitFromId", "clusterId" FROM "Bug"
+      WHERE id = ${ids} AND "isSample" = ${cluster.isSample} ORDER BY "firstSeenAt", title, id`,
+    read<Evidence>(db)`SELECT * FROM "Evidence" WHERE "bugId" = ${ids}`,
+  ]);
+  return findConflicts(cluster.id, bugs, evidence, decisions);
 }

@@ -1,4 +1,5 @@
 import type { Database, ManagerCrash, Reproducer } from "@/lib/db/client";
+import { anyId, read } from "@/lib/db/read";
 import { orNotFound, Refusal } from "@/lib/errors";
 
 const LISTED_CONSOLE_LOGS = 5;
@@ -22,30 +23,16 @@ export async function listReproducers(
   bugIds: number[],
   { allLogs = false } = {},
 ): Promise<ClusterReproducers> {
-  const where = { bugId: { in: bugIds } };
-  const idsWith = async (column: "text" | "configText"): Promise<Set<number>> => {
-    const rows = await db.reproducer.findMany({ where: { ...where, [column]: { not: null } }, select: { id: true } });
-    return new Set(rows.map(({ id }) => id));
-  };
-  const [rows, withText, withConfig, consoleLogs] = await Promise.all([
-    db.reproducer.findMany({
-      where,
-      omit: { text: true, configText: true, contentHash: true },
-      include: { bug: { select: { title: true } } },
-      orderBy: [{ obsolete: "asc" }, { foundAt: { sort: "desc", nulls: "last" } }, { language: "asc" }, { id: "asc" }],
-    }),
-    idsWith("text"),
-    idsWith("configText"),
-    db.managerCrash.findMany({
-      where: { ...where, hasLog: true },
-      select: { id: true, manager: true, originalTitle: true, receivedAt: true },
-      orderBy: [{ receivedAt: "desc" }, { id: "desc" }],
-      take: allLogs ? undefined : LISTED_CONSOLE_LOGS,
-    }),
+  const [reproducers, consoleLogs] = await Promise.all([
+    read<ReproducerRow>(db)`
+      SELECT r.id, "bugId", language, url, options, "kernelRepository", "kernelCommit", "configUrl", "foundAt", obsolete,
+        r."importIds", title AS "bugTitle", text IS NOT NULL AS "hasText", "configText" IS NOT NULL AS "hasConfigText"
+      FROM "Reproducer" r JOIN "Bug" b ON b.id = "bugId" WHERE "bugId" = ${anyId(bugIds)}
+      ORDER BY obsolete, "foundAt" DESC NULLS LAST, language, r.id`,
+    read<ClusterReproducers["consoleLogs"][number]>(db)`
+      SELECT id, manager, "originalTitle", "receivedAt" FROM "ManagerCrash" WHERE "bugId" = ${anyId(bugIds)} AND "hasLog"
+      ORDER BY "receivedAt" DESC, id DESC LIMIT ${allLogs ? null : LISTED_CONSOLE_LOGS}`,
   ]);
-  const reproducers = rows.map(({ bug, ...row }) => {
-    return { ...row, bugTitle: bug.title, hasText: withText.has(row.id), hasConfigText: withConfig.has(row.id) };
-  });
   return { reproducers, consoleLogs };
 }
 

@@ -1,11 +1,13 @@
-import { isPresent, unique } from "@/lib/collections";
+import { unique } from "@/lib/collections";
 import type { Cluster, Queryable, SuggestionBasis } from "@/lib/db/client";
 import { matchInputs } from "@/lib/db/queries/match-inputs";
 import type { OpenSuggestion } from "@/lib/db/queries/suggestions";
+import { anyId, read } from "@/lib/db/read";
 import { encoderReasons } from "@/lib/encoder/reasons";
 import { isOpen } from "@/lib/identity/cluster-status";
 import { describeCommit } from "@/lib/identity/commit";
 import { BLANKET_FIX_BUGS } from "@/lib/identity/evidence";
+import { clustersById } from "@/lib/services/identity/find-cluster";
 import { storedCrash } from "@/lib/services/reports/parsed-columns";
 import { reasonsBetween } from "@/lib/suggestions/prose-reasons";
 import type { Reason } from "@/lib/suggestions/reasons";
@@ -36,20 +38,19 @@ export const QUEUE_PROBABILITY = 0.2;
 const FIX_SPREAD_DAYS = 60;
 
 export async function loadSightings(db: Queryable, bugIds: number[]): Promise<Map<number, BugSighting>> {
-  const bugs = await matchInputs(db, unique(bugIds));
-  const reports = await db.report.findMany({
-    where: { id: { in: bugs.map((bug) => bug.primaryReportId).filter(isPresent) } },
-    select: { id: true, crash: true, type: true },
-  });
-  const described = reports.filter(({ type }) => type === "described").map(({ id }) => id);
-  const texts = described.length
-    ? await db.report.findMany({ where: { id: { in: described } }, select: { id: true, text: true } })
-    : [];
-  const crashes = new Map(reports.map((report) => [report.id, storedCrash(report)]));
+  const [bugs, reports] = await Promise.all([
+    matchInputs(db, unique(bugIds)),
+    read<{ id: number; crash: unknown; words: string | null }>(db)`
+      SELECT id, crash, CASE WHEN type = 'described' THEN text END AS words FROM "Report"
+      WHERE id = ANY(ARRAY(SELECT "primaryReportId" FROM "Bug" WHERE id = ${anyId(bugIds)}))`,
+  ]);
   return new Map(
     bugs.map(({ id, title, date, primaryReportId: reportId }) => {
-      const words = texts.find((report) => report.id === reportId)?.text;
-      return [id, { id, title, date, reportId, words, crash: (reportId !== null && crashes.get(reportId)) || null }];
+      const report = reports.find((one) => one.id === reportId);
+      return [
+        id,
+        { id, title, date, reportId, words: report?.words ?? undefined, crash: report ? storedCrash(report) : null },
+      ];
     }),
   );
 }
@@ -97,12 +98,9 @@ export function onePerPair(suggestions: OpenSuggestion[]): OpenSuggestion[] {
 
 export async function describeSuggestions(db: Queryable, suggestions: OpenSuggestion[]): Promise<SuggestionView[]> {
   if (suggestions.length === 0) return [];
-  const sightings = await loadSightings(
-    db,
-    suggestions.flatMap(({ bugId, otherBugId }) => [bugId, otherBugId]),
-  );
+  const bugIds = suggestions.flatMap(({ bugId, otherBugId }) => [bugId, otherBugId]);
   const clusterIds = suggestions.flatMap(({ clusterId, otherClusterId }) => [clusterId, otherClusterId]);
-  const clusters = await db.cluster.findMany({ where: { id: { in: clusterIds } } });
+  const [sightings, clusters] = await Promise.all([loadSightings(db, bugIds), clustersById(db, clusterIds)]);
   return suggestions.flatMap(({ bugId, otherBugId, clusterId, otherClusterId, ...suggestion }) => {
     const [cluster, other] = [clusterId, otherClusterId].map((id) => clusters.find((each) => each.id === id));
     const [ours, theirs] = [sightings.get(bugId), sightings.get(otherBugId)];

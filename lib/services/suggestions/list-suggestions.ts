@@ -1,6 +1,7 @@
 import { z } from "zod";
-import type { Queryable } from "@/lib/db/client";
+import { Prisma, type Queryable } from "@/lib/db/client";
 import { type OpenSuggestion, openSuggestionsFor, queuedSuggestions } from "@/lib/db/queries/suggestions";
+import { anyId, readCount } from "@/lib/db/read";
 import type { Actor } from "@/lib/services/actor";
 import { flagField, listField, subsystemField } from "@/lib/services/fields";
 import type { ClusterRef } from "@/lib/services/identity/find-cluster";
@@ -32,13 +33,11 @@ export async function readQueue(
   { subsystems = [], minProbability = QUEUE_PROBABILITY, skipped }: QueueQuery,
 ): Promise<QueueState & { pairs: OpenSuggestion[] }> {
   const skippedBy = skipped ? null : actor.userId;
-  const rows = await queuedSuggestions(db, {
-    subsystems,
-    leastPriority: minProbability,
-    skippedBy,
-    limit: MOST_QUEUED,
-  });
-  return { pairs: onePerPair(rows), isCapped: rows.length === MOST_QUEUED, waitingBugs: await db.pendingMatch.count() };
+  const [rows, waitingBugs] = await Promise.all([
+    queuedSuggestions(db, { subsystems, leastPriority: minProbability, skippedBy, limit: MOST_QUEUED }),
+    readCount(db, Prisma.sql`SELECT FROM "PendingMatch"`),
+  ]);
+  return { pairs: onePerPair(rows), isCapped: rows.length === MOST_QUEUED, waitingBugs };
 }
 
 /** The pairs of clusters that wait for a decision, the likeliest first. */
@@ -64,6 +63,8 @@ export async function suggestionsForCluster(
       const { bugId, otherBugId, clusterId, otherClusterId } = pair;
       return { ...pair, bugId: otherBugId, otherBugId: bugId, clusterId: otherClusterId, otherClusterId: clusterId };
     });
-  const waiting = await db.pendingMatch.count({ where: { bugId: { in: cluster.bugIds }, bug: { signature: null } } });
-  return { items: await describeSuggestions(db, oriented), isWaiting: waiting > 0 };
+  const unranked = Prisma.sql`
+    SELECT FROM "PendingMatch" p WHERE "bugId" = ${anyId(cluster.bugIds)} AND NOT EXISTS (SELECT FROM "BugSignature" WHERE "bugId" = p."bugId")`;
+  const [items, waiting] = await Promise.all([describeSuggestions(db, oriented), readCount(db, unranked)]);
+  return { items, isWaiting: waiting > 0 };
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { groupBy } from "@/lib/collections";
 import type { Queryable } from "@/lib/db/client";
 import { newestCrashes } from "@/lib/db/queries/match-inputs";
+import { anyId, read } from "@/lib/db/read";
 import { orNotFound } from "@/lib/errors";
 import { storedCrash } from "@/lib/services/reports/parsed-columns";
 import { findMixedStacks } from "@/lib/suggestions/mixed-stacks";
@@ -37,26 +38,19 @@ export async function checkStacks(db: Queryable, bugIds: number[]): Promise<void
 }
 
 export async function mixedStacksIn(db: Queryable, bugIds: number[]): Promise<MixedBug[]> {
-  const rows = await db.mixedStacks.findMany({
-    where: { bugId: { in: bugIds } },
-    include: { bug: { select: { id: true, title: true, reportCount: true } } },
-    orderBy: { bugId: "asc" },
-  });
-  const warnings: MixedBug[] = [];
-  for (const { bug, groups: stored, dismissedGroups } of rows) {
-    const proposed = groupsSchema.parse(stored);
-    // A split shows at once, without waiting for the job to look again.
-    const present = await db.report.findMany({
-      where: { bugId: bug.id, id: { in: proposed.flatMap((group) => group.reportIds) } },
-      select: { id: true },
-    });
-    const ids = new Set(present.map(({ id }) => id));
+  // A split shows at once, without waiting for the job to look again.
+  const rows = await read<MixedBug["bug"] & Pick<MixedBug, "groups"> & { dismissedGroups: number; present: number[] }>(
+    db,
+  )`
+    SELECT id, title, "reportCount", groups, "dismissedGroups", ARRAY(
+      SELECT id FROM "Report" WHERE "bugId" = m."bugId" AND id = ANY(ARRAY(SELECT jsonb_path_query(groups, '$[*].reportIds[*]')::int))
+    ) AS present FROM "MixedStacks" m JOIN "Bug" ON id = "bugId" WHERE "bugId" = ${anyId(bugIds)} ORDER BY id`;
+  return rows.flatMap(({ groups: proposed, dismissedGroups, present, ...bug }) => {
     const groups = proposed
-      .map((group) => ({ ...group, reportIds: group.reportIds.filter((id) => ids.has(id)) }))
+      .map((group) => ({ ...group, reportIds: group.reportIds.filter((id) => present.includes(id)) }))
       .filter((group) => group.reportIds.length > 0);
-    if (groups.length > Math.max(1, dismissedGroups)) warnings.push({ bug, groups });
-  }
-  return warnings;
+    return groups.length > Math.max(1, dismissedGroups) ? { bug, groups } : [];
+  });
 }
 
 /** A dismissed warning stays away until a stack of yet another shape arrives. */

@@ -1,5 +1,6 @@
 import { groupBy } from "@/lib/collections";
 import type { Fate, PostingKind, Queryable } from "@/lib/db/client";
+import { read } from "@/lib/db/read";
 
 /** A patch as a suggestion shows it. */
 export type PatchSummary = {
@@ -25,7 +26,7 @@ export type PatchSummary = {
 
 export async function patchSummaries(db: Queryable, patchIds: number[]): Promise<Map<number, PatchSummary>> {
   if (patchIds.length === 0) return new Map();
-  const rows = await db.$queryRaw<PatchSummary[]>`
+  const rows = await read<PatchSummary>(db)`
     SELECT patch.id, posting."seriesId", patch."postingId", patch."messageId", patch.number, patch.title,
       patch."authorName", posting.version, posting."postedAt", series."firstPostedAt", posting.kind::text,
       patch.fate::text, patch."fateReason", patch."commitHash", patch."authorKey" || ':' || patch."titleKey" AS change,

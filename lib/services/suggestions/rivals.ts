@@ -30,9 +30,8 @@ export type Rival = {
 
 /** Other people's series for the same bug as this one: those that someone confirmed, and the likeliest open ones. */
 export async function rivalsOf(db: Queryable, seriesId: number): Promise<Rival[]> {
-  const rows = await rivalRows(db, seriesId);
-  if (rows.length === 0) return [];
-  const answers = new Map((await rivalAnswers(db, seriesId)).map((answer) => [answer.otherSeriesId, answer]));
+  const [rows, said] = await Promise.all([rivalRows(db, seriesId), rivalAnswers(db, seriesId)]);
+  const answers = new Map(said.map((answer) => [answer.otherSeriesId, answer]));
   const patches = await patchSummaries(
     db,
     rows.flatMap(({ patchId, otherPatchId }) => [patchId, otherPatchId]),

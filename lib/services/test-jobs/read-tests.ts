@@ -1,8 +1,9 @@
 import { readAcrossBugs, readTestRun, type TestReading, type TestRun } from "@/lib/candidate/test-run";
-import type { Prisma, Queryable, TestJobStatus } from "@/lib/db/client";
+import { Prisma, type Queryable, type TestJob, type TestJobStatus } from "@/lib/db/client";
+import { anyId, read } from "@/lib/db/read";
 import { orNotFound } from "@/lib/errors";
 import type { TestStep } from "@/lib/runner/try-patch";
-import { figuresOf } from "@/lib/services/test-runs/load-test-runs";
+import { figuresOf, type StoredTestRun, storedTestRuns } from "@/lib/services/test-runs/load-test-runs";
 import { UNDER_WAY } from "./queue-tests";
 
 export type TimedStep = TestStep & { milliseconds: number };
@@ -24,31 +25,37 @@ export type TestView = {
 };
 
 const LISTED = { underWay: 50, ended: 6 };
-const WITH_RUNS = { runs: { omit: { log: true }, orderBy: { id: "asc" } } } satisfies Prisma.TestJobInclude;
 
-function viewOf(job: Prisma.TestJobGetPayload<{ include: typeof WITH_RUNS }>): TestView {
+function viewOf(job: TestJob, allRuns: StoredTestRun[]): TestView {
   const { id, postingId, status, message, actorName, createdAt, finishedAt } = job;
-  const runs = job.runs.map((row) => {
-    const figures = figuresOf(row);
-    return { id: row.id, bugId: row.bugId, kernelCommit: row.kernelCommit, ...figures, ...readTestRun(figures) };
-  });
+  const runs = allRuns
+    .filter(({ testJobId }) => testJobId === id)
+    .map((row) => {
+      const figures = figuresOf(row);
+      return { id: row.id, bugId: row.bugId, kernelCommit: row.kernelCommit, ...figures, ...readTestRun(figures) };
+    });
   const reading = status === "done" ? readAcrossBugs(runs) : { result: null, reason: null };
   const steps = job.steps as TimedStep[];
   return { id, postingId, status, message, ...reading, steps, runs, actorName, createdAt, finishedAt };
 }
 
+async function loadTests(db: Queryable, chosen: Prisma.Sql): Promise<TestView[]> {
+  const [jobs, runs] = await Promise.all([
+    read<TestJob>(db)`SELECT * FROM "TestJob" WHERE ${chosen}`,
+    storedTestRuns(db, Prisma.sql`"testJobId" = ANY(ARRAY(SELECT id FROM "TestJob" WHERE ${chosen})) ORDER BY id`),
+  ]);
+  return jobs.map((job) => viewOf(job, runs));
+}
+
 export async function readTest(db: Queryable, id: number): Promise<TestView> {
-  return viewOf(orNotFound(await db.testJob.findUnique({ where: { id }, include: WITH_RUNS }), `Test ${id}`));
+  return orNotFound((await loadTests(db, Prisma.sql`id = ${id}`))[0], `Test ${id}`);
 }
 
 /** Those under way in the order of their turns, then the latest that ended. */
 export async function listTests(db: Queryable, bugIds: number[]): Promise<TestView[]> {
-  const jobs = await db.testJob.findMany({
-    where: { bugId: { in: bugIds } },
-    include: WITH_RUNS,
-    orderBy: [{ finishedAt: { sort: "desc", nulls: "first" } }, { id: "asc" }],
-    take: LISTED.underWay + LISTED.ended,
-  });
-  const underWay = jobs.filter(({ status }) => UNDER_WAY.includes(status)).length;
-  return jobs.slice(0, underWay + LISTED.ended).map(viewOf);
+  const tests = await loadTests(
+    db,
+    Prisma.sql`"bugId" = ${anyId(bugIds)} ORDER BY "finishedAt" DESC NULLS FIRST, id LIMIT ${LISTED.underWay + LISTED.ended}`,
+  );
+  return tests.slice(0, tests.filter(({ status }) => UNDER_WAY.includes(status)).length + LISTED.ended);
 }

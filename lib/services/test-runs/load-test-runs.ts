@@ -2,8 +2,9 @@ import { LONGEST_TEST_MS, pairWithForwards } from "@/lib/candidate/forwarded-req
 import { diffIdentity } from "@/lib/candidate/likeness";
 import { syzbotAddress } from "@/lib/candidate/patch-file";
 import { type RunCount, readTestRun, type TestReading, type TestRun } from "@/lib/candidate/test-run";
-import { groupBy, isPresent, unique } from "@/lib/collections";
-import type { Queryable, TestRun as TestRunRow } from "@/lib/db/client";
+import { groupBy, unique } from "@/lib/collections";
+import { Prisma, type Queryable, type TestRun as TestRunRow } from "@/lib/db/client";
+import { anyId, read } from "@/lib/db/read";
 import { parseDiff } from "@/lib/series/diff";
 import { readPatch } from "@/lib/series/patch";
 import { loadMessage } from "@/lib/services/postings/load-postings";
@@ -41,6 +42,15 @@ export function figuresOf(row: Figures): TestRun {
   return { applies, builds, patched, control, otherCrash, problem };
 }
 
+export type StoredTestRun = Omit<TestRunRow, "log" | "importKey"> & { hasLog: boolean };
+
+export function storedTestRuns(db: Queryable, where: Prisma.Sql): Promise<StoredTestRun[]> {
+  return read<StoredTestRun>(db)`
+    SELECT id, "bugId", "postingId", "requestMessageId", runner, applies, builds, runs, crashes, "controlRuns", "controlCrashes",
+      "otherCrash", problem, "testJobId", "kernelCommit", url, "ranAt", log IS NOT NULL AS "hasLog"
+    FROM "TestRun" WHERE ${where}`;
+}
+
 async function loadRequest(db: Queryable, messageId: string): Promise<TestRequest> {
   const message = await loadMessage(db, messageId);
   const files = message ? readPatch(message).files : [];
@@ -54,35 +64,28 @@ async function loadRequest(db: Queryable, messageId: string): Promise<TestReques
 type Answer = { bugId: number; ranAt: Date; requestMessageId: string | null };
 
 /** For answers to mail that is not here: the copies that syzbot forwarded, by the original's Message-ID. */
-async function forwardedRequests(db: Queryable, answers: Answer[]): Promise<[string | null, TestRequest][]> {
-  const found: [string | null, TestRequest][] = [];
-  for (const [bugId, own] of groupBy(answers, (answer) => answer.bugId)) {
-    const ids = await db.outsideId.findMany({ where: { bugId, source: "syzbot" } });
-    const mails = await db.message.findMany({
-      where: {
-        fromAddress: { in: ids.map(({ id }) => syzbotAddress(id)) },
-        OR: own.map(({ ranAt }) => ({ sentAt: { gte: new Date(+ranAt - LONGEST_TEST_MS), lte: ranAt } })),
-      },
-      select: { messageId: true, sentAt: true, body: true },
-    });
-    const forwards = [];
-    for (const { messageId, sentAt, body } of mails) {
-      const request = forwardedAuthor(body) && body.includes("#syz test") ? await loadRequest(db, messageId) : null;
-      if (sentAt && request?.identity) forwards.push({ ...request, sentAt });
-    }
-    for (const [answer, request] of pairWithForwards(forwards, own)) found.push([answer.requestMessageId, request]);
-  }
-  return found;
+async function forwardedRequests(db: Queryable, bugId: number, own: Answer[]): Promise<[string | null, TestRequest][]> {
+  const mails = await read<{ messageId: string; sentAt: Date; body: string }>(db)`
+    SELECT "messageId", "sentAt", body FROM "OutsideId" o JOIN "Message" ON "fromAddress" = format(${syzbotAddress("%s")}, o.id)
+    WHERE "bugId" = ${bugId} AND source = 'syzbot' AND strpos(body, '#syz test') > 0`;
+  const isInTime = (sentAt: Date): boolean =>
+    own.some(({ ranAt }) => sentAt <= ranAt && +ranAt - +sentAt <= LONGEST_TEST_MS);
+  const forwards = await Promise.all(
+    mails
+      .filter(({ sentAt, body }) => isInTime(sentAt) && forwardedAuthor(body))
+      .map(async ({ messageId, sentAt }) => ({ ...(await loadRequest(db, messageId)), sentAt })),
+  );
+  const withPatch = forwards.filter(({ identity }) => identity);
+  return [...pairWithForwards(withPatch, own)].map(([answer, request]) => [answer.requestMessageId, request]);
 }
 
 /** The ids of the postings that are candidates of these bugs' clusters, by their diff. */
 async function postingsByDiff(db: Queryable, bugIds: number[]): Promise<Map<string, number[]>> {
-  const inCluster = { bug: { cluster: { bugs: { some: { id: { in: bugIds } } } } } };
-  const patches = await db.patch.findMany({
-    where: { posting: { series: { candidates: { some: inCluster } } } },
-    select: { postingId: true, diff: true, commitMessage: true },
-    orderBy: { number: "asc" },
-  });
+  const patches = await read<{ postingId: number; diff: string; commitMessage: string }>(db)`
+    SELECT "postingId", diff, "commitMessage" FROM "Patch" JOIN "Posting" p ON p.id = "postingId" WHERE "seriesId" = ANY(ARRAY(
+      SELECT "seriesId" FROM "Candidate" JOIN "Bug" b ON b.id = "bugId"
+      WHERE "clusterId" = ANY(ARRAY(SELECT "clusterId" FROM "Bug" WHERE id = ${anyId(bugIds)}))))
+    ORDER BY number`;
   // What was tested may be a whole series, or only the patch of it that names the bug.
   const testable = [
     ...groupBy(patches, ({ postingId }) => postingId).values(),
@@ -96,19 +99,17 @@ async function postingsByDiff(db: Queryable, bugIds: number[]): Promise<Map<stri
 
 /** Every run on these bugs, newest first, each read against its control. */
 export async function loadTestRuns(db: Queryable, bugIds: number[]): Promise<LoadedTestRun[]> {
-  const where = { bugId: { in: bugIds } };
-  const rows = await db.testRun.findMany({ where, omit: { log: true }, orderBy: [{ ranAt: "desc" }, { id: "desc" }] });
-  if (rows.length === 0) return [];
-  const logged = new Set(
-    (await db.testRun.findMany({ where: { ...where, log: { not: null } }, select: { id: true } })).map(({ id }) => id),
-  );
-  const requests = new Map<string | null, TestRequest>();
-  for (const id of unique(rows.map((row) => row.requestMessageId).filter(isPresent)))
-    requests.set(id, await loadRequest(db, id));
-  const unplaced = rows.filter((row) => requests.get(row.requestMessageId)?.sender === null);
-  for (const [id, request] of await forwardedRequests(db, unplaced)) requests.set(id, request);
-  const requested = rows.filter((row) => requests.get(row.requestMessageId)?.identity).map(({ bugId }) => bugId);
-  const postings = requested.length > 0 ? await postingsByDiff(db, unique(requested)) : new Map<string, number[]>();
+  const rows = await storedTestRuns(db, Prisma.sql`"bugId" = ${anyId(bugIds)} ORDER BY "ranAt" DESC, id DESC`);
+  const asked = rows.filter((row) => row.requestMessageId !== null);
+  const messageIds = unique(asked.flatMap((row) => row.requestMessageId ?? []));
+  const [loaded, postings] = await Promise.all([
+    Promise.all(messageIds.map((id) => loadRequest(db, id))),
+    asked.length > 0 ? postingsByDiff(db, unique(asked.map(({ bugId }) => bugId))) : new Map<string, number[]>(),
+  ]);
+  const requests = new Map<string | null, TestRequest>(loaded.map((request) => [request.messageId, request]));
+  const unplaced = asked.filter((row) => requests.get(row.requestMessageId)?.sender === null);
+  const forwarded = [...groupBy(unplaced, ({ bugId }) => bugId)].map(([id, own]) => forwardedRequests(db, id, own));
+  for (const [id, request] of (await Promise.all(forwarded)).flat()) requests.set(id, request);
 
   const placeOf = (row: (typeof rows)[number]): string =>
     `${row.bugId} ${row.runner} ${row.kernelCommit?.slice(0, 7) ?? row.id}`;
@@ -123,12 +124,11 @@ export async function loadTestRuns(db: Queryable, bugIds: number[]): Promise<Loa
     const run = figuresOf(row);
     if (beside.length > 0) run.control ??= countOf(sum("controlCrashes"), sum("controlRuns"));
     const request = requests.get(row.requestMessageId);
-    const { id, bugId, runner, kernelCommit, url, ranAt } = row;
+    const { id, bugId, runner, kernelCommit, url, ranAt, hasLog } = row;
     return {
-      ...{ id, bugId, runner, kernelCommit, url, ranAt, ...run, ...readTestRun(run) },
+      ...{ id, bugId, runner, kernelCommit, url, ranAt, hasLog, ...run, ...readTestRun(run) },
       postingIds: row.postingId ? [row.postingId] : (postings.get(request?.identity ?? "") ?? []),
       request: request ? { messageId: request.messageId, sender: request.sender } : null,
-      hasLog: logged.has(id),
     };
   });
 }

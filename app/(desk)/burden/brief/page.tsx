@@ -9,7 +9,7 @@ import { InventedBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Page } from "@/components/ui/page";
 import { requireAccess } from "@/lib/auth/session";
-import { FATES } from "@/lib/cost/burden-row";
+import { FATES } from "@/lib/cost/burden";
 import { totalMoney } from "@/lib/cost/ledger";
 import { formatEstimatedMoney, formatMoney } from "@/lib/cost/money";
 import type { BurdenReport } from "@/lib/services/costs/burden-report";

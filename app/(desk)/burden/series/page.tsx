@@ -15,11 +15,11 @@ import { SortHeader } from "@/components/ui/sort-header";
 import { Table, Td, Th } from "@/components/ui/table";
 import { apiAddress } from "@/lib/api/address";
 import { requireAccess } from "@/lib/auth/session";
-import { FATES } from "@/lib/cost/burden-row";
+import { FATES } from "@/lib/cost/burden";
 import { formatDays, formatMinutes } from "@/lib/cost/duration";
 import { formatRatio } from "@/lib/cost/series-cost";
-import { burdenSeriesLists, burdenSeriesSchema, type SeriesBurden } from "@/lib/services/costs/burden-series";
-import { pageFrom, pagingFields } from "@/lib/services/paging";
+import { burdenSeries, burdenSeriesSchema, type SeriesBurden } from "@/lib/services/costs/burden-series";
+import { pagingFields } from "@/lib/services/paging";
 import { countOf, formatCount } from "@/lib/text/count";
 import { formatDay } from "@/lib/text/dates";
 import { FateSelects, PostedBetween, SubsystemSelect } from "../burden-filters";
@@ -69,9 +69,8 @@ export default async function BurdenSeriesPage(props: RouteProps): Promise<React
     (known || compare) && "of which the chart's figures are known",
     filter.queuedOn && `that waited for a first review on ${formatDay(filter.queuedOn)}`,
   ];
-  const { value, outdatedAt } = await burdenSeriesLists.recent(db, query);
-  const { rows, allSubsystems } = value;
-  const { items, total } = pageFrom(rows, { page, perPage });
+  const { value, outdatedAt } = await burdenSeries.recent(db, { ...query, paging: { page, perPage } });
+  const { items, total, allSubsystems } = value;
   const actions = (
     <>
       <ButtonLink href={chartsHref(filter)}>Charts</ButtonLink>

@@ -4,21 +4,27 @@ import { DeleteButton } from "@/components/removal/removal-dialog";
 import { Badge } from "@/components/ui/badge";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Panel } from "@/components/ui/page";
+import { Pagination } from "@/components/ui/pagination";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { MemberBug } from "@/lib/services/clusters/members";
+import { pageFrom } from "@/lib/services/paging";
 import { formatCount } from "@/lib/text/count";
 import { SplitForm } from "./split-form";
+
+const BUGS_PER_PAGE = 25;
 
 type Props = {
   clusterId: number;
   members: MemberBug[];
+  page: number;
   shownId: number | undefined;
   canSplit: boolean;
   canDelete: boolean;
 };
 
-export function Members({ clusterId, members, shownId, canSplit, canDelete }: Props): ReactNode {
+export function Members({ clusterId, members, page, shownId, canSplit, canDelete }: Props): ReactNode {
+  const { items, ...paging } = pageFrom(members, { page, perPage: BUGS_PER_PAGE });
   const isSeveral = members.length > 1;
   const hasChoices = canSplit && isSeveral;
   const head = (
@@ -46,9 +52,9 @@ export function Members({ clusterId, members, shownId, canSplit, canDelete }: Pr
       description={hasChoices && "Tick those that have another root cause to split them off."}
       flush
     >
-      <SplitForm id={clusterId} noun="bug">
+      <SplitForm key={page} id={clusterId} noun="bug">
         <Table label="Bugs" head={head}>
-          {members.map((bug) => (
+          {items.map((bug) => (
             <tr key={bug.id}>
               {hasChoices && (
                 <Td className="pr-0">
@@ -57,7 +63,7 @@ export function Members({ clusterId, members, shownId, canSplit, canDelete }: Pr
               )}
               <Td>
                 <Link
-                  href={`/clusters/${clusterId}?bug=${bug.id}#stack`}
+                  href={`/clusters/${clusterId}?bug=${bug.id}${page > 1 ? `&bugPage=${page}` : ""}#stack`}
                   prefetch={false}
                   className="wrap-anywhere font-medium hover:text-accent"
                 >
@@ -96,6 +102,7 @@ export function Members({ clusterId, members, shownId, canSplit, canDelete }: Pr
           ))}
         </Table>
       </SplitForm>
+      <Pagination {...paging} name="bugPage" />
     </Panel>
   );
 }

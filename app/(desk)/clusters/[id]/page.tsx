@@ -36,6 +36,8 @@ import { WhereIsFix } from "./where-is-fix";
 const querySchema = z.object({
   bug: idField.optional(),
   report: idField.optional(),
+  bugPage: pagingFields.page,
+  reproducerPage: pagingFields.page,
   reportPage: pagingFields.page,
   historyPage: pagingFields.page,
   activityPage: pagingFields.page,
@@ -61,8 +63,11 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
   if (id !== cluster.id)
     redirect(`/clusters/${cluster.id}?${query.report ? `report=${query.report}` : `bug=${query.bug ?? id}`}`);
 
-  const members = await clusterMembers(db, cluster);
-  const asked = query.report ? await findReport(db, query.report) : null;
+  const [members, asked, trees] = await Promise.all([
+    clusterMembers(db, cluster),
+    query.report ? findReport(db, query.report) : null,
+    localTreePaths(db),
+  ]);
   const bug =
     members.find((member) => member.id === (asked?.bugId ?? query.bug)) ??
     members.find((member) => member.hasIntactReport) ??
@@ -90,7 +95,7 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
             report={report}
             bugTitle={bug?.title === cluster.title ? undefined : bug?.title}
             canDownload={isMember}
-            opensSource={isMember && (await localTreePaths(db)).length > 0}
+            opensSource={isMember && trees.length > 0}
             canDelete={can(actor, "admin")}
           />
           {isMember && <Thread {...section} page={query.mailPage} />}
@@ -100,6 +105,7 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
           <Members
             clusterId={cluster.id}
             members={members}
+            page={query.bugPage}
             shownId={bug?.id}
             canSplit={can(actor, "maintainer")}
             canDelete={can(actor, "admin")}
@@ -111,13 +117,13 @@ export default async function ClusterPage(props: RouteProps): Promise<ReactNode>
           {isMember && (
             <ActivityPanel viewer={viewer} item={{ kind: "cluster", id: cluster.id }} page={query.activityPage} />
           )}
-          {isMember && <Reproducers {...section} />}
+          {isMember && <Reproducers {...section} page={query.reproducerPage} />}
           {isMember && <Maintainers {...section} />}
           {isMember && <History {...section} page={query.historyPage} />}
         </div>
       </div>
       {isMember && <Candidates {...section} page={query.candidatePage} />}
-      {isMember && <Lineage {...section} members={members} />}
+      {isMember && <Lineage {...section} />}
     </Page>
   );
 }

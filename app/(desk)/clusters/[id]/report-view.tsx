@@ -12,6 +12,7 @@ import { sourceLineUrl } from "@/lib/identity/outside-urls";
 import { DESCRIBED } from "@/lib/reports/described";
 import type { FullReport } from "@/lib/services/clusters/reports";
 import { countOf } from "@/lib/text/count";
+import { cutToWeight } from "@/lib/text/page-weight";
 import { Description } from "./description";
 
 type Props = {
@@ -23,6 +24,7 @@ type Props = {
 };
 
 const SHOWN_STACKS = 4;
+const TEXT_ROOM = 100_000;
 
 const SOURCE_NAMES: Record<string, string> = {
   log: "a log",
@@ -66,6 +68,8 @@ export function ReportView({ report, bugTitle, canDownload, canDelete, opensSour
   const shown = stacks.filter((stack, index) => index === 0 || stack.kind !== "related").slice(0, SHOWN_STACKS);
   const folded = stacks.filter((stack) => !shown.includes(stack));
   const isDescribed = report.type === DESCRIBED;
+  const start = cutToWeight(report.text, TEXT_ROOM);
+  const text = start === report.text ? start : `${start}\n[The rest is in the original log.]`;
   const view = (stack: Stack, index: number): ReactNode => (
     <StackView
       key={index}
@@ -86,7 +90,7 @@ export function ReportView({ report, bugTitle, canDownload, canDelete, opensSour
       {canDelete && (
         <DeleteButton noun="report" route="DELETE /reports/{id}" input={{ id: report.id }} listHref="/clusters" />
       )}
-      {report.text && <CopyButton small text={report.text} label="Copy report" />}
+      {text && <CopyButton small text={text} label="Copy report" />}
       {canDownload && (
         <a className={buttonClass({ small: true })} href={apiAddress("GET /reports/{id}/log", { id: report.id })}>
           <Download /> Original log
@@ -97,7 +101,7 @@ export function ReportView({ report, bugTitle, canDownload, canDelete, opensSour
   if (isDescribed) {
     return (
       <Panel id="stack" title="Description" description={description} actions={actions} flush>
-        <Description report={report} />
+        <Description report={{ ...report, text }} />
       </Panel>
     );
   }
@@ -117,7 +121,7 @@ export function ReportView({ report, bugTitle, canDownload, canDelete, opensSour
       {report.text && (
         <details className="border-t" open={stacks.length === 0}>
           <summary className="px-3.5 py-2 font-semibold text-xs">Full report</summary>
-          <Preformatted className="mx-3 mb-3 max-h-[40rem]">{report.text}</Preformatted>
+          <Preformatted className="mx-3 mb-3 max-h-[40rem]">{text}</Preformatted>
         </details>
       )}
     </Panel>

@@ -3,17 +3,18 @@ import { ApiButton } from "@/components/api/api-form";
 import { Badge } from "@/components/ui/badge";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Panel } from "@/components/ui/page";
+import { Pagination } from "@/components/ui/pagination";
 import { Time } from "@/components/ui/time";
 import { apiAddress } from "@/lib/api/address";
 import { groupBy } from "@/lib/collections";
 import { can } from "@/lib/services/actor";
+import { pageFrom } from "@/lib/services/paging";
 import { type ClusterReproducers, listReproducers, type ReproducerRow } from "@/lib/services/sources/reproducers";
-import { countOf } from "@/lib/text/count";
 import { formatDay } from "@/lib/text/dates";
 import { AddReproducer } from "./add-reproducer";
 import type { SectionProps } from "./section";
 
-const SHOWN_AT_FIRST = 4;
+const PER_PAGE = 6;
 
 /** A download when the text is stored here, else a link to where it is. */
 function FileLink({
@@ -120,12 +121,13 @@ function ConsoleLogs({ logs }: { logs: ClusterReproducers["consoleLogs"] }): Rea
   );
 }
 
-export async function Reproducers({ viewer, cluster }: SectionProps): Promise<ReactNode> {
+export async function Reproducers({ viewer, cluster, page }: SectionProps & { page: number }): Promise<ReactNode> {
   const { reproducers, consoleLogs } = await listReproducers(viewer.db, cluster.bugIds);
   const canChange = can(viewer.actor, "maintainer");
   const sameRun = (row: ReproducerRow): string =>
     [row.bugId, row.kernelCommit, row.configUrl, row.obsolete, row.foundAt && formatDay(row.foundAt)].join();
-  const groups = [...groupBy(reproducers, sameRun)].map(([key, forms]) => (
+  const { items, ...paging } = pageFrom([...groupBy(reproducers, sameRun)], { page, perPage: PER_PAGE });
+  const groups = items.map(([key, forms]) => (
     <ReproducerGroup key={key} forms={forms} showBug={cluster.bugCount > 1} canFetch={canChange} />
   ));
   const description = groups.length > 0 ? "Run them only in a virtual machine." : undefined;
@@ -137,21 +139,14 @@ export async function Reproducers({ viewer, cluster }: SectionProps): Promise<Re
       actions={canChange && <AddReproducer bugId={cluster.leadBugId ?? cluster.id} />}
       flush
     >
-      {groups.length === 0 ? (
+      {paging.total === 0 ? (
         <p className="px-3 py-2 text-muted">
           None is known. They come with syzbot's mail and JSON, and from syz-manager.
         </p>
       ) : (
-        <ul className="divide-y">{groups.slice(0, SHOWN_AT_FIRST)}</ul>
+        <ul className="divide-y">{groups}</ul>
       )}
-      {groups.length > SHOWN_AT_FIRST && (
-        <details className="border-t">
-          <summary className="cursor-pointer px-3 py-2 text-muted">
-            {countOf(groups.length - SHOWN_AT_FIRST, "other")}
-          </summary>
-          <ul className="divide-y border-t">{groups.slice(SHOWN_AT_FIRST)}</ul>
-        </details>
-      )}
+      <Pagination {...paging} name="reproducerPage" />
       {consoleLogs.length > 0 && <ConsoleLogs logs={consoleLogs} />}
     </Panel>
   );

@@ -71,7 +71,7 @@ function SuggestionRow({ suggestion, canDecide }: { suggestion: SuggestionView; 
 }
 
 export async function Suggestions({ viewer: { db, actor }, cluster }: SectionProps): Promise<ReactNode> {
-  const { items, isWaiting } = await loadSuggestions(db, cluster);
+  const [{ items, isWaiting }, mails] = await Promise.all([loadSuggestions(db, cluster), dupMailsFor(db, cluster)]);
   const nothing = isWaiting
     ? "This crash is waiting to be compared with the others."
     : "No other cluster looks like this one.";
@@ -81,7 +81,7 @@ export async function Suggestions({ viewer: { db, actor }, cluster }: SectionPro
       flush
       title="Likely duplicates"
       description={items.length === 0 && nothing}
-      actions={<DupMailsButton mails={await dupMailsFor(db, cluster)} />}
+      actions={<DupMailsButton mails={mails} />}
     >
       {items.length > 0 && (
         <ul className="divide-y">

@@ -6,11 +6,14 @@ import { Badge, type Tone } from "@/components/ui/badge";
 import { Select } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { EmptyState, Notice, Panel } from "@/components/ui/page";
+import { Pagination } from "@/components/ui/pagination";
 import { groupBy } from "@/lib/collections";
+import { sum } from "@/lib/cost/statistics";
 import { comparePostings, type VersionChange } from "@/lib/services/series/get-patches";
 import type { SeriesVersion } from "@/lib/services/series/get-series";
 import { countOf } from "@/lib/text/count";
 import { formatDay } from "@/lib/text/dates";
+import { pagesByWeight, textWeight } from "@/lib/text/page-weight";
 import type { SectionProps } from "./section";
 import { versionName } from "./versions";
 
@@ -22,8 +25,12 @@ const STATUS_LOOKS: Record<VersionChange["status"], { tone: Tone; label: string 
   dropped: { tone: "bad", label: "dropped" },
 };
 
-/** Beyond this a patch was rewritten, and is better read afresh. */
-const MAX_LINES_PER_PATCH = 2000;
+/** A patch whose comparison alone weighs more was rewritten, and is better read afresh. */
+const ROOM = 350_000;
+
+function weightOf({ sections }: VersionChange): number {
+  return 2000 + sum(sections.map(({ runs }) => 600 + sum(runs.flat().map(({ text }) => 130 + textWeight(text)))));
+}
 
 function Change({ change, href }: { change: VersionChange; href: string }): ReactNode {
   const { status, before, after, sections } = change;
@@ -46,7 +53,7 @@ function Change({ change, href }: { change: VersionChange; href: string }): Reac
       description={wasElsewhere && `Was patch ${before.index}`}
       actions={actions}
     >
-      {lines > MAX_LINES_PER_PATCH ? (
+      {weightOf(change) > ROOM ? (
         <p className="p-3 text-muted">Largely rewritten: the comparison runs to {countOf(lines, "line")}.</p>
       ) : (
         lines > 0 && sections.map((section) => <InterdiffView key={section.path} section={section} />)
@@ -59,10 +66,12 @@ export async function Changes({
   section,
   versions,
   since,
+  page,
 }: {
   section: SectionProps;
   versions: SeriesVersion[];
   since?: number;
+  page: number;
 }): Promise<ReactNode> {
   const position = versions.findIndex(({ id }) => id === section.postingId);
   const earlierOnes = versions.slice(0, position);
@@ -78,6 +87,10 @@ export async function Changes({
     );
   }
   const changes = await comparePostings(section.viewer.db, earlier.id, section.postingId);
+  const pages = pagesByWeight(
+    changes.map((change) => ({ change, weight: weightOf(change) > ROOM ? 2000 : weightOf(change) })),
+    ROOM,
+  );
   const counts = [...groupBy(changes, ({ status }) => STATUS_LOOKS[status].label)].map(
     ([label, all]) => `${all.length} ${label}`,
   );
@@ -100,7 +113,7 @@ export async function Changes({
       {!(earlier.complete && versions[position]?.complete) && (
         <Notice tone="warn">Some patches of these versions are not here, so they show as new or dropped.</Notice>
       )}
-      {changes.map((change, index) => {
+      {pages[page - 1]?.map(({ change }, index) => {
         const place = { patch: (change.after ?? change.before)?.index ?? 1 };
         return (
           <Change
@@ -110,6 +123,7 @@ export async function Changes({
           />
         );
       })}
+      <Pagination page={page} perPage={1} total={pages.length} keys />
     </>
   );
 }

@@ -7,6 +7,7 @@ import { EmptyState, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { StepKeys } from "@/components/ui/step-keys";
 import { groupBy, unique } from "@/lib/collections";
+import { abridged } from "@/lib/mail/abridge";
 import { unquotedText } from "@/lib/mail/quotes";
 import { parseSubject } from "@/lib/series/subject";
 import { isBareApproval, reviewTags } from "@/lib/series/trailers";
@@ -14,18 +15,19 @@ import { getDiscussion, type Reply } from "@/lib/services/series/get-discussion"
 import type { SeriesVersion } from "@/lib/services/series/get-series";
 import type { SectionProps } from "./section";
 
-const REPLIES_PER_PAGE = 200;
+const REPLIES_PER_PAGE = 75;
+const TEXT_ROOM = 190_000;
 
 function ReplyView({
-  reply,
+  reply: { references: _, whole, ...reply },
   posting,
   canDelete,
 }: {
-  reply: Reply;
+  reply: Reply & { isAbridged: boolean; whole: string };
   posting: SeriesVersion;
   canDelete: boolean;
 }): ReactNode {
-  const written = reply.sender === "reviewer" ? unquotedText(reply.body) : "";
+  const written = reply.sender === "reviewer" ? unquotedText(whole) : "";
   const tags = unique(reviewTags(written).map(({ name }) => name));
   return (
     <FoldedMail
@@ -64,6 +66,10 @@ export async function Discussion({
       </Panel>
     );
   }
+  const shown = abridged(
+    items.map((reply) => ({ ...reply, whole: reply.body })),
+    TEXT_ROOM,
+  );
   const heading = (patchNumber: number | null): string =>
     patchNumber === null
       ? "On the cover letter"
@@ -73,7 +79,7 @@ export async function Discussion({
   return (
     <>
       <StepKeys selector="[data-mail][open]" noun="unfolded reply" next="Shift+J" previous="Shift+K" />
-      {[...groupBy(items, ({ patchNumber }) => patchNumber)].map(([patchNumber, replies]) => (
+      {[...groupBy(shown, ({ patchNumber }) => patchNumber)].map(([patchNumber, replies]) => (
         <Panel
           key={patchNumber}
           flush

@@ -18,6 +18,7 @@ import type { SectionProps } from "./section";
 
 const MOST_SIGHTINGS = 12;
 const FEW_RELATED = 5;
+const MOST_PATCHES = 40;
 
 function PatchSightings({ patch: { number, title, fate, sightings } }: { patch: PatchFate }): ReactNode {
   // A commit that many fixes cite would bury the sightings that say more.
@@ -141,9 +142,10 @@ export function FatePanel({
                 Sightings{patches.length > 1 && `: ${merged} of this version's ${patches.length} patches merged`}
               </summary>
               <ul className="mt-1 flex flex-col gap-2">
-                {patches.map((patch) => (
+                {patches.slice(0, MOST_PATCHES).map((patch) => (
                   <PatchSightings key={patch.number} patch={patch} />
                 ))}
+                {patches.length > MOST_PATCHES && <li>and {patches.length - MOST_PATCHES} more</li>}
               </ul>
             </details>
           )}

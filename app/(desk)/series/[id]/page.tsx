@@ -44,8 +44,9 @@ const querySchema = z.object({
   tab: z.enum(["patches", "discussion", "changes", "cost"]).default("patches"),
   patch: z.coerce.number().int().min(1).optional(),
   file: z.string().optional(),
+  line: idField.optional(),
   since: idField.optional(),
-  page: pagingFields.page,
+  page: pagingFields.page.unwrap().optional(),
   activityPage: pagingFields.page,
 });
 
@@ -150,12 +151,12 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
             {query.tab === "patches" && <Matches {...section} />}
             <Tabs label="This version" tabs={tabs} />
             {query.tab === "patches" && posting.kind !== "pull_request" && <DeskCheckPanel {...section} />}
-            {query.tab === "patches" && (
-              <Patches section={section} posting={posting} patch={query.patch} file={query.file} />
-            )}
+            {query.tab === "patches" && <Patches section={section} posting={posting} page={query.page} place={query} />}
             {query.tab === "discussion" && <FindingsPanel {...section} />}
-            {query.tab === "discussion" && <Discussion section={section} posting={posting} page={query.page} />}
-            {query.tab === "changes" && <Changes section={section} versions={versions} since={query.since} />}
+            {query.tab === "discussion" && <Discussion section={section} posting={posting} page={query.page ?? 1} />}
+            {query.tab === "changes" && (
+              <Changes section={section} versions={versions} since={query.since} page={query.page ?? 1} />
+            )}
             {query.tab === "cost" && <CostPanel {...section} />}
           </div>
           <div

@@ -8,10 +8,11 @@ import { OutsideLink } from "@/components/ui/outside-link";
 import { Panel } from "@/components/ui/page";
 import { groupBy } from "@/lib/collections";
 import { formatAddress } from "@/lib/mail/address";
-import type { FileDiff } from "@/lib/series/diff";
+import type { PatchPart } from "@/lib/review/diff-pages";
 import type { ReviewedPatch } from "@/lib/services/series/get-patches";
 import type { SeriesVersion } from "@/lib/services/series/get-series";
 import { countOf } from "@/lib/text/count";
+import { cutToWeight } from "@/lib/text/page-weight";
 
 const TAG_TONES: Record<string, Tone> = {
   "Reviewed-by": "good",
@@ -21,6 +22,8 @@ const TAG_TONES: Record<string, Tone> = {
   Fixes: "neutral",
 };
 const CHECK_TONES: Record<string, Tone> = { success: "good", warning: "warn", fail: "bad" };
+
+const NOTES_ROOM = 20_000;
 
 /** The files below say all that the diffstat does. */
 const DIFFSTAT_LINE =
@@ -79,24 +82,24 @@ type Props = {
   patch: ReviewedPatch;
   posting: SeriesVersion;
   marks: DiffMark[];
-  hiddenBehind: (file: FileDiff) => string | undefined;
+  part: PatchPart;
 };
 
-export function PatchPanel({ patch, posting, marks, hiddenBehind }: Props): ReactNode {
-  const notes = patch.notes.replace(DIFFSTAT_LINE, "").trim();
+export function PatchPanel({ patch, posting, marks, part: { message, files } }: Props): ReactNode {
+  const notes = cutToWeight(patch.notes.replace(DIFFSTAT_LINE, "").trim(), NOTES_ROOM);
   const paths = new Set(patch.files.map(({ path }) => path));
   const marksByFile = groupBy(marks, ({ file }) => (file && paths.has(file) ? file : null));
   return (
     <Panel
       flush
       id={diffAnchor({ patch: patch.index })}
-      title={`${posting.patchCount > 1 ? `${patch.index}/${posting.patchCount} ` : ""}${patch.title}`}
+      title={`${posting.patchCount > 1 ? `${patch.index}/${posting.patchCount} ` : ""}${patch.title}${message === null ? " (continued)" : ""}`}
       description={patch.author.address !== posting.authorAddress && `Written by ${formatAddress(patch.author)}`}
       actions={<DiffStat insertions={patch.insertions} deletions={patch.deletions} />}
       className="wrap-anywhere"
     >
-      <ReviewedText text={patch.commitMessage} noun="patch" />
-      <div className="flex flex-col gap-2 px-6 pb-3 empty:hidden">
+      {message !== null && <ReviewedText text={message} noun="patch" />}
+      <div hidden={message === null} className="flex flex-col gap-2 px-6 pb-3 empty:hidden">
         {!patch.commitMessage && <p className="text-muted">No commit message.</p>}
         {patch.collectedTags.map(({ name, value }) => (
           <p key={name + value} className="font-mono text-xs">
@@ -110,15 +113,9 @@ export function PatchPanel({ patch, posting, marks, hiddenBehind }: Props): Reac
         )}
         {patch.patchwork && <PatchworkStatus status={patch.patchwork} />}
       </div>
-      <DiffNotes marks={marksByFile.get(null)} />
-      {patch.files.map((file, index) => (
-        <FileDiffView
-          key={index}
-          file={file}
-          patch={patch.index}
-          marks={marksByFile.get(file.path)}
-          hiddenBehind={hiddenBehind(file)}
-        />
+      {message !== null && <DiffNotes marks={marksByFile.get(null)} />}
+      {files.map((file, index) => (
+        <FileDiffView key={index} file={file} patch={patch.index} marks={marksByFile.get(file.path)} />
       ))}
     </Panel>
   );

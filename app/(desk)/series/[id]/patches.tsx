@@ -1,40 +1,30 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { type DiffMark, diffAnchor, diffHref } from "@/components/diff/diff-mark";
-import { DiffStat, lineCount } from "@/components/diff/file-diff";
+import { DiffStat } from "@/components/diff/file-diff";
 import { InlineComments } from "@/components/review/inline-comments";
 import { Notice, Panel } from "@/components/ui/page";
+import { Pagination } from "@/components/ui/pagination";
 import { StepKeys } from "@/components/ui/step-keys";
 import { Table, Td, Th } from "@/components/ui/table";
-import type { FileDiff } from "@/lib/series/diff";
+import { diffPages, type PatchPart, pageShowing } from "@/lib/review/diff-pages";
 import { findingsInDiff, getPatches, type ReviewedPatch } from "@/lib/services/series/get-patches";
 import type { SeriesVersion } from "@/lib/services/series/get-series";
 import { deskCheckMarks } from "./desk-check/desk-check";
 import { PatchPanel, ReviewedText, TagCounts } from "./patch-panel";
 import type { SectionProps } from "./section";
 
-/** About what a browser lays out without a pause. The files beyond are a click away. */
-const LINES_PER_PAGE = 1500;
+/** What the diffs may weigh, together with the list of patches and the notes in them. */
+const ROOM = { all: 380_000, listed: 1500, mark: 700, least: 150_000 };
+const PATCHES_LISTED = 40;
 
-type Props = { section: SectionProps; posting: SeriesVersion; patch?: number; file?: string };
-
-/** The file asked for, then the patch asked for, then the rest in order, for as long as they fit. */
-function filesShown(patches: ReviewedPatch[], { patch, file }: Pick<Props, "patch" | "file">): Set<FileDiff> {
-  const asked = patches.find(({ index }) => index === patch)?.files ?? [];
-  const askedFile = asked.find(({ path }) => path === file);
-  const shown = new Set(askedFile ? [askedFile] : []);
-  let room = LINES_PER_PAGE - (askedFile ? Math.min(lineCount(askedFile), LINES_PER_PAGE / 2) : 0);
-  const onwards = patches.filter(({ index }) => index > (patch ?? 0)).flatMap(({ files }) => files);
-  for (const next of [...asked, ...onwards, ...patches.flatMap(({ files }) => files)]) {
-    if (shown.has(next) || lineCount(next) > room) continue;
-    shown.add(next);
-    room -= lineCount(next);
-  }
-  return shown;
-}
+type Props = { section: SectionProps; posting: SeriesVersion; page?: number; place: Parameters<typeof pageShowing>[1] };
 
 async function loadMarks(section: SectionProps): Promise<DiffMark[]> {
-  const findings = await findingsInDiff(section.viewer.db, section.postingId);
+  const [findings, objections] = await Promise.all([
+    findingsInDiff(section.viewer.db, section.postingId),
+    deskCheckMarks(section),
+  ]);
   const marks = findings.map(
     ({ text, verdict, ...finding }): DiffMark => ({
       ...finding,
@@ -42,7 +32,7 @@ async function loadMarks(section: SectionProps): Promise<DiffMark[]> {
       tone: verdict === "confirmed" ? "bad" : "accent",
     }),
   );
-  return [...(await deskCheckMarks(section)), ...marks];
+  return [...objections, ...marks];
 }
 
 function PatchList({
@@ -50,7 +40,7 @@ function PatchList({
   posting,
   patches,
   shown,
-}: Props & { patches: ReviewedPatch[]; shown: Set<FileDiff> }): ReactNode {
+}: Props & { patches: ReviewedPatch[]; shown: PatchPart[] }): ReactNode {
   const head = (
     <>
       <Th numeric>#</Th>
@@ -67,7 +57,7 @@ function PatchList({
       <Table label="Patches" head={head}>
         {patches.map((patch) => {
           const place = { patch: patch.index };
-          const isShown = patch.files.every((file) => shown.has(file));
+          const isShown = shown.some(({ index, message }) => index === patch.index && message !== null);
           return (
             <tr key={patch.index}>
               <Td numeric className="text-muted">
@@ -104,7 +94,19 @@ export async function Patches(props: Props): Promise<ReactNode> {
     getPatches(section.viewer.db, posting.id),
     loadMarks(section),
   ]);
-  const shown = filesShown(patches, props);
+  const listWeight = ROOM.listed * Math.min(patches.length, PATCHES_LISTED);
+  const room = Math.max(ROOM.least, ROOM.all - listWeight - ROOM.mark * marks.length);
+  const pages = diffPages(
+    [...(coverLetter ? [{ index: 0, commitMessage: coverLetter, files: [] }] : []), ...patches],
+    room,
+  );
+  const page = props.page ?? pageShowing(pages, props.place);
+  const shown = pages[page - 1] ?? [];
+  const firstListed = Math.min(
+    patches.findIndex(({ index }) => index >= (shown[0]?.index ?? 0)),
+    patches.length - PATCHES_LISTED,
+  );
+  const listed = patches.slice(Math.max(0, firstListed)).slice(0, PATCHES_LISTED);
   return (
     <>
       <StepKeys selector="section[id^=patch-]" noun="patch" next="j" previous="k" />
@@ -114,29 +116,23 @@ export async function Patches(props: Props): Promise<ReactNode> {
           will be added when their mail is imported.
         </Notice>
       )}
-      {posting.patchCount > 1 && patches.length > 0 && <PatchList {...props} patches={patches} shown={shown} />}
-      {coverLetter && (
-        <div data-patch={0}>
-          <Panel flush title="Cover letter">
-            <ReviewedText text={coverLetter} noun="series" />
-          </Panel>
-        </div>
-      )}
-      {patches.map((patch) => (
-        <div key={patch.index} data-patch={patch.index}>
-          <PatchPanel
-            patch={patch}
-            posting={posting}
-            marks={marks.filter((mark) => mark.patch === patch.index)}
-            hiddenBehind={(file) =>
-              shown.has(file)
-                ? undefined
-                : diffHref(section.seriesId, posting.id, { patch: patch.index, file: file.path })
-            }
-          />
-        </div>
-      ))}
-      <InlineComments />
+      {posting.patchCount > 1 && patches.length > 0 && <PatchList {...props} patches={listed} shown={shown} />}
+      {shown.map((part) => {
+        const patch = patches.find(({ index }) => index === part.index);
+        return (
+          <div key={part.index} data-patch={part.index}>
+            {patch ? (
+              <PatchPanel {...{ patch, part, posting }} marks={marks.filter((mark) => mark.patch === part.index)} />
+            ) : (
+              <Panel flush title="Cover letter">
+                <ReviewedText text={part.message ?? ""} noun="series" />
+              </Panel>
+            )}
+          </div>
+        );
+      })}
+      <Pagination page={page} perPage={1} total={pages.length} keys />
+      <InlineComments key={page} />
     </>
   );
 }

@@ -7,7 +7,7 @@ import { Panel } from "@/components/ui/page";
 import { requireAccess } from "@/lib/auth/session";
 import { MAX_LINES_READ_PER_MAIL } from "@/lib/cost/estimate";
 import { COST_SETTINGS, listPrices, unpricedModels } from "@/lib/services/costs/cost-settings";
-import { previewRefit } from "@/lib/services/costs/refit";
+import { refitPreview } from "@/lib/services/costs/refit";
 import { readSetting } from "@/lib/services/settings";
 import { PriceTable } from "./price-table";
 import { RefitPanel } from "./refit-panel";
@@ -30,7 +30,7 @@ export default async function RatesPage(): Promise<ReactNode> {
   const { db } = await requireAccess("admin");
   const [settings, refit, prices, unpriced] = await Promise.all([
     readSetting(db, COST_SETTINGS),
-    previewRefit(db),
+    refitPreview.recent(db, null).then(({ value }) => value),
     listPrices(db),
     unpricedModels(db),
   ]);

@@ -25,18 +25,18 @@ import { SyzTestMail } from "./syz-test-mail";
 import { TestRunForm } from "./test-run-form";
 import { VerdictForm } from "./verdict-form";
 
-export type RivalsProps = ClusterCandidates & {
+export type OfferedProps = ClusterCandidates & {
   clusterId: number;
   bugs: ClusterBug[];
   tests: TestView[];
   canJudge: boolean;
 };
 
-type ColumnProps = { candidate: CandidateEvidence; rivals: RivalsProps };
+type ColumnProps = { candidate: CandidateEvidence; offered: OfferedProps };
 
 const COLUMNS_PER_PAGE = 6;
 const ORIGINS = { mail: "Posted by", attached: "From", submitted: "Submitted by", drafted: "Drafting run:" };
-/** Every column has the same five parts, and a subgrid keeps each level with its rivals'. */
+/** Every column has the same five parts, and a subgrid keeps each level with its neighbours'. */
 const COLUMN =
   "row-span-5 grid min-w-0 snap-start grid-cols-1 grid-rows-subgrid border-r last:border-r-0 *:flex *:min-w-0 *:flex-col *:gap-2 *:px-3 *:py-2";
 
@@ -45,7 +45,7 @@ export function nameOf({ seriesId }: Pick<CandidateEvidence, "seriesId">): strin
   return `#${seriesId}`;
 }
 
-function Heading({ candidate, rivals }: ColumnProps): ReactNode {
+function Heading({ candidate, offered }: ColumnProps): ReactNode {
   const {
     title,
     version,
@@ -60,7 +60,7 @@ function Heading({ candidate, rivals }: ColumnProps): ReactNode {
     patchCount,
     shownPatches,
   } = candidate;
-  const twins = rivals.candidates.filter(({ postingId }) => candidate.identicalTo.includes(postingId));
+  const twins = offered.candidates.filter(({ postingId }) => candidate.identicalTo.includes(postingId));
   return (
     <header>
       <h3 className="wrap-anywhere font-medium">
@@ -91,7 +91,7 @@ function Heading({ candidate, rivals }: ColumnProps): ReactNode {
   );
 }
 
-function Judgement({ candidate, rivals: { clusterId, bugs, tests, canJudge } }: ColumnProps): ReactNode {
+function Judgement({ candidate, offered: { clusterId, bugs, tests, canJudge } }: ColumnProps): ReactNode {
   const ids = { id: clusterId, postingId: candidate.postingId };
   const syzbotBugs = bugs.filter(({ syzbotId }) => syzbotId);
   const verdicts = [candidate, ...candidate.earlierVersions].flatMap(({ verdicts, version }) =>
@@ -210,9 +210,9 @@ function RealFix({ fix: { hash, title, reason, diff, diffSource } }: { fix: Know
   );
 }
 
-export function RivalColumns({ rivals, page }: { rivals: RivalsProps; page: number }): ReactNode {
-  const { fix, currency } = rivals;
-  const { items: candidates, ...paging } = pageFrom(rivals.candidates, { page, perPage: COLUMNS_PER_PAGE });
+export function CandidateColumns({ offered, page }: { offered: OfferedProps; page: number }): ReactNode {
+  const { fix, currency } = offered;
+  const { items: candidates, ...paging } = pageFrom(offered.candidates, { page, perPage: COLUMNS_PER_PAGE });
   const fixIsCandidate = fix?.diffSource === "mail" && candidates.some(({ postingId }) => postingId === fix.postingId);
   return (
     <div>
@@ -225,7 +225,7 @@ export function RivalColumns({ rivals, page }: { rivals: RivalsProps; page: numb
             aria-label={candidate.title}
             className={COLUMN}
           >
-            <Heading candidate={candidate} rivals={rivals} />
+            <Heading candidate={candidate} offered={offered} />
             <div>
               <Reasoning candidate={candidate} />
             </div>
@@ -235,7 +235,7 @@ export function RivalColumns({ rivals, page }: { rivals: RivalsProps; page: numb
             <div>
               <CompactDiff diff={candidate.diff} />
             </div>
-            <Judgement candidate={candidate} rivals={rivals} />
+            <Judgement candidate={candidate} offered={offered} />
           </article>
         ))}
       </div>

@@ -7,19 +7,22 @@ import { describeCommit } from "@/lib/identity/commit";
 import { mainlineCommitUrl } from "@/lib/identity/outside-urls";
 import { SERIES_STATES } from "@/lib/series/state";
 import { can } from "@/lib/services/actor";
-import { listClusterBugs } from "@/lib/services/candidates/export-candidate";
+import { type ClusterBug, listClusterBugs } from "@/lib/services/candidates/export-candidate";
 import { type ClusterCandidates, listCandidates } from "@/lib/services/candidates/list-candidates";
 import { listDraftRuns } from "@/lib/services/drafting/draft-runs";
 import { takesTests } from "@/lib/services/test-jobs/queue-tests";
 import { listTests } from "@/lib/services/test-jobs/read-tests";
 import { countOf } from "@/lib/text/count";
 import type { SectionProps } from "../section";
-import { RivalColumns } from "./candidate-columns";
+import { CandidateColumns } from "./candidate-columns";
 import { DraftButton, DraftRuns } from "./drafting";
 import { seriesHref } from "./evidence";
 import { TestGrid } from "./test-grid";
 import { TestAllButton, TestJobs } from "./test-jobs";
 import { NextVerdictKey } from "./verdict-form";
+
+/** Of a larger cluster, the grid and the forms show the bugs that were tested, or can be. */
+const BUGS_OFFERED = 12;
 
 /** Says that someone got there first, before anyone spends time or tokens on another fix. */
 function earlierFixNotice({ candidates, fix }: ClusterCandidates): ReactNode {
@@ -51,18 +54,23 @@ export async function Candidates({
   cluster,
   page,
 }: SectionProps & { page: number }): Promise<ReactNode> {
-  const [found, runs] = await Promise.all([listCandidates(db, cluster), listDraftRuns(db, cluster.bugIds)]);
+  const [found, { items: runs }, allBugs, tests, testsHere] = await Promise.all([
+    listCandidates(db, cluster),
+    listDraftRuns(db, cluster.bugIds),
+    listClusterBugs(db, cluster.id),
+    listTests(db, cluster.bugIds),
+    takesTests(db),
+  ]);
   const { candidates, testRuns, currency } = found;
   const hasEvidence = candidates.length + testRuns.length > 0;
   const canJudge = can(actor, "maintainer");
-  const rivals = {
-    ...found,
-    clusterId: cluster.id,
-    bugs: hasEvidence ? await listClusterBugs(db, cluster.id) : [],
-    tests: hasEvidence ? await listTests(db, cluster.bugIds) : [],
-    canJudge,
-  };
-  const isWaiting = rivals.tests.some(({ status }) => status === "queued");
+  const tested = new Set(testRuns.map(({ bugId }) => bugId));
+  const interest = ({ id, hasReproducer }: ClusterBug): number => 2 * Number(tested.has(id)) + Number(hasReproducer);
+  const bugs =
+    allBugs.length > BUGS_OFFERED
+      ? allBugs.toSorted((a, b) => interest(b) - interest(a)).slice(0, BUGS_OFFERED)
+      : allBugs;
+  const offered = { ...found, clusterId: cluster.id, bugs, tests, canJudge };
   const caution = earlierFixNotice(found);
   return (
     <Panel
@@ -86,11 +94,11 @@ export async function Candidates({
       {(hasEvidence || runs.length > 0) && (
         <div className="divide-y">
           {caution && <div className="p-3">{caution}</div>}
-          {candidates.length > 0 && <RivalColumns rivals={rivals} page={page} />}
-          <TestJobs rivals={rivals} testsHere={isWaiting && (await takesTests(db))} />
+          {candidates.length > 0 && <CandidateColumns offered={offered} page={page} />}
+          <TestJobs offered={offered} testsHere={testsHere} />
           {testRuns.length > 0 && (
             <div>
-              <TestGrid {...rivals} />
+              <TestGrid {...offered} />
             </div>
           )}
           <DraftRuns runs={runs} currency={currency} canStop={canJudge} />

@@ -8,7 +8,7 @@ import { describeCount, readTestRuns } from "@/lib/candidate/test-run";
 import { groupBy } from "@/lib/collections";
 import type { LoadedTestRun } from "@/lib/services/test-runs/load-test-runs";
 import { countOf } from "@/lib/text/count";
-import { nameOf, type RivalsProps } from "./candidate-columns";
+import { nameOf, type OfferedProps } from "./candidate-columns";
 
 type Row = { key: string; name: string; runs: LoadedTestRun[] };
 
@@ -18,7 +18,7 @@ const isControlOnly = (run: LoadedTestRun): boolean =>
 const yesOrNo = (value: boolean | null): string => (value === null ? "–" : value ? "yes" : "no");
 
 /** Every candidate, its earlier versions that were tested, and the patches that only syzbot was sent. */
-function rowsOf({ candidates, testRuns }: RivalsProps): Row[] {
+function rowsOf({ candidates, testRuns }: OfferedProps): Row[] {
   const rows = candidates.flatMap((candidate) =>
     [candidate, ...candidate.earlierVersions].flatMap(({ postingId, version }, age): Row[] => {
       const runs = testRuns.filter(({ postingIds }) => postingIds.includes(postingId));
@@ -38,7 +38,7 @@ function rowsOf({ candidates, testRuns }: RivalsProps): Row[] {
   return [...rows, ...others];
 }
 
-function RunList({ rivals: { testRuns, bugs }, rows }: { rivals: RivalsProps; rows: Row[] }): ReactNode {
+function RunList({ offered: { testRuns, bugs }, rows }: { offered: OfferedProps; rows: Row[] }): ReactNode {
   const head = [
     "When",
     "Patch",
@@ -86,9 +86,9 @@ function RunList({ rivals: { testRuns, bugs }, rows }: { rivals: RivalsProps; ro
   );
 }
 
-export function TestGrid(rivals: RivalsProps): ReactNode {
-  const { bugs, testRuns } = rivals;
-  const rows = rowsOf(rivals);
+export function TestGrid(offered: OfferedProps): ReactNode {
+  const { bugs, testRuns } = offered;
+  const rows = rowsOf(offered);
   const controlOn = (bugId: number): string => {
     const latest = testRuns.find((run) => run.bugId === bugId && run.control)?.control;
     return latest ? `crashed in ${describeCount(latest)}` : "not run";
@@ -128,7 +128,7 @@ export function TestGrid(rivals: RivalsProps): ReactNode {
           ))}
         </tr>
       </Table>
-      <RunList rivals={rivals} rows={rows} />
+      <RunList offered={offered} rows={rows} />
     </>
   );
 }

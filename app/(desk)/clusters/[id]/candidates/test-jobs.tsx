@@ -8,7 +8,7 @@ import { Time } from "@/components/ui/time";
 import { apiAddress } from "@/lib/api/address";
 import { UNDER_WAY } from "@/lib/services/test-jobs/queue-tests";
 import type { TestView } from "@/lib/services/test-jobs/read-tests";
-import { nameOf, type RivalsProps } from "./candidate-columns";
+import { nameOf, type OfferedProps } from "./candidate-columns";
 import { StepRow } from "./step-row";
 
 const STATUSES: Record<TestView["status"], { tone: Tone; label: string }> = {
@@ -27,10 +27,10 @@ export function TestAllButton({ clusterId }: { clusterId: number }): ReactNode {
   );
 }
 
-function TestJob({ test, rivals, waitsFor }: { test: TestView; rivals: RivalsProps; waitsFor: string }): ReactNode {
+function TestJob({ test, offered, waitsFor }: { test: TestView; offered: OfferedProps; waitsFor: string }): ReactNode {
   const { id, postingId, status, result, reason, message, steps, runs, actorName, createdAt } = test;
   const isUnderWay = UNDER_WAY.includes(status);
-  const candidate = rivals.candidates.find((one) =>
+  const candidate = offered.candidates.find((one) =>
     [one, ...one.earlierVersions].some((version) => version.postingId === postingId),
   );
   const name = candidate
@@ -66,11 +66,11 @@ function TestJob({ test, rivals, waitsFor }: { test: TestView; rivals: RivalsPro
             href={apiAddress("GET /test-runs/{id}/log", { id: run.id })}
           >
             Console
-            {runs.length > 1 && ` of ${rivals.bugs.find((bug) => bug.id === run.bugId)?.title ?? `bug ${run.bugId}`}`}
+            {runs.length > 1 && ` of ${offered.bugs.find((bug) => bug.id === run.bugId)?.title ?? `bug ${run.bugId}`}`}
           </a>
         ))}
       </details>
-      {isUnderWay && rivals.canJudge && (
+      {isUnderWay && offered.canJudge && (
         <ApiButton small route="POST /tests/{id}/stop" input={{ id }} done="Test stopped.">
           Stop
         </ApiButton>
@@ -79,16 +79,16 @@ function TestJob({ test, rivals, waitsFor }: { test: TestView; rivals: RivalsPro
   );
 }
 
-export function TestJobs({ rivals, testsHere }: { rivals: RivalsProps; testsHere: boolean }): ReactNode {
+export function TestJobs({ offered, testsHere }: { offered: OfferedProps; testsHere: boolean }): ReactNode {
   const waitsFor = testsHere
     ? "It starts when a worker is free."
     : "This server has no kernel tree, or leaves tests to others. It waits for a worker with one; an admin adds a tree under Settings, Trees.";
   return (
     <>
-      {rivals.tests.map((test) => (
-        <TestJob key={test.id} {...{ test, rivals, waitsFor }} />
+      {offered.tests.map((test) => (
+        <TestJob key={test.id} {...{ test, offered, waitsFor }} />
       ))}
-      {rivals.tests.some(({ status }) => UNDER_WAY.includes(status)) && <LiveProgress />}
+      {offered.tests.some(({ status }) => UNDER_WAY.includes(status)) && <LiveProgress />}
     </>
   );
 }

@@ -6,7 +6,7 @@ import type { ClusterRef } from "@/lib/services/identity/find-cluster";
 import type { Lineage, LineageBug, LineageCandidate } from "@/lib/services/lineage/cluster-lineage";
 import type { LineageCommit } from "@/lib/services/lineage/commits";
 import type { Recurrence } from "@/lib/services/lineage/recurrences";
-import { countOf } from "@/lib/text/count";
+import { countOf, formatCount } from "@/lib/text/count";
 import { formatDay } from "@/lib/text/dates";
 
 export type MarkKind = "cause" | "reveal" | "report" | "merge" | "version" | "fix" | "recurrence";
@@ -36,6 +36,8 @@ const BASES: Record<string, string> = {
 };
 
 const CANDIDATE_LANES = 6;
+const MOST_LANES = 12;
+const MOST_MARKS = 150;
 
 const sentence = (parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(" · ");
 
@@ -143,20 +145,35 @@ function revealLane({ reveal }: Lineage): Lane[] {
   return [{ kind: "Revealed", title: REVEAL_FACTORS[reveal.factor], href: null, note, marks }];
 }
 
+/** The first lanes of one kind, for as long as the picture stays readable, and a count of the others. */
+function firstOf(lanes: Lane[], href: string | null = null): Lane[] {
+  let marks = 0;
+  const shown = lanes.slice(0, MOST_LANES).filter((lane, index) => {
+    marks += lane.marks.length;
+    return index === 0 || marks <= MOST_MARKS;
+  });
+  const [next] = lanes.slice(shown.length);
+  const title = `and ${formatCount(lanes.length - shown.length)} more`;
+  return next ? [...shown, { kind: next.kind, title, href, note: "", marks: [] }] : shown;
+}
+
 export function lanesOf(cluster: ClusterRef, lineage: Lineage): Lane[] {
   const related = (relation: Recurrence["relation"]): Lane[] =>
-    lineage.recurrences.filter((one) => one.relation === relation).map(recurrenceLane);
+    firstOf(lineage.recurrences.filter((one) => one.relation === relation).map(recurrenceLane));
   // The bug that names a cluster need not be the one that was found first.
   const byDate = lineage.bugs.toSorted(
     (a, b) => (a.firstSeenAt?.getTime() ?? Number.MAX_VALUE) - (b.firstSeenAt?.getTime() ?? Number.MAX_VALUE),
   );
   return [
     ...related("predecessor"),
-    ...lineage.causes.map((cause) => commitLane("cause", cause)),
+    ...firstOf(lineage.causes.map((cause) => commitLane("cause", cause))),
     ...revealLane(lineage),
-    ...byDate.map((bug, index) => bugLane(cluster.id, bug, index === 0)),
+    ...firstOf(
+      byDate.map((bug, index) => bugLane(cluster.id, bug, index === 0)),
+      `/clusters/${cluster.id}#bugs`,
+    ),
     ...candidateLanes(cluster.id, lineage.candidates),
-    ...lineage.fixes.map((fix) => commitLane("fix", fix, cluster.closedAt)),
+    ...firstOf(lineage.fixes.map((fix) => commitLane("fix", fix, cluster.closedAt))),
     ...related("successor"),
   ];
 }

@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import { Likelihood } from "@/components/suggestions/likelihood";
 import { Notice, Panel } from "@/components/ui/page";
 import { can } from "@/lib/services/actor";
-import type { MemberBug } from "@/lib/services/clusters/members";
 import { type Lineage as ClusterLineage, clusterLineage } from "@/lib/services/lineage/cluster-lineage";
 import { countOf } from "@/lib/text/count";
 import type { SectionProps } from "../section";
@@ -42,7 +41,7 @@ function MayAlsoClose({ clusterId, others }: { clusterId: number; others: Cluste
     <div>
       <h3 className="font-semibold text-xs">This fix may also close</h3>
       <ul aria-label="This fix may also close">
-        {others.map(({ id, title, probability }) => (
+        {others.slice(0, 20).map(({ id, title, probability }) => (
           <li key={id} className="flex items-start justify-between gap-3 py-0.5">
             <Link href={`/compare?a=${clusterId}&b=${id}`} prefetch={false} className="link wrap-anywhere">
               {title}
@@ -55,12 +54,8 @@ function MayAlsoClose({ clusterId, others }: { clusterId: number; others: Cluste
   );
 }
 
-export async function Lineage({
-  viewer: { db, actor },
-  cluster,
-  members,
-}: SectionProps & { members: MemberBug[] }): Promise<ReactNode> {
-  const lineage = await clusterLineage(db, cluster, members);
+export async function Lineage({ viewer: { db, actor }, cluster }: SectionProps): Promise<ReactNode> {
+  const lineage = await clusterLineage(db, cluster);
   const { quietDays, sinceFix } = lineage;
   const unknowns = describeUnknowns(lineage, cluster.isRecurrence);
   return (

@@ -19,6 +19,7 @@ const { Textarea } = controlsFor<"POST /postings/{id}/overrules">();
 type Props = { gate: ShownGate; section: SectionProps };
 
 const EVIDENCE_SHOWN = 5;
+const EVIDENCE_LISTED = 15;
 
 /** Null for a line that only the kernel tree shows. The diff is addressed by new line numbers only. */
 export function diffPlaceOf({ patch, file, line, removed }: Evidence): DiffPlace | null {
@@ -57,15 +58,19 @@ function EvidenceItem({ gate, section, index }: Props & { index: number }): Reac
 }
 
 function EvidenceList(props: Props): ReactNode {
-  const items = props.gate.evidence.map((_, index) => <EvidenceItem key={index} {...props} index={index} />);
+  const { evidence } = props.gate;
+  const items = evidence
+    .slice(0, EVIDENCE_LISTED)
+    .map((_, index) => <EvidenceItem key={index} {...props} index={index} />);
   const shown = items.length > EVIDENCE_SHOWN + 1 ? EVIDENCE_SHOWN : items.length;
   return (
     <>
       <ul className="flex flex-col gap-1">{items.slice(0, shown)}</ul>
       {items.length > shown && (
         <details>
-          <summary className="cursor-pointer py-1 text-muted text-xs">{items.length - shown} more</summary>
+          <summary className="cursor-pointer py-1 text-muted text-xs">{evidence.length - shown} more</summary>
           <ul className="flex flex-col gap-1">{items.slice(shown)}</ul>
+          {evidence.length > items.length && <p className="text-muted">The rest are marked in the diff.</p>}
         </details>
       )}
     </>

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { EstimateNote } from "@/components/estimate-note";
 import { Notice } from "@/components/ui/page";
-import { daysOnEachSide } from "@/lib/cost/burden-row";
 import { formatDays, formatMinutes } from "@/lib/cost/duration";
+import { daysOnEachSide } from "@/lib/cost/elapsed";
 import { loggedMinutes, totalMinutes } from "@/lib/cost/ledger";
 import { formatRatio } from "@/lib/cost/series-cost";
 import { sum } from "@/lib/cost/statistics";
@@ -28,7 +28,7 @@ function comparisonOf(cost: SeriesCostView): string {
   if (writing !== null) {
     return `${formatMinutes(writing)} of writing took ${reviewInWords(cost)}${timeRatio ? `: ${formatRatio(timeRatio)}` : ""}${money ?? ""}.`;
   }
-  const { turnaroundDays, reviewDays } = daysOnEachSide(cost);
+  const { turnaroundDays, reviewDays } = daysOnEachSide(versions);
   const lines = countOf(sum(versions.map((version) => version.lines)), "changed line");
   const days =
     turnaroundDays !== null &&

@@ -9,6 +9,8 @@ import { countOf } from "@/lib/text/count";
 import type { SectionProps } from "../section";
 import { NewFinding } from "./new-finding";
 
+const FINDINGS_SHOWN = 20;
+
 export async function FindingsPanel({ viewer: { db, actor }, postingId }: SectionProps): Promise<ReactNode> {
   const [{ items, total }, patches] = await Promise.all([
     listFindings(db, { postingId, page: 1, perPage: MAX_PER_PAGE }),
@@ -22,6 +24,7 @@ export async function FindingsPanel({ viewer: { db, actor }, postingId }: Sectio
     blockers > 0 && countOf(blockers, "blocker"),
     unverified > 0 && countOf(unverified, "unverified AI claim"),
   ];
+  const shown = items.slice(0, FINDINGS_SHOWN);
   const hint = mayEdit ? "Select text in a reply to make it a finding." : "";
   return (
     <Panel
@@ -33,8 +36,8 @@ export async function FindingsPanel({ viewer: { db, actor }, postingId }: Sectio
     >
       {total > 0 && (
         <>
-          <FindingList key={postingId} findings={items} actor={actor} />
-          {total > items.length && (
+          <FindingList key={postingId} findings={shown} actor={actor} />
+          {total > shown.length && (
             <p className="border-t px-3 py-2">
               <Link href={`/ai-review/findings?postingId=${postingId}`} prefetch={false} className="link">
                 All {total} findings
