@@ -6,7 +6,7 @@ test("a maintainer reads the evidence, overrules a gate, returns the series and 
   desk,
 }) => {
   const { page } = desk;
-  await desk.importText(readFileSync("lib/gates/fixtures/five-near-copies.mbox", "utf8"));
+  await desk.importText(readFileSync("lib/desk-check/fixtures/five-near-copies.mbox", "utf8"));
   await visit(page, "/series");
   await page.getByRole("link", { name: /tunnel: add mobile behaviours/ }).click();
   const panel = page.getByRole("region", { name: "Desk check" });

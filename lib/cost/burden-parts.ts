@@ -1,17 +1,19 @@
 import { lastActivity } from "./elapsed";
-import { effortOf, priceEntry, totalMoney } from "./ledger";
+import { addUp, priceEntry } from "./ledger";
 import { moneyToNumber } from "./money";
 import { type Costing, costOfSeries } from "./series-cost";
 import type { SeriesHistory } from "./series-history";
-import { sum } from "./statistics";
+import { addKnown, sum } from "./statistics";
 import type { EntryShare } from "./subsystem-shares";
 
 function costColumns(entry: EntryShare | undefined, costing: Costing): Record<string, unknown> {
   if (!entry) return {};
-  const [priced, effort] = [priceEntry(entry, costing), effortOf([entry], costing)];
-  const money = totalMoney(effort);
-  const worth = money === null ? null : moneyToNumber(money);
-  return { ...priced, spend: priced.spend?.toString(), worth, isPriced: effort.fullyPriced };
+  const priced = priceEntry(entry, costing);
+  const { spend, worked } = priced;
+  const labour =
+    worked === null || costing.hourlyRate === null ? null : (worked / 60) * moneyToNumber(costing.hourlyRate);
+  const worth = addKnown(spend === null ? null : moneyToNumber(spend), labour);
+  return { ...priced, spend: spend?.toString(), worth, isPriced: addUp([priced], costing).fullyPriced };
 }
 
 /**

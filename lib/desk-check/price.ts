@@ -17,14 +17,21 @@ const SMALL_LINES = 20;
 /** Review mail still arrives for about this long, so younger postings are no precedents. */
 export const SETTLING_DAYS = 14;
 
+/** The sizes of the postings that may be precedents. */
+export function comparableSizes(lines: number): Range {
+  const size = lines + SMALL_LINES;
+  return { low: size / MAX_SIZE_RATIO - SMALL_LINES, high: size * MAX_SIZE_RATIO - SMALL_LINES };
+}
+
 /** The nearest in size first, and one for each series, so that no long saga outweighs the rest. */
 export function nearestPrecedents<P extends Precedent>(lines: number, history: P[]): P[] {
+  const { low, high } = comparableSizes(lines);
   const nearestFirst = history
+    .filter((precedent) => precedent.lines >= low && precedent.lines <= high)
     .map((precedent) => ({
       precedent,
       apart: Math.abs(Math.log((lines + SMALL_LINES) / (precedent.lines + SMALL_LINES))),
     }))
-    .filter(({ apart }) => apart <= Math.log(MAX_SIZE_RATIO))
     .sort((a, b) => a.apart - b.apart);
   const bySeries = new Map<P["seriesId"], P>();
   for (const { precedent } of nearestFirst) {

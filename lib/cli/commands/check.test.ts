@@ -8,7 +8,7 @@ import { newFile } from "@/lib/testing/patches";
 import { runCli } from "@/lib/testing/run-cli";
 import { scratchFolder } from "@/lib/testing/scratch";
 
-const COPIES = join(packageRoot(), "lib/gates/fixtures/five-near-copies.mbox");
+const COPIES = join(packageRoot(), "lib/desk-check/fixtures/five-near-copies.mbox");
 const checkJson = async (args: string[], options = {}) =>
   (await runCli(["check", "--json", ...args], options)).jsonLines()[0] as DeskCheck;
 

@@ -88,7 +88,7 @@ function figures(scope: BurdenScope, groups = sql`(VALUES (0)) AS one("group")`)
       percentile_cont(0.5) WITHIN GROUP (ORDER BY "toFirstReview") AS "daysToFirstReview",
       round(sum(review)::numeric, 9)::float8 AS "reviewMinutes", sum(generation) AS "generationMinutes",
       sum(logged) AS "loggedMinutes", sum(estimated) AS "estimatedMinutes",
-      NULLIF(sum("reviewMoney"), 'NaN') AS "reviewMoney", NULLIF(sum("generationMoney"), 'NaN') AS "generationMoney",
+      round(NULLIF(sum("reviewMoney"), 'NaN')::numeric, 6) AS "reviewMoney", round(NULLIF(sum("generationMoney"), 'NaN')::numeric, 6) AS "generationMoney",
       CASE WHEN sum(generation) > 0 AND sum(review) IS NOT NULL THEN json_build_object(
         'value', sum(review) / sum(generation), 'estimated', bool_or("isEstimated"), 'atMost', count(generation) < count(*)
       ) END AS "timeRatio"

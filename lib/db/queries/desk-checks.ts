@@ -1,4 +1,5 @@
 import type { Metrics } from "@/lib/desk-check/measurement";
+import type { Range } from "@/lib/desk-check/price";
 import { rowsOf } from "../bulk";
 import { type Outcome, Prisma, type Queryable } from "../client";
 import { read } from "../read";
@@ -66,16 +67,22 @@ export function postingsBySubsystem(db: Queryable): Promise<{ subsystem: string;
 }
 
 /** A price follows how the list reviews now. */
-const LATEST_PRECEDENTS = 1000;
+const LATEST_PRECEDENTS = 500;
 
 export type ReviewedPosting = { id: number; seriesId: number; lines: number };
 
 /** Other series' whole postings that have logged review minutes, or review mail and time enough for it. */
-export function reviewedPostings(db: Queryable, postingId: number, settledBy: Date): Promise<ReviewedPosting[]> {
+export function reviewedPostings(
+  db: Queryable,
+  postingId: number,
+  sizes: Range,
+  settledBy: Date,
+): Promise<ReviewedPosting[]> {
   const own = Prisma.sql`"Series" WHERE id = (SELECT "seriesId" FROM "Posting" WHERE id = ${postingId})`;
   return read<ReviewedPosting>(db)`
     SELECT id, "seriesId", insertions + deletions AS lines FROM "Posting" p
-    WHERE complete AND kind <> 'pull_request' AND "seriesId" <> (SELECT id FROM ${own})
+    WHERE insertions + deletions BETWEEN ${sizes.low}::float8 AND ${sizes.high}::float8
+      AND complete AND kind <> 'pull_request' AND "seriesId" <> (SELECT id FROM ${own})
       AND "seriesId" IN (SELECT id FROM "Series" WHERE "isSample") = (SELECT "isSample" FROM ${own})
       AND (("postedAt" <= ${settledBy}::timestamptz AND "replyCount" > 0 AND ("reviewedPatches" <> '{}'
           OR (SELECT count(*) > 0 FROM "Message" WHERE "postingId" = p.id AND sender = 'reviewer')))

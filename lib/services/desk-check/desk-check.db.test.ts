@@ -14,7 +14,7 @@ import { deskResults } from "./results";
 import { showDeskCheck } from "./show-desk-check";
 
 const db = testDatabase();
-const COPIES = readFileSync(join(packageRoot(), "lib/gates/fixtures/five-near-copies.mbox"), "utf8");
+const COPIES = readFileSync(join(packageRoot(), "lib/desk-check/fixtures/five-near-copies.mbox"), "utf8");
 const SPARE = patchBody("Keep a spare.", newFile("net/core/spare.c", "static int spare;"));
 
 async function imported(mail: string) {

@@ -4,7 +4,14 @@ import { costOfSeries } from "@/lib/cost/series-cost";
 import { Prisma, type Queryable } from "@/lib/db/client";
 import { reviewedPostings } from "@/lib/db/queries/desk-checks";
 import { anyId, read } from "@/lib/db/read";
-import { MIN_PRECEDENTS, nearestPrecedents, type Price, priceFrom, SETTLING_DAYS } from "@/lib/desk-check/price";
+import {
+  comparableSizes,
+  MIN_PRECEDENTS,
+  nearestPrecedents,
+  type Price,
+  priceFrom,
+  SETTLING_DAYS,
+} from "@/lib/desk-check/price";
 import { orNotFound } from "@/lib/errors";
 import { loadCosting, loadPostingHistories } from "@/lib/services/costs/load-history";
 import { DAY_MS } from "@/lib/text/dates";
@@ -32,12 +39,13 @@ export type ReviewPrice = {
 
 /** What reviewing a posting may take, judged by the reviewed postings of other series that are nearest in size. */
 export async function priceReview(db: Queryable, postingId: number, now = new Date()): Promise<ReviewPrice> {
-  const [[found], history, costing] = await Promise.all([
+  const [[found], costing] = await Promise.all([
     read<{ lines: number }>(db)`SELECT insertions + deletions AS lines FROM "Posting" WHERE id = ${postingId}`,
-    reviewedPostings(db, postingId, new Date(+now - SETTLING_DAYS * DAY_MS)),
     loadCosting(db, now),
   ]);
-  const nearest = nearestPrecedents(orNotFound(found, `Posting ${postingId}`).lines, history);
+  const { lines: size } = orNotFound(found, `Posting ${postingId}`);
+  const settledBy = new Date(+now - SETTLING_DAYS * DAY_MS);
+  const nearest = nearestPrecedents(size, await reviewedPostings(db, postingId, comparableSizes(size), settledBy));
   const chosen = Prisma.sql`id = ${anyId(nearest.map(({ id }) => id))}`;
   const [histories, names] = await Promise.all([
     loadPostingHistories(db, chosen),

@@ -31,6 +31,8 @@ const RELIABILITY = [
 
 const rankOf = (basis: string | undefined): number => RELIABILITY.indexOf(basis ?? "");
 
+const dateOf = ({ commitDate }: CommitClaim): number => commitDate?.getTime() ?? Number.MAX_VALUE;
+
 /** One entry for each commit, the best attested first, with what the kernel tree knows about it. */
 export async function describeCommits(
   db: Queryable,
@@ -38,7 +40,7 @@ export async function describeCommits(
   isSample: boolean,
 ): Promise<LineageCommit[]> {
   const mentionOf = (claim: CommitMention): string | null => claim.commitHash ?? claim.commitTitle;
-  const named = claims.filter(mentionOf).sort((a, b) => rankOf(a.basis) - rankOf(b.basis));
+  const named = claims.filter(mentionOf).sort((a, b) => rankOf(a.basis) - rankOf(b.basis) || dateOf(a) - dateOf(b));
   if (named.length === 0) return [];
   const known = await read<KnownCommit>(db)`
     SELECT * FROM "KnownCommit" WHERE mention = ${anyText(named.map(mentionOf).filter(isPresent))} AND hash IS NOT NULL`;
