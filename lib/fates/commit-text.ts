@@ -1,11 +1,10 @@
+import { ARCHIVE_LINK, archivedId } from "@/lib/mail/links";
 import type { Trailer } from "@/lib/series/trailers";
 
 // What commit messages say in the kernel's conventions, whether they come by mail or from git.
 
 const UPSTREAM =
   /^[ \t]*(?:commit ([0-9a-f]{12,40}) upstream\b|\[ ?upstream commit ([0-9a-f]{12,40})|upstream commit:? ([0-9a-f]{12,40})\b)/im;
-const ARCHIVE_LINK =
-  /^<?https?:\/\/(?:lore\.kernel\.org|lkml\.kernel\.org|(?:patch\.)?msgid\.link|patchwork\.[\w.]+)\/(?:[^/\s@]+\/)*([^/\s]+(?:@|%40)[^/\s#?>]+)/;
 
 /** The mainline commit that a backport says it copies. */
 export function upstreamHash(message: string): string | null {
@@ -14,8 +13,8 @@ export function upstreamHash(message: string): string | null {
 
 function linkedMessageId({ name, value }: Trailer): string | undefined {
   if (name === "Message-id") return /^<?([^\s<>]+@[^\s<>]+)/.exec(value)?.[1];
-  const escaped = name === "Link" ? ARCHIVE_LINK.exec(value)?.[1] : undefined;
-  return escaped?.replace(/%([0-7][0-9a-f])/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
+  const [link] = name === "Link" ? value.matchAll(ARCHIVE_LINK) : [];
+  return link && archivedId(link);
 }
 
 /** The mail that `Link:` and `Message-ID:` name. The last is the one that a maintainer's tool added. */

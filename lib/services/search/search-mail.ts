@@ -1,7 +1,7 @@
 import type { Database, Message, Prisma } from "@/lib/db/client";
 import { containing } from "@/lib/db/like";
 import { linkedBugIds } from "@/lib/db/queries/report-links";
-import { ARCHIVE_LINK, archivedId, ticketLinks } from "@/lib/mail/links";
+import { messageIdInLink, ticketLinks } from "@/lib/mail/links";
 import { parseSubject } from "@/lib/series/subject";
 import { queryWords } from "./query-words";
 
@@ -12,8 +12,7 @@ const MOST_MAILS = 4;
 
 /** From "<id>", "Message-ID: <id>" or a link to a list archive. */
 function messageIdIn(text: string): string | undefined {
-  const link = [...text.matchAll(ARCHIVE_LINK)][0] ?? /^https?:\/\/\S*\/([^/\s]+(?:@|%40)[^/\s#?]+)/.exec(text);
-  return link ? archivedId(link) : /^(?:message-id:\s*)?<?([^\s<>]+@[^\s<>]+)>?$/i.exec(text)?.[1];
+  return messageIdInLink(text) ?? /^(?:message-id:\s*)?<?([^\s<>]+@[^\s<>]+)>?$/i.exec(text)?.[1];
 }
 
 export type Addressed = { mail: MailHit[]; seriesId: number | undefined; bugIds: number[] };
