@@ -10,7 +10,7 @@ const PANIC = /\bPANIC: "(?:\[ *[\d.]{1,20}\] )?(.{0,300})".*/;
 
 /** Rewrites what crash(8)'s `sys` and `bt` print as the kernel would have printed it. Lines keep their numbers. */
 export function withBacktracesAsDumps(text: string): string {
-  if (!/COMMAND: "/.test(text)) return text;
+  if (!text.includes('COMMAND: "')) return text;
   const release = RELEASE.exec(text)?.[1] ?? "";
   let headline = PANIC.exec(text)?.[1];
   let state: "outside" | "above the exception" | "below the exception" = "outside";

@@ -68,10 +68,20 @@ export function canStartLine(text: string): boolean {
 
 /** Counted repeats run far slower than `+`, so the line's length is what bounds these. */
 const LONGEST_PRISTINE = 256;
-const PRISTINE =
-  /^(?: ?<\/?(?:TASK|IRQ)>|={20,}|x\d[\d ]: [\da-f]{16}(?: x\d[\d ]: [\da-f]{16})+|FS: +[\da-f() GSknl:]+[\da-f]|CS: +[\da-f DESCR:]+[\da-f]|RSP: [\da-f:]+ EFLAGS: [\da-f]+(?: ORIG_RAX: [\da-f]+)?|(?:RIP: 0010:| +(?:\[<[\da-f]+>\] )?)[\w.]+(?:\+0x[\da-f]+\/0x[\da-f]+(?: [\w./-]+:\d+)?| [\w./-]+:\d+ \[inline\])|[RCD][A-Z\d]{2}: [\da-f]{16}(?: ?[RCD][A-Z\d]{2}: [\da-f]{16})+|(?:Code|[ >]?[\da-f]{16}|raw):[\da-f <>]+[\da-f])$/;
+const SYMBOL = String.raw`[\w.]+(?:\+0x[\da-f]+/0x[\da-f]+(?: [\w./-]+:\d+)?| [\w./-]+:\d+ \[inline\])`;
+const PRISTINE = new RegExp(
+  `^(?:${[
+    String.raw`(?: +(?:\[<[\da-f]+>\] )?|RIP: 0010:)${SYMBOL}`,
+    String.raw` ?</?(?:TASK|IRQ)>|={20,}|Call [Tt]race:|-{12}\[ cut here \]-{12}|RIP: 0033:0x[\da-f]+`,
+    String.raw`x\d[\d ]: [\da-f]{16}(?: x\d[\d ]: [\da-f]{16})+|[RCD][A-Z\d]{2}: [\da-f]{16}(?: ?[RCD][A-Z\d]{2}: [\da-f]{16})+`,
+    String.raw`FS: +[\da-f() GSknl:]+[\da-f]|CS: +[\da-f DESCR:]+[\da-f]|RSP: [\da-f:]+ EFLAGS: [\da-f]+(?: ORIG_RAX: [\da-f]+)?`,
+    String.raw`(?:Code|[ >]?[\da-f]{16}|raw):[\da-f <>]+[\da-f]`,
+    String.raw` #\d+: +(?:[\da-f]+ )?\([\w&>.()#/[\]-]+\)\{[-+.?]+\}(?:-\{\d:\d\})?, at: ${SYMBOL}`,
+    String.raw`WARNING: CPU: \d+ PID: \d+ at [\w./-]+:\d+ ${SYMBOL}|BUG: K[A-Z]+: [a-z-]+ in ${SYMBOL}`,
+  ].join("|")})$`,
+);
 
-/** Whole frames, rulers and hex dumps with nothing to undo. They are most of any report, so they skip every other test. */
+/** Whole frames, held locks, rulers and hex dumps with nothing to undo. They are most of any report, so they skip every other test. */
 export function isPristine(line: string): boolean {
   return line.length <= LONGEST_PRISTINE && PRISTINE.test(line);
 }

@@ -44,7 +44,7 @@ function unpack(bytes: number[]): string | null {
 
 /** Puts the log that a drm_panic link holds in the place of its digits. */
 export function withPanicLinksOpened(text: string, clean: (log: string) => string): string {
-  if (!/zl?=\d{8}/.test(text)) return text;
+  if (!text.includes("z=") && !text.includes("zl=")) return text;
   let links = 0;
   return text.replace(LINK, (link, key: string, rows: string) => {
     if (++links > MOST_LINKS) return link;

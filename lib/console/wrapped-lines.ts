@@ -9,6 +9,7 @@ const DANGLING_WORDS = new Set(
 );
 const DANGLING_LINE =
   /^\s{0,8}(?:(?:pc|lr|epc) :|caller is|RIP: [\da-f]{4}:)$|\[<?[\da-f]{8,16}>?\]$|\(\d{1,12}\):$|(?:Comm: .{1,40} |^\s{0,8})(?:Not tainted|Tainted:[A-Z ]{0,24})$/;
+const DANGLING_LINE_END = /[:sd\]A-Z ]/;
 /** A whole frame, from a kernel without symbols. */
 const BARE_ADDRESS = /^\s*\[<\w+>\]$/;
 const LONGEST_DANGLING_WORD = 16;
@@ -27,7 +28,7 @@ export function endsMidSentence(text: string): boolean {
   if ((last >= "0" && last <= "9") || ".!=-".includes(last)) return false;
   const space = text.lastIndexOf(" ");
   if (text.length - space > LONGEST_DANGLING_WORD || !DANGLING_WORDS.has(text.slice(space + 1)))
-    return DANGLING_LINE.test(text);
+    return DANGLING_LINE_END.test(last) && DANGLING_LINE.test(text);
   return !SENTENCE_ABOVE_TRACE.test(text);
 }
 
