@@ -32,3 +32,13 @@ test("reads standard input, and marks the blamed frame", async () => {
   expect(result.stdout).toContain("standard input:1: general protection fault in lamp_write");
   expect(result.stdout).toContain("~ lamp_set_level [lamp]\n  > lamp_write [lamp]");
 });
+
+test("reads a quoted-printable mail as the log that it holds", async () => {
+  const log = crashLog("kasan-use-after-free");
+  const body = log.replaceAll("=", "=3D").replace(/(?:=3D|[^=\n]){24}(?=.)/g, "$&=\n");
+  const headers = "From: a@example.org\nSubject: It crashed\nContent-Transfer-Encoding: quoted-printable";
+  const cwd = scratchFolder({ "plain.log": log, "report.eml": `${headers}\n\n${body}`.replaceAll("\n", "\r\n") });
+  const [plain, mailed] = (await runCli(["parse", "--json", "plain.log", "report.eml"], { cwd })).jsonLines();
+  expect(mailed).toEqual({ ...plain, file: "report.eml" });
+  expect(mailed.crashes).toMatchObject([{ function: "lamp_set_level", corrupted: false }]);
+});
