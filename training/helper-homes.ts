@@ -10,11 +10,11 @@ export const HELPER_HOMES = {
     "a work or timer helper": "kernel/time/timer.c kernel/time/hrtimer.c",
     "the memory allocator": "mm/slub.c mm/slab* mm/page_alloc.c mm/percpu.c mm/dmapool.c",
     "a register accessor": `lib/iomap*.c lib/logic_pio.c include/asm-generic/io.h arch/*/include/asm/io.h
-      drivers/base/regmap/regmap.c drivers/base/regmap/regmap-mmio.c drivers/pci/access.c`,
+      drivers/base/regmap/regmap.c drivers/pci/access.c`,
     "a string or copy helper": "arch/*/lib/* lib/string*.c lib/*copy*.c mm/maccess.c mm/usercopy.c",
     "a formatting helper": "lib/vsprintf.c lib/seq_buf.c lib/kstrtox.c",
     "a library function":
-      "lib/bitmap*.c lib/find_bit.c lib/sort.c lib/list_sort.c lib/bsearch.c lib/lockref.c lib/percpu_counter.c lib/kfifo.c lib/hexdump.c lib/checksum.c lib/crc*.c",
+      "lib/bitmap*.c lib/find_bit.c lib/sort.c lib/list_sort.c lib/bsearch.c lib/lockref.c lib/percpu_counter.c lib/kfifo.c lib/scatterlist.c lib/hexdump.c lib/checksum.c lib/crc*.c",
     "an accessor": `include/linux/atomic/* include/asm-generic/bitops/* arch/*/include/asm/*bitops.h
       arch/*/include/asm/atomic* arch/*/include/asm/uaccess* include/linux/uaccess.h include/linux/page-flags.h
       include/linux/page_ref.h include/linux/*list*.h include/linux/rbtree* include/linux/fortify-string.h`,
@@ -34,6 +34,7 @@ export const MACHINERY_HOMES = {
   "exception entry": "arch/*/mm/fault.c arch/*/kernel/traps.c arch/*/mm/extable.c",
   "a data structure helper": `lib/idr.c lib/radix-tree.c lib/rbtree.c lib/xarray.c lib/maple_tree.c lib/interval_tree.c lib/timerqueue.c
     lib/llist.c lib/plist.c lib/rhashtable.c`,
+  "a register accessor": "drivers/base/regmap/regmap-mmio.c",
   "a string or copy helper": "arch/*/lib/*.S lib/*_user.c",
   "reporting code": `rust/helpers/bug.c kernel/panic.c lib/bug.c lib/dump_stack.c lib/nmi_backtrace.c lib/stackdepot.c lib/list_debug.c
     kernel/watchdog_perf.c arch/x86/kernel/nmi.c arch/*/kernel/dumpstack* arch/*/kernel/stacktrace.c`,

@@ -12,13 +12,14 @@ const PANIC = /\bPANIC: "(?:\[ *[\d.]{1,20}\] )?(.{0,300})".*/;
 export function withBacktracesAsDumps(text: string): string {
   if (!text.includes('COMMAND: "')) return text;
   const release = RELEASE.exec(text)?.[1] ?? "";
-  let headline = PANIC.exec(text)?.[1];
+  // `bt` alone shows the task that crashed first, but not what the kernel said.
+  let headline: string | undefined = PANIC.exec(text)?.[1] || "The task that crash(8) shows first";
   let state: "outside" | "above the exception" | "below the exception" = "outside";
   const rewrite = (raw: string): string => {
     const line = stripQuote(raw).trimStart();
     const [, pid, cpu, command] = TASK.exec(line) ?? [];
     if (pid) {
-      const lines = [headline || line, `CPU: ${cpu} PID: ${pid} Comm: ${command} Not tainted ${release}`];
+      const lines = [headline ?? line, `CPU: ${cpu} PID: ${pid} Comm: ${command} Not tainted ${release}`];
       headline = undefined;
       state = "above the exception";
       return lines.join(INNER_NEWLINE);

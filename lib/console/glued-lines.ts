@@ -34,7 +34,7 @@ const SHORTEST_RUN_ON = 60;
 const RUN_ON =
   /\S (?:PC is at |unreferenced object 0x|Uninit was )|\S ?Call [Tt]race:|Call [Tt]race: {0,9}\S|\/0x[\da-f]{1,8}(?: \S{1,200}){0,2} {1,9}(?:\? )?[\w.]{1,99}\+0x/;
 const LINE_START = new RegExp(
-  `(?<!(?:WARNING|BUG|Oops|error|rcu|watchdog|syncing): )(?:${HEADINGS})|={20,}| (?:\\? |(?:\\(?\\[<?[\\da-f]{8,16}>?\\] ){1,2}(?:\\? )?)?(?=${FRAME_START})| (?=${ARM_CALL})`,
+  `(?<!(?:WARNING|BUG|Oops|error|rcu|watchdog|syncing): )(?:${HEADINGS})|={20,}|(?<!\\(target:) (?:\\? |(?:\\(?\\[<?[\\da-f]{8,16}>?\\] ){1,2}(?:\\? )?)?(?=${FRAME_START})| (?=${ARM_CALL})`,
   "g",
 );
 

@@ -40,7 +40,18 @@ const SEALED = namePatterns(
 
 /** Helpers that run no code of their callers', unlike a wait queue, a tree walk or an allocation that reclaims. */
 export function callsNobody(name: string): boolean {
-  return SEALED.test(withoutUnderscores(name));
+  const reason = builtInNoise(name);
+  // A spinning lock calls the hypervisor's code to wait.
+  if (reason === "a locking primitive") return !name.includes("spin") || SEALED.test(withoutUnderscores(name));
+  return reason === "a string or copy helper" || SEALED.test(withoutUnderscores(name));
+}
+
+/** The kernel names a helper's layers after one another: snprintf calls vsnprintf, and kvfree_call_rcu call_rcu. */
+export function isLayerOf(name: string, helper: string): boolean {
+  const [outer, inner] = [withoutUnderscores(name), withoutUnderscores(helper)];
+  // One word, such as "down" or "complete", is in too many names by chance.
+  const isAlike = inner.includes(outer) || (inner.includes("_") && outer.includes(inner));
+  return isAlike && !MACHINERY.includes(builtInNoise(helper) ?? "reporting code");
 }
 
 function kindTest(kind: string, patterns: string): NoiseTest {

@@ -13,7 +13,7 @@ import { readStacks } from "./stacks";
 import { buildTitle, titleNames, titleRule } from "./title";
 
 /** Raised whenever the same log may give another result, so that stored reports can be parsed again. */
-export const PARSER_VERSION = 2;
+export const PARSER_VERSION = 3;
 
 /** A machine that warns in a loop fills a log with copies of one report. */
 export const MOST_CRASHES_PER_LOG = 10_000;

@@ -17,9 +17,13 @@ describe("a generic helper is not blamed", () => {
     [FAULT, "hrtimer_active hrtimer_cancel"],
     [FAULT, "get_partial_node ___slab_alloc"],
     [FAULT, "ioread32"],
-    [FAULT, "_regmap_read regmap_read"],
+    [FAULT, "regmap_mmio_read32le _regmap_read regmap_read"],
+    [FAULT, "sg_next"],
     [FAULT, "__arch_clear_user"],
     [FAULT, "a_name_from_a_later_kernel kmem_cache_free"],
+    [FAULT, "a_later_slow_path __mutex_lock"],
+    [FAULT, "a_later_copy_loop _copy_to_user"],
+    [FAULT, "call_rcu later_call_rcu_batch"],
     [FAULT, "ip6_string ip6_addr_string pointer vsnprintf"],
     [FAULT, "do_translation_fault do_mem_abort"],
     [HUNG, "io_schedule folio_wait_bit_common __filemap_fdatawait_range file_write_and_wait_range"],
@@ -31,6 +35,7 @@ describe("a generic helper is not blamed", () => {
 
   test("but a callback that it runs is, and so is a helper that nobody called", () => {
     expect(onlyCrash(reportWith(FAULT, "tern_visit", "idr_for_each", "tern_up")).function).toBe("tern_visit");
+    expect(onlyCrash(reportWith(FAULT, "down", "tern_shut_down", "tern_up")).function).toBe("tern_shut_down");
     expect(onlyCrash(reportWith(FAULT, "timerqueue_del", "__hrtimer_run_queues")).function).toBe("timerqueue_del");
   });
 
@@ -45,6 +50,8 @@ describe("a generic helper is not blamed", () => {
     const known = onlyCrash(reportWith(warning, "__list_add_valid", "tcp_sendmsg_locked"));
     expect([known.guiltyFile, routeCrash(known)[0]?.name]).toEqual([null, "net"]);
     expect(routeCrash(onlyCrash(reportWith(FAULT, "ternx_read", "vfs_read", "ksys_read")))).toEqual([]);
+    const inDriver = "WARNING: CPU: 0 PID: 77 at drivers/tern/main.c:29 ternx_read+0x10/0x20";
+    expect(routeCrash(onlyCrash(reportWith(inDriver, "ternx_read", "vfs_read")))).toMatchObject([{ name: "kernel" }]);
   });
 });
 
@@ -204,4 +211,20 @@ describe("forms", () => {
     }
     expect(parseCrashes("https://example.org/?z=12345678901234567890")).toEqual([]);
   });
+});
+
+test("the target of a failed CFI check is no frame", () => {
+  const headline =
+    "CFI failure at tern_up+0x44/0x80 [tern] (target: tern_done+0x0/0x20 [tern]; expected type: 0xa540670c)";
+  const crash = onlyCrash(reportWith(lines(headline, "Oops: invalid opcode: 0000 [#1]"), "tern_up", "tern_ioctl"));
+  expect(crash).toMatchObject({ title: "CFI failure in tern_up", corrupted: false });
+});
+
+test("crash(8)'s bt is a crash without the panic's message or an exception's registers", () => {
+  const frames = ["machine_kexec", "die", "do_mem_abort", "el1h_64_sync", "tern_up", "tern_ioctl"];
+  const log = lines(
+    'PID: 77  TASK: ffff0000c1234000  CPU: 23  COMMAND: "probe"',
+    ...frames.map((name, at) => ` #${at} [ffff800012340b00] ${name} at ffff800010001234`),
+  );
+  expect(onlyCrash(log)).toMatchObject({ title: "stack dump in tern_up", frames: ["tern_up", "tern_ioctl"] });
 });

@@ -1,6 +1,6 @@
 import type { Frame, Stack } from "./crash";
 import { namePatterns } from "./name-patterns";
-import { builtInNoise, callsNobody, type NoiseTest, withoutUnderscores } from "./noise";
+import { builtInNoise, callsNobody, isLayerOf, type NoiseTest, withoutUnderscores } from "./noise";
 import type { RawReport } from "./split-reports";
 import { completeFrames, readTraces, symbolChain, type Trace } from "./traces";
 
@@ -99,8 +99,11 @@ function markNoise(frames: Frame[], noise: NoiseTest): void {
   for (const frame of frames) frame.noise ||= noise(frame.function) !== null || isInlinedMachinery(frame);
   // Whatever runs inside a helper that never calls out is a part of it, whatever this kernel calls it.
   let inner = 0;
+  let callee = "";
   for (const [index, frame] of frames.entries()) {
     if (frame.inline) continue;
+    frame.noise ||= inner === 0 && isLayerOf(frame.function, callee);
+    callee = frame.function;
     if (!frame.noise) inner++;
     else if (inner > 0 && callsNobody(frame.function)) for (const part of frames.slice(0, index)) part.noise = true;
     if (inner > MOST_INNER_FRAMES || (inner > 0 && frame.noise)) return;

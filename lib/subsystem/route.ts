@@ -61,7 +61,10 @@ function matchStack(frames: Frame[]): SubsystemMatch[] {
 }
 
 function isOfUnknownCode({ guiltyFile, stacks, function: name }: Crash): boolean {
-  if (guiltyFile) return subsystemOfPath(guiltyFile) === null;
+  if (guiltyFile) {
+    const name = subsystemOfPath(guiltyFile)?.name;
+    return !name || (name === CATCH_ALL && /^drivers\/(?!base\/)/.test(guiltyFile));
+  }
   const blamed = stacks.flatMap(({ frames }) => frames).find((frame) => frame.blamed);
   return name !== null && matchFrame(blamed ?? { function: name, inline: false, noise: false }) === null;
 }
