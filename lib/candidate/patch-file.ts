@@ -1,6 +1,7 @@
 import { syzbotUrl } from "@/lib/identity/outside-urls";
 import type { MailAddress } from "@/lib/mail/address";
-import { draftAsEml } from "@/lib/mail/compose";
+import { draftAsEml, oneLine } from "@/lib/mail/compose";
+import { wrapProse } from "@/lib/mail/wrap";
 import { readTrailers, type Trailer } from "@/lib/series/trailers";
 import { fixingPatches } from "./fixing-patches";
 
@@ -18,26 +19,11 @@ export type KnownFacts = {
 export const UNNAMED_AUTHOR: MailAddress = { name: "Oopsdesk draft", address: "draft@oopsdesk.invalid" };
 
 const BISECTION_NOTE = "The Fixes tag comes from a bisection, which is often wrong. Check it.\n";
-const LINE_WIDTH = 72;
 /** Lines that git takes for the end of the message, the start of another mail, or a header. */
 const GIT_MARKER = /^(?:---(?:\s|$)|diff -|Index: |From .*\d\d:\d\d)/;
 
 export function syzbotAddress(extid: string): string {
   return `syzbot+${extid}@syzkaller.appspotmail.com`;
-}
-
-function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
-}
-
-function wrap(line: string): string[] {
-  if (/^\s/.test(line)) return [line];
-  const lines: string[] = [];
-  for (const word of line.split(" ")) {
-    if (lines.length > 0 && `${lines.at(-1)} ${word}`.length <= LINE_WIDTH) lines[lines.length - 1] += ` ${word}`;
-    else lines.push(word);
-  }
-  return lines;
 }
 
 /** A model's prose as a commit message. A model can vouch for nobody, so its trailers and syzbot commands go. */
@@ -50,7 +36,7 @@ export function asCommitMessage(prose: string): string {
     .replace(/[^\P{Cc}\n\t]/gu, "")
     .split("\n")
     .filter((line) => !speaksForOthers(line))
-    .flatMap((line) => wrap(line.trimEnd()))
+    .flatMap((line) => wrapProse(line.trimEnd()).split("\n"))
     .filter((line) => !speaksForOthers(line))
     .map((line) => (GIT_MARKER.test(line) ? ` ${line}` : line))
     .join("\n")

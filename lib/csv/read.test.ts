@@ -17,9 +17,14 @@ test.each<[string, string | Buffer]>([
   ["padding", 'name , cost\n "Zoë, senior" , 5 € \n b , \n'],
   ["a repeated header", 'name,cost\n"Zoë, senior",5 €\nname,cost\n# checked\nb,\n'],
   ["UTF-16 with tabs", Buffer.from("\uFEFFname\tcost\nZoë, senior\t5 €\nb\t\n", "utf16le")],
-  ["Windows-1252", Buffer.from("name;cost\nZo\xeb, senior;5 \x80\nb;\n", "latin1")],
 ])("reads %s", (_, file) => {
   expect(cellsOf(file)).toEqual(expected);
+});
+
+test("a sheet in Windows-1252 is known as a sheet, and refused with the cure", () => {
+  const file = Buffer.from("name;cost\nb;\nZo\xeb, senior;5 \x80\n", "latin1");
+  expect(hasSheetHeader(file, layout)).toBe(true);
+  expect(() => cellsOf(file)).toThrow(/Line 3 is not UTF-8.*CSV UTF-8/);
 });
 
 test("a broken row is named by its line, and the others are kept", () => {

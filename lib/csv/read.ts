@@ -1,6 +1,6 @@
 import { CsvError, parse } from "csv-parse/sync";
 import { Refusal } from "@/lib/errors";
-import { decodeText, detectEncoding } from "@/lib/text/decode";
+import { decodeText } from "@/lib/text/decode";
 import { withoutFormulaGuard } from "./write";
 
 export type SheetLayout<Column extends string> = {
@@ -38,25 +38,22 @@ const PLACEHOLDER = /^(?:[-–—?]+|#?n\/a|n\.a\.|na|nan|null|none|unknown|\\n)
 const DASH = /^[-–—]+$/;
 const TOTALS = /^(?:(?:grand |sub)?totale?s?|summe?|gesamt):?$/i;
 
-/** Excel's plain "CSV" is Windows-1252; its "Unicode text" is UTF-16. */
-function decodeSheet(bytes: Uint8Array): string {
-  const text = decodeText(bytes);
-  const isLegacy = detectEncoding(bytes) === "utf-8" && text.includes("\uFFFD") && !/[^\0-\x7f\uFFFD]/.test(text);
-  // Node 20 decodes this label as Latin-1 unless it is streaming, which would lose the euro sign.
-  return isLegacy ? new TextDecoder("windows-1252").decode(bytes, { stream: true }).replaceAll("\0", "") : text;
-}
-
 /** Whether the start of a file has this layout's header, for telling formats apart by content. */
 export function hasSheetHeader<Column extends string>(head: Uint8Array, layout: SheetLayout<Column>): boolean {
   return findHeader(linesOf(head), layout) !== null;
 }
 
 /**
- * Reads a table as spreadsheets save it: any usual delimiter and encoding, title rows, empty rows and columns, a
+ * Reads a table as spreadsheets save it: any usual delimiter, title rows, empty rows and columns, a
  * repeated header, comments and a totals row. Numbers and dates stay text: see `numbers.ts` and `dates.ts`.
  */
 export function readSheet<Column extends string>(bytes: Uint8Array, layout: SheetLayout<Column>): Sheet<Column> {
   const lines = linesOf(bytes);
+  const garbled = lines.findIndex((line) => line.includes("\uFFFD"));
+  if (garbled >= 0) {
+    const fix = 'Save the sheet as "CSV UTF-8", and import it again.';
+    throw new Refusal("invalid_input", `Line ${garbled + 1} is not UTF-8, so names and signs would be misread. ${fix}`);
+  }
   const header = findHeader(lines, layout);
   if (!header) {
     const wanted = layout.required.map((group) => group.map((name) => layout.columns[name][0]).join(" or "));
@@ -64,7 +61,7 @@ export function readSheet<Column extends string>(bytes: Uint8Array, layout: Shee
     throw new Refusal("invalid_input", `${where} has these columns: ${wanted.join("; ")}.`);
   }
   const sheet: Sheet<Column> = { headings: headingsOf(header), rows: [], problems: [] };
-  const { rows, problem } = splitRows(lines, header);
+  const { rows, problem } = splitText(lines.slice(header.line).join("\n"), header.delimiter, header.line);
   const names = Object.keys(layout.columns) as Column[];
   for (const { line, cells } of rows.filter((row) => holdsData(row.cells, header.cells))) {
     if (cells.slice(header.cells.length).some(Boolean)) {
@@ -86,7 +83,7 @@ export function readSheet<Column extends string>(bytes: Uint8Array, layout: Shee
 
 function linesOf(bytes: Uint8Array): string[] {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: DOS tools end a file with Ctrl-Z.
-  const text = decodeSheet(bytes).replace(/\x1a\s*$/, "");
+  const text = decodeText(bytes).replace(/\x1a\s*$/, "");
   return text.split(/\r*\n|\r/);
 }
 
@@ -127,10 +124,6 @@ function headingsOf<Column extends string>(header: Header<Column>): Partial<Reco
     headings[name] = header.cells[index];
   }
   return headings;
-}
-
-function splitRows<Column>(lines: string[], header: Header<Column>): { rows: RawRow[]; problem?: RowProblem } {
-  return splitText(lines.slice(header.line).join("\n"), header.delimiter, header.line);
 }
 
 function splitText(text: string, delimiter: string, linesBefore = 0): { rows: RawRow[]; problem?: RowProblem } {

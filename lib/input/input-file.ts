@@ -1,12 +1,13 @@
 import { createReadStream } from "node:fs";
 import { open, readFile, stat } from "node:fs/promises";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { Refusal } from "@/lib/errors";
-import { decodeText, detectEncoding, type Encoding } from "@/lib/text/decode";
+import { decodeText } from "@/lib/text/decode";
 import { formatBytes, LIMITS } from "./limits";
 import { type InputLine, splitLines, withPlainLineEnds } from "./split-lines";
 
 const HEAD_BYTES = 64 * 1024;
-const UTF8_BOM = Buffer.from([0xef, 0xbb, 0xbf]);
+const UTF8_BOM_BYTES = 3;
 
 /** One file to read, already decompressed. Its format is told from `head`, never from its name. */
 export class InputFile {
@@ -52,17 +53,18 @@ export class InputFile {
 
   /** Streams lines of any file size. UTF-16 is turned into UTF-8 and a byte order mark is dropped. */
   lines(): AsyncGenerator<InputLine> {
-    return splitLines(this.chunks(detectEncoding(this.head)), LIMITS.itemBytes);
+    return splitLines(this.chunks(), LIMITS.itemBytes);
   }
 
   /** As `lines`, for text whose line ends need not be kept: LF, CRLF and CR all end a line. */
   textLines(): AsyncGenerator<InputLine> {
-    return splitLines(withPlainLineEnds(this.chunks(detectEncoding(this.head))), LIMITS.itemBytes);
+    return splitLines(withPlainLineEnds(this.chunks()), LIMITS.itemBytes);
   }
 
-  private async *chunks(encoding: Encoding): AsyncGenerator<Buffer> {
-    const decoder = encoding === "utf-8" ? null : new TextDecoder(encoding);
-    this.bytesRead = this.head.subarray(0, UTF8_BOM.length).equals(UTF8_BOM) ? UTF8_BOM.length : 0;
+  private async *chunks(): AsyncGenerator<Buffer> {
+    const encoding = getBOMEncoding(this.head);
+    const decoder = encoding && encoding !== "utf-8" ? new TextDecoder(encoding) : null;
+    this.bytesRead = encoding === "utf-8" ? UTF8_BOM_BYTES : 0;
     for await (const chunk of createReadStream(this.path, { start: this.bytesRead })) {
       this.bytesRead += chunk.length;
       yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;

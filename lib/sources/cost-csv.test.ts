@@ -28,8 +28,8 @@ test("the same sheet saved by a German Excel gives the same rows, with the same 
     "Summe;;;;;1.602,5;;;;1.236,25;",
   ].join("\r\n");
   const withoutLines = ({ rows }) => rows.map((row) => ({ ...row, line: 0 }));
-  expect(isCostCsv(Buffer.from(german, "latin1"))).toBe(true);
-  expect(withoutLines(readCostCsv(Buffer.from(german, "latin1"), "USD"))).toEqual(withoutLines(read(clean)));
+  expect(isCostCsv(Buffer.from(`\uFEFF${german}`))).toBe(true);
+  expect(withoutLines(read(`\uFEFF${german}`))).toEqual(withoutLines(read(clean)));
 });
 
 test("two equal rows are two costs", () => {

@@ -19,3 +19,9 @@ test("a bad line among them is named by its number", async () => {
   const { rejections } = await importFiles(db, { mac: `${lines}\n{"id": "cut\n`.replaceAll("\n", "\r") });
   expect(rejections).toEqual([{ file: "mac", line: 3, reason: "The JSON is cut short." }]);
 });
+
+test("a title in another encoding is refused, and not stored garbled", async () => {
+  const line = JSON.stringify({ ...JSON.parse(bugLines([{ name: "alpha" }])), title: "Größe" });
+  const { rejections } = await importFiles(db, { old: Buffer.from(line, "latin1") });
+  expect(rejections).toMatchObject([{ line: 1, reason: expect.stringContaining("not UTF-8") }]);
+});

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { z } from "zod";
 import { messageOf } from "@/lib/errors";
 import { COMMIT_HASH } from "@/lib/identity/commit";
@@ -151,6 +152,9 @@ export async function* readJsonLines(file: InputFile): AsyncGenerator<JsonLinesI
       yield { line: number, reason: describeBrokenJson(error) };
       continue;
     }
-    yield readValue(value, number);
+    const item = readValue(value, number);
+    // A console's stray bytes do no harm in a report, but a title names the bug for good.
+    const isGarbled = "record" in item && item.record.title?.includes("\uFFFD") && !isUtf8(bytes);
+    yield isGarbled ? { line: number, reason: '"title" is not UTF-8. Save the file as UTF-8.' } : item;
   }
 }

@@ -49,6 +49,7 @@ function newSection(title: string): Section {
 }
 
 function entryProblem(tag: string, value: string): string | null {
+  if (value.includes("\uFFFD")) return "it is not UTF-8";
   if (value.length > LONGEST_LINE) return `it is longer than ${LONGEST_LINE} characters`;
   if ("MRL".includes(tag)) return value.includes("@") ? null : "it has no mail address";
   return "FXN".includes(tag) ? patternProblem(tag === "N" ? "name" : "file", value) : null;

@@ -50,3 +50,8 @@ test("a bad line is reported, and the rest of its section is kept", () => {
   ]);
   expect(file.sections).toMatchObject([{ filePatterns: ["lamp/"], namePatterns: [] }]);
 });
+
+test("a name in another encoding is reported, and not stored garbled", () => {
+  const { problems } = readMaintainers("FROB\nM:\tZo\uFFFD <z@example.org>\nF:\tdrivers/frob/\n");
+  expect(problems).toEqual([{ line: 2, reason: expect.stringContaining("not UTF-8") }]);
+});

@@ -5,6 +5,7 @@ import { anyId, read } from "@/lib/db/read";
 import type { DeskResult } from "@/lib/desk-check/thresholds";
 import { FATES, type Fate } from "@/lib/fates/fate";
 import { POSTING_KINDS, type PostingKind } from "@/lib/fates/series-fate";
+import { messageIdInLink } from "@/lib/mail/links";
 import { readMessageIds } from "@/lib/mail/message";
 import { isStale } from "@/lib/series/queue";
 import { SERIES_STATES, type SeriesState } from "@/lib/series/state";
@@ -68,9 +69,7 @@ function matching(text: string): Prisma.SeriesWhereInput {
     const has = containing(word);
     return { OR: [{ postings: { some: { title: has } } }, { authorName: has }, { authorAddress: has }] };
   });
-  // A link to an archive ends in the Message-ID.
-  const inLink = /^https?:\/\/\S*\/([^/\s]+(?:@|%40)[^/\s#?]+)/.exec(text)?.[1]?.replace("%40", "@");
-  const messageId = inLink ?? readMessageIds(text)[0];
+  const messageId = messageIdInLink(text) ?? readMessageIds(text)[0];
   const byMail = messageId ? [{ postings: { some: { messages: { some: { messageId } } } } }] : [];
   return { OR: [{ AND: inTitleOrAuthor }, ...byMail] };
 }
