@@ -16,7 +16,7 @@ import { openFolder } from "@/lib/db/embedded/open-folder";
 import { formatBytes } from "@/lib/input/limits";
 import { createServerDatabase } from "@/lib/testing/empty-database";
 import { startServer } from "@/lib/testing/server";
-import { type Call, describeTimes, signedInCaller } from "./signed-in-caller";
+import { type Call, describeTimes, signedInCaller } from "@/lib/testing/signed-in-caller";
 
 const PAGES = ["/series", "/clusters", "/api/v1/search?q=leak", "/import"];
 const PAUSE_MS = 1000;

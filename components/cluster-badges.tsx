@@ -1,6 +1,6 @@
 import { CircleCheck, CircleDot, CircleSlash, Clock, Undo2 } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { crashTypeInfo } from "@/lib/crash/crash-types";
 import { type ClusterStatus, STATUS_LABELS } from "@/lib/identity/cluster-status";
 import { Badge, type Tone } from "./ui/badge";
@@ -53,7 +53,7 @@ export function SubsystemBadges({ subsystems, most = 3 }: { subsystems: string[]
   return (
     <span className="inline-flex items-center gap-1">
       {subsystems.slice(0, most).map((name) => (
-        <Link key={name} prefetch={false} href={`/clusters?subsystem=${encodeURIComponent(name)}`}>
+        <Link key={name} href={`/clusters?subsystem=${encodeURIComponent(name)}`}>
           <Badge className="hover:text-ink">{name}</Badge>
         </Link>
       ))}

@@ -1,5 +1,5 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { FATES, type Fate } from "@/lib/fates/fate";
 import { SERIES_STATES, type SeriesState, TURNED_DOWN_STATES, WAITING_STATES } from "@/lib/series/state";
 import { Badge, type Tone } from "./ui/badge";
@@ -46,7 +46,7 @@ export function StandingBadge({ state, stateReason, fate, fateReason, stale }: S
 
 export function SeriesSubsystemBadge({ name }: { name: string }): ReactNode {
   return (
-    <Link prefetch={false} href={`/series?subsystem=${encodeURIComponent(name)}`}>
+    <Link href={`/series?subsystem=${encodeURIComponent(name)}`}>
       <Badge className="hover:text-ink">{name}</Badge>
     </Link>
   );

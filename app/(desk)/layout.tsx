@@ -1,4 +1,3 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { TeamProvider } from "@/components/activity/team";
 import { Logo } from "@/components/shell/logo";
@@ -8,6 +7,7 @@ import { SearchBox } from "@/components/shell/search-box";
 import { ShortcutHelp } from "@/components/shell/shortcut-help";
 import { SignOut } from "@/components/shell/sign-out";
 import { ButtonLink } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { requireAccess } from "@/lib/auth/session";
 import { listTeam } from "@/lib/services/activity/involvement";
 
@@ -21,11 +21,7 @@ export default async function DeskLayout({ children }: { children: ReactNode }):
       </a>
       <header className="border-b bg-surface lg:border-r lg:border-b-0 print:hidden">
         <div className="top-0 max-lg:flex max-lg:items-center lg:sticky">
-          <Link
-            href="/"
-            prefetch={false}
-            className="flex h-12 shrink-0 items-center pl-4 max-sm:w-10 max-sm:overflow-hidden"
-          >
+          <Link href="/" className="flex h-12 shrink-0 items-center pl-4 max-sm:w-10 max-sm:overflow-hidden">
             <Logo />
           </Link>
           <Navigation actor={{ role: actor.role }} />
@@ -42,11 +38,7 @@ export default async function DeskLayout({ children }: { children: ReactNode }):
             <ButtonLink href="/sign-in">Sign in</ButtonLink>
           ) : (
             <>
-              <Link
-                href="/settings"
-                prefetch={false}
-                className="max-w-40 truncate px-2 text-muted hover:text-ink max-sm:hidden"
-              >
+              <Link href="/settings" className="max-w-40 truncate px-2 text-muted hover:text-ink max-sm:hidden">
                 {actor.name}
               </Link>
               <SignOut />

@@ -10,7 +10,7 @@ import type { Connection } from "@/lib/db/embedded/open-folder";
 import { migrate } from "@/lib/db/migrate";
 import { createEmbeddedDatabase, createServerDatabase } from "@/lib/testing/empty-database";
 import { startServer } from "@/lib/testing/server";
-import { signedInCaller } from "../signed-in-caller";
+import { signedInCaller } from "@/lib/testing/signed-in-caller";
 import { Inventor } from "./invent";
 import { loadInvented } from "./load";
 import { type Site, timeEach, underLoad } from "./measure";

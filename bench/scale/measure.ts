@@ -1,5 +1,5 @@
 import { quantile } from "@/lib/cost/statistics";
-import { type Call, describeTimes } from "../signed-in-caller";
+import { type Call, describeTimes } from "@/lib/testing/signed-in-caller";
 import { KEPT_REPORTS, type Requests } from "./requests";
 
 const WARM_UPS = 5;
@@ -51,7 +51,9 @@ export async function underLoad({ name: siteName, call, reads, writes }: Site, s
       }
     };
     await Promise.all(Array.from({ length: size }, client));
-    console.log(`${size} ${name} for ${seconds} s: ${describeTimes(times)}`);
+    console.log(
+      `${size} ${name} for ${seconds} s: ${(times.length / seconds).toFixed(1)} a second; ${describeTimes(times)}`,
+    );
   };
   await Promise.all([crowd("readers", READERS, reads), crowd("writers", WRITERS, writes)]);
   console.log(`errors: ${errors.length} ${errors[0] ?? ""}`);

@@ -5,10 +5,10 @@ import type { Inventor } from "./invent";
 export type Requests = Record<string, () => [path: string, body?: string]>;
 
 const FIXED_PAGES = `
-  / /?tab=new /?tab=duplicates /?tab=waiting /clusters /clusters?status=all&sort=reports&page=20 /compare
+  / /?tab=new /?tab=duplicates /?tab=waiting /?tab=unsure /clusters /clusters?status=all&sort=reports&page=20 /compare
   /compare/record /lifetimes /series /burden /burden/series /burden/brief /ai-review /ai-review/findings /models /import
   /settings /settings/addresses /settings/audit /settings/costs /settings/desk-check /settings/encoder /settings/guidance
-  /settings/parsing /settings/tokens /settings/users`;
+  /settings/parsing /settings/tokens /settings/trees /settings/users /burden/subsystems/all /series?state=waiting`;
 
 /** The pages that add up every series, and keep their results until something changes. */
 export const KEPT_REPORTS = ["/burden", "/burden/series", "/ai-review", "/models"];
@@ -21,6 +21,7 @@ function inTurn(rows: { id: number }[]): () => number | undefined {
 export async function readsOf(db: Database, inventor: Inventor): Promise<Requests> {
   const cluster = inTurn(await db.cluster.findMany({ select: { id: true } }));
   const series = inTurn(await db.series.findMany({ select: { id: true } }));
+  const mail = inTurn(await db.message.findMany({ select: { id: true }, take: 1000 }));
   const busiest = await db.cluster.findFirstOrThrow({ orderBy: { reportCount: "desc" } });
   const subsystem = (): string => inventor.pickBug().subsystem;
   const frame = (): string | undefined => inventor.pickBug().callers[0];
@@ -38,6 +39,8 @@ export async function readsOf(db: Database, inventor: Inventor): Promise<Request
     "/series/ID": () => [`/series/${series()}`],
     "/series/ID?tab=cost": () => [`/series/${series()}?tab=cost`],
     "/series/ID?tab=discussion": () => [`/series/${series()}?tab=discussion`],
+    "/series/ID?tab=changes": () => [`/series/${series()}?tab=changes`],
+    "/mail/ID": () => [`/mail/${mail()}`],
     "search for a function": () => [`/api/v1/search?q=${frame()}`],
     "search for a title": () => [`/api/v1/search?q=use-after-free+${inventor.pickBug().name}`],
     "search for a common word": () => ["/api/v1/search?q=kasan"],

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
+import { Link } from "@/components/ui/link";
 import { Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { Time } from "@/components/ui/time";
@@ -57,7 +57,7 @@ export async function ActivityPanel({
             <li key={entry.id} className="wrap-anywhere px-3 py-1.5">
               <div className="flex items-center justify-between gap-3 text-xs">
                 {href ? (
-                  <Link prefetch={false} className="link" href={href}>
+                  <Link className="link" href={href}>
                     {describeEvent(entry)}
                   </Link>
                 ) : (

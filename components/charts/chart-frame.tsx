@@ -1,6 +1,6 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { type ChartProps, type ChartSeries, chartCsv, hasValues, seriesName } from "./chart-data";
 import { ChartTable } from "./chart-table";
 import { type Mark, Swatch } from "./tones";
@@ -78,7 +78,7 @@ export function ChartFooter({ title, rowsHref, csvHref, children }: FooterProps)
     <div className="relative mt-auto min-h-6 text-xs print:hidden">
       <div className="absolute top-0 right-0 flex gap-4 *:py-1">
         {rowsHref && (
-          <Link href={rowsHref} prefetch={false} className={FOOTER_LINK}>
+          <Link href={rowsHref} className={FOOTER_LINK}>
             All rows
           </Link>
         )}

@@ -1,7 +1,7 @@
 "use client";
 
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
+import { Link } from "@/components/ui/link";
 import { type ChartData, formatValue, seriesName } from "./chart-data";
 
 function Rows({ category, series, rows, unit }: ChartData): ReactNode {
@@ -24,7 +24,7 @@ function Rows({ category, series, rows, unit }: ChartData): ReactNode {
             <tr key={index} className="border-line border-t">
               <th scope="row" className="text-left font-normal">
                 {row.href ? (
-                  <Link href={row.href} prefetch={false} className="text-accent hover:underline">
+                  <Link href={row.href} className="text-accent hover:underline">
                     {row.label}
                   </Link>
                 ) : (

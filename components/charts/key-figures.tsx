@@ -1,5 +1,5 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 
 export type KeyFigure = {
   label: string;
@@ -17,7 +17,7 @@ export function KeyFigures({ figures }: { figures: KeyFigure[] }): ReactNode {
           <dt className="text-muted text-xs">{label}</dt>
           <dd className="font-semibold text-xl tabular-nums tracking-tight">
             {href ? (
-              <Link href={href} prefetch={false} className="hover:underline">
+              <Link href={href} className="hover:underline">
                 {value}
               </Link>
             ) : (

@@ -1,11 +1,11 @@
 "use client";
 
 import { Check, GitPullRequest } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { CameBackBadge, Impact, StatusBadge, SubsystemBadges } from "@/components/cluster-badges";
 import { PrivateBadge } from "@/components/privacy/private-badge";
 import { Badge, InventedBadge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import type { ClusterQuery, ClusterRow } from "@/lib/services/clusters/list-clusters";
 import { countOf, formatCount } from "@/lib/text/count";
@@ -25,7 +25,6 @@ function ClusterCell({ cluster }: { cluster: ClusterRow }): ReactNode {
     <>
       <Link
         href={`/clusters/${cluster.id}`}
-        prefetch={false}
         data-row-link={cluster.id}
         className="wrap-anywhere line-clamp-2 font-medium outline-none hover:text-accent"
       >

@@ -1,8 +1,8 @@
 import { Bot } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { diffHref } from "@/components/diff/diff-mark";
 import { Badge, InventedBadge, type Tone } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { Preformatted } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { formatMinutes } from "@/lib/cost/duration";
@@ -30,7 +30,6 @@ function Place({ finding: { patchNumber, file, line, posting, postingId } }: { f
   return (
     <Link
       href={diffHref(posting.seriesId, postingId, { patch: patchNumber, file, line })}
-      prefetch={false}
       className="link wrap-anywhere"
     >
       patch {patchNumber} {where}
@@ -59,7 +58,6 @@ export function FindingSummary({ finding, showSeries }: { finding: ListedFinding
         {showSeries && (
           <Link
             href={`${discussionHref(finding)}#finding-${finding.id}`}
-            prefetch={false}
             className="link max-w-full truncate sm:max-w-96"
           >
             v{posting.version} {posting.title}
@@ -93,7 +91,7 @@ export function FindingDetail({ finding }: { finding: ListedFinding }): ReactNod
       )}
       <p className="wrap-anywhere text-muted text-xs empty:hidden">
         {messageId !== null && (
-          <Link href={`${discussionHref(finding)}#message-${messageId}`} prefetch={false} className="link mr-2">
+          <Link href={`${discussionHref(finding)}#message-${messageId}`} className="link mr-2">
             Its mail
           </Link>
         )}

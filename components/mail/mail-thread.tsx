@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { StepKeys } from "@/components/ui/step-keys";
 import { unique } from "@/lib/collections";
 import { abridged } from "@/lib/mail/abridge";
@@ -45,7 +45,7 @@ export function MailThread({ mails, foldsOpeners, canDelete }: Props): ReactNode
           canDelete={canDelete}
         >
           {mail.postingId !== null && !mail.body && (
-            <Link prefetch={false} className="link wrap-anywhere" href={`/series/${mail.postingId}`}>
+            <Link className="link wrap-anywhere" href={`/series/${mail.postingId}`}>
               {mail.subject}
             </Link>
           )}

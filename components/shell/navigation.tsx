@@ -1,8 +1,8 @@
 "use client";
 
-import Link from "next/link";
 import { usePathname, useRouter } from "next/navigation";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import { SidewaysNav } from "@/components/ui/sideways-nav";
 import { type Actor, can } from "@/lib/services/actor";
@@ -33,7 +33,6 @@ export function Navigation({ actor }: { actor: Pick<Actor, "role"> }): ReactNode
             <Link
               key={href}
               href={href}
-              prefetch={false}
               aria-current={href === section ? "page" : undefined}
               className="flex h-8 items-center gap-2 whitespace-nowrap rounded-md px-2 font-medium hover:bg-raised aria-[current]:bg-accent-soft aria-[current]:text-accent"
             >

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { PrivateBadge } from "@/components/privacy/private-badge";
 import { FateBadge } from "@/components/series-badges";
+import { Link } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import type { PatchSummary } from "@/lib/services/suggestions/patch-summaries";
 import type { Reason } from "@/lib/suggestions/reasons";
@@ -19,7 +19,7 @@ export function patchHref({
 export function PatchLine({ patch }: { patch: PatchSummary }): ReactNode {
   return (
     <>
-      <Link prefetch={false} className="wrap-anywhere font-medium hover:underline" href={patchHref(patch)}>
+      <Link className="wrap-anywhere font-medium hover:underline" href={patchHref(patch)}>
         {patch.title}
       </Link>{" "}
       <span className="text-muted text-xs">

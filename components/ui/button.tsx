@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
-import Link from "next/link";
 import type { ComponentProps, ReactNode } from "react";
+import { Link } from "./link";
 
 export type ButtonLook = { variant?: "primary" | "plain" | "quiet" | "danger"; small?: boolean };
 
@@ -31,5 +31,5 @@ export function ButtonLink({
   className,
   ...props
 }: ButtonLook & ComponentProps<typeof Link>): ReactNode {
-  return <Link prefetch={false} className={clsx(buttonClass({ variant, small }), className)} {...props} />;
+  return <Link className={clsx(buttonClass({ variant, small }), className)} {...props} />;
 }

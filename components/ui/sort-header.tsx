@@ -1,8 +1,8 @@
 "use client";
 
 import { ArrowDown, ArrowUp } from "lucide-react";
-import Link from "next/link";
 import type { ComponentProps, ReactNode } from "react";
+import { Link } from "./link";
 import { Th } from "./table";
 import { useQueryHref } from "./use-query";
 
@@ -19,11 +19,7 @@ export function SortHeader({ column, sorting, firstOrder = "desc", children, ...
   const Arrow = isAscending ? ArrowUp : ArrowDown;
   return (
     <Th aria-sort={isSorted ? (isAscending ? "ascending" : "descending") : undefined} {...props}>
-      <Link
-        prefetch={false}
-        href={hrefWith({ sort: column, order })}
-        className="inline-flex items-center gap-1 hover:text-ink"
-      >
+      <Link href={hrefWith({ sort: column, order })} className="inline-flex items-center gap-1 hover:text-ink">
         <span className={isSorted ? "text-ink" : undefined}>{children}</span>
         {isSorted && <Arrow className="size-3 text-ink" />}
       </Link>

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { formatCount } from "@/lib/text/count";
+import { Link } from "./link";
 import { SidewaysNav } from "./sideways-nav";
 
 export type Tab = { href: string; label: string; count?: number; mayBeMore?: boolean; isCurrent: boolean };
@@ -17,7 +17,6 @@ export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode
         <Link
           key={tab.href}
           href={tab.href}
-          prefetch={false}
           scroll={false}
           aria-current={tab.isCurrent ? "page" : undefined}
           className="whitespace-nowrap border-transparent border-b-2 px-2.5 py-2 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"

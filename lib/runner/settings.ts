@@ -82,7 +82,9 @@ export function readRunnerSettings(environment: Environment, overrides: RunnerOv
     build: (overrides.build ?? environment.OOPSDESK_DRAFT_BUILD)?.trim() || null,
     test: (overrides.test ?? environment.OOPSDESK_DRAFT_TEST)?.trim() || null,
     cache: {
-      folder: resolve(environment.OOPSDESK_BUILD_CACHE || join(cacheHome, "oopsdesk/builds")),
+      folder: resolve(
+        /* turbopackIgnore: true */ environment.OOPSDESK_BUILD_CACHE || join(cacheHome, "oopsdesk/builds"),
+      ),
       bytes: readNumber(environment, CACHE_GIGABYTES) * 1e9,
     },
     sandbox: {

@@ -1,12 +1,12 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Impact, StatusBadge } from "@/components/cluster-badges";
 import { PrivateBadge } from "@/components/privacy/private-badge";
 import { Likelihood } from "@/components/suggestions/likelihood";
 import { ReasonSummary } from "@/components/suggestions/reason-list";
 import { InventedBadge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import { useRowCursor } from "@/components/ui/use-row-cursor";
 import type { SuggestionView } from "@/lib/services/suggestions/describe-suggestions";
@@ -17,12 +17,7 @@ function Row({ id, href, title, aside, children }: RowProps): ReactNode {
   return (
     <li className="flex flex-wrap items-start justify-between gap-x-4 gap-y-1 px-3 py-2 focus-within:bg-raised focus-within:shadow-[inset_3px_0_var(--color-accent)] hover:bg-raised/60">
       <div className="wrap-anywhere min-w-0 grow basis-80">
-        <Link
-          href={href}
-          prefetch={false}
-          data-row-link={id}
-          className="block font-medium outline-none hover:text-accent"
-        >
+        <Link href={href} data-row-link={id} className="block font-medium outline-none hover:text-accent">
           {title}
         </Link>
         <div className="mt-0.5 text-muted text-xs">{children}</div>

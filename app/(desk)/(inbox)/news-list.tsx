@@ -1,11 +1,11 @@
 "use client";
 
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { useHandOver } from "@/components/activity/use-hand-over";
 import { PrivateBadge } from "@/components/privacy/private-badge";
 import { Badge, InventedBadge, type Tone } from "@/components/ui/badge";
 import { CommandButtons } from "@/components/ui/dialog";
+import { Link } from "@/components/ui/link";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import { Time } from "@/components/ui/time";
 import { focusRowAfter } from "@/components/ui/use-row-cursor";
@@ -70,7 +70,6 @@ export function NewsList({ items, canAssign, readAt }: Props): ReactNode {
               <div className="wrap-anywhere min-w-0 grow basis-80">
                 <Link
                   href={hrefOf(item)}
-                  prefetch={false}
                   data-row-link={rowId(item)}
                   className="block font-medium outline-none hover:text-accent"
                 >

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ReportQuestion } from "@/components/mail/report-question";
+import { Link } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import type { UnsureMail } from "@/lib/services/mail/mail-threads";
 
@@ -10,7 +10,7 @@ export function PossibleReports({ mails, canAnswer }: { mails: UnsureMail[]; can
       {mails.map((mail) => (
         <li key={mail.id} className="flex flex-wrap items-start gap-x-4 gap-y-2 border-t px-3.5 py-2 first:border-t-0">
           <div className="wrap-anywhere min-w-0 flex-1 basis-80">
-            <Link prefetch={false} href={`/mail/${mail.id}`} className="font-medium hover:text-accent">
+            <Link href={`/mail/${mail.id}`} className="font-medium hover:text-accent">
               {mail.subject || "(no subject)"}
             </Link>
             <p className="line-clamp-2 text-muted text-xs">

@@ -1,5 +1,5 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { Table, Td, Th } from "@/components/ui/table";
 import type { ReviewerFigures } from "@/lib/cost/ai-reviewer";
 import { formatMinutes } from "@/lib/cost/duration";
@@ -51,7 +51,7 @@ export function ReviewerTable({ label, heading, rows, currency }: Props): ReactN
       {rows.map((row) => (
         <tr key={row.name}>
           <Td className="whitespace-nowrap">
-            <Link href={row.href} prefetch={false} className="link">
+            <Link href={row.href} className="link">
               {row.name}
             </Link>
           </Td>

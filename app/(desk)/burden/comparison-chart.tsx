@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ChartFooter, Figure, Legend, NoData } from "@/components/charts/chart-frame";
 import { hrefWithQuery } from "@/components/charts/rows-href";
 import { ScatterPlot, type ScatterProps } from "@/components/charts/scatter-plot";
+import { Link } from "@/components/ui/link";
 import { apiAddress } from "@/lib/api/address";
 import type { ComparisonName } from "@/lib/cost/burden";
 import { countOf, formatCount } from "@/lib/text/count";
@@ -125,7 +125,6 @@ export function ComparisonChart({
                 <Link
                   key={compare}
                   href={hrefWithQuery(path, { ...query, compare })}
-                  prefetch={false}
                   scroll={false}
                   aria-current={compare === name || undefined}
                   className="rounded px-2 py-1 text-muted hover:text-ink aria-[current]:bg-accent-soft aria-[current]:font-medium aria-[current]:text-accent"

@@ -1,9 +1,9 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { BarChart } from "@/components/charts/bar-chart";
 import { type ChartRow, type ChartSeries, formatValue } from "@/components/charts/chart-data";
 import { ChartFrame } from "@/components/charts/chart-frame";
 import { colourOf, paintOf } from "@/components/charts/tones";
+import { Link } from "@/components/ui/link";
 import { earliest, latest } from "@/lib/collections";
 import type { Burden } from "@/lib/cost/burden";
 import type { Period } from "@/lib/cost/periods";
@@ -116,7 +116,6 @@ export function HoursBySubsystem({ view }: { view: BurdenView }): ReactNode {
           <Link
             key={bar.label}
             href={bar.href}
-            prefetch={false}
             className="col-span-full grid min-h-6 grid-cols-subgrid items-center rounded hover:bg-raised"
           >
             <span className="max-w-28 truncate">{bar.label}</span>

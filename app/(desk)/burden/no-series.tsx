@@ -1,12 +1,12 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/page";
 import { type Actor, can } from "@/lib/services/actor";
 
 /** `clearHref` is where the filter is cleared; null when there are no series at all. */
 export function NoSeries({ actor, clearHref }: { actor: Actor; clearHref: string | null }): ReactNode {
   const link = (href: string, text: string): ReactNode => (
-    <Link href={href} prefetch={false} className="link underline">
+    <Link href={href} className="link underline">
       {text}
     </Link>
   );

@@ -1,11 +1,11 @@
 "use client";
 
 import { Undo2 } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { DupMailsButton } from "@/components/suggestions/dup-mails-button";
 import { Button } from "@/components/ui/button";
 import { KeyHint } from "@/components/ui/dialog";
+import { Link } from "@/components/ui/link";
 import { useShortcuts } from "@/components/ui/shortcuts";
 import type { DupMail } from "@/lib/services/suggestions/dup-mails";
 import type { Answer, TriageState } from "./use-triage";
@@ -16,7 +16,7 @@ function describe({ choice, ids: [kept, other], clusterId }: Answer): ReactNode 
   return (
     <>
       Merged #{other} and #{kept}.{" "}
-      <Link prefetch={false} className="link" href={`/clusters/${clusterId ?? kept}`}>
+      <Link className="link" href={`/clusters/${clusterId ?? kept}`}>
         Open the cluster
       </Link>
     </>

@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Impact, StatusBadge, SubsystemBadges } from "@/components/cluster-badges";
 import { PrivateBadge } from "@/components/privacy/private-badge";
 import { Badge, InventedBadge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import { countOf } from "@/lib/text/count";
 import type { Comparison } from "./use-triage";
@@ -12,7 +12,7 @@ export function SideHeading({ side, keepsTitle }: { side: Comparison["left"]; ke
   return (
     <div className="flex min-w-0 flex-col gap-1.5 p-3">
       <h2 className="wrap-anywhere font-semibold">
-        <Link prefetch={false} className="hover:underline" href={`/clusters/${cluster.id}?bug=${bug.id}`}>
+        <Link className="hover:underline" href={`/clusters/${cluster.id}?bug=${bug.id}`}>
           <span className="font-normal text-muted">#{cluster.id}</span> {cluster.title}
         </Link>
       </h2>

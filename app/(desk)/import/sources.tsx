@@ -1,7 +1,7 @@
 import { headers } from "next/headers";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { DialogButton } from "@/components/ui/dialog";
+import { Link } from "@/components/ui/link";
 import { LiveProgress } from "@/components/ui/live-progress";
 import { EmptyState, Notice, Panel, Preformatted } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
@@ -23,7 +23,7 @@ async function ManagerSetup(): Promise<ReactNode> {
       <p>
         Let the manager keep its crashes, and have Oopsdesk read its workdir: then an outage loses nothing. On this
         machine, add the workdir as a source. On another, make a{" "}
-        <Link prefetch={false} href="/settings/tokens" className="link">
+        <Link href="/settings/tokens" className="link">
           token
         </Link>{" "}
         with the maintainer role, and run this beside the manager:

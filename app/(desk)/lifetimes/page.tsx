@@ -1,5 +1,4 @@
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { KeyFigures } from "@/components/charts/key-figures";
@@ -8,6 +7,7 @@ import { SubsystemOptions } from "@/components/subsystem-options";
 import { InventedBadge } from "@/components/ui/badge";
 import { Input } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
+import { Link } from "@/components/ui/link";
 import { EmptyState, Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { Table, Td, Th } from "@/components/ui/table";
@@ -51,11 +51,7 @@ function Rows({ clusters: { items, ...paging }, span }: Pick<LifetimeReport, "cl
           {items.map((cluster) => (
             <tr key={cluster.id}>
               <Td>
-                <Link
-                  href={`/clusters/${cluster.id}#lineage`}
-                  prefetch={false}
-                  className="wrap-anywhere hover:text-accent"
-                >
+                <Link href={`/clusters/${cluster.id}#lineage`} className="wrap-anywhere hover:text-accent">
                   {cluster.title}
                 </Link>{" "}
                 {cluster.isSample && <InventedBadge />}

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { TestBadge, VerdictBadge } from "@/components/candidates/badges";
 import { CostText } from "@/components/candidates/cost-text";
+import { Link } from "@/components/ui/link";
 import { Pagination } from "@/components/ui/pagination";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
@@ -31,7 +31,7 @@ export function ModelTable({ models, currency }: ModelResults): ReactNode {
       {models.map((row) => (
         <tr key={row.model} className="align-top">
           <Td className="min-w-40">
-            <Link prefetch={false} href={modelHref(row.model)} className="link wrap-anywhere">
+            <Link href={modelHref(row.model)} className="link wrap-anywhere">
               {row.model}
             </Link>
             {row.fruitlessRuns > 0 && (
@@ -75,7 +75,6 @@ export function CandidateTable({ candidates: { items, ...paging } }: ModelResult
           <tr key={postingId}>
             <Td className="min-w-64">
               <Link
-                prefetch={false}
                 href={clusterId ? `/clusters/${clusterId}#candidates` : `/series/${seriesId}?posting=${postingId}`}
                 className="link wrap-anywhere"
               >

@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useHandOver } from "@/components/activity/use-hand-over";
 import { DeskResultBadge } from "@/components/desk-result-badge";
@@ -10,6 +9,7 @@ import { SeriesSubsystemBadge, StandingBadge } from "@/components/series-badges"
 import { Badge, InventedBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { CommandButtons, DialogButton } from "@/components/ui/dialog";
+import { Link } from "@/components/ui/link";
 import { SortHeader, type Sorting } from "@/components/ui/sort-header";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
@@ -26,12 +26,7 @@ function TitleCell({ series }: { series: SeriesListItem }): ReactNode {
   const { id, title, authorName, authorAddress, subsystems, clusterIds, deskCheck } = series;
   return (
     <Td className="w-full">
-      <Link
-        prefetch={false}
-        data-row-link={id}
-        href={`/series/${id}`}
-        className="wrap-anywhere font-medium hover:underline"
-      >
+      <Link data-row-link={id} href={`/series/${id}`} className="wrap-anywhere font-medium hover:underline">
         {title}
       </Link>
       <div className="mt-0.5 flex flex-wrap items-center gap-1.5 text-muted text-xs">

@@ -1,6 +1,5 @@
 import { Download } from "lucide-react";
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { hrefWithQuery } from "@/components/charts/rows-href";
@@ -9,6 +8,7 @@ import { Badge, InventedBadge } from "@/components/ui/badge";
 import { ButtonLink, buttonClass } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
+import { Link } from "@/components/ui/link";
 import { Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { SortHeader } from "@/components/ui/sort-header";
@@ -123,11 +123,7 @@ export default async function BurdenSeriesPage(props: RouteProps): Promise<React
             {items.map((row) => (
               <tr key={row.id}>
                 <Td className="min-w-64">
-                  <Link
-                    href={`/series/${row.id}?tab=cost`}
-                    prefetch={false}
-                    className="wrap-anywhere font-medium hover:underline"
-                  >
+                  <Link href={`/series/${row.id}?tab=cost`} className="wrap-anywhere font-medium hover:underline">
                     {row.title}
                   </Link>
                   <div className="flex flex-wrap items-center gap-1.5 text-muted text-xs">

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
@@ -56,7 +56,6 @@ export async function BugReports({ viewer: { db, actor }, cluster, bug, shownId,
               <Td>
                 <Link
                   href={`/clusters/${cluster.id}?report=${report.id}&reportPage=${page}#stack`}
-                  prefetch={false}
                   className="wrap-anywhere hover:text-accent"
                 >
                   {report.title}

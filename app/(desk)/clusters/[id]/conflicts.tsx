@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
+import { Link } from "@/components/ui/link";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Notice } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
@@ -21,7 +21,7 @@ export async function Conflicts({ viewer, cluster }: SectionProps): Promise<Reac
           <p>
             {decision} That decision of <Time at={decidedAt} /> holds.{" "}
             {otherBugId && (
-              <Link prefetch={false} className="link" href={`/compare?a=${cluster.id}&b=${otherBugId}`}>
+              <Link className="link" href={`/compare?a=${cluster.id}&b=${otherBugId}`}>
                 Compare them
               </Link>
             )}

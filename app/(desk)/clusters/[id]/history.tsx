@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { Time } from "@/components/ui/time";
@@ -23,7 +23,7 @@ const NOUNS: Record<HistoryEntry["kind"], string> = {
 
 function describe({ kind, sides, status, subsystems, reportCount, undoes }: HistoryEntry): ReactNode[] {
   const [first, second] = sides.map(({ id, title }) => (
-    <Link key={id} href={`/clusters/${id}`} prefetch={false} className="link">
+    <Link key={id} href={`/clusters/${id}`} className="link">
       {title}
     </Link>
   ));

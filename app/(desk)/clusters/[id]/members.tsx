@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { DeleteButton } from "@/components/removal/removal-dialog";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
@@ -64,7 +64,6 @@ export function Members({ clusterId, members, page, shownId, canSplit, canDelete
               <Td>
                 <Link
                   href={`/clusters/${clusterId}?bug=${bug.id}${page > 1 ? `&bugPage=${page}` : ""}#stack`}
-                  prefetch={false}
                   className="wrap-anywhere font-medium hover:text-accent"
                 >
                   {bug.title}
@@ -74,7 +73,7 @@ export function Members({ clusterId, members, page, shownId, canSplit, canDelete
                   {isSeveral && bug.isLead ? "Gives the cluster its title" : bug.joinedBy}
                 </p>
                 {bug.splitFromId && (
-                  <Link href={`/clusters/${bug.splitFromId}`} prefetch={false} className="link text-xs">
+                  <Link href={`/clusters/${bug.splitFromId}`} className="link text-xs">
                     Split off from bug {bug.splitFromId}
                   </Link>
                 )}

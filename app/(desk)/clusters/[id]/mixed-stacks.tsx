@@ -1,7 +1,7 @@
 import { TriangleAlert } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
+import { Link } from "@/components/ui/link";
 import { Panel } from "@/components/ui/page";
 import { can } from "@/lib/services/actor";
 import { type MixedBug, MOST_REPORTS_COMPARED, mixedStacksIn } from "@/lib/services/suggestions/mixed-stacks";
@@ -43,7 +43,7 @@ function Warning({ bug, groups, clusterId, canDecide }: Props): ReactNode {
         {groups.slice(0, GROUPS_SHOWN).map(({ reportIds, distinctive }, place) => (
           <li key={reportIds[0]} className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1 px-3 py-2">
             <span className="wrap-anywhere">
-              <Link prefetch={false} className="link" href={`/clusters/${clusterId}?report=${reportIds[0]}`}>
+              <Link className="link" href={`/clusters/${clusterId}?report=${reportIds[0]}`}>
                 {countOf(reportIds.length, "report")}
               </Link>{" "}
               through <span className="font-mono text-xs">{distinctive.join(" ← ")}</span>

@@ -1,4 +1,3 @@
-import Link from "next/link";
 import { cache, type ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
 import { StatusBadge } from "@/components/cluster-badges";
@@ -6,6 +5,7 @@ import { DupMailsButton } from "@/components/suggestions/dup-mails-button";
 import { Likelihood } from "@/components/suggestions/likelihood";
 import { ReasonSummary } from "@/components/suggestions/reason-list";
 import { ButtonLink } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { Notice, Panel } from "@/components/ui/page";
 import { can } from "@/lib/services/actor";
 import type { SuggestionView } from "@/lib/services/suggestions/describe-suggestions";
@@ -27,7 +27,7 @@ export async function LikelyFixNotice({ viewer, cluster }: SectionProps): Promis
   return (
     <Notice>
       <Likelihood probability={found.probability} basis={found.basis} /> {found.fixNote}{" "}
-      <Link prefetch={false} className="underline" href={`/compare?a=${cluster.id}&b=${found.other.id}`}>
+      <Link className="underline" href={`/compare?a=${cluster.id}&b=${found.other.id}`}>
         Compare the stacks
       </Link>
     </Notice>
@@ -41,7 +41,7 @@ function SuggestionRow({ suggestion, canDecide }: { suggestion: SuggestionView; 
       <div className="flex min-w-0 grow basis-80 flex-col gap-1">
         <div>
           <Likelihood probability={probability} basis={basis} />{" "}
-          <Link prefetch={false} className="wrap-anywhere font-medium hover:underline" href={`/clusters/${other.id}`}>
+          <Link className="wrap-anywhere font-medium hover:underline" href={`/clusters/${other.id}`}>
             <span className="font-normal text-muted">#{other.id}</span> {other.title}
           </Link>{" "}
           <StatusBadge status={other.status} />

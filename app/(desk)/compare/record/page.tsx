@@ -1,11 +1,11 @@
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { z } from "zod";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { BarChart } from "@/components/charts/bar-chart";
 import { formatProbability } from "@/components/suggestions/likelihood";
 import { ButtonLink } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { Table, Td, Th } from "@/components/ui/table";
@@ -76,7 +76,7 @@ export default async function RecordPage(props: RouteProps): Promise<ReactNode> 
             {answers.items.map(({ decisionId, bugId, otherBugId, title, otherTitle, ...answer }) => (
               <tr key={decisionId}>
                 <Td className="min-w-64">
-                  <Link prefetch={false} className="hover:underline" href={`/compare?a=${bugId}&b=${otherBugId}`}>
+                  <Link className="hover:underline" href={`/compare?a=${bugId}&b=${otherBugId}`}>
                     <div className="wrap-anywhere">{title}</div>
                     <div className="wrap-anywhere">{otherTitle}</div>
                   </Link>

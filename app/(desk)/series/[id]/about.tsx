@@ -1,10 +1,10 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
 import { StatusBadge } from "@/components/cluster-badges";
 import { DiffStat } from "@/components/diff/file-diff";
 import { SeriesSubsystemBadge } from "@/components/series-badges";
 import { DialogButton } from "@/components/ui/dialog";
+import { Link } from "@/components/ui/link";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Facts, Panel } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
@@ -57,7 +57,7 @@ export function CandidateOf({ section, series }: { section: SectionProps; series
         <ul className="flex flex-col gap-3">
           {clusters.map(({ id, title, status, attachedBy }) => (
             <li key={id}>
-              <Link prefetch={false} href={`/clusters/${id}`} className="link wrap-anywhere">
+              <Link href={`/clusters/${id}`} className="link wrap-anywhere">
                 {title}
               </Link>
               <div className="mt-1 flex items-center gap-2 text-muted text-xs">

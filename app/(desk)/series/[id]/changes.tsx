@@ -1,10 +1,10 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { diffHref } from "@/components/diff/diff-mark";
 import { InterdiffView } from "@/components/diff/interdiff";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Select } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
+import { Link } from "@/components/ui/link";
 import { EmptyState, Notice, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { groupBy } from "@/lib/collections";
@@ -39,7 +39,7 @@ function Change({ change, href }: { change: VersionChange; href: string }): Reac
   const actions = (
     <>
       <Badge tone={STATUS_LOOKS[status].tone}>{STATUS_LOOKS[status].label}</Badge>
-      <Link prefetch={false} className="link text-xs" href={href}>
+      <Link className="link text-xs" href={href}>
         Read it
       </Link>
     </>

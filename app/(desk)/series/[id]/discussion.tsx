@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { diffHref } from "@/components/diff/diff-mark";
 import { FoldedMail } from "@/components/mail/folded-mail";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { EmptyState, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { StepKeys } from "@/components/ui/step-keys";
@@ -88,11 +88,7 @@ export async function Discussion({
           description={parseSubject(replies[0]?.subject ?? "").title}
           actions={
             patchNumber !== null && (
-              <Link
-                prefetch={false}
-                className="link text-xs"
-                href={diffHref(section.seriesId, posting.id, { patch: patchNumber })}
-              >
+              <Link className="link text-xs" href={diffHref(section.seriesId, posting.id, { patch: patchNumber })}>
                 Read the patch
               </Link>
             )

@@ -1,4 +1,3 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
 import { StatusBadge } from "@/components/cluster-badges";
@@ -9,6 +8,7 @@ import { Likelihood } from "@/components/suggestions/likelihood";
 import { MatchRow, PatchLine } from "@/components/suggestions/match-row";
 import { Badge } from "@/components/ui/badge";
 import { DialogButton } from "@/components/ui/dialog";
+import { Link } from "@/components/ui/link";
 import { Panel } from "@/components/ui/page";
 import { can } from "@/lib/services/actor";
 import { bugsLikelyFixedBy, type LikelyFix } from "@/lib/services/suggestions/likely-fixes";
@@ -91,11 +91,7 @@ function BugRow({ viewer, fix, hasKeys }: RowProps & { fix: LikelyFix }): ReactN
       heading={
         <>
           <Likelihood probability={probability} />{" "}
-          <Link
-            prefetch={false}
-            className="wrap-anywhere font-medium hover:underline"
-            href={`/clusters/${cluster.id}?bug=${bugId}`}
-          >
+          <Link className="wrap-anywhere font-medium hover:underline" href={`/clusters/${cluster.id}?bug=${bugId}`}>
             <span className="font-normal text-muted">#{cluster.id}</span> {cluster.title}
           </Link>{" "}
           <StatusBadge status={cluster.status} />

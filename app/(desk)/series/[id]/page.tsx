@@ -1,6 +1,5 @@
 import { Download } from "lucide-react";
 import type { Metadata } from "next";
-import Link from "next/link";
 import { notFound, redirect } from "next/navigation";
 import { cache, type ReactNode } from "react";
 import { z } from "zod";
@@ -12,6 +11,7 @@ import { DeleteButton } from "@/components/removal/removal-dialog";
 import { StandingBadge } from "@/components/series-badges";
 import { Badge, InventedBadge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { Notice, Page } from "@/components/ui/page";
 import { ScrollToAnchor } from "@/components/ui/scroll-to-anchor";
 import { Tabs } from "@/components/ui/tabs";
@@ -96,7 +96,7 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
             {posting.reviewedPatches.length} of {countOf(posting.patchCount, "patch", "patches")} reviewed
           </span>
           {posting.findingCount > 0 && (
-            <Link prefetch={false} className="link" href={hrefOf(posting.id, "discussion")}>
+            <Link className="link" href={hrefOf(posting.id, "discussion")}>
               {countOf(posting.findingCount, "finding")}
             </Link>
           )}
@@ -139,7 +139,7 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
       {posting.supersededAt && (
         <Notice tone="warn">
           A later version replaced this one on <Time at={posting.supersededAt} />.{" "}
-          <Link prefetch={false} className="underline" href={hrefOf(series.latestPostingId)}>
+          <Link className="underline" href={hrefOf(series.latestPostingId)}>
             Open v{series.version}
           </Link>
         </Notice>

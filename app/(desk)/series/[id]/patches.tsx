@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { type DiffMark, diffAnchor, diffHref } from "@/components/diff/diff-mark";
 import { DiffStat } from "@/components/diff/file-diff";
 import { InlineComments } from "@/components/review/inline-comments";
+import { Link } from "@/components/ui/link";
 import { Notice, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { StepKeys } from "@/components/ui/step-keys";
@@ -65,7 +65,6 @@ function PatchList({
               </Td>
               <Td className="w-full">
                 <Link
-                  prefetch={false}
                   className="wrap-anywhere hover:underline"
                   href={isShown ? `#${diffAnchor(place)}` : diffHref(section.seriesId, posting.id, place)}
                 >

@@ -1,9 +1,9 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
 import { DiffStat } from "@/components/diff/file-diff";
 import { SeriesStateBadge } from "@/components/series-badges";
 import { DialogButton } from "@/components/ui/dialog";
+import { Link } from "@/components/ui/link";
 import { Panel } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { JOIN_REASONS, type JoinReason } from "@/lib/series/version-evidence";
@@ -29,7 +29,6 @@ function VersionLink({
 }): ReactNode {
   return (
     <Link
-      prefetch={false}
       scroll={false}
       href={href}
       aria-current={isShown ? "true" : undefined}
@@ -84,7 +83,7 @@ export function Versions({ section: { viewer, postingId }, series, hrefOf }: Pro
         {series.likelyVersions.map(({ id, title, version, reason }) => (
           <li key={`likely-${id}`} className="flex flex-col gap-1 px-3 py-2">
             <span className="text-muted text-xs">May be the same work: {reason}</span>
-            <Link prefetch={false} href={`/series/${id}`} className="link wrap-anywhere">
+            <Link href={`/series/${id}`} className="link wrap-anywhere">
               v{version} {title}
             </Link>
             {mayEdit && (

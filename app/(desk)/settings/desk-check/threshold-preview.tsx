@@ -1,10 +1,10 @@
 "use client";
 
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { useReply } from "@/components/api/use-lookup";
 import { DeskResultBadge } from "@/components/desk-result-badge";
 import { Button } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { Notice, Panel } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
 import type { ReplyOf } from "@/lib/api/routes";
@@ -34,7 +34,7 @@ function Returned({ items }: Preview): ReactNode {
       {items.map(({ postingId, seriesId, title, version, state, now, proposed, reasons }) => (
         <tr key={postingId}>
           <Td className="wrap-anywhere min-w-56">
-            <Link prefetch={false} className="link" href={`/series/${seriesId}?posting=${postingId}`}>
+            <Link className="link" href={`/series/${seriesId}?posting=${postingId}`}>
               {title} (v{version})
             </Link>
             <div className="text-muted text-xs">{reasons.join(". ")}</div>

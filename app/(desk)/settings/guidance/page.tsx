@@ -1,5 +1,4 @@
 import type { Metadata } from "next";
-import Link from "next/link";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { z } from "zod";
@@ -7,6 +6,7 @@ import { type RouteProps, readQuery } from "@/app/page-input";
 import { SubsystemOptions } from "@/components/subsystem-options";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
+import { Link } from "@/components/ui/link";
 import { EmptyState, Panel } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
@@ -58,7 +58,7 @@ export default async function GuidanceListPage(props: RouteProps): Promise<React
           {guidance.map((row) => (
             <tr key={row.subsystem}>
               <Td>
-                <Link href={`/settings/guidance/${row.subsystem}`} prefetch={false} className="link">
+                <Link href={`/settings/guidance/${row.subsystem}`} className="link">
                   {row.subsystem}
                 </Link>
               </Td>

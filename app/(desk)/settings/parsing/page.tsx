@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ApiButton, ApiForm } from "@/components/api/api-form";
 import { controlsFor } from "@/components/api/controls";
 import { Field } from "@/components/ui/field";
+import { Link } from "@/components/ui/link";
 import { Facts, Panel } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { requireAccess } from "@/lib/auth/session";
@@ -89,7 +89,7 @@ function SubsystemsPanel({ sections, importedAt }: { sections: number; importedA
         ) : (
           "No MAINTAINERS file is imported."
         )}{" "}
-        <Link className="link underline" href="/import" prefetch={false}>
+        <Link className="link underline" href="/import">
           {importedAt ? "Import a newer one" : "Import the one from your kernel tree"}
         </Link>
       </p>

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
+import { Link } from "@/components/ui/link";
 import { LiveProgress } from "@/components/ui/live-progress";
 import { Notice, Panel } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
@@ -28,7 +28,7 @@ function Examples({ examples }: { examples: Example[] }): ReactNode {
         {examples.map(({ bugId, field, before, after }, index) => (
           <tr key={index}>
             <Td>
-              <Link className="link" href={`/clusters/${bugId}`} prefetch={false}>
+              <Link className="link" href={`/clusters/${bugId}`}>
                 #{bugId}
               </Link>
             </Td>

@@ -1,5 +1,5 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { Panel } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
 import { TopRows } from "@/components/ui/top-rows";
@@ -94,7 +94,7 @@ export function SubsystemTable({
             {shown.map((burden) => (
               <tr key={burden.subsystem}>
                 <Td>
-                  <Link href={subsystemHref(burden.subsystem, query)} prefetch={false} className="link">
+                  <Link href={subsystemHref(burden.subsystem, query)} className="link">
                     {burden.subsystem}
                   </Link>
                 </Td>
@@ -118,7 +118,7 @@ export function DisclosureTable({ view: { report, filter } }: { view: BurdenView
       <Th>Median or share</Th>
       {groups.map(({ label, aiDisclosed }) => (
         <Th key={label} numeric>
-          <Link href={rowsHref(filter, { aiDisclosed })} prefetch={false} className="link">
+          <Link href={rowsHref(filter, { aiDisclosed })} className="link">
             {label}
           </Link>
         </Th>

@@ -1,5 +1,4 @@
 import { Download, FlaskConical, GitMerge } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
 import { VerdictBadge } from "@/components/candidates/badges";
@@ -8,6 +7,7 @@ import { SeriesStateBadge } from "@/components/series-badges";
 import { Badge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
+import { Link } from "@/components/ui/link";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Pagination } from "@/components/ui/pagination";
 import { Time } from "@/components/ui/time";
@@ -65,7 +65,7 @@ function Heading({ candidate, offered }: ColumnProps): ReactNode {
     <header>
       <h3 className="wrap-anywhere font-medium">
         <span className="mr-1.5 text-muted">{nameOf(candidate)}</span>
-        <Link prefetch={false} href={seriesHref(candidate)} className="link">
+        <Link href={seriesHref(candidate)} className="link">
           {title}
         </Link>
       </h3>

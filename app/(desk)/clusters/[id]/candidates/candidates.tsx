@@ -1,5 +1,5 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Notice, Panel } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
@@ -41,7 +41,7 @@ function earlierFixNotice({ candidates, fix }: ClusterCandidates): ReactNode {
   return (
     <Notice tone="warn">
       {posted.author} has already posted a fix, on <Time at={posted.postedAt} />:{" "}
-      <Link prefetch={false} href={seriesHref(posted)} className="underline">
+      <Link href={seriesHref(posted)} className="underline">
         {posted.title}
       </Link>{" "}
       ({SERIES_STATES[posted.state].toLowerCase()}).

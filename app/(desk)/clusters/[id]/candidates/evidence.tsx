@@ -1,10 +1,10 @@
 import { TriangleAlert } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { TestBadge } from "@/components/candidates/badges";
 import { CostText } from "@/components/candidates/cost-text";
 import { DeskResultBadge } from "@/components/desk-result-badge";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { Facts, Notice } from "@/components/ui/page";
 import type { StackContact } from "@/lib/candidate/stack-contact";
 import type { StackKind } from "@/lib/crash/crash";
@@ -77,7 +77,7 @@ export function EvidenceFacts({ candidate, currency }: Props & { currency: strin
     </>
   );
   const checked = (
-    <Link prefetch={false} href={`${seriesHref(candidate)}#desk-check`}>
+    <Link href={`${seriesHref(candidate)}#desk-check`}>
       {candidate.deskCheck ? <DeskResultBadge result={candidate.deskCheck} /> : <Badge>Not checked yet</Badge>}
     </Link>
   );

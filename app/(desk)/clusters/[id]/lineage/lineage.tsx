@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Likelihood } from "@/components/suggestions/likelihood";
+import { Link } from "@/components/ui/link";
 import { Notice, Panel } from "@/components/ui/page";
 import { can } from "@/lib/services/actor";
 import { type Lineage as ClusterLineage, clusterLineage } from "@/lib/services/lineage/cluster-lineage";
@@ -43,7 +43,7 @@ function MayAlsoClose({ clusterId, others }: { clusterId: number; others: Cluste
       <ul aria-label="This fix may also close">
         {others.slice(0, 20).map(({ id, title, probability }) => (
           <li key={id} className="flex items-start justify-between gap-3 py-0.5">
-            <Link href={`/compare?a=${clusterId}&b=${id}`} prefetch={false} className="link wrap-anywhere">
+            <Link href={`/compare?a=${clusterId}&b=${id}`} className="link wrap-anywhere">
               {title}
             </Link>
             <Likelihood probability={probability} />

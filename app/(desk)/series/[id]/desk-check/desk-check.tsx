@@ -1,9 +1,9 @@
 import { ChevronRight } from "lucide-react";
-import Link from "next/link";
 import { cache, type ReactNode } from "react";
 import { DeskResultBadge } from "@/components/desk-result-badge";
 import type { DiffMark } from "@/components/diff/diff-mark";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { Facts, Panel } from "@/components/ui/page";
 import { isOfWholeSeries } from "@/lib/desk-check/measurement";
 import { can } from "@/lib/services/actor";
@@ -38,7 +38,7 @@ function Basis({ check, mayEdit }: { check: ShownDeskCheck; mayEdit: boolean }):
   return (
     <p className="wrap-anywhere border-t px-3 py-2 text-muted text-xs">
       {mayEdit ? (
-        <Link prefetch={false} className="link underline" href={settings}>
+        <Link className="link underline" href={settings}>
           {thresholds}
         </Link>
       ) : (

@@ -1,4 +1,3 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ApiButton, ApiForm } from "@/components/api/api-form";
 import { controlsFor } from "@/components/api/controls";
@@ -6,6 +5,7 @@ import { type DiffPlace, diffHref } from "@/components/diff/diff-mark";
 import { Badge } from "@/components/ui/badge";
 import { DialogButton } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
+import { Link } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import { COMMIT_MESSAGE, type Evidence, isOfWholeSeries } from "@/lib/desk-check/measurement";
 import { can } from "@/lib/services/actor";
@@ -43,7 +43,7 @@ function EvidenceItem({ gate, section, index }: Props & { index: number }): Reac
       {!isOfWholeSeries(evidence) && (
         <span className="mr-2 font-mono text-xs">
           {place ? (
-            <Link prefetch={false} className="link" href={diffHref(section.seriesId, section.postingId, place)}>
+            <Link className="link" href={diffHref(section.seriesId, section.postingId, place)}>
               #{place.patch} {where}
             </Link>
           ) : (

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { Table, Td, Th } from "@/components/ui/table";
 import { formatMinutes } from "@/lib/cost/duration";
 import type { Range } from "@/lib/desk-check/price";
@@ -33,7 +33,7 @@ function Precedents({ precedents }: { precedents: PricedPrecedent[] }): ReactNod
       {precedents.map(({ postingId, seriesId, title, version, patches, lines, minutes, estimated }) => (
         <tr key={postingId}>
           <Td className="wrap-anywhere min-w-48">
-            <Link prefetch={false} className="link" href={`/series/${seriesId}?posting=${postingId}&tab=cost`}>
+            <Link className="link" href={`/series/${seriesId}?posting=${postingId}&tab=cost`}>
               {title} (v{version})
             </Link>
           </Td>

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { BarChart } from "@/components/charts/bar-chart";
+import { Link } from "@/components/ui/link";
 import { Panel } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
 import { formatDays } from "@/lib/cost/duration";
@@ -93,7 +93,7 @@ export function VersionTable({ cost }: { cost: SeriesCostView }): ReactNode {
         {cost.versions.map((version) => (
           <tr key={version.postingId}>
             <Td>
-              <Link prefetch={false} className="link whitespace-nowrap" href={hrefOf(cost, version)}>
+              <Link className="link whitespace-nowrap" href={hrefOf(cost, version)}>
                 {nameOf(cost, version)}
               </Link>
             </Td>

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { FindingList } from "@/components/findings/finding-list";
+import { Link } from "@/components/ui/link";
 import { Panel } from "@/components/ui/page";
 import { can } from "@/lib/services/actor";
 import { findingPlaces, listFindings } from "@/lib/services/findings/list-findings";
@@ -39,7 +39,7 @@ export async function FindingsPanel({ viewer: { db, actor }, postingId }: Sectio
           <FindingList key={postingId} findings={shown} actor={actor} />
           {total > shown.length && (
             <p className="border-t px-3 py-2">
-              <Link href={`/ai-review/findings?postingId=${postingId}`} prefetch={false} className="link">
+              <Link href={`/ai-review/findings?postingId=${postingId}`} className="link">
                 All {total} findings
               </Link>
             </p>

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { DraftReviewProvider } from "@/components/review/draft-review";
 import { RepliesButton } from "@/components/review/review-replies";
+import { Link } from "@/components/ui/link";
 import { Panel } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { formatMinutes } from "@/lib/cost/duration";
@@ -35,7 +35,7 @@ export async function ReviewPanel({ viewer: { db, actor }, postingId }: SectionP
     guidedSubsystems(db, postingId),
   ]);
   const guidanceLinks = guided.map((subsystem) => (
-    <Link key={subsystem} href={`/settings/guidance/${subsystem}`} prefetch={false} className="link text-xs">
+    <Link key={subsystem} href={`/settings/guidance/${subsystem}`} className="link text-xs">
       {subsystem} guidance
     </Link>
   ));

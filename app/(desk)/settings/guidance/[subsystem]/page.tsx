@@ -1,6 +1,5 @@
 import { Download } from "lucide-react";
 import type { Metadata } from "next";
-import Link from "next/link";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { z } from "zod";
@@ -9,6 +8,7 @@ import { ApiForm } from "@/components/api/api-form";
 import { controlsFor } from "@/components/api/controls";
 import { buttonClass } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
+import { Link } from "@/components/ui/link";
 import { Notice, Panel, Preformatted } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { apiAddress } from "@/lib/api/address";
@@ -98,7 +98,6 @@ export default async function GuidancePage(props: RouteProps<{ subsystem: string
               <li key={row.version}>
                 <Link
                   href={`/settings/guidance/${subsystem}${row.version === latest ? "" : `?version=${row.version}`}`}
-                  prefetch={false}
                   className="link"
                 >
                   Version {row.version}
