@@ -48,7 +48,7 @@ export function draw(seed: string): number {
 }
 
 /** A report as the console prints it, before anyone has run it through a symboliser. */
-export function withoutSymbols(report: string): string {
+function withoutSymbols(report: string): string {
   return report.replace(/^.* \[inline\].*\n/gm, "").replace(/(\+0x\w+\/0x\w+) \S+:\d+/g, "$1");
 }
 

@@ -2,13 +2,13 @@
 const TERMINAL_CODE = /(?:\x1b|␛|\^\[|#033|\\033|\\x1b|\\u001b)(?:\[[\d;?]{0,30}[A-Za-z]|\][^\x07\n]{0,200}\x07|\(B)/g;
 /** What is left of a colour code when the ESC did not survive the clipboard. */
 const BARE_COLOUR = /\uFFFD?\[(?:\d{1,3};){0,4}\d{1,3}m/g;
-const PLAIN_ASCII = /^[ -~\n\t]*$/;
+const BEYOND_ASCII = /[^ -~\n\t]/;
 const SIGNS_OF_MARKUP = ["[0m", "&gt;", "&lt;", "&nbsp;", "&#"];
 const ENTITIES: Record<string, string> = { gt: ">", lt: "<", amp: "&", quot: '"', nbsp: " ", "#39": "'", "#43": "+" };
 
 /** Undoes what terminals and web pages add. Lines keep their numbers, and end in "\n" alone. */
 export function plainText(text: string): string {
-  if (PLAIN_ASCII.test(text) && !SIGNS_OF_MARKUP.some((sign) => text.includes(sign))) return text;
+  if (!BEYOND_ASCII.test(text) && !SIGNS_OF_MARKUP.some((sign) => text.includes(sign))) return text;
   const plain = text
     .replace(/\r{1,4}\n|\n\r(?![\r\n])|[\r\u2028\u0085]/g, "\n")
     .replace(TERMINAL_CODE, "")

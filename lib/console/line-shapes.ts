@@ -72,12 +72,13 @@ const SYMBOL = String.raw`[\w.]+(?:\+0x[\da-f]+/0x[\da-f]+(?: [\w./-]+:\d+)?| [\
 const PRISTINE = new RegExp(
   `^(?:${[
     String.raw`(?: +(?:\[<[\da-f]+>\] )?|RIP: 0010:)${SYMBOL}`,
-    String.raw` ?</?(?:TASK|IRQ)>|={20,}|Call [Tt]race:|-{12}\[ cut here \]-{12}|RIP: 0033:0x[\da-f]+`,
+    String.raw` ?</?(?:TASK|IRQ)>|={20,}|Call [Tt]race:|-{12}\[ cut here \]-{12}|---\[ end trace [\da-f]{16} \]---|RIP: 0033:0x[\da-f]+`,
     String.raw`x\d[\d ]: [\da-f]{16}(?: x\d[\d ]: [\da-f]{16})+|[RCD][A-Z\d]{2}: [\da-f]{16}(?: ?[RCD][A-Z\d]{2}: [\da-f]{16})+`,
     String.raw`FS: +[\da-f() GSknl:]+[\da-f]|CS: +[\da-f DESCR:]+[\da-f]|RSP: [\da-f:]+ EFLAGS: [\da-f]+(?: ORIG_RAX: [\da-f]+)?`,
-    String.raw`(?:Code|[ >]?[\da-f]{16}|raw):[\da-f <>]+[\da-f]`,
+    String.raw`(?:Code|[ >]?[\da-f]{16}|raw):[\da-f <>]+[\da-f]| +[\da-f]{1,3}:\t[\da-f ]+\t[a-z]+ +[-\w%$,()]+`,
     String.raw` #\d+: +(?:[\da-f]+ )?\([\w&>.()#/[\]-]+\)\{[-+.?]+\}(?:-\{\d:\d\})?, at: ${SYMBOL}`,
     String.raw`WARNING: CPU: \d+ PID: \d+ at [\w./-]+:\d+ ${SYMBOL}|BUG: K[A-Z]+: [a-z-]+ in ${SYMBOL}`,
+    String.raw`\d+ locks? held by [\w./:-]+/\d+:|WARNING: [\w./-]+:\d+ at ${SYMBOL}, CPU#\d+: [\w./:-]+/\d+`,
   ].join("|")})$`,
 );
 

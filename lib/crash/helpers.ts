@@ -1,7 +1,7 @@
 import model from "./helpers.model.json" with { type: "json" };
 import { type NameTable, nameLookup } from "./name-families";
 
-/** Made by training/kernel-names.ts: "always" for any crash, and a table for each kind of noise that has one. */
+/** Made by training/parser.ts: "always" for any crash, and a table for each kind of noise that has one. */
 const TABLES: Record<string, NameTable> = model;
 
 const LOOKUPS = new Map(Object.entries(TABLES).map(([scope, table]) => [scope, nameLookup(table)]));

@@ -38,5 +38,3 @@ export function ticketLinks(text: string): string[] {
 export function readLinks(text: string): string[] {
   return unique([...[...text.matchAll(ARCHIVE_LINK)].map(archivedId), ...ticketLinks(text)]).slice(0, MOST_LINKS);
 }
-
-export const isTicket = (link: string): boolean => !link.includes("@");
