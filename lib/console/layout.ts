@@ -36,12 +36,8 @@ const UPTIME = /\d\.\d{6}\]/;
 
 /** A log that lost its newlines and was wrapped again has its stamps at every column. */
 function isReflowed(lines: string[]): boolean {
-  const columns = new Set<number>();
-  for (const line of lines) {
-    if (line.length > REFLOW.widest) return false;
-    columns.add(line.search(UPTIME));
-  }
-  return columns.size > REFLOW.columns;
+  if (lines.some((line) => line.length > REFLOW.widest)) return false;
+  return new Set(lines.map((line) => line.search(UPTIME))).size > REFLOW.columns;
 }
 
 function findFoldWidth(lines: string[]): number | null {

@@ -36,9 +36,11 @@ function shapeOf(prefix: string): RegExp {
 
 /** A prefix of no known logger that stands before line after line, such as a test harness's label. */
 export function findRepeatedPrefix(text: string): RegExp | null {
-  let tried = 0;
-  for (const { index, 0: opening } of text.matchAll(LINE_OPENING)) {
-    if (++tried > MOST_OPENINGS) break;
+  LINE_OPENING.lastIndex = 0;
+  for (let tried = 0; tried < MOST_OPENINGS; tried++) {
+    const found = LINE_OPENING.exec(text);
+    if (!found) break;
+    const { index, 0: opening } = found;
     const start = text.lastIndexOf("\n", index) + 1;
     if (index === start) return null;
     if (index - start > LONGEST_PREFIX) continue;

@@ -100,7 +100,9 @@ const CHECKS: Check[] = [
     fatal: true,
     problem: "The console dropped lines of this report.",
     applies: ({ report }) =>
-      report.lines.some(({ body, code }) => !code && body.endsWith("printk messages dropped **")),
+      report.lines.some(
+        ({ body, code }) => !code && body.at(-1) === "*" && body.endsWith("printk messages dropped **"),
+      ),
   },
   {
     fatal: true,

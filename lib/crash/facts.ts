@@ -71,7 +71,7 @@ const ACCESSES = [
 
 function readAccess(text: string): Facts["access"] {
   if (/^BUG: K(?:ASAN|FENCE): (?:double-free|invalid.free)/.test(text)) return { kind: "free", size: null };
-  for (const pattern of ACCESSES) {
+  for (const pattern of /[Rr]ead|[Ww]rite/.test(text) ? ACCESSES : []) {
     const [word, size] = pattern.exec(text)?.slice(1).filter(Boolean) ?? [];
     if (word)
       return { kind: /write/i.test(word) ? "write" : "read", size: size && size.length < 10 ? Number(size) : null };

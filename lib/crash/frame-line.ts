@@ -127,7 +127,9 @@ const BARE_NAME =
 
 /** A frame that somebody cut down to its name. Any word looks like one, so this is only for lines inside a trace. */
 export function readBareFrame(text: string): FrameLine | null {
-  const [, pc, guess, name, file, line, module] = BARE_NAME.exec(text) ?? [];
+  const match = BARE_NAME.exec(text);
+  if (!match) return null;
+  const [, pc, guess, name, file, line, module] = match;
   if (!name || /^[\da-f]+$|^[A-Z][a-z]+$/.test(name)) return null;
   const inline = module === "inline";
   const frame = newFrame(name, inline, file, line, inline ? undefined : module);

@@ -4,7 +4,12 @@ export function namePatterns(patterns: string): RegExp {
     .trim()
     .split(/\s+/)
     .map((pattern) => pattern.replaceAll(".", "\\.").replaceAll("*", ".*"));
-  return new RegExp(`^(?:${alternatives.join("|")})$`);
+  // Those that may start anywhere share one walk along the name.
+  const anchored = alternatives.filter((pattern) => !pattern.startsWith(".*"));
+  const floating = alternatives.filter((pattern) => pattern.startsWith(".*")).map((pattern) => pattern.slice(2));
+  return new RegExp(
+    `^(?:${[...anchored, ...(floating.length > 0 ? [`.*?(?:${floating.join("|")})`] : [])].join("|")})$`,
+  );
 }
 
 /** The same for one pattern typed by a person, which must not become a regular expression. */

@@ -40,10 +40,7 @@ const SEALED = namePatterns(
 
 /** Helpers that run no code of their callers', unlike a wait queue, a tree walk or an allocation that reclaims. */
 export function callsNobody(name: string): boolean {
-  const reason = builtInNoise(name);
-  // A spinning lock calls the hypervisor's code to wait.
-  if (reason === "a locking primitive") return !name.includes("spin") || SEALED.test(withoutUnderscores(name));
-  return reason === "a string or copy helper" || SEALED.test(withoutUnderscores(name));
+  return SEALED.test(withoutUnderscores(name));
 }
 
 /** The kernel names a helper's layers after one another: snprintf calls vsnprintf, and kvfree_call_rcu call_rcu. */

@@ -60,7 +60,7 @@ function readCrash(report: RawReport, noiseFrames: string[]): Crash {
   const [blamed] = blame.frames;
   const others = (titles: string[]): string[] =>
     damage.corrupted ? [] : [...titles, ...titles.flatMap(alternativeTitles)].filter((other) => other !== title);
-  const syzbotTitles = others(theirs && theirs !== title ? [theirs] : []);
+  const syzbotTitles = theirs && theirs !== title ? others([theirs]) : [];
   return {
     title,
     altTitles: [...others([title, ...otherTitles]), ...syzbotTitles],

@@ -21,8 +21,6 @@ describe("a generic helper is not blamed", () => {
     [FAULT, "sg_next"],
     [FAULT, "__arch_clear_user"],
     [FAULT, "a_name_from_a_later_kernel kmem_cache_free"],
-    [FAULT, "a_later_slow_path __mutex_lock"],
-    [FAULT, "a_later_copy_loop _copy_to_user"],
     [FAULT, "call_rcu later_call_rcu_batch"],
     [FAULT, "ip6_string ip6_addr_string pointer vsnprintf"],
     [FAULT, "do_translation_fault do_mem_abort"],

@@ -100,12 +100,13 @@ function markNoise(frames: Frame[], noise: NoiseTest): void {
   // Whatever runs inside a helper that never calls out is a part of it, whatever this kernel calls it.
   let inner = 0;
   let callee = "";
-  for (const [index, frame] of frames.entries()) {
+  for (const frame of frames) {
     if (frame.inline) continue;
     frame.noise ||= inner === 0 && isLayerOf(frame.function, callee);
     callee = frame.function;
     if (!frame.noise) inner++;
-    else if (inner > 0 && callsNobody(frame.function)) for (const part of frames.slice(0, index)) part.noise = true;
+    else if (inner > 0 && callsNobody(frame.function))
+      for (const part of frames.slice(0, frames.indexOf(frame))) part.noise = true;
     if (inner > MOST_INNER_FRAMES || (inner > 0 && frame.noise)) return;
   }
 }
