@@ -1,9 +1,13 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { ensureApi } from "./scripts/checkout.mjs";
+import { TEST_NODE_FLAGS } from "./scripts/test-flags.mjs";
 
 // Tests run the real command line, the embedded database's thread and the OpenAPI document, all from dist/.
 await ensureApi();
+
+/** These replace a module or need one that nothing has used yet. Other files share their process, which is far quicker. */
+const ISOLATED = ["lib/db/embedded/backend.test.ts", "lib/sources/outbound.test.ts", "lib/services/take-turns.test.ts"];
 
 export default defineConfig({
   oxc: { jsx: { importSource: "@/components/jsx" } },
@@ -11,11 +15,20 @@ export default defineConfig({
   test: {
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    env: { TEST_NODE_FLAGS },
+    isolate: false,
+    unstubEnvs: true,
     projects: [
       {
         extends: true,
-        test: { name: "unit", include: ["{app,components,lib}/**/*.test.{ts,tsx}"], exclude: ["**/*.db.test.ts"] },
+        test: {
+          name: "unit",
+          include: ["{app,components,lib}/**/*.test.{ts,tsx}"],
+          exclude: ["**/*.db.test.ts", ...ISOLATED],
+          execArgv: [TEST_NODE_FLAGS],
+        },
       },
+      { extends: true, test: { name: "isolated", include: ISOLATED, isolate: true, execArgv: [TEST_NODE_FLAGS] } },
       {
         extends: true,
         test: {
@@ -23,7 +36,6 @@ export default defineConfig({
           include: ["lib/**/*.db.test.ts"],
           globalSetup: "lib/testing/database-setup.ts",
           fileParallelism: false,
-          isolate: false,
           sequence: { groupOrder: 1 },
         },
       },

@@ -1,6 +1,6 @@
-import AxeBuilder from "@axe-core/playwright";
 import { bugLines, syzbotIdOf } from "@/lib/testing/crash-logs";
 import { driverBug, UNRELATED_BUGS } from "@/lib/testing/similar-crashes";
+import { violationsIn } from "./support/accessibility";
 import { expect, ready, test, visit } from "./support/desk";
 
 const pairs = ["wombat", "numbat", "bilby"].flatMap((driver, month) => [
@@ -23,8 +23,7 @@ test("triages likely duplicates by keyboard alone", async ({ desk: { page, api, 
   const driver = await shownDriver();
   await expect(pair.getByText(`Freed in the same function, ${driver}_submit_destroy`)).toBeVisible();
   await expect(pair.getByRole("img", { name: "rare and shared" }).first()).toBeVisible();
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+  expect(await violationsIn(page)).toEqual([]);
 
   await press("d", "2 to go");
   await press("u", "3 to go");

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
+import { violationsIn } from "./support/accessibility";
 import { expect, ready, test, visit } from "./support/desk";
 
 test("a maintainer reads the evidence, overrules a gate, returns the series and tunes the thresholds", async ({
@@ -23,8 +23,7 @@ test("a maintainer reads the evidence, overrules a gate, returns the series and 
   await expect(
     panel.getByRole("table", { name: "The copies side by side" }).locator("mark").filter({ hasText: "4" }),
   ).toBeVisible();
-  const { violations } = await new AxeBuilder({ page }).include("#desk-check").analyze();
-  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+  expect(await violationsIn(page, { within: "#desk-check" })).toEqual([]);
 
   const casts = panel.getByRole("group", { name: "casts" });
   const finding = page.getByText("(void)flags only silences a warning");

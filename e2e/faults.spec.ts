@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
@@ -10,8 +9,8 @@ import { openFolder } from "@/lib/db/embedded/open-folder";
 import { readMigrations } from "@/lib/db/migrate";
 import { inconsistencies } from "@/lib/testing/consistency";
 import { bugLines } from "@/lib/testing/crash-logs";
-import { createEmptyDatabase } from "@/lib/testing/empty-database";
-import { runCli } from "@/lib/testing/run-cli";
+import { createEmptyDatabase, withBlankDatabase } from "@/lib/testing/empty-database";
+import { runCli, startCli } from "@/lib/testing/run-cli";
 import { type RunningServer, startServer } from "@/lib/testing/server";
 
 let cleanUps: (() => unknown)[] = [];
@@ -48,7 +47,7 @@ async function maintainerApi(args: string[], env?: Record<string, string>) {
 test("kill -9 during merges loses none that was acknowledged, and leaves none half-done", async () => {
   const folder = mkdtempSync(join(tmpdir(), "oopsdesk-e2e-"));
   cleanUps.push(() => rmSync(folder, { recursive: true }));
-  const server = await serve(["--data", folder]);
+  const server = await serve(["--data", await withBlankDatabase(folder)]);
   const api = await maintainerApi(["--data", folder]);
   await api(server, "/reports", manyBugs(60));
 
@@ -127,10 +126,9 @@ test("two servers and two workers share a database, and one of each is killed mi
   expect((await api(survivor, "/reports", file)).status).toBe(200);
 
   const startWorker = () => {
-    const worker = spawn(process.execPath, ["bin/oopsdesk.mjs", "worker"], {
-      env: { ...process.env, ...env },
-      stdio: "ignore",
-    });
+    const worker = startCli(["worker"], { env });
+    worker.stderr.resume();
+    worker.stdout.resume();
     cleanUps.push(() => worker.kill("SIGKILL"));
     return worker;
   };

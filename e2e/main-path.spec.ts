@@ -11,6 +11,8 @@ const BUGS = bugLines([
   { name: "widget_poll", subsystems: ["net"], title: `WARNING in widget_poll ${MARKUP}`, date: "2025-03-05" },
 ]);
 
+test.use({ serverEnv: {} });
+
 test("from a file of crashes to a review-cost chart", async ({ page, server }) => {
   await test.step("the one-time link makes the first account", async () => {
     await visit(page, "/clusters");

@@ -1,7 +1,7 @@
-import AxeBuilder from "@axe-core/playwright";
 import { STORIES, storyMail } from "@/lib/testing/bug-stories";
 import { bugLines } from "@/lib/testing/crash-logs";
 import { mboxText } from "@/lib/testing/mail";
+import { violationsIn } from "./support/accessibility";
 import { expect, ready, test, visit } from "./support/desk";
 
 const [{ crash, fix, rival, words }] = STORIES;
@@ -29,8 +29,7 @@ test("goes from a pasted description to a fix and its rival, and answers by key"
   const rivals = page.getByRole("region", { name: "Others' patches for the same problem" });
   await expect(rivals.getByRole("figure")).toContainText(["wait_for_completion", "kref_put"]);
   await ready(page);
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+  expect(await violationsIn(page)).toEqual([]);
   await rivals.getByRole("button", { name: "Draft a reply" }).click();
   await expect(page.getByLabel("Mail text")).toHaveValue(/lore\.kernel\.org\/all\/ada@example\.org/);
   await page.keyboard.press("Escape");

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { seriousViolations } from "./support/accessibility";
+import { violationsIn } from "./support/accessibility";
 import { expect, test, visit } from "./support/desk";
 import { signInAs } from "./support/people";
 import { routesOf } from "./support/routes";
@@ -95,6 +95,7 @@ test("with the sample data, each page fits a phone and has no serious axe violat
   desk: { page, api },
 }) => {
   test.setTimeout(400_000);
+  await visit(page, "/");
   await page.getByRole("button", { name: "Load sample data" }).click();
   await expect(page.getByRole("list", { name: "What needs you" })).toContainText("Invented");
   await expect.poll(() => api("GET", "/inbox"), { timeout: 60_000 }).toMatchObject({ waitingBugs: 0 });
@@ -104,12 +105,12 @@ test("with the sample data, each page fits a phone and has no serious axe violat
     await page.emulateMedia({ colorScheme: "light" });
     await visit(page, address);
     await expect.soft(page.getByRole("heading", { level: 1 }), address).toBeVisible({ timeout: 5000 });
-    expect.soft(await seriousViolations(page), address).toEqual([]);
+    expect.soft(await violationsIn(page), address).toEqual([]);
     await page.setViewportSize({ width: 390, height: 800 });
     await page.emulateMedia({ colorScheme: "dark" });
     expect
       .soft(
-        await seriousViolations(page, ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]),
+        await violationsIn(page, { rules: ["color-contrast", "link-in-text-block", "scrollable-region-focusable"] }),
         `${address}, dark`,
       )
       .toEqual([]);

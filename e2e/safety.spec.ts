@@ -1,12 +1,6 @@
-import type { APIRequestContext } from "@playwright/test";
 import { newFile } from "@/lib/testing/patches";
 import { ADMIN, expect, test, visit } from "./support/desk";
-
-async function tryPassword(client: APIRequestContext, password: string) {
-  const { csrfToken } = await (await client.get("/api/auth/csrf")).json();
-  const form = { csrfToken, email: ADMIN.email, password, json: "true" };
-  return (await (await client.post("/api/auth/callback/credentials", { form })).json()).url as string;
-}
+import { tryPassword } from "./support/people";
 
 test("a copied cookie ends with Sign out, and a guesser at the same address does not keep its owner out", async ({
   desk: { page },
@@ -17,18 +11,18 @@ test("a copied cookie ends with Sign out, and a guesser at the same address does
   const copy = await playwright.request.newContext({ baseURL: server.url, storageState });
   expect((await copy.get("/api/v1/account")).status()).toBe(200);
   expect(Object.keys(await (await copy.get("/api/auth/session")).json())).toEqual(["expires"]);
+  await visit(page, "/");
   await page.getByRole("button", { name: "Sign out" }).click();
   await page.waitForURL("/sign-in");
   expect((await copy.get("/api/v1/account")).status()).toBe(401);
 
   const guesser = await playwright.request.newContext({ baseURL: server.url });
   await guesser.get("/api/auth/csrf");
-  await Promise.any(
-    Array.from({ length: 40 }, async () => expect(await tryPassword(guesser, "wrong")).toMatch(/Too%20many/)),
-  );
-  await tryPassword(page.request, ADMIN.password);
+  const guesses = Array.from({ length: 40 }, () => tryPassword(guesser, { ...ADMIN, password: "wrong" }));
+  await Promise.any(guesses.map(async (guess) => expect(await guess).toMatch(/Too%20many/)));
+  await tryPassword(page.request, ADMIN);
   expect((await page.request.get("/api/v1/account")).status()).toBe(200);
-  await guesser.dispose();
+  await Promise.all(guesses);
 });
 
 test("an arrow key changes no role, and the audit log says what a change was", async ({ desk: { page, api } }) => {

@@ -1,6 +1,8 @@
 // Installs what the tests need and runs them all: unit, database, command line and browser.
-import { spawnSync } from "node:child_process";
-import { ensurePages, root, run, tool } from "./checkout.mjs";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
+import { ensurePages, root, tool } from "./checkout.mjs";
 import { findChromium } from "./chromium.mjs";
 
 /** @type {() => void} */
@@ -17,7 +19,22 @@ function ensureBrowser() {
   process.exit(1);
 }
 
+/**
+ * Its output is shown when it ends, so that the suites' lines do not mix.
+ * @type {(name: string, ...args: string[]) => Promise<void>}
+ */
+async function runSuite(name, ...args) {
+  const suite = spawn(tool(name), args, { cwd: root, stdio: ["ignore", "pipe", "pipe"] });
+  const [output, errors, [status]] = await Promise.all([text(suite.stdout), text(suite.stderr), once(suite, "close")]);
+  console.log(`\n== ${name} ${args.join(" ")}: ${status === 0 ? "passed" : "FAILED"}\n${output}${errors}`);
+  if (status !== 0) process.exitCode = 1;
+}
+
 await ensurePages();
-run(tool("vitest"), ["run"]);
 ensureBrowser();
-run(tool("playwright"), ["test"]);
+console.log("Running the unit, database and browser tests side by side. This takes a few minutes.");
+await Promise.all([
+  runSuite("vitest", "run", "--project", "!database"),
+  runSuite("vitest", "run", "--project", "database"),
+  runSuite("playwright", "test"),
+]);

@@ -1,22 +1,17 @@
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { test as base, expect, type Page } from "@playwright/test";
 import { API_ROOT, FROM_PAGE_HEADER } from "@/lib/api/address";
-import { createServerDatabase } from "@/lib/testing/empty-database";
-import { runCli } from "@/lib/testing/run-cli";
-import { type RunningServer, startServer } from "@/lib/testing/server";
+import type { RunningServer } from "@/lib/testing/server";
+import { tryPassword } from "./people";
+import { ADMIN, startAfresh, startTestServer, type TestServer } from "./servers";
 
-export { expect };
-
-export const ADMIN = { name: "Test Admin", email: "admin@example.org", password: "correct horse battery" };
+export { ADMIN, expect };
 
 type Fixtures = {
-  /** Extra environment for the server: `test.use({ serverEnv: { ... } })`. */
-  serverEnv: Record<string, string>;
-  /** A server of the test's own, with an empty database and no account. */
+  /** For a server of the test's own, without an account: `test.use({ serverEnv: { ... } })`. */
+  serverEnv: Record<string, string> | null;
+  /** Its database is empty. Unless it is the test's own, it has served other tests, and the admin has an account. */
   server: RunningServer;
-  /** The first admin's page, signed in, with ways to seed data as that admin. */
+  /** The admin's page, signed in, with ways to seed data as that admin. */
   desk: {
     page: Page;
     api: (method: string, path: string, data?: unknown) => Promise<Record<string, unknown>>;
@@ -45,30 +40,24 @@ export async function createFirstAccount(page: Page, server: RunningServer) {
   await ready(page);
 }
 
-export const test = base.extend<Fixtures, { blankFolder: string }>({
-  // Making a new embedded database takes several times as long as copying one.
-  blankFolder: [
+export const test = base.extend<Fixtures, { sharedServer: () => Promise<TestServer> }>({
+  sharedServer: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
     async ({}, use) => {
-      const folder = mkdtempSync(join(tmpdir(), "oopsdesk-e2e-"));
-      if (!process.env.TEST_DATABASE_URL) await runCli(["worker", "--until-idle", "--data", folder]);
-      await use(folder);
-      rmSync(folder, { recursive: true });
+      let server: TestServer | undefined;
+      await use(async () => (server ??= await startTestServer({})));
+      await server?.remove();
     },
     { scope: "worker" },
   ],
-  serverEnv: [{}, { option: true }],
-  server: async ({ serverEnv, blankFolder }, use, testInfo) => {
-    const folder = mkdtempSync(join(tmpdir(), "oopsdesk-e2e-"));
-    cpSync(blankFolder, folder, { recursive: true });
-    const database = process.env.TEST_DATABASE_URL ? await createServerDatabase(process.env.TEST_DATABASE_URL) : null;
-    const args = database ? [] : ["--data", folder];
-    const server = await startServer(args, { DATABASE_URL: database?.url ?? "", ...serverEnv });
+  serverEnv: [null, { option: true }],
+  server: async ({ serverEnv, sharedServer }, use, testInfo) => {
+    const server = await (serverEnv ? startTestServer(serverEnv) : sharedServer());
+    if (!serverEnv) await startAfresh(server);
+    const logged = server.output().length;
     await use(server);
-    await server.stop();
-    if (testInfo.status !== testInfo.expectedStatus) console.error(server.output());
-    await database?.close();
-    rmSync(folder, { recursive: true });
+    if (testInfo.status !== testInfo.expectedStatus) console.error(server.output().slice(logged));
+    if (serverEnv) await server.remove();
   },
   baseURL: ({ server }, use) => use(server.url),
   page: async ({ page }, use) => {
@@ -77,8 +66,8 @@ export const test = base.extend<Fixtures, { blankFolder: string }>({
     await use(page);
     expect(errors, "uncaught errors in the page").toEqual([]);
   },
-  desk: async ({ page, server }, use) => {
-    await createFirstAccount(page, server);
+  desk: async ({ page, server, serverEnv }, use) => {
+    await (serverEnv ? createFirstAccount(page, server) : tryPassword(page.request, ADMIN));
     const api = async (method: string, path: string, data?: unknown) => {
       const reply = await page.request.fetch(`${API_ROOT}${path}`, {
         method,

@@ -81,7 +81,7 @@ test.each([
   ["kill -9 $$", "status 137"],
   ["echo 'qemu-system-x86_64: could not load kernel'; exit 1", "emulator failed"],
   ["echo 'Kernel panic - not syncing: VFS: Unable to mount root fs'", "did not boot"],
-  ["yes", "printed more than"],
+  ["yes $(seq -s , 300)", "printed more than"],
 ])("a test command that ends with %s could not test", async (command, reason) => {
   const { attempt } = setUp({ OOPSDESK_DRAFT_TEST: `grep -q crash kernel.c && exit 1; ${command}` });
   expect(await attempt(standInDiff("clean"))).toMatchObject({

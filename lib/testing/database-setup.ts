@@ -10,7 +10,7 @@ declare module "vitest" {
 
 /** One database for all `*.db.test.ts` files, which run one after another. */
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
-  const { url, close } = await createEmptyDatabase();
+  const { url, close } = await createEmptyDatabase({ purpose: "copy" });
   await migrate(url);
   project.provide("databaseUrl", url);
   return close;

@@ -1,20 +1,13 @@
 import { join } from "node:path";
-import { afterAll, beforeEach, inject } from "vitest";
+import { beforeEach, inject } from "vitest";
 import { createDatabase, type Database } from "@/lib/db/client";
 import { openPaths } from "@/lib/input/open-paths";
 import type { Job } from "@/lib/jobs/job";
 import { type Actor, OPERATOR, type UserRole } from "@/lib/services/actor";
 import { isSourceFolder, runImport } from "@/lib/services/import/run-import";
 import type { ImportSummary } from "@/lib/services/reports/import-sink";
+import { EMPTY_ALL_TABLES } from "./empty-database";
 import { scratchFolder } from "./scratch";
-
-// DELETE with constraints off is far quicker than TRUNCATE on nearly empty tables.
-const EMPTY_ALL_TABLES = `DO $$ DECLARE name text; BEGIN
-  SET LOCAL session_replication_role = replica;
-  FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> '_prisma_migrations' LOOP
-    EXECUTE format('DELETE FROM %I', name);
-  END LOOP;
-END $$`;
 
 export async function emptyDatabase(db: Database): Promise<void> {
   await db.$executeRawUnsafe(EMPTY_ALL_TABLES);
@@ -25,11 +18,14 @@ export function testDatabaseUrl(): string {
   return inject("databaseUrl");
 }
 
+/** One for all files, since a client compiles each query the first time that it meets it. */
+let client: Database | undefined;
+
 /** Call at the top of a `*.db.test.ts` file. The database is empty before each test; ids do not restart. */
 export function testDatabase(): Database {
-  const db = createDatabase(testDatabaseUrl());
+  client ??= createDatabase(testDatabaseUrl());
+  const db = client;
   beforeEach(() => emptyDatabase(db));
-  afterAll(() => db.$disconnect());
   return db;
 }
 

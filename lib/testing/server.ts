@@ -1,7 +1,6 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
-import { packageRoot } from "@/lib/installation";
+import { startCli } from "./run-cli";
 
 export type RunningServer = {
   url: string;
@@ -14,9 +13,7 @@ export type RunningServer = {
 
 /** Starts `oopsdesk serve` on a free loopback port, and resolves when it is ready. */
 export async function startServer(args: string[], env: Record<string, string> = {}): Promise<RunningServer> {
-  const child = spawn(process.execPath, [join(packageRoot(), "bin/oopsdesk.mjs"), "serve", "--port", "0", ...args], {
-    env: { ...process.env, DATABASE_URL: "", OOPSDESK_BACKUPS: "0", ...env },
-  });
+  const child = startCli(["serve", "--port", "0", ...args], { env: { OOPSDESK_BACKUPS: "0", ...env } });
   const exited = once(child, "exit");
   let output = "";
   child.stderr.on("data", (chunk) => {

@@ -14,6 +14,7 @@ import { loadSample } from "@/lib/services/sample/sample-set";
 import { clusterOutline } from "@/lib/testing/clusters";
 import { useAfterFreeLog } from "@/lib/testing/crash-logs";
 import { importFiles, testDatabase, testDatabaseUrl, testUser } from "@/lib/testing/database";
+import { withBlankDatabase } from "@/lib/testing/empty-database";
 import { scratchFolder } from "@/lib/testing/scratch";
 import { tableDigests } from "@/lib/testing/table-digests";
 import { createDatabase, type Database } from "../client";
@@ -31,7 +32,7 @@ let target: Connection & { db: Database };
 let backup: string;
 
 beforeAll(async () => {
-  const connection = await openFolder(folder, { isServer: true });
+  const connection = await openFolder(await withBlankDatabase(folder), { isServer: true });
   target = { ...connection, db: createDatabase(connection.url) };
 });
 

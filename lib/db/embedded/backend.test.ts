@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { withBlankDatabase } from "@/lib/testing/empty-database";
 import { scratchFolder } from "@/lib/testing/scratch";
 import { openBackend } from "./backend";
+import { POSTGRES_FOLDER } from "./open-folder";
 
 const synced = vi.hoisted((): string[] => []);
 
@@ -15,7 +17,7 @@ vi.mock("node:fs", async (original) => {
 });
 
 test("each commit syncs the log before it returns, and a checkpoint syncs the table and its folders", async () => {
-  const folder = join(scratchFolder(), "postgres");
+  const folder = join(await withBlankDatabase(scratchFolder()), POSTGRES_FOLDER);
   const backend = await openBackend(folder, "work", expect.unreachable);
   onTestFinished(() => backend.close());
   const syncedBy = async (sql: string) => {

@@ -1,12 +1,12 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, rmSync, statfsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { packageRoot } from "@/lib/installation";
 import { inconsistencies } from "@/lib/testing/consistency";
 import { bugLines, useAfterFreeLog } from "@/lib/testing/crash-logs";
-import { runCli } from "@/lib/testing/run-cli";
+import { withBlankDatabase } from "@/lib/testing/empty-database";
+import { runCli, startCli } from "@/lib/testing/run-cli";
 import { scratchFolder } from "@/lib/testing/scratch";
 import { createDatabase } from "../client";
 import { inRawTransaction, migrate } from "../migrate";
@@ -57,11 +57,9 @@ test("one server owns a folder, on a private socket, and serves many clients and
 });
 
 test("kill -9 during an import keeps what was committed, and importing again completes it", async () => {
-  const folder = scratchFolder({ "bugs.jsonl": manyBugs });
+  const folder = await withBlankDatabase(scratchFolder({ "bugs.jsonl": manyBugs }));
   const args = ["import", "--data", folder, "--json", join(folder, "bugs.jsonl")];
-  const importer = spawn(process.execPath, [join(packageRoot(), "bin/oopsdesk.mjs"), ...args], {
-    env: { ...process.env, DATABASE_URL: "" },
-  });
+  const importer = startCli(args);
   onTestFinished(() => void importer.kill("SIGKILL"));
   await expect.poll(() => existsSync(join(folder, "owner.json")), { timeout: 60_000 }).toBe(true);
   const watcher = await open(folder, false);
@@ -88,6 +86,7 @@ test("a full disk gives a clear message, and the import goes on once there is ro
     skip("mounting a small disk needs root");
   onTestFinished(() => void spawnSync("umount", ["--lazy", disk]));
   const importing = (path: string, input?: string) => runCli(["import", "--data", disk, "--json", path], { input });
+  await withBlankDatabase(disk);
   await importing("-", useAfterFreeLog("alpha"));
   const { bavail, bsize } = statfsSync(disk);
   writeFileSync(join(disk, "ballast"), Buffer.alloc(bavail * bsize - 2_000_000));

@@ -1,36 +1,35 @@
-import { spawn, spawnSync } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { isSuspended } from "@/lib/input/process-state";
-import { packageRoot } from "@/lib/installation";
 import { inconsistencies } from "@/lib/testing/consistency";
 import { bugLines } from "@/lib/testing/crash-logs";
+import { withBlankDatabase } from "@/lib/testing/empty-database";
+import { startCli } from "@/lib/testing/run-cli";
 import { scratchFolder } from "@/lib/testing/scratch";
 import { createDatabase } from "../client";
 import { describeOutage } from "../failure";
-import { migrate } from "../migrate";
 import { openFolder } from "./open-folder";
 
 const SOON = { timeout: 60_000, interval: 10 };
 
 async function serving(folder: string) {
-  const { url, close } = await openFolder(folder, { isServer: true });
+  const { url, close } = await openFolder(await withBlankDatabase(folder), { isServer: true });
   const db = createDatabase(url);
   onTestFinished(() => db.$disconnect().then(close));
-  await migrate(url);
   return { url, db };
 }
 
-function start(...args: string[]) {
-  const child = spawn(process.execPath, args, { env: { ...process.env, DATABASE_URL: "" } });
+function watched(child: ChildProcessWithoutNullStreams) {
   onTestFinished(() => void child.kill("SIGKILL"));
   return Object.assign(child, { exited: once(child, "exit") });
 }
 
-const command = (...args: string[]) => start(join(packageRoot(), "bin/oopsdesk.mjs"), ...args);
+const start = (...args: string[]) => watched(spawn(process.execPath, args));
+const command = (...args: string[]) => watched(startCli(args));
 
 const HOLDS_A_TRANSACTION = `
   const client = new (require("pg").Client)(process.argv[1].replace(/oopsdesk-\\d+&/, "oopsdesk-" + process.pid + "&"));
