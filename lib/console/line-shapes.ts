@@ -78,6 +78,8 @@ const PRISTINE = new RegExp(
     String.raw`(?:Code|[ >]?[\da-f]{16}|raw):[\da-f <>]+[\da-f]| +[\da-f]{1,3}:\t[\da-f ]+\t[a-z]+ +[-\w%$,()]+`,
     String.raw` #\d+: +(?:[\da-f]+ )?\([\w&>.()#/[\]-]+\)\{[-+.?]+\}(?:-\{\d:\d\})?, at: ${SYMBOL}`,
     String.raw`WARNING: CPU: \d+ PID: \d+ at [\w./-]+:\d+ ${SYMBOL}|BUG: K[A-Z]+: [a-z-]+ in ${SYMBOL}`,
+    String.raw`CPU: \d+ (?:UID: \d+ )?PID: \d+ Comm: [\w./:-]+ Not tainted \d[\w.-]+ #\d+(?: PREEMPT\([a-z]+\))?`,
+    String.raw`(?:Read|Write) of size \d+ at addr [\da-f]+ by task [\w./:-]+/\d+|(?:Allocated|Freed) by task \d+:`,
     String.raw`\d+ locks? held by [\w./:-]+/\d+:|WARNING: [\w./-]+:\d+ at ${SYMBOL}, CPU#\d+: [\w./:-]+/\d+`,
   ].join("|")})$`,
 );

@@ -14,7 +14,7 @@ export type StrippedLine = {
 const QUOTE = /^(?: {0,8}(?:>(?![\da-f]{8,16}:)|\|(?= |$))){1,30} ?/;
 
 export function stripQuote(line: string): string {
-  return line.replace(QUOTE, "");
+  return line.includes(">") || line.includes("|") ? line.replace(QUOTE, "") : line;
 }
 
 /** A selection with the mouse often misses the first bracket. */

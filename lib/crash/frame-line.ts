@@ -110,7 +110,7 @@ export function readFrameLine(text: string): FrameLine | null {
     return { role: "trace", frame: { function: name, inline, noise: false, file: treePath(file), line } };
   }
   if (!MAY_NAME_CODE.test(text)) return null;
-  const [lead = "", pc, link, parenthesis, guess] = LEAD.exec(text) ?? [];
+  const { 0: lead = "", 1: pc, 2: link, 3: parenthesis, 4: guess } = LEAD.exec(text) ?? [];
   const rest = text.slice(lead.length);
   const call = readArmCall(rest);
   if (call) return call;

@@ -3,7 +3,7 @@ export type NameTable = Record<string, string>;
 
 /** A name without what wrappers and allocation profiling add to it. */
 export function stemOf(name: string): string {
-  return name.replace(/^_+|_noprof$/g, "");
+  return name.replace(/^_+/, "").replace(/_noprof$/, "");
 }
 
 /** A name's own key, and then its families' from the narrowest. */

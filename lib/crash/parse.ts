@@ -59,7 +59,7 @@ function readCrash(report: RawReport, noiseFrames: string[]): Crash {
   const damage = findDamage(found, blame);
   const [blamed] = blame.frames;
   const others = (titles: string[]): string[] =>
-    damage.corrupted ? [] : [...titles, ...titles.flatMap(alternativeTitles)].filter((other) => other !== title);
+    damage.corrupted ? [] : titles.concat(...titles.map(alternativeTitles)).filter((other) => other !== title);
   const syzbotTitles = theirs && theirs !== title ? others([theirs]) : [];
   return {
     title,

@@ -123,11 +123,14 @@ export function readStacks(report: RawReport, noise: NoiseTest): ReportStacks {
   const frames = dump ? completeFrames(dump, named) : [];
   const hasTick = isRcuStall || (/lockup/i.test(report.match.input) && frames.some(isStallDetector));
   const tickFrames = hasTick && report.kind.blame === "stall" ? markTick(frames) : 0;
-  const others = traces.flatMap((trace): Stack[] => {
-    if (trace === dump) return [];
-    if (trace.kind !== "crash") return [{ kind: trace.kind, label: trace.label, frames: trace.frames }];
-    return isRcuStall ? [{ kind: "related", label: "Another task or CPU", frames: completeFrames(trace, []) }] : [];
-  });
+  const others = traces
+    .filter((trace) => trace !== dump && (trace.kind !== "crash" || isRcuStall))
+    .map(
+      (trace): Stack =>
+        trace.kind === "crash"
+          ? { kind: "related", label: "Another task or CPU", frames: completeFrames(trace, []) }
+          : { kind: trace.kind, label: trace.label, frames: trace.frames },
+    );
   const stacks = [{ kind: "crash" as const, label: dump?.label ?? "", frames }, ...others]
     .filter((stack) => stack.frames.length > 0)
     .slice(0, MOST_STACKS);

@@ -40,17 +40,14 @@ export function titleRule({ kind, lines }: RawReport): { title: string; noise?: 
 }
 
 export function buildTitle(report: RawReport, pattern: string, name: string | null, access: Crash["access"]): string {
-  const parts: Record<string, () => string> = {
-    "{function}": () => name ?? "corrupted",
-    "{ in function}": () => (name ? ` in ${name}` : ""),
-    " {access}": () => (access?.kind === "read" ? " Read" : access?.kind === "write" ? " Write" : ""),
-    "{message}": () => withoutValues(rustMessage(report)).slice(0, LONGEST_TITLE / 2),
-  };
   // A long message gives way to the function's name.
   const room = pattern.endsWith("{ in function}") && name ? LONGEST_TITLE - name.length - 15 : undefined;
-  const title = pattern.replace(
-    /\$(\d)| \{access\}|\{[\w ]+\}/g,
-    (token, group?: string) => parts[token]?.() ?? withoutValues(report.match[Number(group)] ?? "").slice(0, room),
-  );
+  const title = pattern.replace(/\$(\d)| \{access\}|\{[\w ]+\}/g, (token, group?: string) => {
+    if (token === "{function}") return name ?? "corrupted";
+    if (token === "{ in function}") return name ? ` in ${name}` : "";
+    if (token === " {access}") return access?.kind === "read" ? " Read" : access?.kind === "write" ? " Write" : "";
+    if (token === "{message}") return withoutValues(rustMessage(report)).slice(0, LONGEST_TITLE / 2);
+    return withoutValues(report.match[Number(group)] ?? "").slice(0, room);
+  });
   return storable(title.replace(/\s+/g, " ").slice(0, LONGEST_TITLE)).trim();
 }
