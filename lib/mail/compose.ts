@@ -1,4 +1,3 @@
-import libmime from "libmime";
 import type { MailAddress } from "./address";
 import { isMadeUpId, type MailMessage } from "./message";
 
@@ -18,7 +17,7 @@ export type RepliedTo = Pick<MailMessage, "messageId" | "references" | "from" | 
 const ADDRESS = /^[^\s\p{Cc}<>()[\],;:"\\@]+@[^\s\p{Cc}<>()[\],;:"\\@]+$/u;
 const MESSAGE_ID = /^[!-;=?-~]+$/;
 /** Keeps an encoded word, after "Subject: ", within RFC 2047's line length. */
-const ENCODED_WORD_LENGTH = 64;
+const ENCODED_WORD_BYTES = 39;
 const MAX_LINE_BYTES = 998;
 
 /** A reply to all, in the same thread. */
@@ -39,7 +38,12 @@ export function oneLine(text: string): string {
 }
 
 function encodeWords(text: string): string {
-  return libmime.encodeWord(text, "B", ENCODED_WORD_LENGTH);
+  const words = [""];
+  for (const character of text) {
+    if (Buffer.byteLength(words.at(-1) + character) > ENCODED_WORD_BYTES) words.push("");
+    words[words.length - 1] += character;
+  }
+  return words.map((word) => `=?UTF-8?B?${Buffer.from(word).toString("base64")}?=`).join(" ");
 }
 
 function needsEncoding(text: string): boolean {
@@ -79,6 +83,16 @@ function headerLines(draft: Required<MailDraft>, encode: boolean): string[] {
   return Object.entries(headers).flatMap(([name, value]) => (value ? [`${name}: ${value}`] : []));
 }
 
+function fold(header: string): string {
+  const [name, first, ...words] = header.split(" ");
+  const lines = [`${name} ${first}`];
+  for (const word of words) {
+    if (`${lines.at(-1)} ${word}`.length > 76) lines.push("");
+    lines[lines.length - 1] += ` ${word}`;
+  }
+  return lines.join("\r\n");
+}
+
 /** To read and copy; `mutt -H` takes it too. */
 export function draftAsText(draft: MailDraft): string {
   const clean = cleaned(draft);
@@ -91,7 +105,7 @@ export function draftAsEml(draft: MailDraft): string {
   const body = clean.body.replaceAll("\n", "\r\n");
   const fits = clean.body.split("\n").every((line) => Buffer.byteLength(line) <= MAX_LINE_BYTES);
   return [
-    ...headerLines(clean, true).map((header) => libmime.foldLines(header)),
+    ...headerLines(clean, true).map(fold),
     "MIME-Version: 1.0",
     "Content-Type: text/plain; charset=UTF-8",
     `Content-Transfer-Encoding: ${fits ? "8bit" : "base64"}`,
