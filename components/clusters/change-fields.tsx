@@ -2,9 +2,10 @@
 
 import { type ReactNode, useState } from "react";
 import { controlsFor } from "@/components/api/controls";
+import { Options } from "@/components/labelled-options";
 import { SubsystemOptions } from "@/components/subsystem-options";
 import { Field } from "@/components/ui/field";
-import { CLUSTER_STATUSES, type ClusterStatus, STATUS_LABELS } from "@/lib/identity/cluster-status";
+import { type ClusterStatus, STATUS_LABELS } from "@/lib/identity/cluster-status";
 
 const { Input, Select } = controlsFor<"POST /clusters/changes">();
 
@@ -22,11 +23,7 @@ export function StatusFields({ initial }: { initial: ClusterStatus }): ReactNode
     <>
       <Field label="Status">
         <Select name="status" value={status} onChange={(event) => setStatus(event.target.value as ClusterStatus)}>
-          {CLUSTER_STATUSES.map((option) => (
-            <option key={option} value={option}>
-              {STATUS_LABELS[option]}
-            </option>
-          ))}
+          <Options of={STATUS_LABELS} />
         </Select>
       </Field>
       {(status === "fixed" || status === "fix_pending") && (

@@ -5,6 +5,7 @@ import { ApiForm } from "@/components/api/api-form";
 import { callApi } from "@/components/api/call-api";
 import { controlsFor } from "@/components/api/controls";
 import { useAction } from "@/components/api/use-action";
+import { Options } from "@/components/labelled-options";
 import { Field } from "@/components/ui/field";
 import { showToast } from "@/components/ui/toast";
 import type { ReplyOf } from "@/lib/api/routes";
@@ -33,11 +34,7 @@ export function OverruleForm({ ids, onDone }: { ids: number[]; onDone?: () => vo
     <ApiForm route="POST /fate-decisions" input={{ ids }} submit="Set the fate" onDone={announce}>
       <Field label="Fate" hint="It outranks the mail and the trees until it is undone, or another version is posted.">
         <Select name="fate">
-          {Object.entries(FATES).map(([fate, label]) => (
-            <option key={fate} value={fate}>
-              {label}
-            </option>
-          ))}
+          <Options of={FATES} />
         </Select>
       </Field>
       <Field label="Why (optional)">

@@ -1,16 +1,18 @@
 import { clsx } from "clsx";
-import type { ComponentProps, ReactNode } from "react";
+import { Children, type ComponentProps, type ReactNode } from "react";
 
 type CellLook = { numeric?: boolean };
 
-/** Scrolls sideways when the screen is narrower than its columns. */
+/** Scrolls sideways when the screen is narrower than its columns. A text in `head` is a plain heading. */
 export function Table({ label, head, children }: { label: string; head: ReactNode; children: ReactNode }): ReactNode {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <div tabIndex={0} className="relative overflow-x-auto -outline-offset-2">
       <table aria-label={label} className="w-full border-collapse text-left">
         <thead>
-          <tr className="text-muted text-xs">{head}</tr>
+          <tr className="text-muted text-xs">
+            {Children.map(head, (cell) => (typeof cell === "string" ? <Th>{cell}</Th> : cell))}
+          </tr>
         </thead>
         {/* A row's buttons stay in reach on a narrow screen. */}
         <tbody className="max-md:[&_td:last-child:has(button)]:sticky [&>tr]:border-t max-md:[&_td:last-child:has(button)]:right-0 max-md:[&_td:last-child:has(button)]:bg-surface">

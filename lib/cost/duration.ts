@@ -66,10 +66,6 @@ export function formatHours(minutes: number | null): string {
   return `${(minutes / 60).toLocaleString("en-US", { maximumFractionDigits: minutes < 600 ? 1 : 0 })} h`;
 }
 
-export function inHours(minutes: number | null): number | null {
-  return minutes === null ? null : minutes / 60;
-}
-
 /** Elapsed time, in days so that it is never mistaken for effort. */
 export function formatDays(days: number | null): string {
   if (days === null) return "unknown";

@@ -99,7 +99,7 @@ function costOfVersion(posting: PostingHistory, elapsed: Elapsed, costing: Costi
   };
 }
 
-export function bothSides(entries: LedgerEntry[], rates: Rates): Sides {
+function bothSides(entries: LedgerEntry[], rates: Rates): Sides {
   const generation = entries.filter((entry) => entry.side === "generation");
   const review = entries.filter((entry) => entry.side === "review");
   return { generation: effortOf(generation, rates), review: effortOf(review, rates) };

@@ -22,7 +22,7 @@ ignoreWhitespace = no
 `;
 
 /** Makes an empty repository that reads the tree's objects. `git worktree add` would write to the user's repository. */
-export async function borrowRepository(tree: KernelTree, folder: string): Promise<void> {
+async function borrowRepository(tree: KernelTree, folder: string): Promise<void> {
   const { text } = await tree.git({ command: ["rev-parse", "--git-common-dir", "--show-object-format"] });
   const [gitFolder = "", format] = text.split("\n");
   const theirs = resolve(tree.folder, gitFolder);

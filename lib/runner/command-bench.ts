@@ -14,7 +14,7 @@ const BOOT_FAILURE = /Unable to mount root fs|No working init found|Requested in
 const EMULATOR_ERROR = /^qemu[\w-]*: (?!warning|terminating).*/m;
 
 /** An emulator exits 0 after its guest has crashed, or hangs, so a report in the output comes before the status. */
-export function readCommandRun({ status, cutOff, output }: ProgramRun): Run {
+function readCommandRun({ status, cutOff, output }: ProgramRun): Run {
   const bootFailure = BOOT_FAILURE.exec(output)?.[0];
   if (bootFailure) return trouble(`The kernel did not boot: ${bootFailure}.`, output);
   const crash = readTarget(output);

@@ -5,6 +5,8 @@ import { parseIsoDate } from "@/lib/text/dates";
 
 export const idField = z.coerce.number({ error: "must be a number" }).int().min(1).max(2_147_483_647);
 
+export const byId = z.object({ id: idField });
+
 export const flagField = z.union([z.boolean(), z.stringbool()], { error: "must be true or false" });
 
 export const dateField = z.string().transform((text, context) => {

@@ -19,7 +19,7 @@ const TROUBLE =
 const HASH_CHARACTERS = 7;
 
 /** The names of functions, types and members: those with an underscore, and those that are called. */
-export function codeNamesIn(text: string): string[] {
+function codeNamesIn(text: string): string[] {
   return [...text.matchAll(NAME)].flatMap(([, name = "", call]) =>
     (call || name.includes("_")) && !C_KEYWORD.test(name) ? [plainFunctionName(name)] : [],
   );

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { InvolvementFilters } from "@/components/activity/team";
+import { Options } from "@/components/labelled-options";
 import { SubsystemOptions } from "@/components/subsystem-options";
 import { Checkbox, Input, Select } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
@@ -29,11 +30,7 @@ export function ClusterFilters({ query }: { query: ClusterQuery }): ReactNode {
       <SubsystemOptions id="subsystem-filter" />
       <Select name="type" aria-label="Type" defaultValue={query.type ?? ""} className="w-40">
         <option value="">Any type</option>
-        {Object.entries(CRASH_TYPES).map(([type, { label }]) => (
-          <option key={type} value={type}>
-            {label}
-          </option>
-        ))}
+        <Options of={CRASH_TYPES} />
       </Select>
       <span className="flex items-center gap-1.5 text-muted">
         Seen

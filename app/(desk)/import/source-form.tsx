@@ -3,6 +3,7 @@
 import { type ReactNode, useState } from "react";
 import { ApiForm } from "@/components/api/api-form";
 import { controlsFor } from "@/components/api/controls";
+import { Options } from "@/components/labelled-options";
 import { Field } from "@/components/ui/field";
 import type { SourceKind } from "@/lib/sources/source-config";
 import { ScheduleSelect } from "./source-schedule";
@@ -101,11 +102,7 @@ export function SourceForm({ addresses }: { addresses: DefaultAddresses }): Reac
     <>
       <Field label="Kind">
         <Select value={kind} onChange={(event) => setKind(event.target.value as SourceKind)}>
-          {Object.entries(FORMS).map(([value, { label }]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
+          <Options of={FORMS} />
         </Select>
       </Field>
       <ApiForm key={kind} route="POST /sources" input={{ kind }} submit="Add and read now" done="The source is added.">

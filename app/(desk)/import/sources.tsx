@@ -4,7 +4,7 @@ import { DialogButton } from "@/components/ui/dialog";
 import { Link } from "@/components/ui/link";
 import { LiveProgress } from "@/components/ui/live-progress";
 import { EmptyState, Notice, Panel, Preformatted } from "@/components/ui/page";
-import { Table, Td, Th } from "@/components/ui/table";
+import { Table, Td } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Viewer } from "@/lib/auth/session";
 import { can } from "@/lib/services/actor";
@@ -50,7 +50,7 @@ async function Managers({ viewer }: { viewer: Viewer }): Promise<ReactNode> {
       <ManagerSetup />
     </DialogButton>
   );
-  const head = ["Manager", "Last call", "Last crash", "Last refused call"].map((name) => <Th key={name}>{name}</Th>);
+  const head = ["Manager", "Last call", "Last crash", "Last refused call"];
   return (
     <Panel
       title="syz-manager"

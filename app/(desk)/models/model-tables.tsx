@@ -67,10 +67,7 @@ export function ModelTable({ models, currency }: ModelResults): ReactNode {
 export function CandidateTable({ candidates: { items, ...paging } }: ModelResults): ReactNode {
   return (
     <>
-      <Table
-        label="Candidates"
-        head={["Patch", "Model", "Test", "Verdict", "Merged", "Date"].map((name) => <Th key={name}>{name}</Th>)}
-      >
+      <Table label="Candidates" head={["Patch", "Model", "Test", "Verdict", "Merged", "Date"]}>
         {items.map(({ seriesId, postingId, clusterId, title, model, test, verdict, merged, postedAt }) => (
           <tr key={postingId}>
             <Td className="min-w-64">

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { InvolvementFilters } from "@/components/activity/team";
+import { Options } from "@/components/labelled-options";
 import { ButtonLink } from "@/components/ui/button";
 import { Checkbox, Input, Select } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
@@ -26,11 +27,7 @@ type ChoiceProps = { name: string; label: string; any: string; options: Record<s
 function Choice({ name, label, any, options, value = "" }: ChoiceProps): ReactNode {
   return (
     <Select name={name} aria-label={label} defaultValue={value}>
-      {Object.entries({ "": any, ...options }).map(([option, text]) => (
-        <option key={option} value={option}>
-          {text}
-        </option>
-      ))}
+      <Options of={{ "": any, ...options }} />
     </Select>
   );
 }

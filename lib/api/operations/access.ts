@@ -14,12 +14,10 @@ import {
   setUserRole,
 } from "@/lib/services/access/users";
 import { TOKEN_ROLES, USER_ROLES } from "@/lib/services/actor";
-import { flagField, idField, listField, subsystemField } from "@/lib/services/fields";
+import { byId, flagField, listField, subsystemField } from "@/lib/services/fields";
 import { pageFrom, pagingFields } from "@/lib/services/paging";
 import { readSetting, writeSetting } from "@/lib/services/settings";
 import { operation } from "../operation";
-
-const byId = z.object({ id: idField });
 
 export const postWelcome = operation({
   method: "POST",

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { addNote, listActivity, noteTextField, removeNote } from "@/lib/services/activity/activity";
 import { assign, assignmentsSchema, listTeam, watch, watchesSchema } from "@/lib/services/activity/involvement";
-import { idField } from "@/lib/services/fields";
+import { byId, idField } from "@/lib/services/fields";
 import { pageFrom, pagingFields } from "@/lib/services/paging";
 import { operation } from "../operation";
 
-const activityInput = z.object({ id: idField, ...pagingFields });
+const activityInput = byId.extend(pagingFields);
 
 export const getClusterActivity = operation({
   method: "GET",
@@ -53,7 +53,7 @@ export const deleteNote = operation({
   path: "/notes/{id}",
   summary: "Remove a note",
   access: "maintainer",
-  input: z.object({ id: idField }),
+  input: byId,
   run: ({ id }, { db, actor }) => removeNote(db, actor, id),
 });
 

@@ -8,7 +8,7 @@ import { listCandidates } from "@/lib/services/candidates/list-candidates";
 import { loadModelResults, modelQuerySchema } from "@/lib/services/candidates/model-results";
 import { submissionSchema, submitCandidate } from "@/lib/services/candidates/submit-candidate";
 import { draftingSetup, listDraftRuns, requestDraft, stopDraftRun } from "@/lib/services/drafting/draft-runs";
-import { flagField, idField } from "@/lib/services/fields";
+import { byId, flagField, idField } from "@/lib/services/fields";
 import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { GROWING_LINEAGE_LISTS } from "@/lib/services/lineage/cluster-lineage";
 import { listsPaged, pagingFields } from "@/lib/services/paging";
@@ -17,7 +17,6 @@ import { checkTestRun, testRunFields } from "@/lib/services/test-runs/record-tes
 import { loadTestRunLog } from "@/lib/services/test-runs/test-run-log";
 import { download, operation } from "../operation";
 
-const byId = z.object({ id: idField });
 const candidate = byId.extend({ postingId: idField });
 
 export const getClusterContext = operation({

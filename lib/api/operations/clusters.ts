@@ -1,16 +1,13 @@
-import { z } from "zod";
 import { orNotFound } from "@/lib/errors";
 import { clustersAsCsv } from "@/lib/services/clusters/cluster-csv";
 import { clusterQuerySchema, listClusters } from "@/lib/services/clusters/list-clusters";
 import { clusterMembers } from "@/lib/services/clusters/members";
 import { findReport, listReports, readLog } from "@/lib/services/clusters/reports";
 import { decisionHistory } from "@/lib/services/decisions/history";
-import { idField } from "@/lib/services/fields";
+import { byId } from "@/lib/services/fields";
 import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { listsPaged, pagingFields } from "@/lib/services/paging";
 import { download, operation } from "../operation";
-
-const byId = z.object({ id: idField });
 
 export const getClusters = operation({
   method: "GET",

@@ -16,7 +16,7 @@ import {
 import { costSchema, ledgerCsv, recordCost, removeCost } from "@/lib/services/costs/ledger-entries";
 import { refitPreview } from "@/lib/services/costs/refit";
 import { seriesCost, seriesIdOf } from "@/lib/services/costs/series-cost";
-import { idField } from "@/lib/services/fields";
+import { byId, idField } from "@/lib/services/fields";
 import { listsPaged, pageFrom, pagingFields } from "@/lib/services/paging";
 import { readSetting } from "@/lib/services/settings";
 import { download, operation } from "../operation";
@@ -26,7 +26,7 @@ export const getSeriesCost = operation({
   path: "/series/{id}/cost",
   summary: "Read a series' generation and review cost",
   access: "viewer",
-  input: z.object({ id: idField, ...pagingFields }),
+  input: byId.extend(pagingFields),
   run: async ({ id, ...paging }, { db }) => listsPaged(await seriesCost(db, id), ["versions", "entries"], paging),
 });
 
@@ -45,7 +45,7 @@ export const deleteCostEntry = operation({
   path: "/cost-entries/{id}",
   summary: "Remove a cost entry",
   access: "maintainer",
-  input: z.object({ id: idField }),
+  input: byId,
   run: ({ id }, { db, actor }) => removeCost(db, actor, id),
 });
 

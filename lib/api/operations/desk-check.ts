@@ -10,13 +10,12 @@ import { priceReview } from "@/lib/services/desk-check/price-review";
 import { draftDeskReply, returnToSender } from "@/lib/services/desk-check/return-to-sender";
 import { showDeskCheck } from "@/lib/services/desk-check/show-desk-check";
 import { listThresholds, saveThresholds } from "@/lib/services/desk-check/thresholds";
-import { idField, subsystemField } from "@/lib/services/fields";
+import { byId, subsystemField } from "@/lib/services/fields";
 import { pageFrom, pagingFields } from "@/lib/services/paging";
 import { download, operation } from "../operation";
 
-const posting = z.object({ id: idField });
-const postingGate = posting.extend({ gate: z.enum(GATE_NAMES) });
-const reply = posting.extend({
+const postingGate = byId.extend({ gate: z.enum(GATE_NAMES) });
+const reply = byId.extend({
   kind: z.enum(REPLY_KINDS).default("return").describe('"resend" asks for an RFC or for smaller series.'),
 });
 const subsystemThresholds = z.object({
@@ -30,7 +29,7 @@ export const getDeskCheck = operation({
   summary: "Show a posting's desk check",
   access: "viewer",
   agents: true,
-  input: posting,
+  input: byId,
   run: async ({ id }, { db, actor }) => {
     await requireOwnSubmission(db, actor, id);
     return showDeskCheck(db, id);
@@ -61,7 +60,7 @@ export const getReviewPrice = operation({
   path: "/postings/{id}/price",
   summary: "Estimate what reviewing a posting will take",
   access: "viewer",
-  input: posting,
+  input: byId,
   run: ({ id }, { db }) => priceReview(db, id),
 });
 

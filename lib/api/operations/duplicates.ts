@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { flagField, idField } from "@/lib/services/fields";
+import { byId, flagField, idField } from "@/lib/services/fields";
 import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { pageFrom, pagingFields } from "@/lib/services/paging";
 import { compareClusters } from "@/lib/services/suggestions/compare-clusters";
@@ -11,8 +11,7 @@ import { answeredSuggestions, answerFields, rankerRecord } from "@/lib/services/
 import { SKIP_DAYS, skipPair } from "@/lib/services/suggestions/skip-pair";
 import { operation } from "../operation";
 
-const one = z.object({ id: idField });
-const pair = one.extend({ otherId: idField });
+const pair = byId.extend({ otherId: idField });
 
 export const getSuggestions = operation({
   method: "GET",
@@ -58,7 +57,7 @@ export const getClusterSuggestions = operation({
   path: "/clusters/{id}/suggestions",
   summary: "List a cluster's likely duplicates",
   access: "viewer",
-  input: one,
+  input: byId,
   run: async ({ id }, { db }) => suggestionsForCluster(db, await requireCluster(db, id)),
 });
 
@@ -86,7 +85,7 @@ export const getDupMails = operation({
   path: "/clusters/{id}/dup-mails",
   summary: "Draft the mails that tell syzbot about a cluster's duplicates",
   access: "viewer",
-  input: one.extend(pagingFields),
+  input: byId.extend(pagingFields),
   run: async ({ id, ...paging }, { db }) => pageFrom(await dupMailsFor(db, await requireCluster(db, id)), paging),
 });
 
@@ -95,7 +94,7 @@ export const getMixedStacks = operation({
   path: "/clusters/{id}/mixed-stacks",
   summary: "List a cluster's bugs whose reports have clearly different stacks",
   access: "viewer",
-  input: one.extend(pagingFields),
+  input: byId.extend(pagingFields),
   run: async ({ id, ...paging }, { db }) =>
     pageFrom(await mixedStacksIn(db, (await requireCluster(db, id)).bugIds), paging),
 });
@@ -105,7 +104,7 @@ export const putMixedStacks = operation({
   path: "/bugs/{id}/mixed-stacks",
   summary: "Dismiss the warning about a bug's different stacks",
   access: "maintainer",
-  input: one.extend({ dismissed: flagField.describe("False shows it again.") }),
+  input: byId.extend({ dismissed: flagField.describe("False shows it again.") }),
   run: async ({ id, dismissed }, { db }) => {
     await dismissMixedStacks(db, id, dismissed);
     return { dismissed };

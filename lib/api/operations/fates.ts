@@ -3,12 +3,10 @@ import { getFate } from "@/lib/services/fates/get-fate";
 import { overruleFates, overruleSchema, undoOverruling } from "@/lib/services/fates/overrule-fate";
 import { addTree, listTrees, moveTree, removeTree, treeSchema } from "@/lib/services/fates/trees";
 import { whereIsFix } from "@/lib/services/fates/where-is-fix";
-import { idField } from "@/lib/services/fields";
+import { byId, idField } from "@/lib/services/fields";
 import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { pageFrom, pagingFields } from "@/lib/services/paging";
 import { operation } from "../operation";
-
-const byId = z.object({ id: idField });
 
 export const getPostingFate = operation({
   method: "GET",

@@ -1,5 +1,4 @@
-import { z } from "zod";
-import { idField } from "@/lib/services/fields";
+import { byId } from "@/lib/services/fields";
 import { aiReviewFilterSchema, aiReviewReport } from "@/lib/services/findings/ai-review-report";
 import {
   addFinding,
@@ -46,7 +45,7 @@ export const deleteFinding = operation({
   path: "/findings/{id}",
   summary: "Remove a finding",
   access: "maintainer",
-  input: z.object({ id: idField }),
+  input: byId,
   run: ({ id }, { db }) => removeFinding(db, id),
 });
 
@@ -65,7 +64,7 @@ export const deleteFindingVerdict = operation({
   path: "/finding-verdicts/{id}",
   summary: "Withdraw a finding's verdict",
   access: "maintainer",
-  input: z.object({ id: idField }),
+  input: byId,
   run: ({ id }, { db, actor }) => withdrawVerdict(db, actor, id),
 });
 

@@ -1,5 +1,4 @@
-import { z } from "zod";
-import { idField } from "@/lib/services/fields";
+import { byId } from "@/lib/services/fields";
 import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { clusterLineage, GROWING_LINEAGE_LISTS } from "@/lib/services/lineage/cluster-lineage";
 import { lifetimeQuerySchema, lifetimeReport } from "@/lib/services/lineage/lifetimes";
@@ -12,7 +11,7 @@ export const getLineage = operation({
   path: "/clusters/{id}/lineage",
   summary: "Read a cluster's lineage",
   access: "viewer",
-  input: z.object({ id: idField, ...pagingFields }),
+  input: byId.extend(pagingFields),
   run: async ({ id, ...paging }, { db }) =>
     listsPaged(await clusterLineage(db, await requireCluster(db, id)), GROWING_LINEAGE_LISTS, paging),
 });
@@ -31,7 +30,7 @@ export const deleteReveal = operation({
   path: "/clusters/{id}/reveal",
   summary: "Remove a cluster's revealing date",
   access: "maintainer",
-  input: z.object({ id: idField }),
+  input: byId,
   run: ({ id }, { db }) => clearReveal(db, id),
 });
 

@@ -1,20 +1,17 @@
-import { z } from "zod";
 import { orNotFound } from "@/lib/errors";
-import { idField } from "@/lib/services/fields";
+import { byId, idField } from "@/lib/services/fields";
 import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { answerField, answerFix, answerRival } from "@/lib/services/suggestions/answer-match";
 import { bugsLikelyFixedBy, likelyFixesOf } from "@/lib/services/suggestions/likely-fixes";
 import { draftRivalReply, rivalsOf } from "@/lib/services/suggestions/rivals";
 import { operation } from "../operation";
 
-const one = z.object({ id: idField });
-
 export const getLikelyFixes = operation({
   method: "GET",
   path: "/clusters/{id}/likely-fixes",
   summary: "List the patches that may already fix a cluster",
   access: "viewer",
-  input: one,
+  input: byId,
   run: async ({ id }, { db }) => ({ items: await likelyFixesOf(db, await requireCluster(db, id)) }),
 });
 
@@ -23,7 +20,7 @@ export const putLikelyFix = operation({
   path: "/clusters/{id}/likely-fixes/{postingId}",
   summary: "Accept or reject a series as a cluster's fix",
   access: "maintainer",
-  input: one.extend({ postingId: idField, answer: answerField }),
+  input: byId.extend({ postingId: idField, answer: answerField }),
   run: (input, { db, actor }) => answerFix(db, actor, input),
 });
 
@@ -32,7 +29,7 @@ export const getSeriesMatches = operation({
   path: "/series/{id}/matches",
   summary: "List the bugs that a series may fix, and its rivals with a drafted reply",
   access: "viewer",
-  input: one,
+  input: byId,
   run: async ({ id }, { db, actor }) => {
     const posting = await db.posting.findUnique({ where: { id }, select: { seriesId: true } });
     const { seriesId } = orNotFound(posting, `Series ${id}`);
@@ -49,6 +46,6 @@ export const putRival = operation({
   path: "/series/{id}/rivals/{otherId}",
   summary: "Say whether two series are for the same bug",
   access: "maintainer",
-  input: one.extend({ otherId: idField, answer: answerField }),
+  input: byId.extend({ otherId: idField, answer: answerField }),
   run: (input, { db, actor }) => answerRival(db, actor, input),
 });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { flagField, idField, listField } from "@/lib/services/fields";
+import { byId, flagField, listField } from "@/lib/services/fields";
 import { requireCluster } from "@/lib/services/identity/find-cluster";
 import {
   clusterMaintainers,
@@ -18,7 +18,7 @@ export const getClusterMaintainers = operation({
   path: "/clusters/{id}/maintainers",
   summary: "List the MAINTAINERS sections that cover a cluster",
   access: "viewer",
-  input: z.object({ id: idField }),
+  input: byId,
   run: async ({ id }, { db }) => ({ sections: await clusterMaintainers(db, await requireCluster(db, id)) }),
 });
 

@@ -1,9 +1,6 @@
-import { z } from "zod";
-import { idField } from "@/lib/services/fields";
+import { byId } from "@/lib/services/fields";
 import { getVisibility, setVisibility, visibilitySchema } from "@/lib/services/privacy/set-visibility";
 import { operation } from "../operation";
-
-const byId = z.object({ id: idField });
 
 export const getClusterVisibility = operation({
   method: "GET",

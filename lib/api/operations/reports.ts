@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { idField } from "@/lib/services/fields";
+import { byId, idField } from "@/lib/services/fields";
 import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { bugThreads, messageText, threadOf, unsureMail } from "@/lib/services/mail/mail-threads";
 import { answerMail, describeBug, descriptionSchema } from "@/lib/services/mail/report-bug";
@@ -21,7 +21,7 @@ export const getClusterMail = operation({
   path: "/clusters/{id}/mail",
   summary: "List the mail that reported a cluster's bugs, with its replies",
   access: "viewer",
-  input: z.object({ id: idField, ...pagingFields }),
+  input: byId.extend(pagingFields),
   run: async ({ id, ...paging }, { db }) => bugThreads(db, (await requireCluster(db, id)).bugIds, paging),
 });
 
@@ -30,7 +30,7 @@ export const getReporterReply = operation({
   path: "/clusters/{id}/reporter-reply",
   summary: "Draft a reply to a cluster's reporter",
   access: "maintainer",
-  input: z.object({ id: idField }),
+  input: byId,
   run: async ({ id }, { db, actor }) => draftReporterReply(db, actor, await requireCluster(db, id)),
 });
 
@@ -39,7 +39,7 @@ export const getThread = operation({
   path: "/threads/{id}",
   summary: "Read the thread that a mail is in",
   access: "viewer",
-  input: z.object({ id: idField, ...pagingFields }),
+  input: byId.extend(pagingFields),
   run: ({ id, ...paging }, { db }) => threadOf(db, id, paging),
 });
 
@@ -48,7 +48,7 @@ export const getMessage = operation({
   path: "/messages/{id}",
   summary: "Read one mail's text",
   access: "viewer",
-  input: z.object({ id: idField }),
+  input: byId,
   run: ({ id }, { db }) => messageText(db, id),
 });
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { orNotFound } from "@/lib/errors";
-import { idField, subsystemField } from "@/lib/services/fields";
+import { byId, idField, subsystemField } from "@/lib/services/fields";
 import {
   findGuidance,
   guidancePrompt,
@@ -25,7 +25,7 @@ export const getReviews = operation({
   path: "/postings/{id}/reviews",
   summary: "List a posting's reviews",
   access: "viewer",
-  input: z.object({ id: idField, ...pagingFields }),
+  input: byId.extend(pagingFields),
   run: async ({ id, ...paging }, { db }) => listsPaged(await listReviews(db, id), ["reviews"], paging),
 });
 
@@ -44,7 +44,7 @@ export const getComments = operation({
   path: "/postings/{id}/comments",
   summary: "Read your draft comments on a posting",
   access: "maintainer",
-  input: z.object({ id: idField }),
+  input: byId,
   run: async ({ id }, { db, actor }) => {
     orNotFound(await db.posting.findUnique({ where: { id }, select: { id: true } }), "That posting");
     return { comments: await draftComments(db, actor, id) };
@@ -66,7 +66,7 @@ export const getReviewReplies = operation({
   path: "/reviews/{id}/replies",
   summary: "Draft a review's replies",
   access: "viewer",
-  input: z.object({ id: idField }),
+  input: byId,
   run: ({ id }, { db }) => draftReviewReplies(db, id),
 });
 
@@ -75,7 +75,7 @@ export const deleteReview = operation({
   path: "/reviews/{id}",
   summary: "Withdraw a review",
   access: "maintainer",
-  input: z.object({ id: idField }),
+  input: byId,
   run: ({ id }, { db, actor }) => withdrawReview(db, actor, id),
 });
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { idField } from "@/lib/services/fields";
+import { byId, idField } from "@/lib/services/fields";
 import { listsPaged, pageFrom, pagingFields } from "@/lib/services/paging";
 import { judgeSeriesPair, partPosting, undoVersionDecision } from "@/lib/services/series/decide-versions";
 import { getDiscussion, threadAsMbox } from "@/lib/services/series/get-discussion";
@@ -11,8 +11,6 @@ import { download, operation } from "../operation";
 
 export * from "./fates";
 export * from "./mail-addresses";
-
-const byId = z.object({ id: idField });
 
 export const getSeriesList = operation({
   method: "GET",

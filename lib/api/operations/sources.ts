@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { flagField, idField } from "@/lib/services/fields";
+import { byId, flagField } from "@/lib/services/fields";
 import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { listsPaged, pagingFields } from "@/lib/services/paging";
 import { listConflicts } from "@/lib/services/sources/conflicts";
@@ -15,8 +15,6 @@ import { listManagers, managerConsoleLog } from "@/lib/services/sources/manager-
 import { listReproducers, reproducerFile } from "@/lib/services/sources/reproducers";
 import { intervalField, sourceInputSchema } from "@/lib/services/sources/source-input";
 import { download, operation } from "../operation";
-
-const byId = z.object({ id: idField });
 
 export const getSources = operation({
   method: "GET",

@@ -1,13 +1,11 @@
 import { z } from "zod";
 import { readFrameSource } from "@/lib/services/clusters/frame-source";
-import { idField } from "@/lib/services/fields";
+import { byId, idField } from "@/lib/services/fields";
 import { readSetting, writeSetting } from "@/lib/services/settings";
 import { addReproducer, fetchReproducer, reproducerFields } from "@/lib/services/sources/complete-reproducers";
 import { AGENT_TEST_LIMIT, requestRivalTests, requestTest, stopTest } from "@/lib/services/test-jobs/queue-tests";
 import { readTest } from "@/lib/services/test-jobs/read-tests";
 import { operation } from "../operation";
-
-const byId = z.object({ id: idField });
 
 export const postCandidateTest = operation({
   method: "POST",

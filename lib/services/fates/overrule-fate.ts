@@ -11,7 +11,7 @@ import { refreshSeriesOf } from "@/lib/services/postings/derive-series";
 
 const MOST_AT_ONCE = 500;
 
-export const fateField = z.enum(Object.keys(FATES) as Fate[]);
+const fateField = z.enum(Object.keys(FATES) as Fate[]);
 
 export const overruleSchema = z.object({
   ids: listField(idField, MOST_AT_ONCE).describe("Series, each by the id of any of its postings."),

@@ -9,7 +9,7 @@ import type { SashikoClaim } from "@/lib/sources/sashiko-json";
 export const SASHIKO = "Sashiko";
 
 /** Selects Sashiko's review mails, also those that found nothing. */
-export const SASHIKO_MAIL = { role: "reply", fromAddress: { startsWith: "sashiko" } } as const;
+const SASHIKO_MAIL = { role: "reply", fromAddress: { startsWith: "sashiko" } } as const;
 
 type Place = { postingId: number; patchId: number | null; reviewedId: string };
 

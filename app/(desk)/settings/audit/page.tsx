@@ -4,7 +4,7 @@ import { z } from "zod";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
-import { Table, Td, Th } from "@/components/ui/table";
+import { Table, Td } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { requireAccess } from "@/lib/auth/session";
 import { listAudit } from "@/lib/services/access/audit";
@@ -22,10 +22,7 @@ export default async function AuditPage(props: RouteProps): Promise<ReactNode> {
       description="Changes made through the pages or the API, and to users and tokens on the command line."
       flush
     >
-      <Table
-        label="Audit log"
-        head={["When", "Who", "What", "On", "Values"].map((label) => <Th key={label}>{label}</Th>)}
-      >
+      <Table label="Audit log" head={["When", "Who", "What", "On", "Values"]}>
         {items.map((entry) => (
           <tr key={entry.id}>
             <Td className="text-muted">

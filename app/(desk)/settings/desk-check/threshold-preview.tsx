@@ -6,7 +6,7 @@ import { DeskResultBadge } from "@/components/desk-result-badge";
 import { Button } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Notice, Panel } from "@/components/ui/page";
-import { Table, Td, Th } from "@/components/ui/table";
+import { Table, Td } from "@/components/ui/table";
 import type { ReplyOf } from "@/lib/api/routes";
 import type { Thresholds } from "@/lib/desk-check/thresholds";
 import { SERIES_STATES } from "@/lib/series/state";
@@ -28,7 +28,7 @@ function Summary({ checked, unchecked, accepted, now, proposed }: Preview): Reac
 }
 
 function Returned({ items }: Preview): ReactNode {
-  const head = ["Posting", "Outcome", "Now", "With these"].map((name) => <Th key={name}>{name}</Th>);
+  const head = ["Posting", "Outcome", "Now", "With these"];
   return (
     <Table label="Postings that are or would be returned" head={head}>
       {items.map(({ postingId, seriesId, title, version, state, now, proposed, reasons }) => (

@@ -8,7 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
 import { Link } from "@/components/ui/link";
 import { EmptyState, Panel } from "@/components/ui/page";
-import { Table, Td, Th } from "@/components/ui/table";
+import { Table, Td } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { requireAccess } from "@/lib/auth/session";
 import { can } from "@/lib/services/actor";
@@ -51,10 +51,7 @@ export default async function GuidanceListPage(props: RouteProps): Promise<React
           description="Write down the specs, invariants and false alarms that an outsider would miss."
         />
       ) : (
-        <Table
-          label="Review guidance"
-          head={["Subsystem", "Version", "Changed", "By"].map((name) => <Th key={name}>{name}</Th>)}
-        >
+        <Table label="Review guidance" head={["Subsystem", "Version", "Changed", "By"]}>
           {guidance.map((row) => (
             <tr key={row.subsystem}>
               <Td>

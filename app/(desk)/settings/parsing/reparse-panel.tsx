@@ -3,7 +3,7 @@ import { ApiButton } from "@/components/api/api-form";
 import { Link } from "@/components/ui/link";
 import { LiveProgress } from "@/components/ui/live-progress";
 import { Notice, Panel } from "@/components/ui/page";
-import { Table, Td, Th } from "@/components/ui/table";
+import { Table, Td } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { ParserStatus, ReparseRun } from "@/lib/services/parsing/reparse-run";
 import { describeTally, type Example, FIELD_LABELS, MOST_EXAMPLES } from "@/lib/services/parsing/tally";
@@ -21,7 +21,7 @@ function Progress({ run }: { run: ReparseRun }): ReactNode {
 }
 
 function Examples({ examples }: { examples: Example[] }): ReactNode {
-  const head = ["Bug", "What", "Before", "After"].map((label) => <Th key={label}>{label}</Th>);
+  const head = ["Bug", "What", "Before", "After"];
   return (
     <div className="border-t">
       <Table label="Changes" head={head}>

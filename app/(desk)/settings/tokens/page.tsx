@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
 import { Panel } from "@/components/ui/page";
-import { Table, Td, Th } from "@/components/ui/table";
+import { Table, Td } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { apiAddress } from "@/lib/api/address";
 import { requireAccess } from "@/lib/auth/session";
@@ -24,9 +24,7 @@ export default async function TokensPage(): Promise<ReactNode> {
       lists every route.
     </>
   );
-  const head = ["Name", "Role", "Starts with", "Owner", "Created", "Last used", "Action"].map((label) => (
-    <Th key={label}>{label}</Th>
-  ));
+  const head = ["Name", "Role", "Starts with", "Owner", "Created", "Last used", "Action"];
   return (
     <>
       <Panel title="New token" description={usage}>

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { ApiButton, ApiForm } from "@/components/api/api-form";
 import { controlsFor } from "@/components/api/controls";
+import { Options } from "@/components/labelled-options";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { DialogButton } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
@@ -110,11 +111,7 @@ export default async function TreesPage(): Promise<ReactNode> {
         </Field>
         <Field label="What it is">
           <Select name="role" defaultValue="mainline">
-            {Object.entries(TREE_ROLES).map(([role, { label }]) => (
-              <option key={role} value={role}>
-                {label}
-              </option>
-            ))}
+            <Options of={TREE_ROLES} />
           </Select>
         </Field>
         <PlaceFields />

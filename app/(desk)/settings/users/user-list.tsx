@@ -6,7 +6,7 @@ import { controlsFor } from "@/components/api/controls";
 import { Badge } from "@/components/ui/badge";
 import { Field } from "@/components/ui/field";
 import { Panel } from "@/components/ui/page";
-import { Table, Td, Th } from "@/components/ui/table";
+import { Table, Td } from "@/components/ui/table";
 import type { ReplyOf } from "@/lib/api/routes";
 import type { UserRow } from "@/lib/services/access/users";
 import { USER_ROLES, type UserRole } from "@/lib/services/actor";
@@ -86,7 +86,7 @@ export function UserList({ users }: { users: UserRow[] }): ReactNode {
       </Panel>
       {link && <ShownOnce secret={link}>This link sets their password. It works once, for 7 days.</ShownOnce>}
       <Panel title="Users" flush>
-        <Table label="Users" head={["Name", "Address", "Role", "Actions"].map((label) => <Th key={label}>{label}</Th>)}>
+        <Table label="Users" head={["Name", "Address", "Role", "Actions"]}>
           {users.map((user) => (
             <User key={`${user.id} ${user.role}`} user={user} onLink={onLink} />
           ))}

@@ -55,7 +55,7 @@ function RunList({ offered: { testRuns, bugs }, rows }: { offered: OfferedProps;
       <summary className="cursor-pointer px-3 py-2 text-muted text-xs">
         {countOf(testRuns.length, "test run")} in detail
       </summary>
-      <Table label="Test runs" head={head.map((name) => <Th key={name}>{name}</Th>)}>
+      <Table label="Test runs" head={head}>
         {testRuns.slice(0, MAX_LISTED_RUNS).map((run) => (
           <tr key={run.id} className="text-xs">
             <Td>

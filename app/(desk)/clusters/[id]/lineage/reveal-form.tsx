@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { ApiButton, ApiForm } from "@/components/api/api-form";
 import { controlsFor } from "@/components/api/controls";
+import { Options } from "@/components/labelled-options";
 import { DialogButton } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { REVEAL_FACTORS } from "@/lib/lineage/reveal";
@@ -28,11 +29,7 @@ export function RevealForm({ clusterId, reveal }: { clusterId: number; reveal: L
             </Field>
             <Field label="Factor">
               <Select name="factor" defaultValue={reveal?.factor}>
-                {Object.entries(REVEAL_FACTORS).map(([factor, label]) => (
-                  <option key={factor} value={factor}>
-                    {label}
-                  </option>
-                ))}
+                <Options of={REVEAL_FACTORS} />
               </Select>
             </Field>
             <Field label="Introduced on (optional)" hint="By default, the cause commit's date.">
