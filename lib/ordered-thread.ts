@@ -1,5 +1,5 @@
 import { on } from "node:events";
-import { Worker } from "node:worker_threads";
+import { type MessagePort, parentPort, Worker } from "node:worker_threads";
 import { workerPath } from "./installation";
 
 /** A `NAME.worker.ts` that answers each message with one, in order. */
@@ -24,4 +24,10 @@ export class OrderedThread<Question, Answer> {
   async stop(): Promise<void> {
     await this.worker.terminate();
   }
+}
+
+/** The body of such a worker. */
+export async function answerInOrder<Question>(answer: (question: Question) => unknown): Promise<void> {
+  const port = parentPort as MessagePort;
+  for await (const [question] of on(port, "message")) port.postMessage(await answer(question));
 }

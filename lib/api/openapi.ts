@@ -71,7 +71,10 @@ export function openApiDocument(groups: Record<string, Record<string, Operation>
           summary: operation.summary,
           description: describeAccess(operation),
           ...describeInput(operation),
-          responses: { 200: { description: "The result.", content: contents[`${operation.method} ${operation.path}`] }, default: { $ref: "#/components/responses/Error" } },
+          responses: {
+            200: { description: "The result.", content: contents[`${operation.method} ${operation.path}`] },
+            default: { $ref: "#/components/responses/Error" },
+          },
         },
       };
     }

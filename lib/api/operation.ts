@@ -48,7 +48,11 @@ export function operation<Input extends z.ZodObject, Result, Verb extends Method
 export type ResponseOf<Media extends string> = Response & { mediaType?: Media };
 
 /** A file to save. It is never shown inline, because its content is users' text. */
-export function download<Media extends string>(fileName: string, mediaType: Media, content: string | Uint8Array): ResponseOf<Media> {
+export function download<Media extends string>(
+  fileName: string,
+  mediaType: Media,
+  content: string | Uint8Array,
+): ResponseOf<Media> {
   const safeName = fileName.replace(/[^\w.+-]+/g, "-").slice(0, 150);
   return new Response(content as BodyInit, {
     headers: {

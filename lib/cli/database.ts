@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { describeOutage } from "@/lib/db/failure";
 import { type DatabaseChoice, type Location, locateDatabase, type OpenDatabase, openDatabase } from "@/lib/db/open";
@@ -34,6 +35,8 @@ export async function usingDatabase<T>(
   work: (database: OpenDatabase) => Promise<T>,
 ): Promise<T> {
   if (!isServer) suspendBetweenTransactions();
+  // Left alone, V8 lets the heap grow to four times what is in use, and a long import then takes over 1 GB.
+  setFlagsFromString("--heap-growing-percent=60");
   return closingAfter(await openDatabase({ data, isServer, onWait: printNotice }), work);
 }
 

@@ -1,11 +1,12 @@
 import { earliest, groupBy } from "@/lib/collections";
 import { Refusal } from "@/lib/errors";
 import { COMMITTED_BEFORE_MS, Sought, type SoughtPatch } from "@/lib/fates/commit-match";
-import { deriveFates, type SeriesFate, type Version } from "@/lib/fates/series-fate";
+import { deriveFates, type SeriesFate, titlesBySender, type Version } from "@/lib/fates/series-fate";
 import type { Sighting } from "@/lib/fates/sighting";
 import { sightingsInMail } from "@/lib/fates/thread-sightings";
-import { describePosting } from "@/lib/series/posting";
+import { describePosting, kindOf } from "@/lib/series/posting";
 import { partNumber } from "@/lib/series/thread";
+import { versionFacts } from "@/lib/series/version-evidence";
 import { readHead, sightCode } from "@/lib/sources/code-sightings";
 import { type MailedDiffs, sightCommits } from "@/lib/sources/commit-sightings";
 import type { KernelTree } from "@/lib/sources/kernel-tree";
@@ -70,7 +71,8 @@ export async function readFates(
 ): Promise<Map<string, PostingFate>> {
   const allSeries = [...groupBy(threads, ({ seriesId }) => seriesId).values()].map((series) => series.map(asVersion));
   const inTree = tree ? await sightingsInTree(tree, allSeries.flat(), diffs) : [];
-  const fates = deriveFates(allSeries, [...sightingsInMail(mails, threads, patchwork), ...inTree]);
+  const titles = titlesBySender(threads.filter((thread) => kindOf(thread) === "patches").map(versionFacts));
+  const fates = deriveFates(allSeries, [...sightingsInMail(mails, threads, patchwork), ...inTree], titles);
   return new Map(
     fates.flatMap((series, index) =>
       series.versions.map(

@@ -2,8 +2,8 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import type { SqlDriverAdapterFactory } from "@prisma/driver-adapter-utils";
 import pg from "pg";
 import { Refusal } from "@/lib/errors";
-import { BinaryValuesClient } from "./binary-values";
 import { type Prisma, PrismaClient } from "./generated/client";
+import { SerialClient } from "./serial-client";
 import { scopedAdapter } from "./visibility/scoped-adapter";
 
 export type * from "./generated/client";
@@ -21,7 +21,7 @@ const PLANNER_SETTINGS = "SET jit = off; SET random_page_cost = 1.1; SET max_par
 function createPool(url: string): pg.Pool {
   // The adapter reads and writes times as UTC whatever the server's zone is.
   const pool = new pg.Pool({
-    Client: BinaryValuesClient,
+    Client: SerialClient,
     onConnect: (client) => client.query(PLANNER_SETTINGS),
     connectionString: url,
     options: "-c TimeZone=UTC",

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { insertRows } from "./bulk";
 import { Prisma, type Queryable } from "./client";
 
@@ -10,7 +10,7 @@ type KeyTable = keyof typeof OWNER_COLUMNS;
 
 /** Short keys keep the index small. A collision only makes a few unrelated rows be derived together. */
 function shorten(key: string): string {
-  return createHash("sha1").update(key).digest("base64").slice(0, 12);
+  return hash("sha1", key, "base64").slice(0, 12);
 }
 
 export async function addKeys(db: Queryable, table: KeyTable, owners: { id: number; keys: string[] }[]): Promise<void> {
@@ -21,6 +21,19 @@ export async function addKeys(db: Queryable, table: KeyTable, owners: { id: numb
 /** The mail that is, answers or names one of these Message-IDs or tickets, and now and then an unrelated one. */
 export function mailWithKeys(keys: string[]): Prisma.Sql {
   return Prisma.sql`ARRAY(SELECT "messageId" FROM "ThreadKey" WHERE key = ANY(${keys.map(shorten)}::text[]))`;
+}
+
+export async function holdersOfKeys(db: Queryable, keys: string[]): Promise<number[]> {
+  const [row] = await db.$queryRaw<{ ids: number[] }[]>`SELECT ${mailWithKeys([...new Set(keys)])} AS ids`;
+  return [...new Set(row?.ids)];
+}
+
+/** Those of these Message-IDs that stored mail has or names. */
+export async function keysInUse(db: Queryable, keys: string[]): Promise<Set<string>> {
+  const rows = await db.$queryRaw<{ key: string }[]>`
+    SELECT given.key FROM unnest(${keys}::text[], ${keys.map(shorten)}::text[]) AS given(key, short)
+    WHERE EXISTS (SELECT FROM "ThreadKey" WHERE key = short OFFSET 0)`;
+  return new Set(rows.map(({ key }) => key));
 }
 
 /** The given rows, and all that they reach through shared keys or through `alsoLinked`, however many steps away. */

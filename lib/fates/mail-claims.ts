@@ -49,7 +49,7 @@ export function readCommitList(ownWords: string): ListedCommit[] {
   return commits;
 }
 
-export function stableSeriesIn(labels: string[]): string | null {
+function stableSeriesIn(labels: string[]): string | null {
   return labels.map((label) => STABLE_SERIES.exec(label)?.[1]).find(Boolean) ?? null;
 }
 

@@ -1,8 +1,8 @@
 import { groupBy } from "@/lib/collections";
 import { SERIES_STATES, type SeriesState, TURNED_DOWN_STATES } from "@/lib/series/state";
+import type { VersionFacts } from "@/lib/series/version-evidence";
 import { changesOf, type PostedPatch } from "./change";
 import { type ChangeEnding, changeEnding, type Ending, type Fate, jointEnding, SILENCE } from "./fate";
-import { plainTitle } from "./likeness";
 import { type Match, SightingIndex } from "./match";
 import { type Sighting, showsTaken } from "./sighting";
 
@@ -102,26 +102,24 @@ function seriesEnding<Patch extends PostedPatch, Seen extends Sighting>(
   return { fate: "partly_merged", reason: "patches of an earlier version were taken", at: inPart.at };
 }
 
+/** The plain titles in these postings, which must be of the kind "patches". */
+export function titlesBySender(postings: VersionFacts[]): Map<string, Set<string>> {
+  const titlesOf = ({ title, patchTitles }: VersionFacts): string[] => (patchTitles.length > 0 ? patchTitles : [title]);
+  const bySender = [...groupBy(postings, ({ author }) => author.address)];
+  return new Map(bySender.map(([sender, sent]) => [sender, new Set(sent.flatMap(titlesOf))]));
+}
+
 /**
- * The one derivation of how work ended. Give each series' versions oldest first, all series of a sender together, and
- * every sighting that may be of them. The order of the series and of the sightings does not matter.
+ * The one derivation of how work ended. Give each series' versions oldest first, every sighting that may be of them, and
+ * all the `titles` of their senders. The order of the series and of the sightings does not matter.
  */
 export function deriveFates<Patch extends PostedPatch, Seen extends Sighting>(
   allSeries: Version<Patch>[][],
   sightings: Seen[],
+  titles: Map<string, Set<string>>,
 ): SeriesFate<Patch, Seen>[] {
   const index = new SightingIndex(
     sightings.toSorted((a, b) => +a.at - +b.at || `${a.kind} ${a.title}`.localeCompare(`${b.kind} ${b.title}`, "en")),
-  );
-  const bySender = groupBy(
-    allSeries.flat().filter(({ kind }) => kind === "patches"),
-    ({ sender }) => sender,
-  );
-  const titles = new Map(
-    [...bySender].map(([sender, sent]) => [
-      sender,
-      new Set(sent.flatMap(({ patches }) => patches.map(({ title }) => plainTitle(title)))),
-    ]),
   );
   return allSeries.map((versions) => {
     const ownMail = new Set(

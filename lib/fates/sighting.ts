@@ -61,8 +61,6 @@ export function showsTaken({ kind }: Pick<Claim, "kind">): boolean {
   return SIGHTING_KINDS[kind].shows === "proof" || SIGHTING_KINDS[kind].shows === "word";
 }
 
-export const TAKEN_KINDS = (Object.keys(SIGHTING_KINDS) as SightingKind[]).filter((kind) => showsTaken({ kind }));
-
 export function stageRank(stage: Stage): number {
   return Object.keys(STAGES).indexOf(stage);
 }

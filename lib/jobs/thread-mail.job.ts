@@ -1,5 +1,5 @@
 import { MAIL_RULES_VERSION } from "@/lib/series/summary";
-import { threadPendingMail } from "@/lib/services/mail/thread-mail";
+import { threadPendingMail } from "@/lib/services/mail/pending-mail";
 import type { Job } from "./job";
 
 /** Finishes what an interrupted import left, and applies new mail rules to stored mail after an upgrade. */

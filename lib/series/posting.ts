@@ -97,7 +97,7 @@ function appliedNotice({ patches, replies }: PostingThread): PostingFacts["appli
   return notices.find(({ partly }) => !partly) ?? notices[0] ?? null;
 }
 
-function kindOf({ root, patches }: PostingThread): PostingKind {
+export function kindOf({ root, patches }: PostingThread): PostingKind {
   if (root.isPull) return "pull_request";
   const backports = patches.filter(({ claims }) => claims.some(({ kind }) => kind === "backport"));
   return backports.length * 2 > patches.length ? "backport" : "patches";

@@ -108,7 +108,8 @@ function isCommit({ subject, body }: MailMessage): boolean {
   return /^(?:Signed-off-by: .*|---)$/m.test(body) && !/^#syz\b/m.test(`${subject}\n${body}`);
 }
 
-export function summarise(message: MailMessage): MailSummary {
+/** A message's summary, and its patch if it counts as one. */
+export function digest(message: MailMessage): { summary: MailSummary; patch: Patch | null } {
   const titled = parseSubject(message.subject);
   const isPull = !titled.isReply && !titled.part && isPullRequest(message.subject, message.body);
   const subject = isPull ? { ...titled, part: 0 } : titled;
@@ -121,7 +122,7 @@ export function summarise(message: MailMessage): MailSummary {
   const part = patch && readPartFacts(message, subject, patch);
   const asPatch = part && subject.part !== 0 ? patch : null;
   const written = asPatch ? "" : unquotedText(message.body);
-  return detached({
+  const summary = detached({
     messageId: message.messageId,
     references: message.references,
     from: message.from,
@@ -144,4 +145,9 @@ export function summarise(message: MailMessage): MailSummary {
     regzbot: readRegzbot(written),
     findings: readSashikoFindings(message).map(({ severity, preExisting }) => ({ severity, preExisting })),
   });
+  return { summary, patch: asPatch };
+}
+
+export function summarise(message: MailMessage): MailSummary {
+  return digest(message).summary;
 }

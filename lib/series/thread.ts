@@ -123,6 +123,10 @@ function nearestParts(byId: Map<string, MailSummary>, isPart: (id: string) => bo
   return nearest;
 }
 
+export function inOrder(replies: PostingThread["replies"]): PostingThread["replies"] {
+  return replies.sort((a, b) => oldestFirst(a.mail, b.mail));
+}
+
 /** Oldest first, whatever the order of the messages. */
 export function threadPostings(mails: Iterable<MailSummary>): PostingThread[] {
   const byId = new Map([...mails].map((mail) => [mail.messageId, mail]));
@@ -137,6 +141,6 @@ export function threadPostings(mails: Iterable<MailSummary>): PostingThread[] {
     if (mail && part)
       threads.get(groupOf.get(part.messageId))?.replies.push({ mail, patchIndex: partNumber(part) || null });
   }
-  for (const { replies } of threads.values()) replies.sort((a, b) => oldestFirst(a.mail, b.mail));
+  for (const { replies } of threads.values()) inOrder(replies);
   return [...threads.values()].sort((a, b) => oldestFirst(a.root, b.root));
 }

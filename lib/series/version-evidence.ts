@@ -1,3 +1,4 @@
+import { plainTitle } from "@/lib/fates/likeness";
 import type { MailAddress } from "@/lib/mail/address";
 import { isMadeUpId } from "@/lib/mail/message";
 import { DAY_MS } from "@/lib/text/dates";
@@ -40,10 +41,6 @@ export type JoinReason = keyof typeof JOIN_REASONS;
 
 const MAX_PATHS = 50;
 
-function plainTitle(title: string): string {
-  return (title.toLowerCase().match(/[\p{L}\d_]+/gu) ?? []).join(" ");
-}
-
 export function versionFacts(thread: PostingThread): VersionFacts {
   const posting = describePosting(thread);
   const parts = partsOf(thread);
@@ -67,13 +64,11 @@ export function versionFacts(thread: PostingThread): VersionFacts {
 }
 
 /** Postings can only be joined automatically if they share one of these. */
-export function joinKeys(facts: VersionFacts, primary: PrimaryAddress): string[] {
-  const { name, address } = facts.author;
+export function joinKeys({ changeId, title, isPull, patchTitles, ...facts }: VersionFacts): string[] {
+  const titles = [...(title ? [`title ${title}`] : []), ...(patchTitles.length > 1 ? patchTitles : [])];
   const keys = [
-    ...(address ? [`address ${primary(address)}`] : []),
-    ...(address && name.includes(" ") ? [`name ${name.toLowerCase()}`] : []),
-    ...(facts.changeId ? [`change ${facts.changeId}`] : []),
-    ...(facts.title && !facts.isPull ? [`title ${facts.title}`] : []),
+    ...(changeId ? [`change ${changeId}`] : []),
+    ...titles.map((key) => `${isPull ? "pull" : "patches"} ${key}`),
     ...facts.messageIds,
     ...facts.versionLinks,
   ];

@@ -10,7 +10,7 @@ export type JoinedSeries = { facts: VersionFacts; reason: JoinReason | null }[];
 type Edge = { earlier: VersionFacts; later: VersionFacts; reason: JoinReason };
 type Group = { members: string[]; barred: Set<string> };
 
-/** How many of an author's earlier postings are compared with each one; it keeps the work linear. */
+/** How many of the earlier postings that share a key are compared with each one; it keeps the work linear. */
 const LOOK_BACK = 300;
 const STRENGTH = Object.keys(JOIN_REASONS);
 
@@ -27,7 +27,7 @@ function automaticEdges(postings: VersionFacts[], primary: PrimaryAddress): Edge
   const byKey = new Map<string, VersionFacts[]>();
   return postings.flatMap((later) => {
     const earlierOnes = new Set<VersionFacts>();
-    for (const key of joinKeys(later, primary)) {
+    for (const key of joinKeys(later)) {
       const sharing = byKey.get(key) ?? [];
       for (const earlier of sharing.slice(-LOOK_BACK)) earlierOnes.add(earlier);
       sharing.push(later);

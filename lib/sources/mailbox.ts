@@ -1,14 +1,15 @@
 import { stripVTControlCharacters } from "node:util";
-import { isRefusal } from "@/lib/errors";
 import type { InputFile } from "@/lib/input/input-file";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
-import type { Rejection } from "@/lib/input/open-paths";
+import { type Rejection, rejectionFor } from "@/lib/input/open-paths";
 import type { InputLine } from "@/lib/input/split-lines";
 import { type MailMessage, parseMessage } from "@/lib/mail/message";
 import { messageFromDiff } from "@/lib/series/bare-diff";
 import { parseDiff } from "@/lib/series/diff";
 
 /** `bytes` is the message as it was sent, without the mailbox's separator and escapes. */
+type RawItem = { bytes: Buffer; line: number } | { rejection: Rejection };
+
 export type MailboxItem = { message: MailMessage; bytes: Buffer; line: number } | { rejection: Rejection };
 
 export type MailboxFormat = "mbox" | "message" | "diff";
@@ -93,31 +94,36 @@ async function* splitMessages(file: InputFile, isMbox: boolean): AsyncGenerator<
   if (message) yield message;
 }
 
-/** Streams an mbox, format-patch output, one message (.eml, a maildir's file) or a bare diff. */
-export async function* readMailbox(file: InputFile): AsyncGenerator<MailboxItem> {
-  const format = mailboxFormat(file);
-  if (format === null) {
-    const reason = file.size === 0 ? "The file is empty." : "This is not a mailbox, a mail message or a diff.";
-    yield { rejection: { file: file.name, reason } };
-  } else if (format === "diff") {
-    const bytes = messageFromDiff(stripVTControlCharacters(await file.text()));
-    yield { message: await parseMessage(bytes), bytes, line: 1 };
-  } else {
-    for await (const raw of splitMessages(file, format === "mbox")) yield await readItem(file, raw);
-  }
-}
-
-async function readItem(file: InputFile, { line, parts, size }: RawMessage): Promise<MailboxItem> {
+function sizedItem(file: InputFile, { line, parts, size }: RawMessage): RawItem {
   if (size > LIMITS.itemBytes) {
     const reason = `The message is over the limit of ${formatBytes(LIMITS.itemBytes)}.`;
     return { rejection: { file: file.name, line, reason } };
   }
   // The blank line before the next separator belongs to the mailbox.
-  const bytes = Buffer.concat(parts.at(-2)?.length === 0 ? parts.slice(0, -2) : parts);
-  try {
-    return { message: await parseMessage(bytes), bytes, line };
-  } catch (error) {
-    if (!isRefusal(error)) throw error;
-    return { rejection: { file: file.name, line, reason: error.message } };
+  return { bytes: Buffer.concat(parts.at(-2)?.length === 0 ? parts.slice(0, -2) : parts), line };
+}
+
+/** Streams the messages of an mbox, format-patch output, one message (.eml, a maildir's file) or a bare diff. */
+export async function* splitMailbox(file: InputFile): AsyncGenerator<RawItem> {
+  const format = mailboxFormat(file);
+  if (format === null) {
+    const reason = file.size === 0 ? "The file is empty." : "This is not a mailbox, a mail message or a diff.";
+    yield { rejection: { file: file.name, reason } };
+  } else if (format === "diff") {
+    yield { bytes: messageFromDiff(stripVTControlCharacters(await file.text())), line: 1 };
+  } else {
+    for await (const raw of splitMessages(file, format === "mbox")) yield sizedItem(file, raw);
+  }
+}
+
+/** The same, parsed. */
+export async function* readMailbox(file: InputFile): AsyncGenerator<MailboxItem> {
+  for await (const item of splitMailbox(file)) {
+    yield "rejection" in item
+      ? item
+      : await parseMessage(item.bytes).then(
+          (message) => ({ ...item, message }),
+          (error) => ({ rejection: { ...rejectionFor(file.name, error), line: item.line } }),
+        );
   }
 }

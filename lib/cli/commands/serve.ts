@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import { tmpdir } from "node:os";
-import { setFlagsFromString } from "node:v8";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { OpenDatabase } from "@/lib/db/open";
 import { removeLeftovers } from "@/lib/input/temporary-folder";
@@ -56,8 +55,6 @@ async function serve(options: Options, listening: Listening, { db, url, folder }
 }
 
 async function run(options: Options): Promise<void> {
-  // Left alone, V8 lets the heap grow to four times what is in use, and a long import then takes over 1 GB.
-  setFlagsFromString("--heap-growing-percent=60");
   await buildIfStale(options.dev === true);
   const listening = await listen(options.host, options.port);
   try {

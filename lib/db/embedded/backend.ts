@@ -9,7 +9,9 @@ import { syncPath } from "../sync-path";
 const POSTGRES_MAJOR = "19";
 
 /** "copy" is a throwaway copy of the files, which needs no syncing. It and "backup" read each page once. */
-export type Purpose = "work" | "backup" | "copy";
+export type Purpose = "serve" | "work" | "backup" | "copy";
+
+const CACHE_MB: Record<Purpose, number> = { serve: 128, work: 32, backup: 8, copy: 8 };
 
 type FileLayer = {
   stream_ops: { fsync?: (stream: { nfd?: number; node: unknown }) => number };
@@ -35,8 +37,7 @@ class SyncingFS extends NodeFS {
 function startParams(purpose: Purpose): string[] {
   // -F turns fsync off, and the default method, fdatasync, does nothing in Emscripten.
   const params = PGlite.defaultStartParams.filter((word) => word !== "-F" || purpose === "copy");
-  const cache = purpose === "work" ? [] : ["-c", "shared_buffers=8MB"];
-  return [...params, "-c", "wal_sync_method=fsync", ...cache];
+  return [...params, "-c", "wal_sync_method=fsync", "-c", `shared_buffers=${CACHE_MB[purpose]}MB`];
 }
 
 /** Made aside and renamed, so that an interrupted first start leaves no half-made database. */

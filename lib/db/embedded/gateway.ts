@@ -1,4 +1,5 @@
 import { createServer, type Server, type Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { PGlite } from "@electric-sql/pglite";
 import { messageOf } from "@/lib/errors";
 import { isSuspended } from "@/lib/input/process-state";
@@ -21,6 +22,9 @@ const SPECIAL_REQUEST = 1234;
 const CLIENT_LEFT = new Set(["ECONNRESET", "EPIPE", "ERR_STREAM_PREMATURE_CLOSE"]);
 const SYNC = Buffer.from([0x53, 0, 0, 0, 4]);
 const SUSPENSION_CHECK_MS = 1000;
+const BEGIN = /^Q.{4}BEGIN/s;
+/** A turn this long is a batch's. The next transaction then waits for a lull in the other queries, but only so long. */
+const BATCH = { turnMs: 50, lullMs: 50, patienceMs: 600 };
 
 /** The error that a server sends before it hangs up. */
 export function farewell(reason: string): Buffer {
@@ -62,22 +66,39 @@ async function* readMessages(socket: Socket): AsyncGenerator<Message> {
 
 class Session {
   private lastInLine = Promise.resolve();
+  private batchEndedAt = 0;
+  private queriedAt = 0;
+  private isLent = false;
   waiting = 0;
 
   constructor(private readonly backend: PGlite) {}
 
+  /** A page asks its queries one after another, and would otherwise wait for a whole batch before each. */
+  private async letPagesFinish(): Promise<void> {
+    const since = (time: number): number => performance.now() - time;
+    while (since(this.batchEndedAt) < BATCH.patienceMs && (this.isLent || since(this.queriedAt) < BATCH.lullMs))
+      await sleep(5);
+  }
+
   /** Resolves, in order of asking, to the function that gives the session back. */
-  borrow(): Promise<() => void> {
+  async borrow(isTransaction: boolean): Promise<() => void> {
+    if (isTransaction) await this.letPagesFinish();
     const turn = this.lastInLine;
     let giveBack = (): void => {};
     this.lastInLine = new Promise((resolve) => {
       giveBack = resolve;
     });
     this.waiting++;
-    return turn.then(() => {
-      this.waiting--;
-      return giveBack;
-    });
+    await turn;
+    this.waiting--;
+    this.isLent = true;
+    const lentAt = performance.now();
+    return () => {
+      this.isLent = false;
+      if (!isTransaction) this.queriedAt = performance.now();
+      else if (performance.now() - lentAt > BATCH.turnMs) this.batchEndedAt = performance.now();
+      giveBack();
+    };
   }
 
   async send(bytes: Buffer): Promise<Buffer[]> {
@@ -116,7 +137,7 @@ async function serveClient(session: Session, socket: Socket): Promise<void> {
     for await (const { type, bytes } of readMessages(socket)) {
       if (type === TERMINATE) return;
       if (type === STARTUP) watchForSuspension(session, socket, bytes, () => giveBack !== undefined);
-      giveBack ??= await session.borrow();
+      giveBack ??= await session.borrow(BEGIN.test(bytes.toString("latin1", 0, 10)));
       replies = replies.concat(await session.send(bytes));
       if (!AWAITS_REPLY.has(type)) continue;
       const reply = Buffer.concat(replies);

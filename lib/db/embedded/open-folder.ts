@@ -6,6 +6,7 @@ import { messageOf, Refusal } from "@/lib/errors";
 import { removeLeftovers } from "@/lib/input/temporary-folder";
 import { describeOutage } from "../failure";
 import type { Purpose } from "./backend";
+import { backendUrl } from "./backend-url";
 import { startDatabaseThread } from "./database-thread";
 import { claimFolder, isListening, releaseFolder } from "./folder-lock";
 
@@ -24,11 +25,6 @@ const SOCKET_NAME = ".s.PGSQL.5432";
 /** The system's limit on a socket's path is 104 bytes on macOS and 108 on Linux. */
 const MAX_SOCKET_PATH = 100;
 
-function urlOf(socketPath: string): string {
-  // Everything is spelled out, so that PGPORT and its kin cannot change it. The name tells the gateway who we are.
-  return `postgresql://postgres@localhost:5432/postgres?sslmode=disable&application_name=oopsdesk-${process.pid}&host=${encodeURIComponent(dirname(socketPath))}`;
-}
-
 /** The gateway has no authentication, so its socket lives in a folder that only this user can enter. */
 function prepareSocketFolder(folder: string): { path: string; temporary: boolean } {
   const path = join(folder, "run");
@@ -45,7 +41,8 @@ function prepareSocketFolder(folder: string): { path: string; temporary: boolean
 
 async function startDatabase(folder: string, socketPath: string, options: FolderOptions): Promise<() => Promise<void>> {
   await removeLeftovers(folder);
-  const place = { postgresFolder: join(folder, POSTGRES_FOLDER), socketPath, purpose: options.purpose ?? "work" };
+  const purpose = options.purpose ?? (options.isServer ? "serve" : "work");
+  const place = { postgresFolder: join(folder, POSTGRES_FOLDER), socketPath, purpose };
   const stop = await startDatabaseThread(place, options.isServer ? "disconnect" : "wait").catch((error) => {
     releaseFolder(folder);
     throw new Refusal(
@@ -69,7 +66,7 @@ export async function openFolder(dataFolder: string, options: FolderOptions = {}
     const owner = await claimFolder(folder, { socketPath, isServer });
     if (!owner) {
       const stop = await startDatabase(folder, socketPath, options);
-      return { url: urlOf(socketPath), close: () => stop().then(cleanUp) };
+      return { url: backendUrl(socketPath, isServer), close: () => stop().then(cleanUp) };
     }
     if (isServer && owner.isServer) {
       await cleanUp();
@@ -80,7 +77,7 @@ export async function openFolder(dataFolder: string, options: FolderOptions = {}
     }
     // A server waits to own the folder: a command would take the database down with it when it ends.
     if (!isServer && (await isListening(owner.socketPath)))
-      return { url: urlOf(owner.socketPath), close: cleanUp, isShared: true };
+      return { url: backendUrl(owner.socketPath, true), close: cleanUp, isShared: true };
     if (attempt === 10) onWait?.(`Waiting for process ${owner.pid}, which is using ${folder}.`);
     await sleep(200);
   }

@@ -1,4 +1,4 @@
-import type { Queryable } from "../client";
+import { Prisma, type Queryable } from "../client";
 import { TELLS_WHEN } from "./tells-when";
 
 export type BugWithReportTotals = {
@@ -59,4 +59,41 @@ export function bugsWithReportTotals(db: Queryable, bugIds: number[]): Promise<B
       FROM "Report" WHERE "bugId" = bug.id
     ) AS totals
     WHERE bug.id = ANY(${bugIds}::int[])`;
+}
+
+/** All that `bugsWithReportTotals` asks of a report, apart from its time and what only the primary one gives. */
+const traitsOf = (report: string): Prisma.Sql =>
+  Prisma.raw(
+    ["homeBugId", "outsideId", "matchKeys", "corrupted", "type", "impact", "guiltyFile", "dated"]
+      .map((column) => `${report}."${column}"`)
+      .join(),
+  );
+
+/** Those of these bugs whose reports in the new logs each have an earlier twin, and so can change none of the rules' answers. */
+function repeatsAmong(bugIds: number[], newLogIds: number[]): Prisma.Sql {
+  return Prisma.sql`
+    SELECT "bugId", count(*)::int AS count, max("seenAt") FILTER (WHERE ${TELLS_WHEN}) AS "lastSeenAt"
+    FROM "Report" WHERE "logId" = ANY(${newLogIds}::int[]) AND "bugId" + 0 = ANY(${bugIds}::int[])
+    GROUP BY 1 HAVING bool_and(EXISTS (
+      SELECT FROM "Report" twin WHERE twin."bugId" = "Report"."bugId" AND twin.id < "Report".id AND twin."seenAt" <= "Report"."seenAt"
+        AND (${traitsOf("twin")}) IS NOT DISTINCT FROM (${traitsOf('"Report"')}) OFFSET 0))`;
+}
+
+/** Most reports only say that a known bug was seen again. This adds those to the counts, and returns their bugs. */
+export async function countRepeats(db: Queryable, bugIds: number[], newLogIds: number[]): Promise<number[]> {
+  if (bugIds.length === 0) return [];
+  const rows = await db.$queryRaw<{ id: number }[]>`
+    WITH repeats AS (${repeatsAmong(bugIds, newLogIds)}), bugs AS (
+      UPDATE "Bug" bug
+      SET "reportCount" = bug."reportCount" + count, "lastSeenAt" = greatest(bug."lastSeenAt", repeats."lastSeenAt")
+      FROM repeats WHERE bug.id = "bugId" AND bug.id = ANY(${bugIds}::int[])
+      RETURNING bug.id, "clusterId", count, bug."lastSeenAt"
+    ), clusters AS (
+      UPDATE "Cluster" cluster
+      SET "reportCount" = cluster."reportCount" + count, "lastSeenAt" = greatest(cluster."lastSeenAt", seen."lastSeenAt")
+      FROM (SELECT "clusterId", sum(count) AS count, max("lastSeenAt") AS "lastSeenAt" FROM bugs GROUP BY 1) AS seen
+      WHERE cluster.id = "clusterId" AND cluster.id = ANY(ARRAY(SELECT "clusterId" FROM bugs))
+    )
+    SELECT id FROM bugs`;
+  return rows.map(({ id }) => id);
 }

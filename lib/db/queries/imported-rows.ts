@@ -1,7 +1,7 @@
 import { Prisma, type Queryable } from "../client";
 
 /** The tables whose rows record the imports that brought them. */
-export const IMPORTED_TABLES = ["Report", "Message", "Bug", "Evidence", "Reproducer"] as const;
+const IMPORTED_TABLES = ["Report", "Message", "Bug", "Evidence", "Reproducer"] as const;
 
 export type ImportedTable = (typeof IMPORTED_TABLES)[number];
 

@@ -1,5 +1,5 @@
-import type { MailSummary } from "@/lib/series/summary";
-import type { Queryable } from "../client";
+import { MAIL_RULES_VERSION, type MailSummary } from "@/lib/series/summary";
+import type { Message, MessageRole, Queryable } from "../client";
 
 export type StoredSummary = { id: number; postingId: number | null; circleId: number | null; summary: MailSummary };
 
@@ -29,4 +29,32 @@ export async function mailSenders(
   // A page past the end has no row to carry the total.
   const total = rows[0]?.total ?? (skip > 0 ? (await mailSenders(db, text, { skip: 0, take: 1 })).total : 0);
   return { rows, total };
+}
+
+/** `isSettled` is false while its place may still change. */
+export type Placed = Pick<Message, "messageId" | "postingId" | "patchNumber"> & { isPart: boolean; isSettled: boolean };
+
+export function placesOfMail(db: Queryable, messageIds: string[], circleId: number | null): Promise<Placed[]> {
+  return db.$queryRaw`
+    SELECT "messageId", "postingId", "patchNumber", (role <> 'reply') IS TRUE AS "isPart",
+      NOT pending AND "rulesVersion" = ${MAIL_RULES_VERSION} AS "isSettled"
+    FROM "Message" WHERE "messageId" = ANY(${messageIds}::text[]) AND "circleId" IS NOT DISTINCT FROM ${circleId}::int`;
+}
+
+type OutlineMail = {
+  postingId: number;
+  role: MessageRole;
+  patchIndex: number | null;
+  isRoot: boolean;
+  summary: MailSummary;
+};
+
+/** The postings' cover letters and patches, in order, and the replies that say that they were applied. */
+export function postingOutlines(db: Queryable, postingIds: number[]): Promise<OutlineMail[]> {
+  return db.$queryRaw`
+    SELECT p.id AS "postingId", m.role::text, m."patchNumber" AS "patchIndex", m."messageId" = p."rootMessageId" AS "isRoot", m.summary
+    FROM "Posting" p, LATERAL (
+      SELECT * FROM "Message" WHERE "postingId" = p.id AND role IN ('cover', 'patch')
+      UNION ALL SELECT * FROM "Message" WHERE "messageId" = p."appliedMessageId") m
+    WHERE p.id = ANY(${postingIds}::int[]) ORDER BY m."patchNumber"`;
 }

@@ -28,9 +28,6 @@ export function recordSeriesEvents(db: Queryable, postingIds: number[]): Promise
     SELECT 'posted', 'posted ' || p.id, NULL::int, p.id, NULL::int, p.version::text, COALESCE(NULLIF(p."authorName", ''), p."authorAddress"),
       p."authorAddress", NULL::int, NULL::text, p."postedAt", s."isSample" FROM ${these}
     UNION ALL
-    SELECT CASE WHEN m.sender = 'reviewer' AND (m.summary ->> 'approves')::boolean THEN 'approved' ELSE 'replied' END,
-      'replied ' || m.id, NULL, p.id, m.id, '', ${SENDER} FROM ${these} JOIN "Message" m ON m."postingId" = p.id AND m.role = 'reply'
-    UNION ALL
     SELECT 'reviewed', 'reviewed ' || r.id, NULL, p.id, NULL, r.outcome::text, r."actorName", NULL, r."userId", NULL, r."createdAt", false
     FROM ${these} JOIN "Review" r ON r."postingId" = p.id
     UNION ALL
@@ -64,11 +61,18 @@ export function recordLikelyFixes(db: Queryable, bugIds: number[]): Promise<void
   );
 }
 
-/** For replies in a bug's thread. Those to a patch in it are that patch's. */
-export function recordBugReplies(db: Queryable, mailIds: number[]): Promise<void> {
-  return record(
+/** For mail that has its place. A reply in a bug's thread is that bug's, unless it answers a patch there. */
+export async function recordReplies(db: Queryable, mailIds: number[]): Promise<void> {
+  await db.$executeRaw`
+    DELETE FROM "Event" e WHERE "mailId" = ANY(${mailIds}::int[]) AND kind IN ('replied', 'approved')
+      AND ("postingId" IS NULL) <> (SELECT "postingId" IS NULL FROM "Message" WHERE id = e."mailId")`;
+  await record(
     db,
     Prisma.sql`
+    SELECT CASE WHEN m.sender = 'reviewer' AND (m.summary ->> 'approves')::boolean THEN 'approved' ELSE 'replied' END,
+      'replied ' || m.id, NULL::int, m."postingId", m.id, '', ${SENDER}
+    FROM "Message" m WHERE m.id = ANY(${mailIds}::int[]) AND m.role = 'reply'
+    UNION ALL
     SELECT 'replied', 'replied ' || m.id || ' ' || named."bugId", named."bugId", NULL, m.id, '', ${SENDER}
     FROM "Message" m, LATERAL (${bugsLinkedBy(Prisma.sql`m."references"`)}) named
     WHERE m.id = ANY(${mailIds}::int[]) AND m."postingId" IS NULL AND cardinality(m."references") > 0`,

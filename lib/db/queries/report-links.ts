@@ -31,7 +31,7 @@ export async function reportingMail(db: Queryable, bugIds: number[]): Promise<st
 export async function markLinkedMail(db: Queryable, bugIds: number[]): Promise<void> {
   const links = await db.$queryRaw<{ key: string }[]>`
     SELECT l.key FROM "ReportLink" l JOIN "Report" r ON r.id = l."reportId" WHERE r."bugId" = ANY(${bugIds}::int[])`;
-  const keys = links.map(({ key }) => key);
+  const keys = [...links.map(({ key }) => key), ...(await reportingMail(db, bugIds))];
   if (keys.length === 0) return;
   await db.$executeRaw`UPDATE "Message" SET pending = true WHERE NOT pending AND id = ANY(${mailWithKeys(keys)})`;
   await markPostingsLinking(db, keys);

@@ -29,7 +29,7 @@ export function postingsWithEvidence(db: Queryable, ids: number[]): Promise<Post
         UNION ALL SELECT FROM "CostEntry" WHERE "postingId" = p.id AND side = 'generation' AND model <> '') AS "namesModel",
       review.outcome::text, review."createdAt" AS "reviewedAt",
       overruled.fate::text AS "overruledFate", overruled."actorName" AS "overruledBy", overruled."decidedAt" AS "overruledAt",
-      (SELECT (summary ->> 'approves')::boolean FROM "Message" WHERE "postingId" = p.id AND sender = 'reviewer'
+      (SELECT (summary ->> 'approves')::boolean FROM "Message" WHERE "postingId" = p.id AND role = 'reply' AND sender = 'reviewer'
         ORDER BY "sentAt" DESC, "messageId" LIMIT 1) AS approved,
       ARRAY(SELECT state FROM "Message" JOIN "PatchworkPatch" USING ("messageId")
         WHERE "postingId" = p.id ORDER BY "patchNumber") AS "patchworkStates"
@@ -43,4 +43,12 @@ export function postingsWithEvidence(db: Queryable, ids: number[]): Promise<Post
 export async function deleteEmptySeries(db: Queryable, seriesIds: number[]): Promise<void> {
   await db.$executeRaw`
     DELETE FROM "Series" s WHERE id = ANY(${seriesIds}::int[]) AND NOT EXISTS (SELECT FROM "Posting" WHERE "seriesId" = s.id)`;
+}
+
+/** The postings of the same senders that rest on a reworded title, which may turn out to be that of one of these. */
+export async function rewordedOfSenders(db: Queryable, ids: number[]): Promise<number[]> {
+  const rows = await db.$queryRaw<{ id: number }[]>`
+    SELECT id FROM "Posting" p WHERE "authorAddress" = ANY(ARRAY(SELECT "authorAddress" FROM "Posting" WHERE id = ANY(${ids}::int[])))
+      AND EXISTS (SELECT FROM "PostingSighting" WHERE "postingId" = p.id AND "matchedBy" = 'reworded')`;
+  return rows.map(({ id }) => id);
 }

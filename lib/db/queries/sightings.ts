@@ -9,10 +9,13 @@ export type StoredSighting = Omit<Sighting, "kind"> & { kind: SightingKind; circ
 /** `id` is null for a cover letter, and for a patch that only a tracker has named. */
 export type StoredPart = PostedPatch & { id: number | null; postingId: number };
 
-export type SightingKeys = Partial<Record<"about" | "diffHash" | "titleKey" | "authorKey" | "hashKey", string[]>>;
+/** An author's sightings are wanted only for some time. */
+export type SightingKeys = Partial<Record<"about" | "diffHash" | "titleKey" | "hashKey", string[]>> & {
+  authors?: { key: string; from: Date; until: Date }[];
+};
 
 export function sightingsByKeys(db: Queryable, keys: SightingKeys): Promise<StoredSighting[]> {
-  const { about = [], diffHash = [], titleKey = [], authorKey = [], hashKey = [] } = keys;
+  const { about = [], diffHash = [], titleKey = [], authors = [], hashKey = [] } = keys;
   return read<StoredSighting>(db)`
     SELECT s.*, COALESCE((SELECT "circleId" FROM "Message" WHERE "messageId" = s."mailId"),
       (SELECT "circleId" FROM "Evidence" e JOIN "Bug" bug ON bug.id = e."bugId" WHERE e.id = s."evidenceId")) AS "circleId"
@@ -20,9 +23,10 @@ export function sightingsByKeys(db: Queryable, keys: SightingKeys): Promise<Stor
       SELECT id FROM "Sighting" WHERE about = ANY(${about}::text[])
       UNION ALL SELECT id FROM "Sighting" WHERE "diffHash" = ANY(${diffHash}::text[])
       UNION ALL SELECT id FROM "Sighting" WHERE "titleKey" = ANY(${titleKey}::text[])
-      UNION ALL SELECT id FROM "Sighting" WHERE "authorKey" = ANY(${authorKey}::text[])
+      UNION ALL SELECT id FROM json_to_recordset(${JSON.stringify(authors)}::json) AS author(key text, "from" timestamptz, until timestamptz),
+        LATERAL (SELECT id FROM "Sighting" WHERE "authorKey" = key AND at BETWEEN "from" AND until OFFSET 0) AS own
       UNION ALL SELECT id FROM "Sighting" WHERE "hashKey" = ANY(${hashKey}::text[])
-    ) ORDER BY "contentHash"`;
+    )`;
 }
 
 /** The postings' cover letters, which have the number 0, and their patches, in order and without their text. */
@@ -31,7 +35,7 @@ export function postedParts(db: Queryable, postingIds: number[]): Promise<Stored
     SELECT p.id, m."postingId", m."messageId", COALESCE(m."patchNumber", 0) AS number, p."diffHash", posting."postedAt",
       COALESCE(p.title, m.summary -> 'subject' ->> 'title') AS title,
       COALESCE(p."authorName", m."fromName") AS "authorName", COALESCE(p."authorAddress", m."fromAddress") AS "authorAddress"
-    FROM "Posting" posting JOIN "Message" m ON m."postingId" = posting.id AND m.role <> 'reply'
+    FROM "Posting" posting JOIN "Message" m ON m."postingId" = posting.id AND m.role IN ('cover', 'patch')
     LEFT JOIN "Patch" p ON p."messageId" = m."messageId"
     WHERE posting.id = ANY(${postingIds}::int[]) ORDER BY number`;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { threadPendingMail } from "@/lib/services/mail/thread-mail";
+import { threadPendingMail } from "@/lib/services/mail/pending-mail";
 import { apiAs } from "@/lib/testing/api";
 import { demoCluster, demoDiff, submitted } from "@/lib/testing/candidates";
 import { syzbotIdOf } from "@/lib/testing/crash-logs";

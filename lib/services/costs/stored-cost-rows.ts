@@ -5,6 +5,7 @@ import type { CostEntry, Queryable } from "@/lib/db/client";
 import { Refusal } from "@/lib/errors";
 import type { Recorded } from "@/lib/services/own-records";
 import type { CostRow } from "@/lib/sources/cost-csv";
+import { formatDay } from "@/lib/text/dates";
 
 // An entry's import key is "csv:CONTENT-REPEAT:POSITION", with "#ID" after it when its row has a cost id.
 
@@ -43,7 +44,28 @@ export async function loadNamedRows(db: Queryable): Promise<NamedRows> {
   };
 }
 
-/** How each of these rows stands to the ledger. Rows of this installation's own export are known by id and day. */
+/** A cost id names one cost for good, so a row with other figures replaces what that id brought before. */
+function byCostId(row: CostRow, named: NamedRows): Standing | undefined {
+  const earlier = row.costId ? named.byId.get(idKey(row.costId)) : undefined;
+  return earlier && { isStored: earlier.every((entry) => isAsImported(entry, row)), replaces: earlier };
+}
+
+/** The same row is known also when its sheet has gained or lost its ids since. */
+function byContent(row: CostRow, found: Map<string | null, CostEntry>, named: NamedRows): Standing | undefined {
+  if (found.has(contentKey(row))) return { isStored: true, lacksId: row.costId !== null };
+  return !row.costId && named.contentKeys.has(contentKey(row)) ? { isStored: true } : undefined;
+}
+
+/** A row of this installation's own export is known by its entry's id and day: a spreadsheet may drop the time. */
+function byExport(row: CostRow, found: Map<string | null, CostEntry>): Standing | Refusal | undefined {
+  const original = found.get(row.entryId);
+  if (!original || !row.date || formatDay(original.spentAt) !== formatDay(row.date)) return undefined;
+  if (hasFiguresOf(original, row.entries[0])) return { isStored: true };
+  const advice = "An edited export changes nothing: remove that entry, then import this file again.";
+  return new Refusal("conflict", `Entry ${original.id} is stored with other figures. ${advice}`);
+}
+
+/** How each of these rows stands to the ledger. */
 export async function standingsOf(
   db: Queryable,
   rows: CostRow[],
@@ -53,22 +75,9 @@ export async function standingsOf(
   const found = await db.costEntry.findMany({
     where: { OR: [{ importKey: { in: rows.map((row) => contentKey(row)) } }, { id: { in: ids } }] },
   });
-  // A spreadsheet may drop the seconds or the whole time of day, so only the day is compared.
-  const dayOf = (date: Date | null): string | undefined => date?.toISOString().slice(0, 10);
-  const exported = new Map(found.map((entry) => [`${entry.id} ${dayOf(entry.spentAt)}`, entry]));
-  const keys = new Set(found.map((entry) => entry.importKey));
-  return (row) => {
-    const earlier = row.costId ? named.byId.get(idKey(row.costId)) : undefined;
-    if (earlier) return { isStored: earlier.every((entry) => isAsImported(entry, row)), replaces: earlier };
-    if (keys.has(contentKey(row))) return { isStored: true, lacksId: row.costId !== null };
-    if (!row.costId && named.contentKeys.has(contentKey(row))) return { isStored: true };
-    const original = exported.get(`${row.entryId} ${dayOf(row.date)}`);
-    if (original && !hasFiguresOf(original, row.entries[0])) {
-      const advice = "An edited export changes nothing: remove that entry, then import this file again.";
-      return new Refusal("conflict", `Entry ${original.id} is stored with other figures. ${advice}`);
-    }
-    return { isStored: original !== undefined };
-  };
+  const byKey = new Map(found.map((entry) => [entry.importKey, entry]));
+  const byId = new Map(found.map((entry) => [String(entry.id), entry]));
+  return (row) => byCostId(row, named) ?? byContent(row, byKey, named) ?? byExport(row, byId) ?? { isStored: false };
 }
 
 function isAsImported({ importKey, note }: NamedEntry, row: CostRow): boolean {

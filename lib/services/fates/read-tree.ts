@@ -8,7 +8,7 @@ import { TREE_ROLES } from "@/lib/fates/whereabouts";
 import { COMMIT_HASH } from "@/lib/identity/commit";
 import { applySightings } from "@/lib/services/identity/apply-sightings";
 import { changingIdentity } from "@/lib/services/identity/refresh";
-import { threadPendingMail } from "@/lib/services/mail/thread-mail";
+import { threadPendingMail } from "@/lib/services/mail/pending-mail";
 import { readHead, sightCode, type TreeHead } from "@/lib/sources/code-sightings";
 import { commitsLeftBehind, pathsChangedBetween, type Walk } from "@/lib/sources/commit-log";
 import { type MailedDiffs, sightCommits, type TreeSighting } from "@/lib/sources/commit-sightings";

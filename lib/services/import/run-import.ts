@@ -13,7 +13,7 @@ import { NOISE_FRAMES } from "@/lib/services/reports/noise-frames";
 import { readSetting } from "@/lib/services/settings";
 import { countOf } from "@/lib/text/count";
 import { DAY_MS } from "@/lib/text/dates";
-import type { FileFormat, FolderFormat } from "./format";
+import type { FileFormat } from "./format";
 import { COST_FORMATS } from "./formats/costs";
 import { consoleLog, jsonLines, unreadable } from "./formats/crashes";
 import { revealSheet } from "./formats/lineage";
@@ -119,7 +119,6 @@ export async function runImport(
 
   const opening = { ...options, onProgress, circleId, label: "an empty folder" };
   const summary = await withSink(db, actor, opening, async (sink, record) => {
-    const used = new Set<FileFormat | FolderFormat | undefined>();
     for await (const input of inputs) {
       const name = "file" in input ? input.file.name : "folder" in input ? input.folder : input.rejection.file;
       names.push(name);
@@ -136,19 +135,15 @@ export async function runImport(
               "Only crashes and mail can be imported as private. This file would be as visible as what it names: import it on its own.",
             );
           }
-          used.add(format);
           await format?.import(input.file, sink);
         } else {
           const format = await firstRecognising(SOURCE_FOLDER_FORMATS, input.folder);
-          used.add(format);
           await format?.import(input.folder, sink);
         }
       } catch (error) {
         sink.reject(rejectionFor(name, error));
       }
     }
-    await sink.flush();
-    for (const finish of new Set([...used].map((format) => format?.finish))) await finish?.(sink);
   });
 
   // A crash may have joined a private bug that its importer cannot see.

@@ -7,7 +7,7 @@ import { isBot } from "@/lib/mail/bots";
 import { changingIdentity } from "@/lib/services/identity/refresh";
 import { type Page, pageOf, pagingFields, sliceOf } from "@/lib/services/paging";
 import { loadKnownPeople } from "@/lib/services/postings/known-people";
-import { threadPendingMail } from "./thread-mail";
+import { threadPendingMail } from "./pending-mail";
 
 export const addressField = z.string().trim().toLowerCase().min(1).max(320);
 

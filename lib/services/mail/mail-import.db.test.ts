@@ -8,7 +8,8 @@ import { bugLines, syzbotIdOf, useAfterFreeLog } from "@/lib/testing/crash-logs"
 import { drainJob, emptyDatabase, importFiles, testDatabase } from "@/lib/testing/database";
 import { mailText, mboxText, patchBody, REVIEWER, sampleDiff, type TestMail } from "@/lib/testing/mail";
 import { PATCHWORK } from "@/lib/testing/patchwork";
-import { storeMail } from "./store-mail";
+import { prepareMail } from "./prepare-mail";
+import { insertMail } from "./store-mail";
 
 const db = testDatabase();
 const importMail = (...mails: TestMail[]) => importFiles(db, { mbox: mboxText(mails) });
@@ -127,7 +128,8 @@ describe("importing mail", () => {
 
   it("finishes an interrupted import in the background, and reads mail again when the rules change", async () => {
     const bytes = Buffer.from(mailText({ id: "p", subject: "[PATCH] one" }));
-    await storeMail(db, [{ bytes, message: await parseMessage(bytes) }]);
+    const mail = prepareMail(await parseMessage(bytes), bytes);
+    await db.$transaction((tx) => insertMail(tx, [mail]));
     await drainJob(db, job);
     await db.message.updateMany({ data: { rulesVersion: 0, summary: {} } });
     await db.posting.updateMany({ data: { title: "misread" } });

@@ -1,43 +1,66 @@
 import { isDataError } from "@/lib/db/failure";
-import { refreshStatistics } from "@/lib/db/housekeeping";
-import { messageOf } from "@/lib/errors";
+import type { InputFile } from "@/lib/input/input-file";
 import { patchFileThreader } from "@/lib/series/patch-files";
+import { BatchSize } from "@/lib/services/batch-size";
+import { changingIdentity } from "@/lib/services/identity/refresh";
+import { Preparer } from "@/lib/services/preparer";
 import { withoutDeleted } from "@/lib/services/reports/arrival";
-import type { ImportSink } from "@/lib/services/reports/import-sink";
-import { takeTurns } from "@/lib/services/take-turns";
+import { type ImportSink, unstorable } from "@/lib/services/reports/import-sink";
+import { splitMailbox } from "@/lib/sources/mailbox";
 import { REPORT_MAIL_SOURCE, readReportMail } from "@/lib/sources/report-mail";
-import { type IncomingMail, marksOfMail, storeMail } from "./store-mail";
+import { threadPendingMail } from "./pending-mail";
+import { describeMail, MAIL_PREPARATION, type PreparedMail, type ReadMail } from "./prepare-mail";
+import { insertMail, marksOfMail } from "./store-mail";
 import { storeSyzbotMail } from "./store-syzbot-mail";
-import { threadPendingMail } from "./thread-mail";
 
-/** A message, and where it was found. */
-export type FoundMail = IncomingMail & { file: string; line?: number };
+type Origin = { file: string; line?: number };
 
-const BATCH_MESSAGES = 100;
+type FoundMail = PreparedMail & Origin;
+
+const BATCH_MESSAGES = { least: 25, most: 600 };
 const BATCH_BYTES = 4 * 1024 * 1024;
 
 /** The mail of one import. Batches run across files, since a maildir has a file for each message. */
 class MailImport {
   private batch: FoundMail[] = [];
   private batchBytes = 0;
-  private added = 0;
-  private analyseAt = 5 * BATCH_MESSAGES;
+  private readonly batchSize: BatchSize;
   private readonly threaded = patchFileThreader();
+  private readonly preparer = new Preparer(MAIL_PREPARATION, (mail, origin: Origin) => this.queue(mail, origin));
 
-  constructor(private readonly sink: ImportSink) {}
+  constructor(private readonly sink: ImportSink) {
+    this.batchSize = new BatchSize(sink.db, BATCH_MESSAGES);
+  }
 
-  async add(mail: FoundMail): Promise<void> {
-    this.batch.push({ ...mail, message: this.threaded(mail.message) });
-    this.batchBytes += mail.bytes.length;
-    if (this.batch.length >= BATCH_MESSAGES || this.batchBytes >= BATCH_BYTES) await this.flush();
-    await takeTurns();
+  stop(): Promise<void> {
+    return this.preparer.stop();
+  }
+
+  add(bytes: Uint8Array, origin: Origin): Promise<void> {
+    return this.preparer.add(bytes, origin);
+  }
+
+  async addMailbox(file: InputFile): Promise<void> {
+    for await (const item of splitMailbox(file)) {
+      if ("rejection" in item) this.sink.reject(item.rejection);
+      else await this.add(item.bytes, { file: file.name, line: item.line });
+    }
   }
 
   /** Resolves when all mail added so far is committed and in its series. */
   async finish(): Promise<void> {
+    await this.preparer.flush();
     await this.flush();
     await this.sink.flush();
     await threadPendingMail(this.sink.db);
+  }
+
+  private async queue(mail: ReadMail, origin: Origin): Promise<void> {
+    if ("reason" in mail) return this.sink.reject({ ...origin, ...mail });
+    const message = this.threaded(mail.message);
+    this.batch.push({ ...(message === mail.message ? mail : describeMail(message, mail.raw)), ...origin });
+    this.batchBytes += message.body.length + mail.raw.length;
+    if (this.batch.length >= this.batchSize.count || this.batchBytes >= BATCH_BYTES) await this.flush();
   }
 
   private async flush(): Promise<void> {
@@ -47,9 +70,7 @@ class MailImport {
     await this.store(batch);
     await storeSyzbotMail(this.sink, batch);
     await this.storeReports(batch);
-    if (this.added < this.analyseAt) return;
-    this.analyseAt = this.added * 3;
-    await refreshStatistics(this.sink.db);
+    await this.sink.analyseIfGrown();
   }
 
   private async storeReports(batch: FoundMail[]): Promise<void> {
@@ -59,7 +80,6 @@ class MailImport {
       if (kind === "unsure") unsure.push(message.messageId);
       const origin = { file, line, source: REPORT_MAIL_SOURCE, counted: false, mailId: message.messageId };
       for (const record of records) await this.sink.addRecord(record, origin);
-      await takeTurns();
     }
     if (unsure.length === 0) return;
     await this.sink.db.message.updateMany({
@@ -70,24 +90,20 @@ class MailImport {
 
   private async store(batch: FoundMail[]): Promise<void> {
     try {
-      const counts = await storeMail(this.sink.db, batch, this.sink.options);
-      this.added += counts.added;
-      this.sink.count(counts);
+      const added = await changingIdentity(this.sink.db, (tx) =>
+        this.batchSize.time(batch.length, () => insertMail(tx, batch, this.sink.options)),
+      );
+      this.sink.count({ added: added.length, unchanged: batch.length - added.length });
     } catch (error) {
       if (!isDataError(error)) throw error;
       // One message that the database will not take must not cost the others.
-      const [{ file, line }] = batch as [FoundMail];
-      const reason = `It cannot be stored: ${messageOf(error).trim().split("\n").at(-1)}`;
-      if (batch.length === 1) this.sink.reject({ file, line, reason });
+      if (batch.length === 1) this.sink.reject(unstorable(batch[0] as FoundMail, error));
       else for (const mail of batch) await this.store([mail]);
     }
   }
 }
 
-const imports = new WeakMap<ImportSink, MailImport>();
-
 export function mailImportOf(sink: ImportSink): MailImport {
-  const mailImport = imports.get(sink) ?? new MailImport(sink);
-  imports.set(sink, mailImport);
-  return mailImport;
+  sink.mail ??= new MailImport(sink);
+  return sink.mail as MailImport;
 }

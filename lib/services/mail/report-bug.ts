@@ -5,8 +5,8 @@ import { intakeCircleOf } from "@/lib/services/access/circles";
 import type { Actor } from "@/lib/services/actor";
 import { storeRecords } from "@/lib/services/reports/store-records";
 import { reportRecords } from "@/lib/sources/report-mail";
+import { threadPendingMail } from "./pending-mail";
 import { STORED_MAIL, storeReportsOf } from "./stored-mail";
-import { threadPendingMail } from "./thread-mail";
 
 export const descriptionSchema = z.object({
   title: z.string().trim().min(1).max(300),

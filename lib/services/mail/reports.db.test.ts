@@ -7,8 +7,8 @@ import { bugLines, syzbotIdOf, useAfterFreeLog } from "@/lib/testing/crash-logs"
 import { emptyDatabase, importFiles, testDatabase } from "@/lib/testing/database";
 import { mboxText, patchBody, REVIEWER, sampleDiff, type TestMail } from "@/lib/testing/mail";
 import { bugThreads, unsureMail } from "./mail-threads";
+import { threadPendingMail } from "./pending-mail";
 import { answerMail, describeBug } from "./report-bug";
-import { threadPendingMail } from "./thread-mail";
 
 const db = testDatabase();
 const PAGE = { page: 1, perPage: 50 };

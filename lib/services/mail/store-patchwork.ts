@@ -4,6 +4,7 @@ import type { PatchworkCheck, PatchworkStatus } from "@/lib/series/patchwork";
 import { changingIdentity } from "@/lib/services/identity/refresh";
 import { BY_HAND } from "@/lib/services/reports/arrival";
 import type { PatchworkRecord } from "@/lib/sources/patchwork-json";
+import { prepareMail } from "./prepare-mail";
 import { insertMail } from "./store-mail";
 
 async function storeStatus(tx: Queryable, status: PatchworkStatus): Promise<boolean> {
@@ -42,16 +43,11 @@ export function storePatchwork(
   arrival = BY_HAND,
 ): Promise<{ added: number; unchanged: number }> {
   return changingIdentity(wholeDatabase(db), async (tx) => {
-    const newMail = new Set(
-      await insertMail(
-        tx,
-        records.flatMap(({ mail }) => mail),
-        arrival,
-      ),
-    );
+    const given = records.flatMap(({ mail }) => mail.map(({ message, bytes }) => prepareMail(message, bytes)));
+    const newMail = new Set((await insertMail(tx, given, arrival)).map(({ message }) => message));
     let added = 0;
     for (const { mail, statuses, checks } of records) {
-      const changes = mail.map((item) => newMail.has(item));
+      const changes = mail.map(({ message }) => newMail.has(message));
       for (const status of statuses) changes.push(await storeStatus(tx, status));
       for (const check of checks) changes.push(await storeCheck(tx, check));
       if (changes.includes(true)) added++;

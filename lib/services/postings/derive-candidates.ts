@@ -25,12 +25,12 @@ async function relink(tx: Queryable, seriesIds: number[]): Promise<void> {
   await derivePostedFixes(tx, unique([...stored, ...wanted.values()].map(({ bugId }) => bugId)));
 }
 
-/** For bugs that arrive after the series that names them. */
+/** For bugs that arrive after the series that names them. A pending posting is linked once its series is known. */
 export async function linkSeriesNaming(tx: Queryable, outsideIds: string[]): Promise<void> {
   if (outsideIds.length === 0) return;
   await lockSeries(tx);
   const postings = await tx.posting.findMany({
-    where: { syzbotIds: { hasSome: outsideIds } },
+    where: { syzbotIds: { hasSome: outsideIds }, pending: false },
     select: { seriesId: true },
   });
   if (postings.length > 0)

@@ -2,29 +2,58 @@ import { groupBy, isPresent, unique } from "@/lib/collections";
 import { insertRows, rowsOf, updateRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import type { PostingWithEvidence } from "@/lib/db/queries/series";
-import { postedParts, type StoredPart, type StoredSighting, sightingsByKeys } from "@/lib/db/queries/sightings";
+import {
+  postedParts,
+  type SightingKeys,
+  type StoredPart,
+  type StoredSighting,
+  sightingsByKeys,
+} from "@/lib/db/queries/sightings";
 import { authorKey, titleKey } from "@/lib/fates/likeness";
-import { deriveFates, type SeriesFate, type Version } from "@/lib/fates/series-fate";
+import { REWORDED_WITHIN_MS } from "@/lib/fates/match";
+import { deriveFates, type SeriesFate, titlesBySender, type Version } from "@/lib/fates/series-fate";
+import type { VersionFacts } from "@/lib/series/version-evidence";
 
 export type StoredFate = SeriesFate<StoredPart, StoredSighting>;
 
 /** Those that may be of these patches, and then those under the other titles and hashes that the first ones give. */
 async function loadSightings(tx: Queryable, parts: StoredPart[]): Promise<StoredSighting[]> {
   const titleKeys = new Set(parts.map(({ title }) => titleKey(title)));
-  const direct = await sightingsByKeys(tx, {
+  const found = new Map<number, StoredSighting>();
+  const load = async (keys: SightingKeys): Promise<void> => {
+    if (Object.values(keys).every((list) => list.length === 0)) return;
+    for (const sighting of await sightingsByKeys(tx, keys)) found.set(sighting.id, sighting);
+  };
+  const loadOtherTitles = (): Promise<void> => {
+    const others = unique([...found.values()].flatMap(({ titleKey: key }) => (key && !titleKeys.has(key) ? key : [])));
+    for (const key of others) titleKeys.add(key);
+    return load({ titleKey: others });
+  };
+  await load({
     about: parts.map(({ messageId }) => messageId),
     diffHash: unique(parts.map(({ diffHash }) => diffHash).filter(isPresent)),
     titleKey: [...titleKeys],
-    authorKey: unique(parts.map(authorKey)),
+    authors: [...groupBy(parts, (part) => authorKey(part))].map(([key, own]) => {
+      const times = own.map(({ postedAt }) => +postedAt);
+      return { key, from: new Date(Math.min(...times)), until: new Date(Math.max(...times) + REWORDED_WITHIN_MS) };
+    }),
   });
-  const found = new Map(direct.map((sighting) => [sighting.id, sighting]));
-  const otherTitles = unique(direct.flatMap(({ titleKey: key }) => (key && !titleKeys.has(key) ? key : [])));
-  for (const sighting of otherTitles.length > 0 ? await sightingsByKeys(tx, { titleKey: otherTitles }) : [])
-    found.set(sighting.id, sighting);
-  const hashKey = unique([...found.values()].flatMap((sighting) => sighting.hashKey ?? []));
-  for (const sighting of hashKey.length > 0 ? await sightingsByKeys(tx, { hashKey }) : [])
-    found.set(sighting.id, sighting);
-  return [...found.values()];
+  await loadOtherTitles();
+  await load({ hashKey: unique([...found.values()].flatMap(({ hashKey }) => hashKey ?? [])) });
+  await loadOtherTitles();
+  // Sightings that are alike in all that counts must still come in one order, whichever look-up found them.
+  return [...found.values()].sort(
+    (a, b) => Number(a.contentHash > b.contentHash) - Number(a.contentHash < b.contentHash),
+  );
+}
+
+async function loadTitles(tx: Queryable, postings: PostingWithEvidence[]): Promise<Map<string, Set<string>>> {
+  const authorAddress = { in: unique(postings.map((posting) => posting.authorAddress)) };
+  const sent = await tx.posting.findMany({
+    where: { authorAddress, kind: "patches", circleId: postings[0]?.circleId },
+    select: { versionFacts: true },
+  });
+  return titlesBySender(sent.map(({ versionFacts }) => versionFacts as VersionFacts));
 }
 
 function asVersion(posting: PostingWithEvidence, parts: StoredPart[]): Version<StoredPart> {
@@ -65,6 +94,7 @@ export async function deriveStoredFates(tx: Queryable, allSeries: PostingWithEvi
   const fates = deriveFates(
     allSeries.map((postings) => postings.map((posting) => asVersion(posting, partsOf.get(posting.id) ?? []))),
     (await loadSightings(tx, parts)).filter((sighting) => sighting.circleId === null || sighting.circleId === circleId),
+    await loadTitles(tx, allSeries.flat()),
   );
   const patches = fates.flatMap(({ versions }) => versions.flatMap((version) => version.patches));
   await updateRows(

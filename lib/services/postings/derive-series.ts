@@ -6,6 +6,7 @@ import {
   type PostingWithEvidence,
   postingsInSeriesOf,
   postingsWithEvidence,
+  rewordedOfSenders,
 } from "@/lib/db/queries/series";
 import { linkedIds } from "@/lib/db/shared-keys";
 import { seeingEveryRow } from "@/lib/db/visibility/scoped-database";
@@ -104,7 +105,8 @@ export async function refreshSeriesOf(tx: Queryable, postingIds: number[]): Prom
 }
 
 async function deriveSeries(tx: Queryable, postingIds: number[]): Promise<void> {
-  const ids = await linkedIds(tx, "JoinKey", postingIds, (frontier) => decidedOrJoined(tx, frontier));
+  const changed = [...postingIds, ...(await rewordedOfSenders(tx, postingIds))];
+  const ids = await linkedIds(tx, "JoinKey", changed, (frontier) => decidedOrJoined(tx, frontier));
   const postings = await postingsWithEvidence(tx, ids);
   const decisions = await decisionsOn(tx, ids);
   const { primary } = await loadKnownPeople(tx);

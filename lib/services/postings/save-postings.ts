@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { absorbPosting } from "@/lib/db/absorb-posting";
-import { insertRows, reserveIds, updateRows } from "@/lib/db/bulk";
-import type { Queryable } from "@/lib/db/client";
+import { insertRows, reserveIds, rowsOf, updateRows } from "@/lib/db/bulk";
+import type { Posting, Queryable } from "@/lib/db/client";
 import { addKeys } from "@/lib/db/shared-keys";
 import { SILENCE } from "@/lib/fates/fate";
-import { describePosting, type PrimaryAddress, partsOf } from "@/lib/series/posting";
+import { describePosting, type PostingFacts, type PrimaryAddress, partsOf } from "@/lib/series/posting";
 import { seriesRow } from "@/lib/series/series-row";
 import type { PostingThread } from "@/lib/series/thread";
 import { joinKeys, versionFacts } from "@/lib/series/version-evidence";
@@ -12,12 +12,28 @@ import { routePaths } from "@/lib/subsystem/route";
 
 export type SavedPosting = { id: number; thread: PostingThread };
 
+type ReplyColumns = Pick<
+  Posting,
+  "replyCount" | "reviewedPatches" | "lastActivityAt" | (keyof Posting & `applied${string}`)
+>;
+
+function replyColumns(thread: PostingThread, { replyCount, reviewedPatches, applied }: PostingFacts): ReplyColumns {
+  const times = [...partsOf(thread), ...thread.replies.map(({ mail }) => mail)].map(({ sentAt }) => sentAt ?? 0);
+  return {
+    replyCount,
+    reviewedPatches,
+    lastActivityAt: new Date(times.reduce((a, b) => Math.max(a, b))),
+    appliedAt: applied?.date ?? null,
+    appliedPartly: applied?.partly ?? false,
+    appliedSentence: applied?.sentence ?? null,
+    appliedMessageId: applied?.messageId ?? null,
+  };
+}
+
 // biome-ignore lint/nursery/useExplicitReturnType: the type is the table's columns, spelled out once below
 function postingRow({ id, thread }: SavedPosting, primary: PrimaryAddress) {
   const posting = describePosting(thread, primary);
-  const parts = partsOf(thread);
-  const times = [...parts, ...thread.replies.map(({ mail }) => mail)].map(({ sentAt }) => sentAt ?? 0);
-  const received = parts.flatMap(({ messageId, placeholder }) => (placeholder ? [] : [messageId]));
+  const received = partsOf(thread).flatMap(({ messageId, placeholder }) => (placeholder ? [] : [messageId]));
   const subsystems = routePaths(posting.paths);
   return {
     id,
@@ -30,23 +46,17 @@ function postingRow({ id, thread }: SavedPosting, primary: PrimaryAddress) {
     authorName: posting.author.name,
     authorAddress: posting.author.address,
     postedAt: posting.date ?? new Date(0),
-    lastActivityAt: new Date(times.reduce((a, b) => Math.max(a, b))),
     patchCount: posting.patchCount,
     complete: posting.complete,
     insertions: posting.insertions,
     deletions: posting.deletions,
-    replyCount: posting.replyCount,
-    reviewedPatches: posting.reviewedPatches,
+    ...replyColumns(thread, posting),
     subsystems: subsystems.map(({ name }) => name),
     subsystemRules: subsystems.map(({ rule }) => rule),
     syzbotIds: posting.syzbotIds,
     links: posting.links,
     aiDisclosed: posting.aiDisclosures.length > 0,
     aiDisclosures: posting.aiDisclosures,
-    appliedAt: posting.applied?.date ?? null,
-    appliedPartly: posting.applied?.partly ?? false,
-    appliedSentence: posting.applied?.sentence ?? null,
-    appliedMessageId: posting.applied?.messageId ?? null,
     contentHash: createHash("sha256").update(received.join("\n")).digest("hex"),
     versionFacts: versionFacts(thread),
     pending: true,
@@ -101,7 +111,28 @@ export async function savePostings(
   await addKeys(
     tx,
     "JoinKey",
-    rows.map((row) => ({ id: row.id, keys: joinKeys(row.versionFacts, primary) })),
+    rows.map((row) => ({ id: row.id, keys: joinKeys(row.versionFacts) })),
   );
   return postings;
+}
+
+/** Adds new replies to what is stored of the others. Each thread holds only those, and the one that applied it. */
+export async function addReplies(
+  tx: Queryable,
+  postings: SavedPosting[],
+  countFor: (postingId: number) => number,
+  primary: PrimaryAddress,
+): Promise<void> {
+  if (postings.length === 0) return;
+  const rows = postings.map(({ id, thread }) => ({
+    ...{ id, ...replyColumns(thread, describePosting(thread, primary)) },
+    replyCount: countFor(id),
+  }));
+  await tx.$executeRaw`
+    UPDATE "Posting" p SET pending = true, "replyCount" = p."replyCount" + given."replyCount",
+      "lastActivityAt" = greatest(p."lastActivityAt", given."lastActivityAt"),
+      "reviewedPatches" = ARRAY(SELECT DISTINCT unnest(p."reviewedPatches" || given."reviewedPatches") ORDER BY 1),
+      "appliedAt" = given."appliedAt", "appliedPartly" = given."appliedPartly",
+      "appliedSentence" = given."appliedSentence", "appliedMessageId" = given."appliedMessageId"
+    FROM ${rowsOf("Posting", rows)} AS given WHERE p.id = given.id AND p.id = ANY(${rows.map(({ id }) => id)}::int[])`;
 }

@@ -6,12 +6,11 @@ import { messageOf } from "@/lib/errors";
 import type { Rejection } from "@/lib/input/open-paths";
 import type { Actor } from "@/lib/services/actor";
 import { BatchSize } from "@/lib/services/batch-size";
-import { takeTurns } from "@/lib/services/take-turns";
+import { Preparer } from "@/lib/services/preparer";
 import type { BugRecord } from "@/lib/sources/bug-record";
 import { countOf, formatCount } from "@/lib/text/count";
 import type { Arrival } from "./arrival";
-import type { Entry, Prepared, PrepareOptions } from "./prepare-record";
-import { RecordPreparer } from "./record-preparer";
+import { type Entry, type Prepared, type PrepareOptions, RECORD_PREPARATION } from "./prepare-record";
 import { storeEntries } from "./store-records";
 
 export type ImportSummary = {
@@ -49,10 +48,14 @@ export type Origin = {
 
 type Pending = { entry: Entry; origin: Origin };
 
-const BATCH_ENTRIES = { least: 50, most: 1000, milliseconds: 400 };
+const BATCH_ENTRIES = { least: 50, most: 1000 };
 const BATCH_BYTES = 4 * 1024 * 1024;
 const LISTED_REJECTIONS = 100;
 const LISTED_BUGS = 20;
+
+export function unstorable({ file, line }: { file: string; line?: number }, error: unknown): Rejection {
+  return { file, line, reason: `It cannot be stored: ${messageOf(error).trim().split("\n").at(-1)}` };
+}
 
 /** Where every format sends what it reads. It stores records in batches, and counts what became of each. */
 export class ImportSink {
@@ -61,21 +64,24 @@ export class ImportSink {
   private pendingBytes = 0;
   private storing: Promise<void> = Promise.resolve();
   private readonly lastSteps: (() => Promise<void>)[] = [];
-  private readonly batchSize = new BatchSize(BATCH_ENTRIES);
-  private readonly preparer = new RecordPreparer<Origin>((prepared, origin) => this.queue(prepared, origin));
+  private readonly batchSize: BatchSize;
+  private readonly preparer = new Preparer(RECORD_PREPARATION, (result, origin: Origin) => this.queue(result, origin));
+  /** The import's mail, if it has any. It ends with the sink. */
+  mail?: { finish(): Promise<void>; stop(): Promise<void> };
   private analyseAt = 500;
 
   constructor(
     readonly db: Database,
     readonly actor: Actor,
     readonly options: SinkOptions,
-  ) {}
+  ) {
+    this.batchSize = new BatchSize(db, BATCH_ENTRIES);
+  }
 
   async addRecord(record: BugRecord, origin: Origin): Promise<void> {
     const { noiseFrames } = this.options;
     const keepUnrecognised = origin.keepUnrecognised ?? this.options.keepUnrecognised;
     await this.preparer.add({ record, options: { noiseFrames, keepUnrecognised } }, origin);
-    await takeTurns();
   }
 
   /** For items that a format stores itself. */
@@ -109,6 +115,7 @@ export class ImportSink {
   }
 
   async close(): Promise<void> {
+    await this.mail?.finish();
     await this.flush();
     for (const step of this.lastSteps.splice(0)) await step();
   }
@@ -118,9 +125,16 @@ export class ImportSink {
     await this.storing.catch(() => {});
   }
 
-  /** Frees its thread, whether or not it was closed. */
-  dispose(): Promise<void> {
-    return this.preparer.stop();
+  /** Frees its threads, whether or not it was closed. */
+  async dispose(): Promise<void> {
+    await Promise.all([this.preparer.stop(), this.mail?.stop()]);
+  }
+
+  /** Plans that suited the tables as they were would make a long import ever slower. */
+  async analyseIfGrown(): Promise<void> {
+    if (this.summary.added < this.analyseAt) return;
+    this.analyseAt = this.summary.added * 3;
+    await refreshStatistics(this.db);
   }
 
   private async queue(prepared: Prepared, origin: Origin): Promise<void> {
@@ -150,7 +164,7 @@ export class ImportSink {
 
   private async store(batch: Pending[]): Promise<void> {
     if (!batch[0]) return;
-    const { file, line, source } = batch[0].origin;
+    const { source } = batch[0].origin;
     const entries = batch.map(({ entry }) => entry);
     try {
       const options = { ...this.options, source };
@@ -169,17 +183,9 @@ export class ImportSink {
     } catch (error) {
       if (!isDataError(error)) throw error;
       // One item that the database will not take must not cost the others.
-      if (batch.length === 1)
-        return this.reject({
-          file,
-          line,
-          reason: `It cannot be stored: ${messageOf(error).trim().split("\n").at(-1)}`,
-        });
+      if (batch.length === 1) return this.reject(unstorable(batch[0].origin, error));
       for (const item of batch) await this.store([item]);
     }
-    if (this.summary.added >= this.analyseAt) {
-      this.analyseAt = this.summary.added * 3;
-      await refreshStatistics(this.db);
-    }
+    await this.analyseIfGrown();
   }
 }

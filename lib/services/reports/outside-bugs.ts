@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { earliest, latest, unique } from "@/lib/collections";
 import { insertRows, reserveIds, updateRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
-import { bugsWithOutsideIds } from "@/lib/db/queries/store-reports";
+import { bugsWithOutsideIds } from "@/lib/db/queries/known-rows";
 import { betterTitle, type TitleClaim } from "@/lib/identity/title";
 import type { Absorption } from "@/lib/services/identity/absorb-bug";
 import type { Realm } from "@/lib/services/identity/refresh";

@@ -6,6 +6,7 @@ import { commitKeysOf } from "@/lib/identity/commit";
 import { titleKeys } from "@/lib/identity/match-keys";
 import { cleanTitle, readTitle, type TitleClaim } from "@/lib/identity/title";
 import { describedCrash } from "@/lib/reports/described";
+import type { Preparation } from "@/lib/services/preparer";
 import type { BugRecord, EvidenceRecord, LogRecord, ReproducerRecord } from "@/lib/sources/bug-record";
 import { decodeText, storableJson } from "@/lib/text/decode";
 import { type LogHashes, logHashes } from "./log-hash";
@@ -127,13 +128,13 @@ export function prepareRecord(record: BugRecord, options: PrepareOptions): Entry
   });
 }
 
-export type Preparation = { record: BugRecord; options: PrepareOptions };
+export type RecordWork = { record: BugRecord; options: PrepareOptions };
 
 /** `unread` counts the crashes past a log's limit. */
 export type Prepared = { entries: Entry[]; unread: number } | { reason: string };
 
 /** With a refusal as plain data, which can pass between threads. */
-export function tryToPrepare({ record, options }: Preparation): Prepared {
+export function tryToPrepare({ record, options }: RecordWork): Prepared {
   try {
     let unread = 0;
     const onUnread = (count: number): void => {
@@ -145,3 +146,9 @@ export function tryToPrepare({ record, options }: Preparation): Prepared {
     return { reason: error.message };
   }
 }
+
+export const RECORD_PREPARATION: Preparation<RecordWork, Prepared> = {
+  worker: "prepare",
+  prepare: tryToPrepare,
+  bytesOf: ({ record }) => (record.logs ?? []).reduce((sum, log) => sum + log.bytes.length, 0),
+};

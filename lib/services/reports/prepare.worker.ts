@@ -1,4 +1,4 @@
-import { parentPort } from "node:worker_threads";
-import { type Preparation, tryToPrepare } from "./prepare-record";
+import { answerInOrder } from "@/lib/ordered-thread";
+import { RECORD_PREPARATION, type RecordWork } from "./prepare-record";
 
-parentPort?.on("message", (chunk: Preparation[]) => parentPort?.postMessage(chunk.map(tryToPrepare)));
+await answerInOrder((chunk: RecordWork[]) => chunk.map(RECORD_PREPARATION.prepare));

@@ -1,8 +1,8 @@
 import { groupBy, unique } from "@/lib/collections";
-import { insertRows, updateRows } from "@/lib/db/bulk";
+import { insertRows, reserveIds, updateRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import { addImport } from "@/lib/db/queries/imported-rows";
-import { findLogs, insertLogs, insertReports, type NewReport } from "@/lib/db/queries/store-reports";
+import { findLogs } from "@/lib/db/queries/known-rows";
 import { outsideKey, type Placed } from "./outside-bugs";
 import type { Entry, PreparedReport } from "./prepare-record";
 
@@ -15,6 +15,22 @@ type KnownReport = {
   dated: boolean;
   isSample?: boolean;
 };
+
+function reportColumns(
+  { log, parsed, statedTitles, text, crash }: PreparedReport,
+  { entry, bugId }: Placed,
+  { source, importId }: { source: string; importId: number },
+  now: Date,
+): Record<string, unknown> {
+  const { url = null, kernelRepository = null, kernelCommit = null, configUrl = null } = log;
+  return {
+    ...{ ...parsed, text, crash, bugId, source, url, kernelRepository, kernelCommit, configUrl },
+    statedTitles: unique(statedTitles),
+    seenAt: (log.date ?? now).toISOString(),
+    importIds: [importId],
+    mailId: entry.mailId ?? null,
+  };
+}
 
 /** The logs and reports of one batch. A report is known by its log's hash, its place in it, and its outside bug. */
 export class ReportStore {
@@ -31,7 +47,9 @@ export class ReportStore {
     if (logs.size === 0) return new ReportStore(tx, new Map(), new Map(), new Set());
     const stored = await findLogs(tx, [...logs.keys()]);
     for (const { sha256 } of stored) logs.delete(sha256);
-    const added = await insertLogs(tx, logs);
+    const ids = await reserveIds(tx, "Log", logs.size);
+    const added = [...logs].map(([sha256, bytes], index) => ({ id: ids[index] as number, sha256, bytes }));
+    await insertRows(tx, "Log", added);
     const reports = await tx.report.findMany({
       where: { logId: { in: stored.map((log) => log.id) } },
       select: {
@@ -63,66 +81,46 @@ export class ReportStore {
   }
 
   /** Writes the reports that are new, and marks their entries as new. Returns the logs that it was the first to use. */
-  async save(
-    placed: Placed[],
-    { source, importId }: { source: string; importId: number },
-    now: Date,
-  ): Promise<number[]> {
-    const rows: NewReport[] = [];
+  async save(placed: Placed[], arrival: { source: string; importId: number }, now: Date): Promise<number[]> {
+    const rows: Record<string, unknown>[] = [];
     const broughtAgain: number[] = [];
-    const firstUsed = new Set<number>();
     const newlyDated = new Map<number, Date>();
+    const firstUsed = new Set<number>();
     for (const item of placed) {
-      const outsideId = item.entry.outsideIds[0] ? outsideKey(item.entry.outsideIds[0]) : "";
       for (const report of item.entry.reports) {
-        const { date, url, kernelRepository, kernelCommit, configUrl } = report.log;
-        // An outside bug can have several ids, and a report may have come under any of them.
-        const known = this.twinsOf(report).find((twin) =>
-          outsideId ? twin.outsideId !== "" && twin.homeBugId === item.bugId : twin.outsideId === "",
-        );
+        const [known, logId] = [this.knownAs(report, item), this.logIds.get(report.sha256) as number];
         if (known?.id) broughtAgain.push(known.id);
-        if (known?.id && date && !known.dated) newlyDated.set(known.id, date);
-        else if (known) continue;
+        if (!known) rows.push({ ...this.remember(report, item), ...reportColumns(report, item, arrival, now) });
+        else if (known.id && report.log.date && !known.dated) newlyDated.set(known.id, report.log.date);
+        else continue;
         item.isNew = true;
-        const logId = this.logIds.get(report.sha256) as number;
         if (this.newLogIds.has(logId)) firstUsed.add(logId);
         else item.changesBug = true;
-        if (known) continue;
-        const identity = {
-          logId,
-          position: report.position,
-          outsideId,
-          homeBugId: item.bugId,
-          dated: date !== undefined,
-        };
-        this.byLog.set(logId, [...(this.byLog.get(logId) ?? []), identity]);
-        const columns = {
-          ...identity,
-          ...report.parsed,
-          bugId: item.bugId,
-          statedTitles: unique(report.statedTitles),
-          seenAt: (date ?? now).toISOString(),
-          source,
-          importIds: [importId],
-          mailId: item.entry.mailId ?? null,
-          url: url ?? null,
-          kernelRepository: kernelRepository ?? null,
-          kernelCommit: kernelCommit ?? null,
-          configUrl: configUrl ?? null,
-        };
-        rows.push({ columns, text: report.text, crash: report.crash });
       }
     }
-    await insertReports(this.tx, rows);
-    await addImport(this.tx, "Report", broughtAgain, importId);
+    await insertRows(this.tx, "Report", rows);
+    await addImport(this.tx, "Report", broughtAgain, arrival.importId);
     await this.saveLinks(placed.filter(({ entry }) => entry.links.length > 0));
-    await updateRows(
-      this.tx,
-      "Report",
-      [...newlyDated].map(([id, seenAt]) => ({ id, seenAt, dated: true })),
-    );
+    const dated = [...newlyDated].map(([id, seenAt]) => ({ id, seenAt, dated: true }));
+    await updateRows(this.tx, "Report", dated);
     for (const logId of firstUsed) this.newLogIds.delete(logId);
     return [...firstUsed];
+  }
+
+  /** An outside bug can have several ids, and a report may have come under any of them. */
+  private knownAs(report: PreparedReport, { entry, bugId }: Placed): KnownReport | undefined {
+    return this.twinsOf(report).find((twin) =>
+      entry.outsideIds.length > 0 ? twin.outsideId !== "" && twin.homeBugId === bugId : twin.outsideId === "",
+    );
+  }
+
+  /** So that the rest of the batch finds it. */
+  private remember({ sha256, position, log }: PreparedReport, { entry, bugId }: Placed): KnownReport {
+    const logId = this.logIds.get(sha256) as number;
+    const outsideId = entry.outsideIds[0] ? outsideKey(entry.outsideIds[0]) : "";
+    const known = { logId, position, outsideId, homeBugId: bugId, dated: log.date !== undefined };
+    this.byLog.set(logId, [...(this.byLog.get(logId) ?? []), known]);
+    return known;
   }
 
   private async saveLinks(placed: Placed[]): Promise<void> {

@@ -1,9 +1,10 @@
 import { unique } from "@/lib/collections";
 import { insertRows } from "@/lib/db/bulk";
 import type { Database, Queryable } from "@/lib/db/client";
+import { countRepeats } from "@/lib/db/queries/bug-reports";
 import { addImport } from "@/lib/db/queries/imported-rows";
+import { evidenceHashes } from "@/lib/db/queries/known-rows";
 import { queueForMatching } from "@/lib/db/queries/pending-matches";
-import { countRepeats, evidenceHashes } from "@/lib/db/queries/store-reports";
 import { wholeDatabase } from "@/lib/db/visibility/scoped-database";
 import { absorbBugs } from "@/lib/services/identity/absorb-bug";
 import { BugPlacer, type TitledPlacement } from "@/lib/services/identity/bug-placer";

@@ -1,11 +1,9 @@
 import { rejectionFor } from "@/lib/input/open-paths";
 import { Spool } from "@/lib/input/spool";
-import { parseMessage } from "@/lib/mail/message";
 import { mailImportOf } from "@/lib/services/mail/mail-import";
 import { storePatchwork } from "@/lib/services/mail/store-patchwork";
 import { storeSyzbotMail } from "@/lib/services/mail/store-syzbot-mail";
 import type { ImportSink } from "@/lib/services/reports/import-sink";
-import { readMailbox } from "@/lib/sources/mailbox";
 import { readPatchworkObject } from "@/lib/sources/patchwork-json";
 import type { FetchedItem } from "@/lib/sources/sync-step";
 
@@ -15,10 +13,7 @@ type ItemOf<Kind> = Extract<FetchedItem, { kind: Kind }>;
 async function storeMailbox(sink: ImportSink, { origin, bytes }: ItemOf<"mailbox">): Promise<void> {
   const spool = new Spool();
   try {
-    for await (const item of readMailbox(await spool.open(origin, await spool.save([bytes])))) {
-      if ("rejection" in item) sink.reject(item.rejection);
-      else await mailImportOf(sink).add({ ...item, file: origin });
-    }
+    await mailImportOf(sink).addMailbox(await spool.open(origin, await spool.save([bytes])));
   } finally {
     await spool.discard();
   }
@@ -48,19 +43,9 @@ export async function storeFetched(sink: ImportSink, items: FetchedItem[]): Prom
     if (item.kind === "rejection") sink.reject(item.rejection);
     else if (item.kind === "bug") await sink.addRecord(item.record, { file: item.origin, source: item.source });
     else if (item.kind === "mailbox") await storeMailbox(sink, item);
-    else {
-      try {
-        if (item.kind === "patchwork") await storePatchworkItem(sink, item);
-        else
-          await mailImportOf(sink).add({
-            message: await parseMessage(item.bytes),
-            bytes: item.bytes,
-            file: item.origin,
-          });
-      } catch (error) {
-        sink.reject(rejectionFor(item.origin, error));
-      }
-    }
+    else if (item.kind === "patchwork")
+      await storePatchworkItem(sink, item).catch((error) => sink.reject(rejectionFor(item.origin, error)));
+    else await mailImportOf(sink).add(item.bytes, { file: item.origin });
   }
   await sink.flush();
   if (items.some(({ kind }) => kind !== "bug" && kind !== "rejection")) await mailImportOf(sink).finish();

@@ -10,7 +10,7 @@ import { matchPatches } from "./match-patches";
 import { INDEX_STATE, StoredIndex } from "./stored-index";
 
 /** Writing a batch is about a third of its time. */
-const BATCH_BUGS = { least: 16, most: 200, milliseconds: 1000 };
+const BATCH_BUGS = { least: 16, most: 200, writingShare: 1 / 3 };
 /** A run keeps what it has read of the index, so it ends after this many bugs to give the memory back. */
 const BUGS_PER_RUN = 2000;
 /** A larger index takes longer to tidy, and is tidied less often. */
@@ -51,7 +51,7 @@ function adoptModel(db: Database): Promise<void> {
 export async function matchPending(db: Database, signal?: AbortSignal): Promise<void> {
   let index = await StoredIndex.open(db);
   if (!index.isCurrent) index = await adoptModel(db).then(() => StoredIndex.open(db));
-  const batchSize = new BatchSize(BATCH_BUGS);
+  const batchSize = new BatchSize(db, BATCH_BUGS);
   const tidyEvery = TIDY_AFTER.bugs * (1 + Math.floor(index.size / TIDY_AFTER.perIndexed));
   for (let done = 0; done < BUGS_PER_RUN && !signal?.aborted; ) {
     const take = batchSize.count;

@@ -2,7 +2,6 @@ import { messageOf, Refusal } from "@/lib/errors";
 import { rejectionFor } from "@/lib/input/open-paths";
 import { importCosts } from "@/lib/services/costs/import-costs";
 import { importAiReviews } from "@/lib/services/findings/import-ai-reviews";
-import { mailImportOf } from "@/lib/services/mail/mail-import";
 import { isCostCsv } from "@/lib/sources/cost-csv";
 import { isSashikoJson } from "@/lib/sources/sashiko-json";
 import type { FileFormat } from "../format";
@@ -23,7 +22,6 @@ const costSheet: FileFormat = {
       }
     });
   },
-  finish: (sink) => mailImportOf(sink).finish(),
 };
 
 const sashikoJson: FileFormat = {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { useAfterFreeLog } from "@/lib/testing/crash-logs";
-import { tryToPrepare } from "./prepare-record";
-import { RecordPreparer, WORTH_A_THREAD_BYTES } from "./record-preparer";
+import { Preparer, WORTH_A_THREAD_BYTES } from "./preparer";
+import { RECORD_PREPARATION } from "./reports/prepare-record";
 
 const options = { noiseFrames: ["helper_*"], keepUnrecognised: false };
 const date = new Date("2026-03-14T09:26:00Z");
@@ -9,7 +9,7 @@ const preparationOf = (text) => ({ record: { logs: [{ bytes: new TextEncoder().e
 
 async function prepareAll(preparations) {
   const accepted = [];
-  const preparer = new RecordPreparer(async (prepared, origin) => void accepted.push([origin, prepared]));
+  const preparer = new Preparer(RECORD_PREPARATION, async (prepared, origin) => void accepted.push([origin, prepared]));
   try {
     for (const [index, preparation] of preparations.entries()) await preparer.add(preparation, index);
     await preparer.flush();
@@ -25,14 +25,16 @@ const asText = (value) =>
     return this[key] instanceof Uint8Array ? Buffer.from(this[key]).toString() : field;
   });
 
-describe("RecordPreparer", () => {
+describe("Preparer", () => {
   it("gives from its thread what it gives without, refusals too, in order", async () => {
     const count = Math.ceil((2 * WORTH_A_THREAD_BYTES) / useAfterFreeLog("f").length);
     const preparations = Array.from({ length: count }, (_, index) =>
       preparationOf(index % 100 === 99 ? "no crash here" : useAfterFreeLog(`${index % 2 ? "helper" : "own"}_${index}`)),
     );
     const accepted = await prepareAll(preparations);
-    expect(accepted.map(asText)).toEqual(preparations.map((one, index) => asText([index, tryToPrepare(one)])));
+    expect(accepted.map(asText)).toEqual(
+      preparations.map((one, index) => asText([index, RECORD_PREPARATION.prepare(one)])),
+    );
     expect(accepted.findLast(([, prepared]) => prepared.entries)[1].entries[0].firstSeenAt).toEqual(date);
   });
 

@@ -1,0 +1,12 @@
+import { dirname } from "node:path";
+
+/** `isShared` says that a server runs the database, or another command does. The name tells the gateway who we are. */
+export function backendUrl(socketPath: string, isShared: boolean): string {
+  const name = isShared ? `oopsdesk-${process.pid}` : "oopsdesk";
+  // Everything is spelled out, so that PGPORT and its kin cannot change it.
+  return `postgresql://postgres@localhost:5432/postgres?sslmode=disable&application_name=${name}&host=${encodeURIComponent(dirname(socketPath))}`;
+}
+
+export function isSharedBackend(url: string): boolean {
+  return /&application_name=oopsdesk-\d+&/.test(url);
+}
