@@ -37,7 +37,7 @@ export class ReportStore {
   private constructor(
     private readonly tx: Queryable,
     private readonly logIds: Map<string, number>,
-    private readonly byLog: Map<number, KnownReport[]>,
+    private readonly byPlace: Map<string, KnownReport[]>,
     private readonly newLogIds: Set<number>,
   ) {}
 
@@ -50,8 +50,9 @@ export class ReportStore {
     const ids = await reserveIds(tx, "Log", logs.size);
     const added = [...logs].map(([sha256, bytes], index) => ({ id: ids[index] as number, sha256, bytes }));
     await insertRows(tx, "Log", added);
+    const positions = unique(entries.flatMap((entry) => entry.reports).map(({ position }) => position));
     const reports = await tx.report.findMany({
-      where: { logId: { in: stored.map((log) => log.id) } },
+      where: { logId: { in: stored.map((log) => log.id) }, position: { in: positions } },
       select: {
         id: true,
         logId: true,
@@ -68,7 +69,7 @@ export class ReportStore {
       logIds,
       groupBy(
         reports.map(({ homeBug, ...report }) => ({ ...report, ...homeBug })),
-        (report) => report.logId,
+        ({ logId, position }) => `${logId} ${position}`,
       ),
       new Set(added.map((log) => log.id)),
     );
@@ -119,7 +120,7 @@ export class ReportStore {
     const logId = this.logIds.get(sha256) as number;
     const outsideId = entry.outsideIds[0] ? outsideKey(entry.outsideIds[0]) : "";
     const known = { logId, position, outsideId, homeBugId: bugId, dated: log.date !== undefined };
-    this.byLog.set(logId, [...(this.byLog.get(logId) ?? []), known]);
+    this.byPlace.set(`${logId} ${position}`, [...this.twinsOf({ sha256, position }), known]);
     return known;
   }
 
@@ -138,8 +139,8 @@ export class ReportStore {
     }
   }
 
-  private twinsOf({ sha256, position }: PreparedReport): KnownReport[] {
-    return (this.byLog.get(this.logIds.get(sha256) as number) ?? []).filter((known) => known.position === position);
+  private twinsOf({ sha256, position }: Pick<PreparedReport, "sha256" | "position">): KnownReport[] {
+    return this.byPlace.get(`${this.logIds.get(sha256)} ${position}`) ?? [];
   }
 }
 
