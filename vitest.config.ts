@@ -15,6 +15,7 @@ export default defineConfig({
   test: {
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    execArgv: [TEST_NODE_FLAGS],
     env: { TEST_NODE_FLAGS },
     isolate: false,
     unstubEnvs: true,
@@ -25,10 +26,9 @@ export default defineConfig({
           name: "unit",
           include: ["{app,components,lib}/**/*.test.{ts,tsx}"],
           exclude: ["**/*.db.test.ts", ...ISOLATED],
-          execArgv: [TEST_NODE_FLAGS],
         },
       },
-      { extends: true, test: { name: "isolated", include: ISOLATED, isolate: true, execArgv: [TEST_NODE_FLAGS] } },
+      { extends: true, test: { name: "isolated", include: ISOLATED, isolate: true } },
       {
         extends: true,
         test: {

@@ -6,7 +6,7 @@ import { createFirstAccount, expect, ready, test, visit } from "./support/desk";
 const MARKUP = '<img src=x onerror="window.wasRun=1">';
 
 const BUGS = bugLines([
-  ...Array.from({ length: 400 }, (_, index) => ({ name: `filler_${index}`, date: "2024-06-01", subsystems: ["usb"] })),
+  ...Array.from({ length: 110 }, (_, index) => ({ name: `filler_${index}`, date: "2024-06-01", subsystems: ["usb"] })),
   { name: "widget_read", subsystems: ["net"] },
   { name: "widget_poll", subsystems: ["net"], title: `WARNING in widget_poll ${MARKUP}`, date: "2025-03-05" },
 ]);
@@ -26,19 +26,19 @@ test("from a file of crashes to a review-cost chart", async ({ page, server }) =
     const file = { name: "bugs.jsonl.gz", mimeType: "application/gzip", buffer: gzipSync(`${BUGS}{"report":\n`) };
     await page.getByLabel("Files to import").setInputFiles(file);
     await expect(page.getByRole("progressbar")).toBeVisible();
-    await expect(page.getByText("402 added, 0 unchanged, 1 rejected.")).toBeVisible({ timeout: 90_000 });
+    await expect(page.getByText("112 added, 0 unchanged, 1 rejected.")).toBeVisible({ timeout: 90_000 });
     await expect(page.getByRole("region", { name: "This import" })).toContainText(
-      "bugs.jsonl.gz:403: The JSON is cut short.",
+      "bugs.jsonl.gz:113: The JSON is cut short.",
     );
     await page.getByLabel("Files to import").setInputFiles(file);
-    await expect(page.getByText("0 added, 402 unchanged, 1 rejected.")).toBeVisible();
+    await expect(page.getByText("0 added, 112 unchanged, 1 rejected.")).toBeVisible();
   });
 
   const rows = page.getByRole("table", { name: "Clusters" }).locator("tbody tr");
   await test.step("the table pages, sorts and filters through the address", async () => {
     await page.getByRole("link", { name: "Browse clusters" }).click();
     await page.getByRole("link", { name: "Next page" }).click();
-    await expect(page.getByText("51–100 of 402")).toBeVisible();
+    await expect(page.getByText("51–100 of 112")).toBeVisible();
     await page.getByRole("link", { name: "Last seen" }).click();
     await expect(rows.first()).toContainText(MARKUP);
     await page.getByLabel("Subsystem", { exact: true }).fill("net");

@@ -142,7 +142,7 @@ async function loadDesk() {
   const addressOf = ({ path, input }: Operation): string => {
     const id = /^\/(series|postings)/.test(path) ? postingId : path.startsWith("/reports") ? reportId : bugId;
     const params: Json = {
-      id: { threads: mailId, reviews: reviewId }[path.split("/")[1] ?? ""] ?? id,
+      id: { threads: mailId, messages: mailId, reviews: reviewId }[path.split("/")[1] ?? ""] ?? id,
       otherId,
       subsystem: "net",
     };

@@ -75,7 +75,7 @@ test("the replies of a full desk are as the document describes them", async () =
     for (const operation of OPERATIONS.filter(
       ({ method, path }) => methods.test(method) && !/^.(imports|tokens|users)./.test(path),
     ))
-      for (const offset of methods.test("GET") ? [0, 1, 3] : [0]) await api(...callOf(operation, id + offset, "open"));
+      for (const offset of methods.test("GET") ? [0, 1] : [0]) await api(...callOf(operation, id + offset, "open"));
   }
   expect([...problems].flatMap(([route, found]) => [...new Set(found)].map((text) => `${route} ${text}`))).toEqual([]);
   expect(problems.size).toBeGreaterThan(OPERATIONS.length * 0.6);

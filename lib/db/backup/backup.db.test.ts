@@ -32,7 +32,7 @@ let target: Connection & { db: Database };
 let backup: string;
 
 beforeAll(async () => {
-  const connection = await openFolder(await withBlankDatabase(folder), { isServer: true });
+  const connection = await openFolder(await withBlankDatabase(folder), { isServer: true, purpose: "copy" });
   target = { ...connection, db: createDatabase(connection.url) };
 });
 
@@ -102,8 +102,7 @@ test("a server that has run for seconds makes the day's backup, once there is so
   onTestFinished(() => void vi.restoreAllMocks());
   const context = { db, dataFolder: folder, signal: new AbortController().signal };
   expect(await upkeep.due(context)).toEqual([]);
-  await backUpSomething();
-  await restoreBackup(target.url, backup, { replace: true });
+  for (const each of [db, target.db]) await importFiles(each, { "a.log": useAfterFreeLog("alpha") });
   expect(await upkeep.due(context)).toEqual(["backup"]);
   await upkeep.run("backup", context);
   expect(await upkeep.due(context)).toEqual([]);
@@ -112,7 +111,7 @@ test("a server that has run for seconds makes the day's backup, once there is so
 
 test("a refused restore changes nothing", async () => {
   await backUpSomething();
-  await restoreBackup(target.url, backup, { replace: true });
+  await importFiles(target.db, { "b.log": useAfterFreeLog("beta") });
   const before = await tableDigests(target.db);
   const whole = readFileSync(backup);
   const replacing = (content: Buffer | ((lines: string[]) => string[])) => {
@@ -135,8 +134,6 @@ test("a refused restore changes nothing", async () => {
 });
 
 test("daily backups keep only the newest", async () => {
-  await backUpSomething();
-  await restoreBackup(target.url, backup, { replace: true });
   const write = (path: string) => writeBackup(target.url, path);
   const now = new Date();
   const tomorrow = new Date(+now + 25 * 3_600_000);

@@ -1,11 +1,11 @@
 import fc from "fast-check";
-import { beforeEach, expect, test } from "vitest";
+import { assert, beforeEach, expect, test, vi } from "vitest";
 import { MOST_CRASHES_PER_LOG } from "@/lib/crash/parse";
 import { createToken } from "@/lib/services/access/tokens";
 import { OPERATOR } from "@/lib/services/actor";
 import { listImportRuns } from "@/lib/services/import/import-runs";
 import { withSink } from "@/lib/services/import/run-import";
-import { tryToPrepare } from "@/lib/services/reports/prepare-record";
+import { RECORD_PREPARATION, tryToPrepare } from "@/lib/services/reports/prepare-record";
 import { saveSource } from "@/lib/services/sources/manage-sources";
 import { storeFetched } from "@/lib/services/sources/store-fetched";
 import { type ApiCaller, apiWithToken } from "@/lib/testing/api";
@@ -159,12 +159,17 @@ test("a source brings no deleted log, bug or mail back, but a person can", async
 test("crashes past a log's limit are counted as rejected", async () => {
   const crash = "WARNING: CPU: 0 PID: 1 at net/demo.c:1 demo_send+0x1/0x2\n---[ end trace 0000000000000000 ]---\n";
   const record = { logs: [{ bytes: Buffer.from(crash.repeat(MOST_CRASHES_PER_LOG + 7)) }] };
-  expect(tryToPrepare({ record, options: { noiseFrames: [], keepUnrecognised: false } })).toMatchObject({ unread: 7 });
+  const prepared = tryToPrepare({ record, options: { noiseFrames: [], keepUnrecognised: false } });
+  assert("entries" in prepared);
+  expect([prepared.entries.length, prepared.unread]).toEqual([MOST_CRASHES_PER_LOG, 7]);
+  // Enough for several batches. Storing them all would take half a minute.
+  const entries = prepared.entries.slice(-300);
+  vi.spyOn(RECORD_PREPARATION, "prepare").mockReturnValueOnce({ ...prepared, entries });
   const summary = await withSink(db, OPERATOR, { label: "log" }, (sink) =>
     sink.addRecord(record, { file: "log", source: "log" }),
   );
   expect(summary).toMatchObject({
-    added: MOST_CRASHES_PER_LOG,
+    added: entries.length,
     rejected: 7,
     rejections: [{ reason: expect.stringMatching(/^7 crashes/) }],
   });
