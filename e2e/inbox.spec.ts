@@ -133,6 +133,12 @@ test("the search box finds a syzbot address and a Message-ID, and matches a past
     },
     JSON.parse(bugLines([driverBug("wombat", "write", "2025-01-03")])).report,
   );
-  await expect(page.getByRole("listbox", { name: "Results" }).getByRole("option").first()).toContainText("wombat_");
+  const hits = page.getByRole("listbox", { name: "Results" }).getByRole("option");
+  await expect(hits.first()).toContainText("wombat_");
+  await expect(hits.first()).toHaveAttribute("aria-selected", "true");
+  await page.keyboard.press("ArrowDown");
+  await expect(hits.nth(1)).toHaveAttribute("aria-selected", "true");
+  await page.keyboard.press("Escape");
+  await expect(hits).toHaveCount(0);
   expect(await api("GET", "/clusters")).toMatchObject({ total });
 });
