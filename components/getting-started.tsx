@@ -50,9 +50,11 @@ export function GettingStarted({ actor }: { actor: Actor }): ReactNode {
         </Way>
         <Way
           title="From a terminal"
-          text="The command line works while this server runs, and reads whole folders, such as syz-manager's."
+          text="The command line works while this server runs. It reads mailboxes and folders, and follows a mirror of your list."
         >
-          <Preformatted className="w-full">npx oopsdesk import workdir/crashes syzbot.mbox</Preformatted>
+          <Preformatted className="w-full">
+            {"npx oopsdesk import list.mbox workdir/crashes\nnpx oopsdesk sync public-inbox MIRROR --every 10"}
+          </Preformatted>
         </Way>
         <Way
           title="Keep it filled"

@@ -1,6 +1,6 @@
 """Fine-tunes a BERT-like model to recognise duplicate crashes, and writes it as a quantised ONNX folder.
 
-Run it again with the same arguments to go on after an interruption. See docs/encoder.md.
+Run it again with the same arguments to go on after an interruption. See training/README.md.
 """
 
 import argparse

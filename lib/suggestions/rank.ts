@@ -24,7 +24,7 @@ export const MODEL_VERSION = model.version;
 
 function trainedForest(pairing: PairingName): Forest {
   if (!forests[pairing] && model[pairing].features.join() !== FEATURES[pairing].names.join()) {
-    throw new Error("The ranker's features have changed since it was trained. See docs/duplicates.md to train it.");
+    throw new Error("The ranker's features have changed since it was trained. See training/README.md to train it.");
   }
   forests[pairing] ??= new Forest(model[pairing].trees);
   return forests[pairing];
