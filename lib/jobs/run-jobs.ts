@@ -7,6 +7,7 @@ import { pathToFileURL } from "node:url";
 import { CLAIM_SECONDS, holdClaim } from "@/lib/db/queries/job-claims";
 import { packageRoot } from "@/lib/installation";
 import { log, logFailure } from "@/lib/server/log";
+import { isImporting } from "@/lib/services/import/import-runs";
 import type { Job, JobContext } from "./job";
 
 const IDLE_MS = 2000;
@@ -64,7 +65,9 @@ async function keepRunning(name: string, job: Job, context: JobContext, untilIdl
     try {
       const keys = await job.due(context);
       if (keys.length === 0 && untilIdle) return;
-      if (await runOneOf(name, job, keys, context)) pause = 50;
+      // On the embedded database, jobs would take most of its time from an import, to work on what is about to change.
+      const mustWait = keys.length > 0 && context.dataFolder !== null && (await isImporting(context.db));
+      if (!mustWait && (await runOneOf(name, job, keys, context))) pause = 50;
       failures = 0;
     } catch (error) {
       if (untilIdle) throw error;

@@ -23,7 +23,7 @@ const CLIENT_LEFT = new Set(["ECONNRESET", "EPIPE", "ERR_STREAM_PREMATURE_CLOSE"
 const SYNC = Buffer.from([0x53, 0, 0, 0, 4]);
 const SUSPENSION_CHECK_MS = 1000;
 const BEGIN = /^Q.{4}BEGIN/s;
-/** A turn this long is a batch's. The next transaction then waits for a lull in the other queries, but only so long. */
+/** A turn this long is a batch's. The next transaction then waits for a lull in the pages' queries, but only so long. */
 const BATCH = { turnMs: 50, lullMs: 50, patienceMs: 600 };
 
 /** The error that a server sends before it hangs up. */
@@ -68,7 +68,7 @@ class Session {
   private lastInLine = Promise.resolve();
   private batchEndedAt = 0;
   private queriedAt = 0;
-  private isLent = false;
+  private pageQueries = 0;
   waiting = 0;
 
   constructor(private readonly backend: PGlite) {}
@@ -76,26 +76,30 @@ class Session {
   /** A page asks its queries one after another, and would otherwise wait for a whole batch before each. */
   private async letPagesFinish(): Promise<void> {
     const since = (time: number): number => performance.now() - time;
-    while (since(this.batchEndedAt) < BATCH.patienceMs && (this.isLent || since(this.queriedAt) < BATCH.lullMs))
+    while (
+      since(this.batchEndedAt) < BATCH.patienceMs &&
+      (this.pageQueries > 0 || since(this.queriedAt) < BATCH.lullMs)
+    )
       await sleep(5);
   }
 
   /** Resolves, in order of asking, to the function that gives the session back. */
-  async borrow(isTransaction: boolean): Promise<() => void> {
+  async borrow(isTransaction: boolean, isPages: boolean): Promise<() => void> {
     if (isTransaction) await this.letPagesFinish();
     const turn = this.lastInLine;
     let giveBack = (): void => {};
     this.lastInLine = new Promise((resolve) => {
       giveBack = resolve;
     });
+    const isPage = isPages && !isTransaction;
     this.waiting++;
+    if (isPage) this.pageQueries++;
     await turn;
     this.waiting--;
-    this.isLent = true;
     const lentAt = performance.now();
     return () => {
-      this.isLent = false;
-      if (!isTransaction) this.queriedAt = performance.now();
+      if (isPage) this.pageQueries--;
+      if (isPage) this.queriedAt = performance.now();
       else if (performance.now() - lentAt > BATCH.turnMs) this.batchEndedAt = performance.now();
       giveBack();
     };
@@ -133,11 +137,13 @@ function watchForSuspension(session: Session, socket: Socket, startup: Buffer, h
 async function serveClient(session: Session, socket: Socket): Promise<void> {
   let giveBack: (() => void) | undefined;
   let replies: Buffer[] = [];
+  let isPages = false;
   try {
     for await (const { type, bytes } of readMessages(socket)) {
       if (type === TERMINATE) return;
+      if (type === STARTUP) isPages = bytes.includes(`\0oopsdesk-${process.pid}\0`);
       if (type === STARTUP) watchForSuspension(session, socket, bytes, () => giveBack !== undefined);
-      giveBack ??= await session.borrow(BEGIN.test(bytes.toString("latin1", 0, 10)));
+      giveBack ??= await session.borrow(BEGIN.test(bytes.toString("latin1", 0, 10)), isPages);
       replies = replies.concat(await session.send(bytes));
       if (!AWAITS_REPLY.has(type)) continue;
       const reply = Buffer.concat(replies);

@@ -27,6 +27,12 @@ export function importState({ undoneAt, finishedAt, aliveAt }: ImportRun): Impor
   return Date.now() - aliveAt.getTime() < SILENCE_MS ? "running" : "cut-off";
 }
 
+/** Whether someone is importing files. A source's run does not count, since it may take hours. */
+export async function isImporting(db: Database): Promise<boolean> {
+  const aliveAt = { gt: new Date(Date.now() - 3 * HEARTBEAT_MS) };
+  return (await db.importRun.count({ where: { sourceId: null, finishedAt: null, aliveAt } })) > 0;
+}
+
 export function mayUndo(actor: Actor, { principal }: ImportRun): boolean {
   return principal !== null && (actor.role === "admin" || principal === principalOf(actor));
 }
