@@ -13,7 +13,7 @@ export function largestInputs(bugCount: number): Record<"bugs" | "mail", string>
   const quote = `${code(300, "quoted").replace(/^/gm, "> +")}\nThis leaks.\n`;
   return {
     bugs: bugLines(
-      times(bugCount, (index) => ({ name: `crowd_${index}`, ...(index > 0 && { dupOf, report: undefined }) })),
+      times(bugCount, (index) => ({ name: `crowd_${index}`, ...(index > 0 && { dupOf }) })),
     ),
     mail: mboxText([
       { id: "reply", subject: "[PATCH] widget: long reply" },
