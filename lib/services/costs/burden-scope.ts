@@ -37,7 +37,7 @@ async function renewSomeParts(tx: Queryable, version: string): Promise<boolean> 
   const parts = await mapInTurns(await loadHistories(tx, [...series.keys()]), (history) =>
     burdenParts(history, costing).map((part) => ({ ...part, ...series.get(history.id) })),
   );
-  await replaceParts(tx, [...series.keys()], parts.flat());
+  if (series.size > 0) await replaceParts(tx, [...series.keys()], parts.flat());
   if (outdated.length < SERIES_AT_ONCE) await writeSetting(tx, PARTS_VERSION, version);
   return outdated.length < SERIES_AT_ONCE;
 }

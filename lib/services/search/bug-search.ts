@@ -1,4 +1,5 @@
-import type { Prisma, Queryable } from "@/lib/db/client";
+import { anyText, read } from "@/lib/db/read";
+import { Prisma, type Evidence, type Queryable } from "@/lib/db/client";
 import { containing } from "@/lib/db/like";
 import { isSameHash } from "@/lib/fates/sighting";
 import { COMMIT_HASH, commitTitleKey, hashKey } from "@/lib/identity/commit";
@@ -17,24 +18,18 @@ async function namedBugIds(db: Queryable, text: string): Promise<number[]> {
   const hash = COMMIT_HASH.test(word) ? word : undefined;
   // Pages print the start of syzbot's id.
   const start = /^(?:syzbot[ +:]*)?([0-9a-f]{8,39})…?$/.exec(lowerCase)?.[1];
-  const shortened = start ? [{ id: { gte: start, lt: `${start}g`, startsWith: start } }] : [];
-  const outside = await db.outsideId.findMany({
-    where: { OR: [{ id: { in: [text, syzbotId ?? lowerCase] } }, ...shortened] },
-    select: { bugId: true },
-  });
-  const mentions = await db.evidence.findMany({
-    where: { commitKeys: { has: hash ? hashKey(hash) : commitTitleKey(text) } },
-    select: { bugId: true, commitHash: true },
-    take: MOST_COMMIT_MENTIONS,
-  });
+  const shortened = start ? Prisma.sql`OR (id >= ${start} AND id < ${`${start}g`} AND starts_with(id, ${start}))` : Prisma.empty;
+  const mentioning = (keys: string[]): Promise<Pick<Evidence, "bugId" | "commitHash" | "kind">[]> =>
+    read<Evidence>(db)`SELECT "bugId", "commitHash", kind FROM "Evidence" WHERE "commitKeys" && ${keys}::text[] LIMIT ${MOST_COMMIT_MENTIONS}`;
+  const [outside, mentions, { hashes }] = await Promise.all([
+    read<{ bugId: number }>(db)`SELECT "bugId" FROM "OutsideId" WHERE id = ${anyText([text, syzbotId ?? lowerCase])} ${shortened}`,
+    mentioning([hash ? hashKey(hash) : commitTitleKey(text)]),
+    findByHash(db, text),
+  ]);
   const sameCommit = mentions.filter(
     ({ commitHash }) => !hash || commitHash?.startsWith(hash) || hash.startsWith(commitHash ?? "-"),
   );
-  const { hashes } = await findByHash(db, text);
-  const fixed = await db.evidence.findMany({
-    where: { kind: "fix", commitKeys: { hasSome: hashes.map(hashKey) } },
-    select: { bugId: true, commitHash: true },
-  });
+  const fixed = hashes.length > 0 ? (await mentioning(hashes.map(hashKey))).filter(({ kind }) => kind === "fix") : [];
   const sameChange = fixed.filter(({ commitHash }) => hashes.some((one) => isSameHash(one, commitHash ?? "-")));
   return [...(number ? [Number(number)] : []), ...[...outside, ...sameCommit, ...sameChange].map(({ bugId }) => bugId)];
 }

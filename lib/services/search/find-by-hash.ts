@@ -1,5 +1,6 @@
+import { anyId, read } from "@/lib/db/read";
 import { unique } from "@/lib/collections";
-import type { Queryable } from "@/lib/db/client";
+import { Prisma, type Queryable } from "@/lib/db/client";
 import type { StoredSighting } from "@/lib/db/queries/sightings";
 import { hasHash } from "@/lib/fates/named-fix";
 import { showsTaken } from "@/lib/fates/sighting";
@@ -15,23 +16,17 @@ export async function findByHash(db: Queryable, text: string): Promise<FoundChan
   const hash = PASTED_HASH.exec(text.trim())?.[1]?.toLowerCase();
   if (!hash) return { postingIds: [], hashes: [] };
   const start = hash.slice(0, 7);
-  const near = await db.sighting.findMany({
-    where: { OR: [{ hashKey: start }, { hash: { gte: start, lte: `${start}g` } }] },
-    take: MOST_SIGHTINGS,
-  });
-  const named = (near as StoredSighting[]).filter((sighting) => hasHash(sighting, hash));
-  const matchedBy = { not: "revert" };
-  const patches = await db.postingSighting.findMany({
-    where: { sightingId: { in: named.map(({ id }) => id) }, matchedBy },
-    take: MOST_SIGHTINGS,
-  });
-  const sameChange = await db.postingSighting.findMany({
-    where: { OR: patches.slice(0, 50).map(({ postingId, patchNumber }) => ({ postingId, patchNumber })), matchedBy },
-    select: { sightingId: true },
-  });
-  const others = (await db.sighting.findMany({
-    where: { id: { in: sameChange.map(({ sightingId }) => sightingId) } },
-  })) as StoredSighting[];
+  const near = await read<StoredSighting>(db)`
+    SELECT * FROM "Sighting" WHERE "hashKey" = ${start} OR hash BETWEEN ${start} AND ${`${start}g`} LIMIT ${MOST_SIGHTINGS}`;
+  const named = near.filter((sighting) => hasHash(sighting, hash));
+  const matched = Prisma.sql`
+    SELECT "postingId", "patchNumber" FROM "PostingSighting" WHERE "sightingId" = ${anyId(named.map(({ id }) => id))} AND "matchedBy" <> 'revert'`;
+  const [patches, others] = await Promise.all([
+    read<{ postingId: number }>(db)`${matched} LIMIT ${MOST_SIGHTINGS}`,
+    read<StoredSighting>(db)`
+      SELECT s.* FROM (${matched} LIMIT 50) AS patch JOIN "PostingSighting" USING ("postingId", "patchNumber")
+      JOIN "Sighting" s ON s.id = "sightingId" WHERE "matchedBy" <> 'revert'`,
+  ]);
   return {
     postingIds: unique(patches.map(({ postingId }) => postingId)),
     hashes: unique(

@@ -1,7 +1,7 @@
+import { anyId, read } from "@/lib/db/read";
 import { z } from "zod";
 import type { Prisma, Queryable, Series } from "@/lib/db/client";
 import { containing } from "@/lib/db/like";
-import { anyId, read } from "@/lib/db/read";
 import type { DeskResult } from "@/lib/desk-check/thresholds";
 import { FATES, type Fate } from "@/lib/fates/fate";
 import { POSTING_KINDS, type PostingKind } from "@/lib/fates/series-fate";
@@ -94,8 +94,7 @@ function filterOf(
 
 export async function listSeries(db: Queryable, given: Partial<SeriesQuery>): Promise<Page<SeriesListItem>> {
   const query = { ...seriesQuerySchema.parse({}), ...given };
-  const moment = await queueMoment(db);
-  const { postingIds } = await findByHash(db, query.q ?? "");
+  const [moment, { postingIds }] = await Promise.all([queueMoment(db), findByHash(db, query.q ?? "")]);
   const byHash = postingIds.length > 0 && { OR: [{ postings: { some: { id: { in: postingIds } } } }] };
   const where = { ...filterOf(query, moment), ...byHash };
   const orderBy = [{ [SORT_COLUMNS[query.sort]]: query.order }, { id: query.order }];
