@@ -1,6 +1,6 @@
 /**
  * Imports invented data, then times the pages over HTTP, alone and under load.
- * Usage: npm run bench -- [--scale N]... [--seconds N] [--keep]
+ * Usage: npm run bench -- [--scale N]... [--samples N] [--seconds N] [--keep]
  * With TEST_DATABASE_URL it runs on the embedded database, and on that server at scales 1 and 10. --scale runs on the
  * server alone, if there is one. --keep leaves the server's data in place, and a later run with it does not import again.
  */
@@ -22,6 +22,7 @@ const { values: options } = parseArgs({
   options: {
     scale: { type: "string", multiple: true },
     seconds: { type: "string", default: "60" },
+    samples: { type: "string", default: "100" },
     keep: { type: "boolean", default: false },
   },
 });
@@ -62,7 +63,7 @@ try {
   const sites: Site[] = [];
   for (const run of plannedRuns(process.env.TEST_DATABASE_URL)) sites.push(await prepare(run, cleanUps));
   console.log("\nMilliseconds at the 95th percentile");
-  console.table(await timeEach(sites));
+  console.table(await timeEach(sites, Number(options.samples)));
   for (const site of sites) if ((await underLoad(site, Number(options.seconds))).length > 0) process.exitCode = 1;
 } finally {
   for (const cleanUp of cleanUps.reverse()) await cleanUp();

@@ -3,7 +3,6 @@ import { type Call, describeTimes } from "@/lib/testing/signed-in-caller";
 import { KEPT_REPORTS, type Requests } from "./requests";
 
 const WARM_UPS = 5;
-const SAMPLES = 100;
 const [READERS, WRITERS] = [50, 5];
 
 export type Site = { name: string; call: Call; reads: Requests; writes: Requests };
@@ -11,9 +10,9 @@ export type Site = { name: string; call: Call; reads: Requests; writes: Requests
 type TimesBySite = Record<string, number>;
 
 /** The sites take turns, so that a machine whose speed drifts slows them all alike. */
-async function p95sOf(sites: Site[], request: (site: Site) => Promise<number>): Promise<TimesBySite> {
+async function p95sOf(sites: Site[], samples: number, request: (site: Site) => Promise<number>): Promise<TimesBySite> {
   const timed = sites.map((site) => ({ site, times: [] as number[] }));
-  for (let sample = 0; sample < WARM_UPS + SAMPLES; sample++) {
+  for (let sample = 0; sample < WARM_UPS + samples; sample++) {
     for (const { site, times } of timed) times.push(await request(site));
   }
   return Object.fromEntries(
@@ -22,13 +21,13 @@ async function p95sOf(sites: Site[], request: (site: Site) => Promise<number>): 
 }
 
 /** Milliseconds at the 95th percentile for each kind of request, one request at a time. */
-export async function timeEach(sites: Site[]): Promise<Record<string, TimesBySite>> {
+export async function timeEach(sites: Site[], samples: number): Promise<Record<string, TimesBySite>> {
   const table: Record<string, TimesBySite> = {};
   for (const kind of Object.keys(sites[0]?.reads ?? {})) {
-    table[kind] = await p95sOf(sites, ({ call, reads }) => call(...(reads[kind]?.() ?? ["/"])));
+    table[kind] = await p95sOf(sites, samples, ({ call, reads }) => call(...(reads[kind]?.() ?? ["/"])));
   }
   for (const path of KEPT_REPORTS) {
-    table[`${path}, first after a change`] = await p95sOf(sites, ({ call, writes }) =>
+    table[`${path}, first after a change`] = await p95sOf(sites, samples, ({ call, writes }) =>
       call(...(writes.cost?.() ?? ["/"])).then(() => call(path)),
     );
   }

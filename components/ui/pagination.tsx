@@ -11,12 +11,15 @@ import { useQueryHref } from "./use-query";
 type Props = {
   page: number;
   perPage: number;
-  total: number /** The query parameter. */;
-  name?: string /** With them, "." and "," turn the page. */;
+  total: number;
+  mayBeMore?: boolean;
+  /** The query parameter. */
+  name?: string;
+  /** With them, "." and "," turn the page. */
   keys?: boolean;
 };
 
-export function Pagination({ page, perPage, total, name = "page", keys }: Props): ReactNode {
+export function Pagination({ page, perPage, total, mayBeMore, name = "page", keys }: Props): ReactNode {
   const hrefWith = useQueryHref();
   const last = Math.max(1, Math.ceil(total / perPage));
   const router = useRouter();
@@ -44,7 +47,9 @@ export function Pagination({ page, perPage, total, name = "page", keys }: Props)
       : `${formatCount((page - 1) * perPage + 1)}–${formatCount(Math.min(page * perPage, total))}`;
   return (
     <div className="flex items-center justify-end gap-2 border-t px-3 py-2 text-muted text-xs tabular-nums">
-      {page > last ? `Past the end of ${formatCount(total)}` : `${range} of ${formatCount(total)}`}
+      {page > last
+        ? `Past the end of ${formatCount(total)}`
+        : `${range} of ${formatCount(total)}${mayBeMore ? "+" : ""}`}
       {step("Previous page", Math.min(page - 1, last), <ChevronLeft />)}
       {step("Next page", page + 1, <ChevronRight />)}
     </div>

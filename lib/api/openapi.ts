@@ -72,7 +72,7 @@ export function openApiDocument(groups: Record<string, Record<string, Operation>
           description: describeAccess(operation),
           ...describeInput(operation),
           responses: {
-            200: { description: "The result.", content: contents[`${operation.method} ${operation.path}`] },
+            200: { description: "The result.", content: contents[operation.route] },
             default: { $ref: "#/components/responses/Error" },
           },
         },

@@ -7,15 +7,11 @@ export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 export type Context = { db: Database; actor: Actor; request: Request };
 
 /** One route of /api/v1. The pages change things only through these, so each rule is checked in one place. */
-export type Operation<
-  Input extends z.ZodObject = z.ZodObject,
-  Result = unknown,
-  Verb extends Method = Method,
-  Path extends string = string,
-> = {
-  method: Verb;
-  /** Below /api/v1, such as "/clusters/{id}". */
-  path: Path;
+export type Operation<Input extends z.ZodObject = z.ZodObject, Result = unknown, Route extends string = string> = {
+  /** The method and the path below /api/v1, such as "GET /clusters/{id}". */
+  route: Route;
+  method: Method;
+  path: string;
   /** Imperative and short. It heads the OpenAPI entry and the audit log's. */
   summary: string;
   /** "anyone" needs no sign-in at all. */
@@ -38,10 +34,12 @@ export type Operation<
   run(input: z.output<Input>, context: Context): Promise<Result>;
 };
 
-export function operation<Input extends z.ZodObject, Result, Verb extends Method, Path extends string>(
-  definition: Operation<Input, Result, Verb, Path>,
-): Operation<Input, Result, Verb, Path> {
-  return definition;
+export function operation<Input extends z.ZodObject, Result, Route extends `${Method} /${string}`>(
+  route: Route,
+  definition: Omit<Operation<Input, Result>, "route" | "method" | "path">,
+): Operation<Input, Result, Route> {
+  const [method, path] = route.split(" ") as [Method, string];
+  return { ...definition, route, method, path };
 }
 
 /** A reply that is not JSON. Only the type has `mediaType`, from which the OpenAPI document takes it. */

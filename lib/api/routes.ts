@@ -4,7 +4,7 @@ import type { OPERATION_GROUPS } from "./operations";
 
 type Groups = typeof OPERATION_GROUPS;
 type AnyOperation = { [Tag in keyof Groups]: Groups[Tag][keyof Groups[Tag]] }[keyof Groups];
-type Operations = { [Op in AnyOperation as `${Op["method"]} ${Op["path"]}`]: Op };
+type Operations = { [Op in AnyOperation as Op["route"]]: Op };
 
 /** Such as "GET /clusters/{id}". */
 export type Route = keyof Operations;

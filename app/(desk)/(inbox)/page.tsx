@@ -116,7 +116,12 @@ export default async function InboxPage(props: RouteProps): Promise<ReactNode> {
       )}
       <Panel flush>
         <List inbox={inbox} actor={actor} />
-        <Pagination page={list.page} perPage={list.perPage} total={list.total} />
+        <Pagination
+          page={list.page}
+          perPage={list.perPage}
+          total={list.total}
+          mayBeMore={list.tab === "duplicates" && inbox.duplicatesCapped}
+        />
       </Panel>
     </Page>
   );

@@ -34,12 +34,13 @@ function queryString({ page: _page, perPage: _perPage, ...filters }: ClusterQuer
   );
 }
 
-function statusTabs(query: ClusterQuery, { statusCounts }: ClusterList): Tab[] {
+function statusTabs(query: ClusterQuery, { statusCounts, countedUpTo }: ClusterList): Tab[] {
   const all = Object.values(statusCounts).reduce((sum, count) => sum + count);
   return [...CLUSTER_STATUSES, "all" as const].map((status) => ({
     href: `/clusters?${queryString({ ...query, status })}`,
     label: status === "all" ? "All" : STATUS_LABELS[status],
     count: status === "all" ? all : statusCounts[status],
+    mayBeMore: (status === "all" ? Object.values(statusCounts) : [statusCounts[status]]).some((n) => n === countedUpTo),
     isCurrent: status === query.status,
   }));
 }
@@ -47,7 +48,7 @@ function statusTabs(query: ClusterQuery, { statusCounts }: ClusterList): Tab[] {
 export default async function ClustersPage(props: RouteProps): Promise<ReactNode> {
   const { db, actor } = await requireAccess("visitor");
   const query = await readQuery(querySchema, props);
-  const list = await listClusters(db, query);
+  const list = await listClusters(db, query, { exact: false });
   if (list.total === 0 && !(await hasClusters(db))) return <GettingStarted actor={actor} />;
 
   const exportLink = can(actor, "viewer") && (
@@ -55,6 +56,7 @@ export default async function ClustersPage(props: RouteProps): Promise<ReactNode
       <Download /> CSV
     </a>
   );
+  const tabs = statusTabs(query, list);
   return (
     <Page
       title="Clusters"
@@ -67,7 +69,7 @@ export default async function ClustersPage(props: RouteProps): Promise<ReactNode
       }
     >
       <ClusterFilters query={query} />
-      <Tabs label="Status" tabs={statusTabs(query, list)} />
+      <Tabs label="Status" tabs={tabs} />
       <Panel flush>
         {list.items.length > 0 ? (
           <ClusterTable
@@ -83,7 +85,12 @@ export default async function ClustersPage(props: RouteProps): Promise<ReactNode
             actions={<ButtonLink href="/clusters?status=all">Clear the filters</ButtonLink>}
           />
         )}
-        <Pagination page={list.page} perPage={list.perPage} total={list.total} />
+        <Pagination
+          page={list.page}
+          perPage={list.perPage}
+          total={list.total}
+          mayBeMore={tabs.find((tab) => tab.isCurrent)?.mayBeMore}
+        />
       </Panel>
     </Page>
   );

@@ -19,9 +19,7 @@ import { pageFrom, pagingFields } from "@/lib/services/paging";
 import { readSetting, writeSetting } from "@/lib/services/settings";
 import { operation } from "../operation";
 
-export const postWelcome = operation({
-  method: "POST",
-  path: "/welcome",
+export const postWelcome = operation("POST /welcome", {
   summary: "Use a one-time link to set a password",
   access: "anyone",
   // The link tells who is acting, so using it writes its own entry.
@@ -35,18 +33,14 @@ export const postWelcome = operation({
   run: (input, { db }) => redeemLink(db, input),
 });
 
-export const getAccount = operation({
-  method: "GET",
-  path: "/account",
+export const getAccount = operation("GET /account", {
   summary: "Read your own account",
   access: "viewer",
   input: z.object({}),
   run: (_, { db, actor }) => readAccount(db, actor),
 });
 
-export const patchAccount = operation({
-  method: "PATCH",
-  path: "/account",
+export const patchAccount = operation("PATCH /account", {
   summary: "Change your name, your mail addresses or the subsystems you follow",
   access: "viewer",
   input: z.object({
@@ -63,36 +57,28 @@ export const patchAccount = operation({
   run: (input, { db, actor }) => updateAccount(db, actor, input),
 });
 
-export const putPassword = operation({
-  method: "PUT",
-  path: "/account/password",
+export const putPassword = operation("PUT /account/password", {
   summary: "Change your password",
   access: "viewer",
   input: z.object({ currentPassword: z.string().max(200), newPassword: passwordField }),
   run: (input, { db, actor }) => changePassword(db, actor, input),
 });
 
-export const getTokens = operation({
-  method: "GET",
-  path: "/tokens",
+export const getTokens = operation("GET /tokens", {
   summary: "List API tokens",
   access: "viewer",
   input: z.object(pagingFields),
   run: async (paging, { db, actor }) => pageFrom(await listTokens(db, actor), paging),
 });
 
-export const postToken = operation({
-  method: "POST",
-  path: "/tokens",
+export const postToken = operation("POST /tokens", {
   summary: "Create an API token",
   access: "viewer",
   input: z.object({ name: nameField, role: z.enum(TOKEN_ROLES) }),
   run: (input, { db, actor }) => createToken(db, actor, input),
 });
 
-export const deleteToken = operation({
-  method: "DELETE",
-  path: "/tokens/{id}",
+export const deleteToken = operation("DELETE /tokens/{id}", {
   summary: "Revoke an API token",
   access: "viewer",
   input: byId,
@@ -101,27 +87,21 @@ export const deleteToken = operation({
   run: ({ id }, { db, actor }) => revokeToken(db, actor, id),
 });
 
-export const getUsers = operation({
-  method: "GET",
-  path: "/users",
+export const getUsers = operation("GET /users", {
   summary: "List users",
   access: "admin",
   input: z.object(pagingFields),
   run: async (paging, { db }) => pageFrom(await listUsers(db), paging),
 });
 
-export const postUser = operation({
-  method: "POST",
-  path: "/users",
+export const postUser = operation("POST /users", {
   summary: "Invite a user",
   access: "admin",
   input: z.object({ email: emailField, name: nameField.optional(), role: z.enum(USER_ROLES) }),
   run: (input, { db }) => inviteUser(db, input),
 });
 
-export const patchUser = operation({
-  method: "PATCH",
-  path: "/users/{id}",
+export const patchUser = operation("PATCH /users/{id}", {
   summary: "Change a user's role",
   access: "admin",
   input: byId.extend({ role: z.enum(USER_ROLES) }),
@@ -129,9 +109,7 @@ export const patchUser = operation({
   run: ({ id, role }, { db }) => setUserRole(db, id, role),
 });
 
-export const deleteUser = operation({
-  method: "DELETE",
-  path: "/users/{id}",
+export const deleteUser = operation("DELETE /users/{id}", {
   summary: "Remove a user",
   access: "admin",
   input: byId,
@@ -139,9 +117,7 @@ export const deleteUser = operation({
   run: ({ id }, { db }) => removeUser(db, id),
 });
 
-export const postResetLink = operation({
-  method: "POST",
-  path: "/users/{id}/reset-link",
+export const postResetLink = operation("POST /users/{id}/reset-link", {
   summary: "Create a password reset link",
   access: "admin",
   input: byId,
@@ -149,18 +125,14 @@ export const postResetLink = operation({
   run: (input, { db }) => createResetLink(db, input),
 });
 
-export const getPublicReading = operation({
-  method: "GET",
-  path: "/settings/public-reading",
+export const getPublicReading = operation("GET /settings/public-reading", {
   summary: "See whether the clusters are open to visitors",
   access: "admin",
   input: z.object({}),
   run: async (_, { db }) => ({ enabled: await readSetting(db, PUBLIC_READING) }),
 });
 
-export const putPublicReading = operation({
-  method: "PUT",
-  path: "/settings/public-reading",
+export const putPublicReading = operation("PUT /settings/public-reading", {
   summary: "Open or close the clusters to visitors",
   access: "admin",
   input: z.object({ enabled: flagField }),
@@ -168,9 +140,7 @@ export const putPublicReading = operation({
   run: ({ enabled }, { db }) => writeSetting(db, PUBLIC_READING, enabled),
 });
 
-export const getAudit = operation({
-  method: "GET",
-  path: "/audit",
+export const getAudit = operation("GET /audit", {
   summary: "Read the audit log",
   access: "admin",
   input: z.object(pagingFields),

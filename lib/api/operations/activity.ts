@@ -7,18 +7,14 @@ import { operation } from "../operation";
 
 const activityInput = byId.extend(pagingFields);
 
-export const getClusterActivity = operation({
-  method: "GET",
-  path: "/clusters/{id}/activity",
+export const getClusterActivity = operation("GET /clusters/{id}/activity", {
   summary: "List what has happened to a cluster",
   access: "viewer",
   input: activityInput,
   run: ({ id, ...paging }, { db }) => listActivity(db, { kind: "cluster", id }, paging),
 });
 
-export const getSeriesActivity = operation({
-  method: "GET",
-  path: "/series/{id}/activity",
+export const getSeriesActivity = operation("GET /series/{id}/activity", {
   summary: "List what has happened to a series",
   access: "viewer",
   input: activityInput,
@@ -26,7 +22,6 @@ export const getSeriesActivity = operation({
 });
 
 const addingNote = {
-  method: "POST",
   access: "maintainer",
   records: true,
   // The note is its own record, and its words must go when it is removed.
@@ -34,50 +29,40 @@ const addingNote = {
   input: z.object({ id: idField, text: noteTextField }),
 } as const;
 
-export const postClusterNote = operation({
+export const postClusterNote = operation("POST /clusters/{id}/notes", {
   ...addingNote,
-  path: "/clusters/{id}/notes",
   summary: "Add a note to a cluster",
   run: ({ id, text }, { db, actor }) => addNote(db, actor, { kind: "cluster", id }, text),
 });
 
-export const postSeriesNote = operation({
+export const postSeriesNote = operation("POST /series/{id}/notes", {
   ...addingNote,
-  path: "/series/{id}/notes",
   summary: "Add a note to a series",
   run: ({ id, text }, { db, actor }) => addNote(db, actor, { kind: "series", id }, text),
 });
 
-export const deleteNote = operation({
-  method: "DELETE",
-  path: "/notes/{id}",
+export const deleteNote = operation("DELETE /notes/{id}", {
   summary: "Remove a note",
   access: "maintainer",
   input: byId,
   run: ({ id }, { db, actor }) => removeNote(db, actor, id),
 });
 
-export const getTeam = operation({
-  method: "GET",
-  path: "/team",
+export const getTeam = operation("GET /team", {
   summary: "List the people who can be assigned",
   access: "viewer",
   input: z.object(pagingFields),
   run: async (paging, { db }) => pageFrom(await listTeam(db), paging),
 });
 
-export const putAssignments = operation({
-  method: "PUT",
-  path: "/assignments",
+export const putAssignments = operation("PUT /assignments", {
   summary: "Assign clusters and series",
   access: "maintainer",
   input: assignmentsSchema,
   run: (input, { db, actor }) => assign(db, actor, input),
 });
 
-export const putWatches = operation({
-  method: "PUT",
-  path: "/watches",
+export const putWatches = operation("PUT /watches", {
   summary: "Watch clusters and series, or stop",
   access: "viewer",
   unaudited: true,

@@ -19,9 +19,7 @@ import { download, operation } from "../operation";
 
 const candidate = byId.extend({ postingId: idField });
 
-export const getClusterContext = operation({
-  method: "GET",
-  path: "/clusters/{id}/context",
+export const getClusterContext = operation("GET /clusters/{id}/context", {
   summary: "Fetch all that is needed to work on a cluster",
   access: "viewer",
   agents: true,
@@ -33,9 +31,7 @@ export const getClusterContext = operation({
   },
 });
 
-export const getCandidates = operation({
-  method: "GET",
-  path: "/clusters/{id}/candidates",
+export const getCandidates = operation("GET /clusters/{id}/candidates", {
   summary: "List a cluster's candidates with their evidence",
   access: "viewer",
   input: byId.extend(pagingFields),
@@ -43,9 +39,7 @@ export const getCandidates = operation({
     listsPaged(await listCandidates(db, await requireCluster(db, id)), ["candidates", "testRuns"], paging),
 });
 
-export const postCandidate = operation({
-  method: "POST",
-  path: "/clusters/{id}/candidates",
+export const postCandidate = operation("POST /clusters/{id}/candidates", {
   summary: "Submit a candidate",
   access: "maintainer",
   agents: true,
@@ -53,9 +47,7 @@ export const postCandidate = operation({
   run: (input, { db, actor }) => submitCandidate(db, actor, input),
 });
 
-export const postCandidateCost = operation({
-  method: "POST",
-  path: "/clusters/{id}/candidates/{postingId}/costs",
+export const postCandidateCost = operation("POST /clusters/{id}/candidates/{postingId}/costs", {
   summary: "Report what a candidate cost to make",
   access: "maintainer",
   agents: true,
@@ -63,9 +55,7 @@ export const postCandidateCost = operation({
   run: (input, { db, actor }) => addCost(db, actor, input),
 });
 
-export const postTestRun = operation({
-  method: "POST",
-  path: "/clusters/{id}/candidates/{postingId}/test-runs",
+export const postTestRun = operation("POST /clusters/{id}/candidates/{postingId}/test-runs", {
   summary: "Report a test run of a candidate",
   access: "maintainer",
   agents: true,
@@ -73,18 +63,14 @@ export const postTestRun = operation({
   run: (input, { db, actor }) => addTestRun(db, actor, input),
 });
 
-export const getTestRunLog = operation({
-  method: "GET",
-  path: "/test-runs/{id}/log",
+export const getTestRunLog = operation("GET /test-runs/{id}/log", {
   summary: "Download a test run's log",
   access: "viewer",
   input: byId,
   run: async ({ id }, { db }) => download(`test-run-${id}.log`, "text/plain", await loadTestRunLog(db, id)),
 });
 
-export const postCandidateVerdict = operation({
-  method: "POST",
-  path: "/clusters/{id}/candidates/{postingId}/verdicts",
+export const postCandidateVerdict = operation("POST /clusters/{id}/candidates/{postingId}/verdicts", {
   summary: "Judge a candidate",
   access: "maintainer",
   records: true,
@@ -92,18 +78,14 @@ export const postCandidateVerdict = operation({
   run: (input, { db, actor }) => judgeCandidate(db, actor, input),
 });
 
-export const deleteCandidateVerdict = operation({
-  method: "DELETE",
-  path: "/candidate-verdicts/{id}",
+export const deleteCandidateVerdict = operation("DELETE /candidate-verdicts/{id}", {
   summary: "Withdraw a verdict on a candidate",
   access: "maintainer",
   input: byId,
   run: ({ id }, { db, actor }) => withdrawVerdict(db, actor, id),
 });
 
-export const getCandidatePatch = operation({
-  method: "GET",
-  path: "/clusters/{id}/candidates/{postingId}/patch",
+export const getCandidatePatch = operation("GET /clusters/{id}/candidates/{postingId}/patch", {
   summary: "Download a candidate for git am",
   access: "viewer",
   input: candidate,
@@ -113,36 +95,28 @@ export const getCandidatePatch = operation({
   },
 });
 
-export const getSyzTestMail = operation({
-  method: "GET",
-  path: "/clusters/{id}/candidates/{postingId}/syz-test",
+export const getSyzTestMail = operation("GET /clusters/{id}/candidates/{postingId}/syz-test", {
   summary: "Draft the #syz test mail for a candidate",
   access: "viewer",
   input: candidate.extend({ bugId: idField.optional() }),
   run: (input, { db }) => draftTestRequest(db, input),
 });
 
-export const getModels = operation({
-  method: "GET",
-  path: "/models",
+export const getModels = operation("GET /models", {
   summary: "Compare the candidates of each model",
   access: "viewer",
   input: modelQuerySchema,
   run: (input, { db }) => loadModelResults(db, input),
 });
 
-export const getAgentLimit = operation({
-  method: "GET",
-  path: "/settings/agent-limit",
+export const getAgentLimit = operation("GET /settings/agent-limit", {
   summary: "Read how many unreviewed candidates an agent may have on a cluster",
   access: "admin",
   input: z.object({}),
   run: async (_, { db }) => ({ limit: await readSetting(db, AGENT_LIMIT) }),
 });
 
-export const putAgentLimit = operation({
-  method: "PUT",
-  path: "/settings/agent-limit",
+export const putAgentLimit = operation("PUT /settings/agent-limit", {
   summary: "Set how many unreviewed candidates an agent may have on a cluster",
   access: "admin",
   input: z.object({ limit: AGENT_LIMIT.schema }),
@@ -152,27 +126,21 @@ export const putAgentLimit = operation({
   },
 });
 
-export const getDrafting = operation({
-  method: "GET",
-  path: "/drafting",
+export const getDrafting = operation("GET /drafting", {
   summary: "See whether drafting is set up, and with what model and limits",
   access: "maintainer",
   input: z.object({}),
   run: async () => draftingSetup(),
 });
 
-export const getDraftRuns = operation({
-  method: "GET",
-  path: "/clusters/{id}/drafts",
+export const getDraftRuns = operation("GET /clusters/{id}/drafts", {
   summary: "List a cluster's drafting runs with their steps",
   access: "viewer",
   input: byId.extend(pagingFields),
   run: async ({ id, ...paging }, { db }) => listDraftRuns(db, (await requireCluster(db, id)).bugIds, paging),
 });
 
-export const postDraftRun = operation({
-  method: "POST",
-  path: "/clusters/{id}/drafts",
+export const postDraftRun = operation("POST /clusters/{id}/drafts", {
   summary: "Draft a fix with the configured model",
   access: "maintainer",
   input: byId.extend({
@@ -181,9 +149,7 @@ export const postDraftRun = operation({
   run: ({ id, sendPrivate }, { db, actor }) => requestDraft(db, actor, id, { sendPrivate }),
 });
 
-export const postDraftRunStop = operation({
-  method: "POST",
-  path: "/drafts/{id}/stop",
+export const postDraftRunStop = operation("POST /drafts/{id}/stop", {
   summary: "Stop a drafting run",
   access: "maintainer",
   input: byId,

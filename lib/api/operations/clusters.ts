@@ -9,27 +9,21 @@ import { requireCluster } from "@/lib/services/identity/find-cluster";
 import { listsPaged, pagingFields } from "@/lib/services/paging";
 import { download, operation } from "../operation";
 
-export const getClusters = operation({
-  method: "GET",
-  path: "/clusters",
+export const getClusters = operation("GET /clusters", {
   summary: "List and search clusters",
   access: "visitor",
   input: clusterQuerySchema,
   run: (query, { db }) => listClusters(db, query),
 });
 
-export const getClustersCsv = operation({
-  method: "GET",
-  path: "/clusters.csv",
+export const getClustersCsv = operation("GET /clusters.csv", {
   summary: "Export the clusters that pass a filter",
   access: "viewer",
   input: clusterQuerySchema,
   run: async (query, { db }) => download("clusters.csv", "text/csv", await clustersAsCsv(db, query)),
 });
 
-export const getCluster = operation({
-  method: "GET",
-  path: "/clusters/{id}",
+export const getCluster = operation("GET /clusters/{id}", {
   summary: "Read the cluster that holds a bug, with its bugs",
   access: "visitor",
   input: byId.extend(pagingFields),
@@ -39,27 +33,21 @@ export const getCluster = operation({
   },
 });
 
-export const getClusterDecisions = operation({
-  method: "GET",
-  path: "/clusters/{id}/decisions",
+export const getClusterDecisions = operation("GET /clusters/{id}/decisions", {
   summary: "List the decisions about a cluster",
   access: "viewer",
   input: byId.extend(pagingFields),
   run: async ({ id, ...paging }, { db }) => decisionHistory(db, await requireCluster(db, id), paging),
 });
 
-export const getBugReports = operation({
-  method: "GET",
-  path: "/bugs/{id}/reports",
+export const getBugReports = operation("GET /bugs/{id}/reports", {
   summary: "List a bug's reports",
   access: "visitor",
   input: byId.extend(pagingFields),
   run: ({ id, ...paging }, { db }) => listReports(db, id, paging),
 });
 
-export const getReport = operation({
-  method: "GET",
-  path: "/reports/{id}",
+export const getReport = operation("GET /reports/{id}", {
   summary: "Read a report with its stacks",
   access: "visitor",
   input: byId,
@@ -67,9 +55,7 @@ export const getReport = operation({
 });
 
 // Not for visitors: a fuzzer's console log holds the programs that it ran.
-export const getReportLog = operation({
-  method: "GET",
-  path: "/reports/{id}/log",
+export const getReportLog = operation("GET /reports/{id}/log", {
   summary: "Download a report's log, byte for byte",
   access: "viewer",
   input: byId,

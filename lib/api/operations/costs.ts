@@ -21,18 +21,14 @@ import { listsPaged, pageFrom, pagingFields } from "@/lib/services/paging";
 import { readSetting } from "@/lib/services/settings";
 import { download, operation } from "../operation";
 
-export const getSeriesCost = operation({
-  method: "GET",
-  path: "/series/{id}/cost",
+export const getSeriesCost = operation("GET /series/{id}/cost", {
   summary: "Read a series' generation and review cost",
   access: "viewer",
   input: byId.extend(pagingFields),
   run: async ({ id, ...paging }, { db }) => listsPaged(await seriesCost(db, id), ["versions", "entries"], paging),
 });
 
-export const postCostEntry = operation({
-  method: "POST",
-  path: "/postings/{id}/cost-entries",
+export const postCostEntry = operation("POST /postings/{id}/cost-entries", {
   summary: "Add a cost entry",
   access: "maintainer",
   records: true,
@@ -40,18 +36,14 @@ export const postCostEntry = operation({
   run: (input, { db, actor }) => recordCost(db, actor, input),
 });
 
-export const deleteCostEntry = operation({
-  method: "DELETE",
-  path: "/cost-entries/{id}",
+export const deleteCostEntry = operation("DELETE /cost-entries/{id}", {
   summary: "Remove a cost entry",
   access: "maintainer",
   input: byId,
   run: ({ id }, { db, actor }) => removeCost(db, actor, id),
 });
 
-export const getLedgerCsv = operation({
-  method: "GET",
-  path: "/cost-entries.csv",
+export const getLedgerCsv = operation("GET /cost-entries.csv", {
   summary: "Download the cost ledger",
   access: "viewer",
   input: z.object({ seriesId: idField.optional() }),
@@ -59,18 +51,14 @@ export const getLedgerCsv = operation({
     download("costs.csv", "text/csv", await ledgerCsv(db, seriesId && (await seriesIdOf(db, seriesId)))),
 });
 
-export const getBurden = operation({
-  method: "GET",
-  path: "/burden",
+export const getBurden = operation("GET /burden", {
   summary: "Read review burden by subsystem and over time",
   access: "viewer",
   input: burdenFilterSchema,
   run: (input, { db }) => burdenReport(db, input),
 });
 
-export const getBurdenSeries = operation({
-  method: "GET",
-  path: "/burden/series",
+export const getBurdenSeries = operation("GET /burden/series", {
   summary: "List review burden by series",
   access: "viewer",
   input: burdenSeriesSchema.extend(pagingFields),
@@ -80,9 +68,7 @@ export const getBurdenSeries = operation({
   },
 });
 
-export const getBurdenSeriesCsv = operation({
-  method: "GET",
-  path: "/burden/series.csv",
+export const getBurdenSeriesCsv = operation("GET /burden/series.csv", {
   summary: "Download review burden by series",
   access: "viewer",
   input: burdenSeriesSchema,
@@ -90,18 +76,14 @@ export const getBurdenSeriesCsv = operation({
     download("burden.csv", "text/csv", burdenSeriesCsv(await burdenSeries.exact(db, input))),
 });
 
-export const getCostSettings = operation({
-  method: "GET",
-  path: "/settings/costs",
+export const getCostSettings = operation("GET /settings/costs", {
   summary: "Read the hourly rate and the estimate formula",
   access: "viewer",
   input: z.object({}),
   run: (_, { db }) => readSetting(db, COST_SETTINGS),
 });
 
-export const putCostSettings = operation({
-  method: "PUT",
-  path: "/settings/costs",
+export const putCostSettings = operation("PUT /settings/costs", {
   summary: "Set the hourly rate and the estimate formula",
   access: "admin",
   input: costSettingsSchema,
@@ -111,18 +93,14 @@ export const putCostSettings = operation({
   },
 });
 
-export const getRefit = operation({
-  method: "GET",
-  path: "/settings/costs/refit",
+export const getRefit = operation("GET /settings/costs/refit", {
   summary: "See what fitting the estimate formula to logged minutes would change",
   access: "admin",
   input: z.object({}),
   run: (_, { db }) => refitPreview.exact(db, null),
 });
 
-export const getPrices = operation({
-  method: "GET",
-  path: "/prices",
+export const getPrices = operation("GET /prices", {
   summary: "List token prices, in millionths for a million tokens",
   access: "viewer",
   input: z.object(pagingFields),
@@ -132,27 +110,21 @@ export const getPrices = operation({
   },
 });
 
-export const getUnpricedModels = operation({
-  method: "GET",
-  path: "/unpriced-models",
+export const getUnpricedModels = operation("GET /unpriced-models", {
   summary: "List the models whose tokens have neither a bill nor a price",
   access: "admin",
   input: z.object(pagingFields),
   run: async (paging, { db }) => pageFrom(await unpricedModels(db), paging),
 });
 
-export const postPrice = operation({
-  method: "POST",
-  path: "/prices",
+export const postPrice = operation("POST /prices", {
   summary: "Set a model's token price",
   access: "admin",
   input: priceSchema,
   run: (input, { db }) => savePrice(db, input),
 });
 
-export const deletePrice = operation({
-  method: "DELETE",
-  path: "/prices/{model}",
+export const deletePrice = operation("DELETE /prices/{model}", {
   summary: "Remove a model's token price",
   access: "admin",
   input: z.object({ model: ledgerNameField }),

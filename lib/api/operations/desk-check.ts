@@ -23,9 +23,7 @@ const subsystemThresholds = z.object({
   thresholds: thresholdChangesSchema.describe("What is left out has its default; null means never."),
 });
 
-export const getDeskCheck = operation({
-  method: "GET",
-  path: "/postings/{id}/desk-check",
+export const getDeskCheck = operation("GET /postings/{id}/desk-check", {
   summary: "Show a posting's desk check",
   access: "viewer",
   agents: true,
@@ -36,9 +34,7 @@ export const getDeskCheck = operation({
   },
 });
 
-export const postOverrule = operation({
-  method: "POST",
-  path: "/postings/{id}/overrules",
+export const postOverrule = operation("POST /postings/{id}/overrules", {
   summary: "Overrule a gate",
   access: "maintainer",
   records: true,
@@ -46,27 +42,21 @@ export const postOverrule = operation({
   run: ({ id, ...input }, { db, actor }) => overruleGate(db, actor, { postingId: id, ...input }),
 });
 
-export const deleteOverrule = operation({
-  method: "DELETE",
-  path: "/postings/{id}/overrules/{gate}",
+export const deleteOverrule = operation("DELETE /postings/{id}/overrules/{gate}", {
   summary: "Let an overruled gate count again",
   access: "maintainer",
   input: postingGate,
   run: ({ id, gate }, { db, actor }) => withdrawOverrule(db, actor, { postingId: id, gate }),
 });
 
-export const getReviewPrice = operation({
-  method: "GET",
-  path: "/postings/{id}/price",
+export const getReviewPrice = operation("GET /postings/{id}/price", {
   summary: "Estimate what reviewing a posting will take",
   access: "viewer",
   input: byId,
   run: ({ id }, { db }) => priceReview(db, id),
 });
 
-export const getDeskReply = operation({
-  method: "GET",
-  path: "/postings/{id}/desk-reply",
+export const getDeskReply = operation("GET /postings/{id}/desk-reply", {
   summary: "Download a reply to a posting's sender, without recording anything",
   access: "maintainer",
   input: reply.extend({ format: z.enum(["eml", "text"]).default("eml") }),
@@ -78,36 +68,28 @@ export const getDeskReply = operation({
   },
 });
 
-export const postDeskReply = operation({
-  method: "POST",
-  path: "/postings/{id}/desk-reply",
+export const postDeskReply = operation("POST /postings/{id}/desk-reply", {
   summary: "Draft a reply to a posting's sender and record the outcome",
   access: "maintainer",
   input: reply,
   run: ({ id, kind }, { db, actor }) => returnToSender(db, actor, { postingId: id, kind }),
 });
 
-export const getThresholds = operation({
-  method: "GET",
-  path: "/thresholds",
+export const getThresholds = operation("GET /thresholds", {
   summary: "List each subsystem's desk check thresholds",
   access: "viewer",
   input: z.object(pagingFields),
   run: async (paging, { db }) => pageFrom(await listThresholds(db), paging),
 });
 
-export const putThresholds = operation({
-  method: "PUT",
-  path: "/thresholds/{subsystem}",
+export const putThresholds = operation("PUT /thresholds/{subsystem}", {
   summary: "Set a subsystem's desk check thresholds",
   access: "maintainer",
   input: subsystemThresholds,
   run: (input, { db, actor }) => saveThresholds(db, actor, input),
 });
 
-export const postThresholdPreview = operation({
-  method: "POST",
-  path: "/thresholds/{subsystem}/preview",
+export const postThresholdPreview = operation("POST /thresholds/{subsystem}/preview", {
   summary: "List the past postings that some thresholds would return",
   access: "maintainer",
   unaudited: true,

@@ -13,36 +13,28 @@ import { operation } from "../operation";
 
 const pair = byId.extend({ otherId: idField });
 
-export const getSuggestions = operation({
-  method: "GET",
-  path: "/suggestions",
+export const getSuggestions = operation("GET /suggestions", {
   summary: "List the pairs of clusters that may be one, the likeliest first",
   access: "viewer",
   input: z.object({ ...queueFields, ...pagingFields }),
   run: (input, { db, actor }) => listSuggestions(db, actor, input),
 });
 
-export const getRankerRecord = operation({
-  method: "GET",
-  path: "/suggestions/record",
+export const getRankerRecord = operation("GET /suggestions/record", {
   summary: "Show how often suggestions were accepted, by probability",
   access: "viewer",
   input: z.object({}),
   run: async (_, { db }) => ({ bands: await rankerRecord(db) }),
 });
 
-export const getAnsweredSuggestions = operation({
-  method: "GET",
-  path: "/suggestions/answered",
+export const getAnsweredSuggestions = operation("GET /suggestions/answered", {
   summary: "List the decisions that answered a suggestion",
   access: "viewer",
   input: z.object({ ...answerFields, ...pagingFields }),
   run: (input, { db }) => answeredSuggestions(db, input),
 });
 
-export const postNearest = operation({
-  method: "POST",
-  path: "/duplicates/nearest",
+export const postNearest = operation("POST /duplicates/nearest", {
   summary: "Find the known bugs and patches nearest to a crash, a description or a diff, without storing it",
   access: "viewer",
   agents: true,
@@ -52,27 +44,21 @@ export const postNearest = operation({
   run: ({ text }, { db }) => nearestBugs(db, text),
 });
 
-export const getClusterSuggestions = operation({
-  method: "GET",
-  path: "/clusters/{id}/suggestions",
+export const getClusterSuggestions = operation("GET /clusters/{id}/suggestions", {
   summary: "List a cluster's likely duplicates",
   access: "viewer",
   input: byId,
   run: async ({ id }, { db }) => suggestionsForCluster(db, await requireCluster(db, id)),
 });
 
-export const getComparison = operation({
-  method: "GET",
-  path: "/clusters/{id}/compare/{otherId}",
+export const getComparison = operation("GET /clusters/{id}/compare/{otherId}", {
   summary: "Compare two clusters",
   access: "viewer",
   input: pair,
   run: ({ id, otherId }, { db }) => compareClusters(db, id, otherId),
 });
 
-export const postSkip = operation({
-  method: "POST",
-  path: "/clusters/{id}/skip",
+export const postSkip = operation("POST /clusters/{id}/skip", {
   summary: `Take a pair out of your queue for ${SKIP_DAYS} days`,
   access: "viewer",
   unaudited: true,
@@ -80,18 +66,14 @@ export const postSkip = operation({
   run: (input, { db, actor }) => skipPair(db, actor, input),
 });
 
-export const getDupMails = operation({
-  method: "GET",
-  path: "/clusters/{id}/dup-mails",
+export const getDupMails = operation("GET /clusters/{id}/dup-mails", {
   summary: "Draft the mails that tell syzbot about a cluster's duplicates",
   access: "viewer",
   input: byId.extend(pagingFields),
   run: async ({ id, ...paging }, { db }) => pageFrom(await dupMailsFor(db, await requireCluster(db, id)), paging),
 });
 
-export const getMixedStacks = operation({
-  method: "GET",
-  path: "/clusters/{id}/mixed-stacks",
+export const getMixedStacks = operation("GET /clusters/{id}/mixed-stacks", {
   summary: "List a cluster's bugs whose reports have clearly different stacks",
   access: "viewer",
   input: byId.extend(pagingFields),
@@ -99,9 +81,7 @@ export const getMixedStacks = operation({
     pageFrom(await mixedStacksIn(db, (await requireCluster(db, id)).bugIds), paging),
 });
 
-export const putMixedStacks = operation({
-  method: "PUT",
-  path: "/bugs/{id}/mixed-stacks",
+export const putMixedStacks = operation("PUT /bugs/{id}/mixed-stacks", {
   summary: "Dismiss the warning about a bug's different stacks",
   access: "maintainer",
   input: byId.extend({ dismissed: flagField.describe("False shows it again.") }),

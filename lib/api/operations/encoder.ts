@@ -2,9 +2,7 @@ import { z } from "zod";
 import { encoderStatus } from "@/lib/services/encoder/status";
 import { operation } from "../operation";
 
-export const getEncoder = operation({
-  method: "GET",
-  path: "/encoder",
+export const getEncoder = operation("GET /encoder", {
   summary: "See whether the encoder is on, and how many bugs it has embedded",
   // A problem names a folder on the server.
   access: "admin",

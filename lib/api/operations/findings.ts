@@ -12,18 +12,14 @@ import { judgeFinding, verdictSchema, withdrawVerdict } from "@/lib/services/fin
 import { findingQuerySchema, listFindings } from "@/lib/services/findings/list-findings";
 import { download, operation } from "../operation";
 
-export const getFindings = operation({
-  method: "GET",
-  path: "/findings",
+export const getFindings = operation("GET /findings", {
   summary: "List findings",
   access: "viewer",
   input: findingQuerySchema,
   run: (input, { db }) => listFindings(db, input),
 });
 
-export const postFinding = operation({
-  method: "POST",
-  path: "/postings/{id}/findings",
+export const postFinding = operation("POST /postings/{id}/findings", {
   summary: "Add a finding",
   access: "maintainer",
   records: true,
@@ -31,27 +27,21 @@ export const postFinding = operation({
   run: (input, { db, actor }) => addFinding(db, actor, input),
 });
 
-export const patchFinding = operation({
-  method: "PATCH",
-  path: "/findings/{id}",
+export const patchFinding = operation("PATCH /findings/{id}", {
   summary: "Change a finding",
   access: "maintainer",
   input: findingChangeSchema,
   run: (input, { db }) => changeFinding(db, input),
 });
 
-export const deleteFinding = operation({
-  method: "DELETE",
-  path: "/findings/{id}",
+export const deleteFinding = operation("DELETE /findings/{id}", {
   summary: "Remove a finding",
   access: "maintainer",
   input: byId,
   run: ({ id }, { db }) => removeFinding(db, id),
 });
 
-export const postFindingVerdict = operation({
-  method: "POST",
-  path: "/findings/{id}/verdicts",
+export const postFindingVerdict = operation("POST /findings/{id}/verdicts", {
   summary: "Give a finding a verdict",
   access: "maintainer",
   records: true,
@@ -59,27 +49,21 @@ export const postFindingVerdict = operation({
   run: (input, { db, actor }) => judgeFinding(db, actor, input),
 });
 
-export const deleteFindingVerdict = operation({
-  method: "DELETE",
-  path: "/finding-verdicts/{id}",
+export const deleteFindingVerdict = operation("DELETE /finding-verdicts/{id}", {
   summary: "Withdraw a finding's verdict",
   access: "maintainer",
   input: byId,
   run: ({ id }, { db, actor }) => withdrawVerdict(db, actor, id),
 });
 
-export const getAiReview = operation({
-  method: "GET",
-  path: "/ai-review",
+export const getAiReview = operation("GET /ai-review", {
   summary: "Read how often each AI reviewer is right",
   access: "viewer",
   input: aiReviewFilterSchema,
   run: (input, { db }) => aiReviewReport.exact(db, input),
 });
 
-export const getEvaluationCases = operation({
-  method: "GET",
-  path: "/ai-review/cases.jsonl",
+export const getEvaluationCases = operation("GET /ai-review/cases.jsonl", {
   summary: "Download debunked findings as evaluation cases",
   access: "viewer",
   input: aiReviewFilterSchema,

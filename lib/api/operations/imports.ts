@@ -12,9 +12,7 @@ import { progressReply, type RunImport, summaryReply } from "../import-reply";
 import { operation } from "../operation";
 import { openUploads, receiveUploads } from "../uploads";
 
-export const postReports = operation({
-  method: "POST",
-  path: "/reports",
+export const postReports = operation("POST /reports", {
   summary: "Import crash text or files",
   access: "maintainer",
   rawBody: ["text/plain", "application/octet-stream", "multipart/form-data"],
@@ -38,36 +36,28 @@ export const postReports = operation({
   },
 });
 
-export const getImports = operation({
-  method: "GET",
-  path: "/imports",
+export const getImports = operation("GET /imports", {
   summary: "List past imports",
   access: "maintainer",
   input: z.object(pagingFields),
   run: (paging, { db, actor }) => listImportRuns(db, actor, paging),
 });
 
-export const getSample = operation({
-  method: "GET",
-  path: "/sample",
+export const getSample = operation("GET /sample", {
   summary: "See whether the sample data is loaded",
   access: "viewer",
   input: z.object({}),
   run: async (_, { db }) => ({ loaded: await isSampleLoaded(db) }),
 });
 
-export const postSample = operation({
-  method: "POST",
-  path: "/sample",
+export const postSample = operation("POST /sample", {
   summary: "Load the invented sample data",
   access: "maintainer",
   input: z.object({}),
   run: (_, { db }) => loadSample(db),
 });
 
-export const deleteSample = operation({
-  method: "DELETE",
-  path: "/sample",
+export const deleteSample = operation("DELETE /sample", {
   summary: "Remove the sample data",
   access: "maintainer",
   input: z.object({

@@ -9,18 +9,14 @@ import { snoozeClusters } from "@/lib/services/inbox/put-aside";
 import { search } from "@/lib/services/search/search";
 import { download, operation } from "../operation";
 
-export const getInbox = operation({
-  method: "GET",
-  path: "/inbox",
+export const getInbox = operation("GET /inbox", {
   summary: "Read your inbox",
   access: "viewer",
   input: inboxQuerySchema,
   run: (query, { db, actor }) => readInbox(db, actor, query),
 });
 
-export const putInboxSeen = operation({
-  method: "PUT",
-  path: "/inbox/seen",
+export const putInboxSeen = operation("PUT /inbox/seen", {
   summary: "Mark your inbox as seen",
   access: "viewer",
   unaudited: true,
@@ -31,9 +27,7 @@ export const putInboxSeen = operation({
   run: (input, { db, actor }) => markSeen(db, actor, input),
 });
 
-export const deleteInboxSeen = operation({
-  method: "DELETE",
-  path: "/inbox/seen",
+export const deleteInboxSeen = operation("DELETE /inbox/seen", {
   summary: "Undo a marking as seen",
   access: "viewer",
   unaudited: true,
@@ -41,27 +35,21 @@ export const deleteInboxSeen = operation({
   run: ({ seenAt }, { db, actor }) => unmarkSeen(db, actor, seenAt),
 });
 
-export const postFeed = operation({
-  method: "POST",
-  path: "/account/feed",
+export const postFeed = operation("POST /account/feed", {
   summary: "Make a new address for your Atom feed",
   access: "viewer",
   input: z.object({}),
   run: (_, { db, actor }) => replaceFeed(db, actor, true),
 });
 
-export const deleteFeed = operation({
-  method: "DELETE",
-  path: "/account/feed",
+export const deleteFeed = operation("DELETE /account/feed", {
   summary: "Revoke your Atom feed",
   access: "viewer",
   input: z.object({}),
   run: (_, { db, actor }) => replaceFeed(db, actor, false),
 });
 
-export const getFeed = operation({
-  method: "GET",
-  path: "/feeds/{secret}",
+export const getFeed = operation("GET /feeds/{secret}", {
   summary: "Read a person's news as an Atom feed",
   access: "anyone",
   input: z.object({ secret: z.string().max(200) }),
@@ -71,9 +59,7 @@ export const getFeed = operation({
   },
 });
 
-export const putSnoozes = operation({
-  method: "PUT",
-  path: "/inbox/snoozes",
+export const putSnoozes = operation("PUT /inbox/snoozes", {
   summary: "Snooze or wake clusters in your inbox",
   access: "viewer",
   unaudited: true,
@@ -81,9 +67,7 @@ export const putSnoozes = operation({
   run: (input, { db, actor }) => snoozeClusters(db, actor, input),
 });
 
-export const getSearch = operation({
-  method: "GET",
-  path: "/search",
+export const getSearch = operation("GET /search", {
   summary: "Search clusters, series and mail",
   access: "visitor",
   agents: true,

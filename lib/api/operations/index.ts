@@ -22,9 +22,7 @@ import * as series from "./series";
 import * as sources from "./sources";
 import * as tests from "./tests";
 
-const getOpenApi = operation({
-  method: "GET",
-  path: "/openapi.json",
+const getOpenApi = operation("GET /openapi.json", {
   summary: "Describe this API",
   access: "anyone",
   input: z.object({}),

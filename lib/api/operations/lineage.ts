@@ -6,9 +6,7 @@ import { clearReveal, revealSchema, setReveal } from "@/lib/services/lineage/rev
 import { listsPaged, pagingFields } from "@/lib/services/paging";
 import { operation } from "../operation";
 
-export const getLineage = operation({
-  method: "GET",
-  path: "/clusters/{id}/lineage",
+export const getLineage = operation("GET /clusters/{id}/lineage", {
   summary: "Read a cluster's lineage",
   access: "viewer",
   input: byId.extend(pagingFields),
@@ -16,27 +14,21 @@ export const getLineage = operation({
     listsPaged(await clusterLineage(db, await requireCluster(db, id)), GROWING_LINEAGE_LISTS, paging),
 });
 
-export const putReveal = operation({
-  method: "PUT",
-  path: "/clusters/{id}/reveal",
+export const putReveal = operation("PUT /clusters/{id}/reveal", {
   summary: "Give a cluster's revealing date and factor",
   access: "maintainer",
   input: revealSchema,
   run: async (input, { db, actor }) => ({ changed: await setReveal(db, actor, input, "cluster") }),
 });
 
-export const deleteReveal = operation({
-  method: "DELETE",
-  path: "/clusters/{id}/reveal",
+export const deleteReveal = operation("DELETE /clusters/{id}/reveal", {
   summary: "Remove a cluster's revealing date",
   access: "maintainer",
   input: byId,
   run: ({ id }, { db }) => clearReveal(db, id),
 });
 
-export const getLifetimes = operation({
-  method: "GET",
-  path: "/lifetimes",
+export const getLifetimes = operation("GET /lifetimes", {
   summary: "Read the time to find, time to fix, D1 and D2 by subsystem",
   access: "viewer",
   input: lifetimeQuerySchema,

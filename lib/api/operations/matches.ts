@@ -6,27 +6,21 @@ import { bugsLikelyFixedBy, likelyFixesOf } from "@/lib/services/suggestions/lik
 import { draftRivalReply, rivalsOf } from "@/lib/services/suggestions/rivals";
 import { operation } from "../operation";
 
-export const getLikelyFixes = operation({
-  method: "GET",
-  path: "/clusters/{id}/likely-fixes",
+export const getLikelyFixes = operation("GET /clusters/{id}/likely-fixes", {
   summary: "List the patches that may already fix a cluster",
   access: "viewer",
   input: byId,
   run: async ({ id }, { db }) => ({ items: await likelyFixesOf(db, await requireCluster(db, id)) }),
 });
 
-export const putLikelyFix = operation({
-  method: "PUT",
-  path: "/clusters/{id}/likely-fixes/{postingId}",
+export const putLikelyFix = operation("PUT /clusters/{id}/likely-fixes/{postingId}", {
   summary: "Accept or reject a series as a cluster's fix",
   access: "maintainer",
   input: byId.extend({ postingId: idField, answer: answerField }),
   run: (input, { db, actor }) => answerFix(db, actor, input),
 });
 
-export const getSeriesMatches = operation({
-  method: "GET",
-  path: "/series/{id}/matches",
+export const getSeriesMatches = operation("GET /series/{id}/matches", {
   summary: "List the bugs that a series may fix, and its rivals with a drafted reply",
   access: "viewer",
   input: byId,
@@ -41,9 +35,7 @@ export const getSeriesMatches = operation({
   },
 });
 
-export const putRival = operation({
-  method: "PUT",
-  path: "/series/{id}/rivals/{otherId}",
+export const putRival = operation("PUT /series/{id}/rivals/{otherId}", {
   summary: "Say whether two series are for the same bug",
   access: "maintainer",
   input: byId.extend({ otherId: idField, answer: answerField }),

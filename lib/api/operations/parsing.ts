@@ -13,72 +13,56 @@ import { readSetting } from "@/lib/services/settings";
 import { routePaths } from "@/lib/subsystem/route";
 import { operation } from "../operation";
 
-export const getClusterMaintainers = operation({
-  method: "GET",
-  path: "/clusters/{id}/maintainers",
+export const getClusterMaintainers = operation("GET /clusters/{id}/maintainers", {
   summary: "List the MAINTAINERS sections that cover a cluster",
   access: "viewer",
   input: byId,
   run: async ({ id }, { db }) => ({ sections: await clusterMaintainers(db, await requireCluster(db, id)) }),
 });
 
-export const getMaintainers = operation({
-  method: "GET",
-  path: "/maintainers",
+export const getMaintainers = operation("GET /maintainers", {
   summary: "Find the subsystems and MAINTAINERS sections of some paths",
   access: "viewer",
   input: z.object({ paths: listField(z.string().max(500), 50) }),
   run: async ({ paths }, { db }) => ({ subsystems: routePaths(paths), sections: await findMaintainers(db, paths) }),
 });
 
-export const getMaintainersStatus = operation({
-  method: "GET",
-  path: "/maintainers/status",
+export const getMaintainersStatus = operation("GET /maintainers/status", {
   summary: "See how many MAINTAINERS sections were imported, and when",
   access: "admin",
   input: z.object({}),
   run: (_, { db }) => maintainersStatus(db),
 });
 
-export const deleteMaintainers = operation({
-  method: "DELETE",
-  path: "/maintainers",
+export const deleteMaintainers = operation("DELETE /maintainers", {
   summary: "Remove the imported MAINTAINERS file",
   access: "admin",
   input: z.object({}),
   run: (_, { db }) => removeMaintainers(db),
 });
 
-export const getNoiseFrames = operation({
-  method: "GET",
-  path: "/noise-frames",
+export const getNoiseFrames = operation("GET /noise-frames", {
   summary: "List the added noise frames",
   access: "viewer",
   input: z.object({}),
   run: async (_, { db }) => ({ frames: await readSetting(db, NOISE_FRAMES) }),
 });
 
-export const putNoiseFrames = operation({
-  method: "PUT",
-  path: "/noise-frames",
+export const putNoiseFrames = operation("PUT /noise-frames", {
   summary: "Set the added noise frames",
   access: "admin",
   input: z.object({ frames: noiseFramesField }),
   run: ({ frames }, { db }) => saveNoiseFrames(db, frames),
 });
 
-export const getReparse = operation({
-  method: "GET",
-  path: "/reparse",
+export const getReparse = operation("GET /reparse", {
   summary: "Show the parser's version and the latest reparse",
   access: "admin",
   input: z.object({}),
   run: (_, { db }) => parserStatus(db),
 });
 
-export const postReparse = operation({
-  method: "POST",
-  path: "/reparse",
+export const postReparse = operation("POST /reparse", {
   summary: "Parse the stored logs again",
   access: "admin",
   input: z.object({ apply: flagField.default(false) }),

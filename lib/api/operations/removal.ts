@@ -4,36 +4,28 @@ import { deleteItem, deletionSchema, removalFields } from "@/lib/services/remova
 import { undoImport } from "@/lib/services/removal/undo-import";
 import { operation } from "../operation";
 
-export const postImportUndo = operation({
-  method: "POST",
-  path: "/imports/{id}/undo",
+export const postImportUndo = operation("POST /imports/{id}/undo", {
   summary: "Undo an import",
   access: "maintainer",
   input: z.object({ id: idField, ...removalFields }),
   run: (input, { db, actor }) => undoImport(db, actor, input),
 });
 
-export const deleteReport = operation({
-  method: "DELETE",
-  path: "/reports/{id}",
+export const deleteReport = operation("DELETE /reports/{id}", {
   summary: "Delete a report and its log",
   access: "admin",
   input: deletionSchema.extend({ id: idField }),
   run: ({ id, ...options }, { db, actor }) => deleteItem(db, actor, { kind: "report", id }, options),
 });
 
-export const deleteBug = operation({
-  method: "DELETE",
-  path: "/bugs/{id}",
+export const deleteBug = operation("DELETE /bugs/{id}", {
   summary: "Delete a bug and its reports",
   access: "admin",
   input: deletionSchema.extend({ id: idField }),
   run: ({ id, ...options }, { db, actor }) => deleteItem(db, actor, { kind: "bug", id }, options),
 });
 
-export const deleteMail = operation({
-  method: "DELETE",
-  path: "/mail/{messageId}",
+export const deleteMail = operation("DELETE /mail/{messageId}", {
   summary: "Delete a mail",
   access: "admin",
   input: deletionSchema.extend({ messageId: z.string().max(1000).describe("Its Message-ID.") }),

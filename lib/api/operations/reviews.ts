@@ -20,18 +20,14 @@ export * from "./findings";
 
 const guidanceAddress = z.object({ subsystem: subsystemField, version: idField.optional() });
 
-export const getReviews = operation({
-  method: "GET",
-  path: "/postings/{id}/reviews",
+export const getReviews = operation("GET /postings/{id}/reviews", {
   summary: "List a posting's reviews",
   access: "viewer",
   input: byId.extend(pagingFields),
   run: async ({ id, ...paging }, { db }) => listsPaged(await listReviews(db, id), ["reviews"], paging),
 });
 
-export const postReview = operation({
-  method: "POST",
-  path: "/postings/{id}/reviews",
+export const postReview = operation("POST /postings/{id}/reviews", {
   summary: "Record a review",
   access: "maintainer",
   records: true,
@@ -39,9 +35,7 @@ export const postReview = operation({
   run: (input, { db, actor }) => recordReview(db, actor, input),
 });
 
-export const getComments = operation({
-  method: "GET",
-  path: "/postings/{id}/comments",
+export const getComments = operation("GET /postings/{id}/comments", {
   summary: "Read your draft comments on a posting",
   access: "maintainer",
   input: byId,
@@ -51,9 +45,7 @@ export const getComments = operation({
   },
 });
 
-export const putComment = operation({
-  method: "PUT",
-  path: "/postings/{id}/comments",
+export const putComment = operation("PUT /postings/{id}/comments", {
   summary: "Draft a comment on a line",
   access: "maintainer",
   unaudited: true,
@@ -61,36 +53,28 @@ export const putComment = operation({
   run: (input, { db, actor }) => saveComment(db, actor, input),
 });
 
-export const getReviewReplies = operation({
-  method: "GET",
-  path: "/reviews/{id}/replies",
+export const getReviewReplies = operation("GET /reviews/{id}/replies", {
   summary: "Draft a review's replies",
   access: "viewer",
   input: byId,
   run: ({ id }, { db }) => draftReviewReplies(db, id),
 });
 
-export const deleteReview = operation({
-  method: "DELETE",
-  path: "/reviews/{id}",
+export const deleteReview = operation("DELETE /reviews/{id}", {
   summary: "Withdraw a review",
   access: "maintainer",
   input: byId,
   run: ({ id }, { db, actor }) => withdrawReview(db, actor, id),
 });
 
-export const getAllGuidance = operation({
-  method: "GET",
-  path: "/guidance",
+export const getAllGuidance = operation("GET /guidance", {
   summary: "List the subsystems that have review guidance",
   access: "viewer",
   input: z.object(pagingFields),
   run: async (paging, { db }) => pageFrom(await listGuidance(db), paging),
 });
 
-export const getGuidance = operation({
-  method: "GET",
-  path: "/guidance/{subsystem}",
+export const getGuidance = operation("GET /guidance/{subsystem}", {
   summary: "Read a subsystem's review guidance",
   access: "viewer",
   input: guidanceAddress.extend(pagingFields),
@@ -100,9 +84,7 @@ export const getGuidance = operation({
   },
 });
 
-export const getGuidancePrompt = operation({
-  method: "GET",
-  path: "/guidance/{subsystem}/prompt.md",
+export const getGuidancePrompt = operation("GET /guidance/{subsystem}/prompt.md", {
   summary: "Download review guidance as a Markdown prompt",
   access: "viewer",
   input: guidanceAddress,
@@ -110,9 +92,7 @@ export const getGuidancePrompt = operation({
     download(`${subsystem}.md`, "text/markdown", await guidancePrompt(db, subsystem, version)),
 });
 
-export const putGuidance = operation({
-  method: "PUT",
-  path: "/guidance/{subsystem}",
+export const putGuidance = operation("PUT /guidance/{subsystem}", {
   summary: "Save a new version of review guidance",
   access: "maintainer",
   input: guidanceSchema,

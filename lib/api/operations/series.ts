@@ -12,36 +12,28 @@ import { download, operation } from "../operation";
 export * from "./fates";
 export * from "./mail-addresses";
 
-export const getSeriesList = operation({
-  method: "GET",
-  path: "/series",
+export const getSeriesList = operation("GET /series", {
   summary: "List and search series",
   access: "viewer",
   input: seriesQuerySchema,
   run: (query, { db }) => listSeries(db, query),
 });
 
-export const getSeriesSubsystems = operation({
-  method: "GET",
-  path: "/series/subsystems",
+export const getSeriesSubsystems = operation("GET /series/subsystems", {
   summary: "Count the series of each subsystem",
   access: "viewer",
   input: z.object(pagingFields),
   run: async (paging, { db }) => pageFrom(await seriesSubsystems(db), paging),
 });
 
-export const postSeries = operation({
-  method: "POST",
-  path: "/series",
+export const postSeries = operation("POST /series", {
   summary: "Attach a patch to a cluster as a candidate",
   access: "maintainer",
   input: attachmentSchema,
   run: (input, { db, actor }) => attachWithCost(db, actor, input),
 });
 
-export const getSeries = operation({
-  method: "GET",
-  path: "/series/{id}",
+export const getSeries = operation("GET /series/{id}", {
   summary: "Get a series with its versions",
   access: "viewer",
   input: byId.extend(pagingFields),
@@ -49,18 +41,14 @@ export const getSeries = operation({
     listsPaged(await requireSeries(db, id), ["versions", "clusters", "decisions"], paging),
 });
 
-export const postSeriesJoin = operation({
-  method: "POST",
-  path: "/series/{id}/join",
+export const postSeriesJoin = operation("POST /series/{id}/join", {
   summary: "Join two series as versions of one",
   access: "maintainer",
   input: byId.extend({ otherId: idField }),
   run: (input, { db, actor }) => judgeSeriesPair(db, actor, { ...input, kind: "join" }),
 });
 
-export const postSeriesDifferent = operation({
-  method: "POST",
-  path: "/series/{id}/different",
+export const postSeriesDifferent = operation("POST /series/{id}/different", {
   summary: "Record that two series are different work",
   access: "maintainer",
   records: true,
@@ -68,27 +56,21 @@ export const postSeriesDifferent = operation({
   run: (input, { db, actor }) => judgeSeriesPair(db, actor, { ...input, kind: "part" }),
 });
 
-export const postPostingPart = operation({
-  method: "POST",
-  path: "/postings/{id}/part",
+export const postPostingPart = operation("POST /postings/{id}/part", {
   summary: "Part a version from its series",
   access: "maintainer",
   input: byId,
   run: ({ id }, { db, actor }) => partPosting(db, actor, id),
 });
 
-export const postVersionDecisionUndo = operation({
-  method: "POST",
-  path: "/version-decisions/{id}/undo",
+export const postVersionDecisionUndo = operation("POST /version-decisions/{id}/undo", {
   summary: "Undo a join or a parting of versions",
   access: "maintainer",
   input: byId,
   run: ({ id }, { db, actor }) => undoVersionDecision(db, actor, id),
 });
 
-export const getPostingPatches = operation({
-  method: "GET",
-  path: "/postings/{id}/patches",
+export const getPostingPatches = operation("GET /postings/{id}/patches", {
   summary: "Get a posting's cover letter and patches",
   access: "viewer",
   input: byId,
@@ -98,36 +80,28 @@ export const getPostingPatches = operation({
   },
 });
 
-export const getPostingPatchesMbox = operation({
-  method: "GET",
-  path: "/postings/{id}/patches.mbox",
+export const getPostingPatchesMbox = operation("GET /postings/{id}/patches.mbox", {
   summary: "Download a posting for git am, with the tags from its replies",
   access: "viewer",
   input: byId,
   run: ({ id }, { db }) => patchesAsMbox(db, id).then(({ name, text }) => download(name, "application/mbox", text)),
 });
 
-export const getPostingReplies = operation({
-  method: "GET",
-  path: "/postings/{id}/replies",
+export const getPostingReplies = operation("GET /postings/{id}/replies", {
   summary: "List a posting's replies in thread order",
   access: "viewer",
   input: byId.extend(pagingFields),
   run: ({ id, ...paging }, { db }) => getDiscussion(db, id, paging),
 });
 
-export const getPostingThreadMbox = operation({
-  method: "GET",
-  path: "/postings/{id}/thread.mbox",
+export const getPostingThreadMbox = operation("GET /postings/{id}/thread.mbox", {
   summary: "Download a posting and its replies as they were sent",
   access: "viewer",
   input: byId,
   run: ({ id }, { db }) => threadAsMbox(db, id).then(({ name, bytes }) => download(name, "application/mbox", bytes)),
 });
 
-export const getPostingChanges = operation({
-  method: "GET",
-  path: "/postings/{id}/changes",
+export const getPostingChanges = operation("GET /postings/{id}/changes", {
   summary: "Compare a posting with an earlier one",
   access: "viewer",
   input: byId.extend({ since: idField.describe("The earlier posting.") }),
@@ -136,18 +110,14 @@ export const getPostingChanges = operation({
 
 const candidateInput = byId.extend({ postingId: idField });
 
-export const putCandidateLink = operation({
-  method: "PUT",
-  path: "/clusters/{id}/candidates/{postingId}",
+export const putCandidateLink = operation("PUT /clusters/{id}/candidates/{postingId}", {
   summary: "Make a series a candidate of a cluster",
   access: "maintainer",
   input: candidateInput,
   run: ({ id, postingId }, { db, actor }) => linkCandidate(db, actor, { clusterId: id, postingId, attached: true }),
 });
 
-export const deleteCandidateLink = operation({
-  method: "DELETE",
-  path: "/clusters/{id}/candidates/{postingId}",
+export const deleteCandidateLink = operation("DELETE /clusters/{id}/candidates/{postingId}", {
   summary: "Detach a candidate from a cluster",
   access: "maintainer",
   input: candidateInput,

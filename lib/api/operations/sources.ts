@@ -16,9 +16,7 @@ import { listReproducers, reproducerFile } from "@/lib/services/sources/reproduc
 import { intervalField, sourceInputSchema } from "@/lib/services/sources/source-input";
 import { download, operation } from "../operation";
 
-export const getSources = operation({
-  method: "GET",
-  path: "/sources",
+export const getSources = operation("GET /sources", {
   summary: "List the sources, and the syz-managers that report here",
   access: "admin",
   input: z.object(pagingFields),
@@ -28,54 +26,42 @@ export const getSources = operation({
   },
 });
 
-export const postSource = operation({
-  method: "POST",
-  path: "/sources",
+export const postSource = operation("POST /sources", {
   summary: "Add a source and start reading it",
   access: "admin",
   input: sourceInputSchema,
   run: async (input, { db, actor }) => requestRun(db, (await saveSource(db, input, actor)).id),
 });
 
-export const patchSource = operation({
-  method: "PATCH",
-  path: "/sources/{id}",
+export const patchSource = operation("PATCH /sources/{id}", {
   summary: "Change a source's schedule",
   access: "admin",
   input: byId.extend({ intervalMinutes: intervalField }),
   run: ({ id, intervalMinutes }, { db }) => scheduleSource(db, id, intervalMinutes),
 });
 
-export const postSourceRun = operation({
-  method: "POST",
-  path: "/sources/{id}/run",
+export const postSourceRun = operation("POST /sources/{id}/run", {
   summary: "Read a source now",
   access: "admin",
   input: byId.extend({ fromStart: flagField.optional().describe("Read everything again, not only what is new.") }),
   run: ({ id, fromStart }, { db }) => requestRun(db, id, fromStart),
 });
 
-export const postSourceStop = operation({
-  method: "POST",
-  path: "/sources/{id}/stop",
+export const postSourceStop = operation("POST /sources/{id}/stop", {
   summary: "Stop reading a source until its next run",
   access: "admin",
   input: byId,
   run: ({ id }, { db }) => stopSource(db, id),
 });
 
-export const deleteSource = operation({
-  method: "DELETE",
-  path: "/sources/{id}",
+export const deleteSource = operation("DELETE /sources/{id}", {
   summary: "Remove a source, keeping what it brought in",
   access: "admin",
   input: byId,
   run: ({ id }, { db }) => removeSource(db, id),
 });
 
-export const getConflicts = operation({
-  method: "GET",
-  path: "/clusters/{id}/conflicts",
+export const getConflicts = operation("GET /clusters/{id}/conflicts", {
   summary: "List where sources disagree with decisions about a cluster",
   access: "viewer",
   input: byId.extend(pagingFields),
@@ -83,9 +69,7 @@ export const getConflicts = operation({
     listsPaged({ conflicts: await listConflicts(db, await requireCluster(db, id)) }, ["conflicts"], paging),
 });
 
-export const getReproducers = operation({
-  method: "GET",
-  path: "/clusters/{id}/reproducers",
+export const getReproducers = operation("GET /clusters/{id}/reproducers", {
   summary: "List the reproducers of all bugs in a cluster",
   access: "viewer",
   agents: true,
@@ -97,9 +81,7 @@ export const getReproducers = operation({
   },
 });
 
-export const getReproducerFile = operation({
-  method: "GET",
-  path: "/reproducers/{id}/{part}",
+export const getReproducerFile = operation("GET /reproducers/{id}/{part}", {
   summary: "Download a reproducer's program or kernel config",
   access: "viewer",
   agents: true,
@@ -110,9 +92,7 @@ export const getReproducerFile = operation({
   },
 });
 
-export const getConsoleLog = operation({
-  method: "GET",
-  path: "/console-logs/{id}",
+export const getConsoleLog = operation("GET /console-logs/{id}", {
   summary: "Download the console log that a syz-manager sent with a crash",
   access: "viewer",
   input: byId,

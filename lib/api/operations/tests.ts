@@ -7,9 +7,7 @@ import { AGENT_TEST_LIMIT, requestRivalTests, requestTest, stopTest } from "@/li
 import { readTest } from "@/lib/services/test-jobs/read-tests";
 import { operation } from "../operation";
 
-export const postCandidateTest = operation({
-  method: "POST",
-  path: "/clusters/{id}/candidates/{postingId}/tests",
+export const postCandidateTest = operation("POST /clusters/{id}/candidates/{postingId}/tests", {
   summary: "Queue a test of a candidate on the cluster's reproducers",
   access: "maintainer",
   agents: true,
@@ -17,18 +15,14 @@ export const postCandidateTest = operation({
   run: (input, { db, actor }) => requestTest(db, actor, input),
 });
 
-export const postRivalTests = operation({
-  method: "POST",
-  path: "/clusters/{id}/tests",
+export const postRivalTests = operation("POST /clusters/{id}/tests", {
   summary: "Queue a test of every candidate of a cluster",
   access: "maintainer",
   input: byId,
   run: ({ id }, { db, actor }) => requestRivalTests(db, actor, id),
 });
 
-export const getTest = operation({
-  method: "GET",
-  path: "/tests/{id}",
+export const getTest = operation("GET /tests/{id}", {
   summary: "Read a queued test's state, steps and result",
   access: "viewer",
   agents: true,
@@ -36,27 +30,21 @@ export const getTest = operation({
   run: ({ id }, { db }) => readTest(db, id),
 });
 
-export const postTestStop = operation({
-  method: "POST",
-  path: "/tests/{id}/stop",
+export const postTestStop = operation("POST /tests/{id}/stop", {
   summary: "Stop a test",
   access: "maintainer",
   input: byId,
   run: ({ id }, { db, actor }) => stopTest(db, actor, id),
 });
 
-export const getAgentTestLimit = operation({
-  method: "GET",
-  path: "/settings/agent-tests",
+export const getAgentTestLimit = operation("GET /settings/agent-tests", {
   summary: "Read how many tests an agent may have under way",
   access: "admin",
   input: z.object({}),
   run: async (_, { db }) => ({ limit: await readSetting(db, AGENT_TEST_LIMIT) }),
 });
 
-export const putAgentTestLimit = operation({
-  method: "PUT",
-  path: "/settings/agent-tests",
+export const putAgentTestLimit = operation("PUT /settings/agent-tests", {
   summary: "Set how many tests an agent may have under way",
   access: "admin",
   input: z.object({ limit: AGENT_TEST_LIMIT.schema }),
@@ -67,27 +55,21 @@ export const putAgentTestLimit = operation({
   },
 });
 
-export const postReproducer = operation({
-  method: "POST",
-  path: "/bugs/{id}/reproducers",
+export const postReproducer = operation("POST /bugs/{id}/reproducers", {
   summary: "Add a C reproducer and its kernel config to a bug",
   access: "maintainer",
   input: byId.extend(reproducerFields),
   run: (input, { db }) => addReproducer(db, input),
 });
 
-export const postReproducerFetch = operation({
-  method: "POST",
-  path: "/reproducers/{id}/fetch",
+export const postReproducerFetch = operation("POST /reproducers/{id}/fetch", {
   summary: "Fetch a linked reproducer and its config",
   access: "maintainer",
   input: byId,
   run: ({ id }, { db }) => fetchReproducer(db, id),
 });
 
-export const getFrameSource = operation({
-  method: "GET",
-  path: "/reports/{id}/source",
+export const getFrameSource = operation("GET /reports/{id}/source", {
   summary: "Read the source around a frame of a report",
   access: "viewer",
   input: byId.extend({ file: z.string().min(1).max(300), line: idField }),

@@ -1,6 +1,6 @@
 import { REASONS, type Reason } from "@/lib/activity/describe";
 import { Prisma, type Queryable } from "../client";
-import { anyText, read } from "../read";
+import { anyText } from "../read";
 
 /** Whose news it is. With no account, it is everything. */
 export type NewsReader = { userId: number | null; addresses: string[]; subsystems: string[]; seenUpTo: Date | null };
@@ -53,8 +53,8 @@ function newsEvents(
         COALESCE(c.status IN ('open', 'fix_pending'), s.kind = 'patches' AND s.fate NOT IN ('merged', 'not_merged')) AS "isLive",
         COALESCE(c.id IN (SELECT "clusterId" FROM involved) OR s.id IN (SELECT "seriesId" FROM involved), false) AS "isWatched",
         (cardinality(${subsystems}::text[]) = 0 OR COALESCE(c.subsystems, s.subsystems) && ${subsystems}::text[]) AS "isFollowed",
-        (SELECT max(own.at) FROM "Posting" version JOIN "Event" own ON own."postingId" = version.id
-          WHERE version."seriesId" = s.id AND own.kind IN ('replied', 'approved', 'reviewed') AND (own."userId" = ${me} OR ${mine("own.address")})) AS "answeredAt"
+        CASE WHEN s.id IS NOT NULL THEN (SELECT max(own.at) FROM "Posting" version JOIN "Event" own ON own."postingId" = version.id
+          WHERE version."seriesId" = s.id AND own.kind IN ('replied', 'approved', 'reviewed') AND (own."userId" = ${me} OR ${mine("own.address")})) END AS "answeredAt"
       FROM "Event" e LEFT JOIN "Bug" b ON b.id = e."bugId" LEFT JOIN "Cluster" c ON c.id = b."clusterId"
       LEFT JOIN "Posting" p ON p.id = e."postingId" AND e."bugId" IS NULL LEFT JOIN "Series" s ON s.id = p."seriesId"
       WHERE ${isRecent} AND e."newsAt" <= now() + interval '1 second' AND ${withSeen ? Prisma.sql`true` : isUnseen}
@@ -98,11 +98,12 @@ export async function newsItems(
   filter: NewsFilter,
   { skip, take }: { skip: number; take: number },
 ): Promise<News> {
-  const [news] = await read<News>(db)`
+  // The inbox's slowest read, so it runs beside the others instead of with them.
+  const [news] = await db.$queryRaw<News[]>`
     WITH news AS (${newsEvents(reader, filter)}) SELECT
-      (SELECT count(*) FROM (SELECT DISTINCT "clusterId", "seriesId" FROM news) AS items) AS total,
+      (SELECT count(*)::int FROM (SELECT DISTINCT "clusterId", "seriesId" FROM news) AS items) AS total,
       ARRAY(SELECT DISTINCT "clusterId" FROM news WHERE status = 'open' AND reason = ${anyText(TO_TRIAGE)}) AS "toTriage",
-      ARRAY(SELECT to_json(item) FROM (
+      (SELECT COALESCE(json_agg(item), '[]') FROM (
         SELECT CASE WHEN "clusterId" IS NULL THEN 'series' ELSE 'cluster' END AS kind, COALESCE("clusterId", "seriesId") AS id,
           title, subsystems, "isSample", "circleId", array_agg(reason ORDER BY rank) AS reasons,
           (array_agg(by ORDER BY rank, at DESC))[1] AS by, max(at) AS at

@@ -18,20 +18,16 @@ const WITH_CLUSTERS = Prisma.sql`
 
 const IN_FORCE = Prisma.sql`NOT EXISTS (SELECT FROM "Decision" undo WHERE undo."undoesId" = decision.id)`;
 
-/** Decisions in force that keep a bug of one cluster apart from a bug of the other. */
-function separating(clusterId: Prisma.Sql, otherClusterId: Prisma.Sql): Prisma.Sql {
-  return Prisma.sql`
-    SELECT decision.id FROM "Bug" ours
-    JOIN "DecisionBug" one ON one."bugId" = ours.id
-    JOIN "Decision" decision ON decision.id = one."decisionId" AND decision.kind IN ('different', 'split', 'split_reports')
-    JOIN "DecisionBug" other ON other."decisionId" = one."decisionId" AND other.side <> one.side
-    JOIN "Bug" theirs ON theirs.id = other."bugId"
-    WHERE ours."clusterId" = ${clusterId} AND theirs."clusterId" = ${otherClusterId} AND ${IN_FORCE}`;
-}
+/** Decisions in force that keep a bug of the cluster `ours` apart from a bug of `theirs`. */
+const SEPARATIONS = Prisma.sql`(
+  SELECT decision.id, ours."clusterId" AS ours, theirs."clusterId" AS theirs FROM "Decision" decision
+  JOIN "DecisionBug" one ON one."decisionId" = decision.id JOIN "Bug" ours ON ours.id = one."bugId"
+  JOIN "DecisionBug" other ON other."decisionId" = decision.id AND other.side <> one.side JOIN "Bug" theirs ON theirs.id = other."bugId"
+  WHERE decision.kind IN ('different', 'split', 'split_reports') AND ${IN_FORCE}) AS separation`;
 
 // Nothing marks a suggestion as answered. It follows from the clusters and decisions, so an undo reopens it.
 const IS_OPEN = Prisma.sql`
-  a."clusterId" <> b."clusterId" AND NOT EXISTS (${separating(Prisma.sql`a."clusterId"`, Prisma.sql`b."clusterId"`)})`;
+  a."clusterId" <> b."clusterId" AND (a."clusterId", b."clusterId") NOT IN (SELECT ours, theirs FROM ${SEPARATIONS})`;
 
 /** Open suggestions that touch these bugs, best first. One pair of clusters may have several. */
 export function openSuggestionsFor(db: Queryable, bugIds: number[]): Promise<OpenSuggestion[]> {
@@ -59,7 +55,7 @@ export function queuedSuggestions(db: Queryable, filter: QueueFilter): Promise<O
 
 export async function separatingDecisionId(db: Queryable, clusterId: number, otherId: number): Promise<number | null> {
   const rows = await db.$queryRaw<{ id: number }[]>`
-    ${separating(Prisma.sql`${clusterId}`, Prisma.sql`${otherId}`)} ORDER BY decision.id DESC LIMIT 1`;
+    SELECT id FROM ${SEPARATIONS} WHERE ours = ${clusterId} AND theirs = ${otherId} ORDER BY id DESC LIMIT 1`;
   return rows[0]?.id ?? null;
 }
 

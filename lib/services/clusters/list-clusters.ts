@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { sum } from "@/lib/cost/statistics";
 import type { Cluster, Database, Prisma } from "@/lib/db/client";
 import { anyId, read } from "@/lib/db/read";
 import { CLUSTER_STATUSES, type ClusterStatus } from "@/lib/identity/cluster-status";
@@ -47,6 +48,8 @@ export type ClusterRow = Cluster & { guiltyFile: string | null; candidateCount: 
 export type ClusterList = Page<ClusterRow> & {
   /** How many clusters of each status pass the other filters. */
   statusCounts: Record<ClusterStatus, number>;
+  /** Counting stopped here, so a count this high may be more. Null when all are exact. */
+  countedUpTo: number | null;
 };
 
 const NEEDS_BACKPORT: Prisma.ClusterWhereInput = { status: "fixed", bugs: { some: { backportNeeds: { some: {} } } } };
@@ -81,17 +84,26 @@ export async function clusterRows(
   return clusters.flatMap((cluster) => details.flatMap((own) => (own.id === cluster.id ? { ...cluster, ...own } : [])));
 }
 
-export async function listClusters(db: Database, query: ClusterQuery): Promise<ClusterList> {
+/** A common word matches most clusters, and a page need not count them all. */
+const COUNTED_AHEAD = 1000;
+
+export async function listClusters(db: Database, query: ClusterQuery, { exact = true } = {}): Promise<ClusterList> {
   const filters = await filtersOf(db, query);
   const status = query.status === "all" ? undefined : query.status;
+  const take = query.q && !exact ? sliceOf(query).skip + COUNTED_AHEAD : undefined;
+  const countUpTo = async (one: ClusterStatus): Promise<{ status: ClusterStatus; _count: number }> => {
+    return { status: one, _count: await db.cluster.count({ where: { ...filters, status: one }, take }) };
+  };
   const [rows, counts] = await Promise.all([
     clusterRows(db, { ...filters, status }, query),
-    db.cluster.groupBy({ by: ["status"], where: filters, _count: true }),
+    take
+      ? Promise.all(CLUSTER_STATUSES.map(countUpTo))
+      : db.cluster.groupBy({ by: ["status"], where: filters, _count: true }),
   ]);
   const statusCounts = { open: 0, fix_pending: 0, fixed: 0, closed: 0 };
   for (const count of counts) statusCounts[count.status] = count._count;
-  const total = status ? statusCounts[status] : counts.reduce((sum, count) => sum + count._count, 0);
-  return { ...pageOf(rows, total, query), statusCounts };
+  const total = status ? statusCounts[status] : sum(Object.values(statusCounts));
+  return { ...pageOf(rows, total, query), statusCounts, countedUpTo: take ?? null };
 }
 
 export async function hasClusters(db: Database): Promise<boolean> {

@@ -50,15 +50,16 @@ function inSubsystem(subsystem: string | undefined): Prisma.PostingWhereInput {
 
 export async function findingsWhere(db: Queryable, filter: FindingFilter): Promise<Prisma.FindingWhereInput> {
   const { postingId, seriesId, byAi, verdict, severity, reviewer, findingClass } = filter;
-  const series = seriesId
-    ? { id: await seriesIdOf(db, seriesId) }
-    : postingId
-      ? {}
-      : { isSample: await showsSample(db) };
+  const [isSample, invented, ofSeries] = await Promise.all([
+    showsSample(db),
+    read<{ id: number }>(db)`SELECT p.id FROM "Series" s JOIN "Posting" p ON "seriesId" = s.id WHERE "isSample"`,
+    seriesId && seriesIdOf(db, seriesId),
+  ]);
   const suggested = { findingClass: null, suggestedClass: findingClass === "none" ? null : findingClass };
   return {
-    ...{ postingId, byAi, verdict, severity },
-    posting: { ...inSubsystem(filter.subsystem), series },
+    ...{ byAi, verdict, severity },
+    postingId: postingId ?? (seriesId || isSample ? undefined : { notIn: invented.map(({ id }) => id) }),
+    posting: seriesId || filter.subsystem ? { ...inSubsystem(filter.subsystem), seriesId: ofSeries } : undefined,
     // `in`, because Prisma reads % and _ as wildcards in an insensitive `equals`.
     authorName: reviewer ? { in: [reviewer], mode: "insensitive" } : undefined,
     OR: findingClass && (findingClass === "none" ? [suggested] : [{ findingClass }, suggested]),

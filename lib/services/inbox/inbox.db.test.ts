@@ -10,6 +10,7 @@ import { addNote, listActivity } from "../activity/activity";
 import { assign, involvementIn, watch } from "../activity/involvement";
 import type { Actor } from "../actor";
 import { clusterQuerySchema, listClusters } from "../clusters/list-clusters";
+import { listSuggestions } from "../suggestions/list-suggestions";
 import { readDigest, readFeed, replaceFeed } from "./digest";
 import { type InboxTab, readInbox } from "./inbox";
 import { markSeen, unmarkSeen } from "./news";
@@ -173,5 +174,6 @@ test("the count of likely duplicates says when it stops short of them all", asyn
   );
   await db.suggestion.createMany({ data });
   expect(data).toHaveLength(780);
-  expect(await inbox("duplicates")).toMatchObject({ counts: { duplicates: 500 }, duplicatesCapped: true });
+  expect(await inbox("duplicates")).toMatchObject({ counts: { duplicates: 150 }, duplicatesCapped: true });
+  expect(await listSuggestions(db, me, { page: 4, perPage: 200 })).toMatchObject({ total: 780, isCapped: false });
 });

@@ -8,8 +8,8 @@ import type { ClusterRef } from "@/lib/services/identity/find-cluster";
 import { type Page, type Paging, pageFrom } from "@/lib/services/paging";
 import { describeSuggestions, onePerPair, QUEUE_PROBABILITY, type SuggestionView } from "./describe-suggestions";
 
-/** Only the head of the queue is ever read, so that its cost does not grow with its length. */
-const MOST_QUEUED = 500;
+/** The queue is read only this far beyond what is shown, so that its cost does not grow with its length. */
+const LOOK_AHEAD = 100;
 const MOST_ON_CLUSTER = 5;
 
 export const queueFields = {
@@ -31,13 +31,14 @@ export async function readQueue(
   db: Queryable,
   actor: Actor,
   { subsystems = [], minProbability = QUEUE_PROBABILITY, skipped }: QueueQuery,
+  shown = 0,
 ): Promise<QueueState & { pairs: OpenSuggestion[] }> {
   const skippedBy = skipped ? null : actor.userId;
   const [rows, waitingBugs] = await Promise.all([
-    queuedSuggestions(db, { subsystems, leastPriority: minProbability, skippedBy, limit: MOST_QUEUED }),
+    queuedSuggestions(db, { subsystems, leastPriority: minProbability, skippedBy, limit: shown + LOOK_AHEAD }),
     readCount(db, Prisma.sql`SELECT FROM "PendingMatch"`),
   ]);
-  return { pairs: onePerPair(rows), isCapped: rows.length === MOST_QUEUED, waitingBugs };
+  return { pairs: onePerPair(rows), isCapped: rows.length === shown + LOOK_AHEAD, waitingBugs };
 }
 
 /** The pairs of clusters that wait for a decision, the likeliest first. */
@@ -46,7 +47,7 @@ export async function listSuggestions(
   actor: Actor,
   query: QueueQuery & Paging,
 ): Promise<Page<SuggestionView> & QueueState> {
-  const { pairs, ...state } = await readQueue(db, actor, query);
+  const { pairs, ...state } = await readQueue(db, actor, query, query.page * query.perPage);
   const page = pageFrom(pairs, query);
   return { ...page, ...state, items: await describeSuggestions(db, page.items) };
 }
