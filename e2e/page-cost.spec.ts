@@ -55,10 +55,16 @@ test("no page makes over 15 queries or weighs over 500 KB, whatever it shows", a
     await runCli(["worker", "--until-idle"], { env: { DATABASE_URL: database.url } });
     // These are not yet ranked or checked, which gives their pages more to do.
     for (const text of Object.values(largestInputs(2000))) await call("POST", "/reports", Buffer.from(text));
-    expect(await db.cluster.count({ where: { bugCount: 2000 } })).toBe(1);
+    const crowd = await db.cluster.findFirstOrThrow({ where: { bugCount: 2000 } });
+    const tried = await db.posting.findMany({ where: { title: { startsWith: "crowd:" } } });
+    const run = { bugId: crowd.leadBugId, runner: "Test", runs: 3, crashes: 1 };
+    await db.testRun.createMany({ data: tried.map(({ id }) => ({ ...run, postingId: id })) });
 
     const clusters = await db.cluster.findMany({ where: { circleId: null }, orderBy: { id: "asc" } });
-    const series = await db.series.findMany({ where: { circleId: null }, orderBy: { id: "asc" } });
+    const series = await db.series.findMany({
+      where: { circleId: null, id: { notIn: tried.slice(1).map(({ id }) => id) } },
+      orderBy: { id: "asc" },
+    });
     const essay = await db.message.findUniqueOrThrow({
       where: { messageId: "essay@example.org" },
       select: { id: true },
@@ -86,7 +92,6 @@ test("no page makes over 15 queries or weighs over 500 KB, whatever it shows", a
       const [queries, bytes] = [proxy.counter.statements, Buffer.byteLength(page)];
       expect.soft(queries, path).toBeGreaterThan(0);
       expect.soft(page, path).not.toMatch(/data-dgst="\d|\$RX\("[^"]*","\d/);
-      if (process.env.SHOW) console.log(path, queries, bytes);
       if (queries > MOST_QUERIES || bytes > MOST_BYTES) costly.push(`${path}: ${queries} queries, ${bytes} bytes`);
     }
     expect(costly).toEqual([]);

@@ -10,7 +10,7 @@ import { anyId, read } from "@/lib/db/read";
 import type { DeskResult } from "@/lib/desk-check/thresholds";
 import { isMadeUpId } from "@/lib/mail/message";
 import { readTarget } from "@/lib/runner/target";
-import { parseDiff } from "@/lib/series/diff";
+import { type FileDiff, parseDiff } from "@/lib/series/diff";
 import type { SeriesState } from "@/lib/series/state";
 import { loadRates } from "@/lib/services/costs/cost-settings";
 import { measureIfQuick } from "@/lib/services/desk-check/measure-postings";
@@ -85,7 +85,7 @@ const WITH_EVIDENCE = {
       ...{ authorName: true, authorAddress: true, patchCount: true, insertions: true, deletions: true },
       patches: {
         orderBy: { number: "asc" },
-        select: { number: true, title: true, commitMessage: true, diff: true, fate: true },
+        select: { number: true, title: true, commitMessage: true, diff: true, diffHash: true, fate: true },
       },
       submission: true,
       draftRuns: { select: { id: true } },
@@ -166,11 +166,11 @@ export async function listCandidates(db: Database, cluster: ClusterRef): Promise
   const rivals = allSeries.flatMap(({ postings: [latest, ...earlier], ...series }) => {
     if (!latest) return [];
     const patches = fixingPatches(latest.patches, names);
-    const files = patches.flatMap(({ diff }) => parseDiff(diff));
-    return [{ series, latest, earlier, patches, files, identity: diffIdentity(files) }];
+    return [{ series, latest, earlier, patches, hashes: patches.map(({ diffHash }) => diffHash).join() }];
   });
+  const filesOf = (patches: { diff: string }[]): FileDiff[] => patches.flatMap(({ diff }) => parseDiff(diff));
 
-  const candidates = rivals.map(({ series, latest, earlier, patches, files, identity }): CandidateEvidence => {
+  const candidates = rivals.map(({ series, latest, earlier, patches, hashes }): CandidateEvidence => {
     const { id: postingId, title, version, postedAt, patchCount, insertions, deletions } = latest;
     const costs = [latest, ...earlier].flatMap(({ costEntries }) => costEntries);
     return {
@@ -185,18 +185,20 @@ export async function listCandidates(db: Database, cluster: ClusterRef): Promise
       shownPatches: patches.map(({ number }) => number),
       commitMessage: patches.map(({ commitMessage }) => commitMessage).join("\n\n"),
       diff: patches.map(({ diff }) => diff).join(""),
-      identicalTo: rivals
-        .filter((rival) => rival.identity === identity && rival.latest !== latest && files.length > 0)
-        .map((rival) => rival.latest.id),
       // Worked out when read, since a page shows only a few of a flood.
+      get identicalTo(): number[] {
+        const alike = rivals.filter((rival) => rival.hashes === hashes && rival.latest !== latest && hashes !== "");
+        const own = diffIdentity(filesOf(patches));
+        return alike.filter((rival) => diffIdentity(filesOf(rival.patches)) === own).map((rival) => rival.latest.id);
+      },
       get contacts(): StackContact[] {
-        return stackContacts(files, stacks);
+        return stackContacts(filesOf(patches), stacks);
       },
       get warnings(): HidingWarning[] {
-        return hidingWarnings(files, crashes);
+        return hidingWarnings(filesOf(patches), crashes);
       },
       get likeness(): Likeness | null {
-        return fixFiles && likenessOf(files, fixFiles);
+        return fixFiles && likenessOf(filesOf(patches), fixFiles);
       },
       deskCheck: deskChecks.get(postingId) ?? null,
       test: readAcrossBugs(testRuns.filter(({ postingIds }) => postingIds.includes(postingId))),

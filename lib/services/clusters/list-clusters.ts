@@ -85,7 +85,7 @@ export async function clusterRows(
 }
 
 /** A common word matches most clusters, and a page need not count them all. */
-const COUNTED_AHEAD = 1000;
+const COUNTED_AHEAD = 250;
 
 export async function listClusters(db: Database, query: ClusterQuery, { exact = true } = {}): Promise<ClusterList> {
   const filters = await filtersOf(db, query);

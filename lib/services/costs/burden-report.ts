@@ -27,7 +27,7 @@ import { loadLoggedSamples } from "./load-history";
 /** With fewer series than this, a better measure says less than one that the mail gives for all. */
 const ENOUGH_SERIES = 8;
 /** More would only overlap. */
-const MOST_MARKS = 600;
+const MOST_MARKS = 400;
 const COSTLIEST_SERIES = 8;
 const YEAR_DAYS = 366;
 

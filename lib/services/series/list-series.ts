@@ -1,7 +1,7 @@
-import { anyId, read } from "@/lib/db/read";
 import { z } from "zod";
 import type { Prisma, Queryable, Series } from "@/lib/db/client";
 import { containing } from "@/lib/db/like";
+import { anyId, read } from "@/lib/db/read";
 import type { DeskResult } from "@/lib/desk-check/thresholds";
 import { FATES, type Fate } from "@/lib/fates/fate";
 import { POSTING_KINDS, type PostingKind } from "@/lib/fates/series-fate";
@@ -137,5 +137,5 @@ export type CandidateName = Pick<Series, "latestPostingId" | "title" | "version"
 export function candidatesOfBugs(db: Queryable, bugIds: number[]): Promise<CandidateName[]> {
   return read<CandidateName>(db)`
     SELECT "latestPostingId", title, version FROM "Series"
-    WHERE id = ANY(ARRAY(SELECT "seriesId" FROM "Candidate" WHERE "bugId" = ${anyId(bugIds)})) ORDER BY "lastActivityAt" DESC`;
+    WHERE id = ANY(ARRAY(SELECT "seriesId" FROM "Candidate" WHERE "bugId" = ${anyId(bugIds)})) ORDER BY "lastActivityAt" DESC LIMIT 100`;
 }

@@ -60,7 +60,8 @@ function Heading({ candidate, offered }: ColumnProps): ReactNode {
     patchCount,
     shownPatches,
   } = candidate;
-  const twins = offered.candidates.filter(({ postingId }) => candidate.identicalTo.includes(postingId));
+  const { identicalTo } = candidate;
+  const twins = offered.candidates.filter(({ postingId }) => identicalTo.includes(postingId));
   return (
     <header>
       <h3 className="wrap-anywhere font-medium">

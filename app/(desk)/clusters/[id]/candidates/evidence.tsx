@@ -10,6 +10,7 @@ import type { StackContact } from "@/lib/candidate/stack-contact";
 import type { StackKind } from "@/lib/crash/crash";
 import { readTrailers } from "@/lib/series/trailers";
 import type { CandidateEvidence } from "@/lib/services/candidates/list-candidates";
+import { cutToWeight } from "@/lib/text/page-weight";
 import { paragraphsOf } from "@/lib/text/paragraphs";
 
 type Props = { candidate: CandidateEvidence };
@@ -34,6 +35,8 @@ function Contact({ contact: { level, names } }: { contact: StackContact }): Reac
   return <span className="font-mono text-xs">{names.map((name) => `${name}()`).join(", ")}</span>;
 }
 
+const PROSE_ROOM = 12_000;
+
 /** Why it might work: the stated hypothesis, else the commit message. */
 export function Reasoning({ candidate: { hypothesis, commitMessage, warnings } }: Props): ReactNode {
   const prose =
@@ -42,7 +45,8 @@ export function Reasoning({ candidate: { hypothesis, commitMessage, warnings } }
       .split("\n")
       .filter((line) => readTrailers(line).length === 0)
       .join("\n");
-  const paragraphs = paragraphsOf(prose);
+  const start = cutToWeight(prose, PROSE_ROOM, 20);
+  const paragraphs = paragraphsOf(start === prose ? prose : `${start} […]`);
   return (
     <>
       {warnings.map(({ rule, message }) => (

@@ -12,7 +12,8 @@ import { nameOf, type OfferedProps } from "./candidate-columns";
 
 type Row = { key: string; name: string; runs: LoadedTestRun[] };
 
-const MAX_LISTED_RUNS = 100;
+const MAX_LISTED_RUNS = 40;
+const MOST_ROWS = 15;
 const isControlOnly = (run: LoadedTestRun): boolean =>
   !run.patched && run.control !== null && run.postingIds.length === 0;
 const yesOrNo = (value: boolean | null): string => (value === null ? "–" : value ? "yes" : "no");
@@ -89,13 +90,14 @@ function RunList({ offered: { testRuns, bugs }, rows }: { offered: OfferedProps;
 export function TestGrid(offered: OfferedProps): ReactNode {
   const { bugs, testRuns } = offered;
   const rows = rowsOf(offered);
+  const shown = rows.length > MOST_ROWS ? rows.filter(({ runs }) => runs.length > 0).slice(-MOST_ROWS) : rows;
   const controlOn = (bugId: number): string => {
     const latest = testRuns.find((run) => run.bugId === bugId && run.control)?.control;
     return latest ? `crashed in ${describeCount(latest)}` : "not run";
   };
   const head = (
     <>
-      <Th>What was tested on what</Th>
+      <Th>What was tested on what{shown.length < rows.length && `: ${shown.length} of ${rows.length} patches`}</Th>
       {bugs.map(({ id, title, hasReproducer }) => (
         <Th key={id} className="wrap-anywhere min-w-44 whitespace-normal! align-bottom">
           {title}
@@ -107,7 +109,7 @@ export function TestGrid(offered: OfferedProps): ReactNode {
   return (
     <>
       <Table label="Candidates against bugs" head={head}>
-        {rows.map(({ key, name, runs }) => (
+        {shown.map(({ key, name, runs }) => (
           <tr key={key}>
             <Th scope="row" className="wrap-anywhere min-w-48 whitespace-normal! font-normal">
               {name}

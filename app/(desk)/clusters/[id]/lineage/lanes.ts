@@ -37,7 +37,7 @@ const BASES: Record<string, string> = {
 
 const CANDIDATE_LANES = 6;
 const MOST_LANES = 12;
-const MOST_MARKS = 150;
+const MOST_MARKS = 100;
 
 const sentence = (parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(" · ");
 
@@ -172,7 +172,7 @@ export function lanesOf(cluster: ClusterRef, lineage: Lineage): Lane[] {
       byDate.map((bug, index) => bugLane(cluster.id, bug, index === 0)),
       `/clusters/${cluster.id}#bugs`,
     ),
-    ...candidateLanes(cluster.id, lineage.candidates),
+    ...firstOf(candidateLanes(cluster.id, lineage.candidates), `/clusters/${cluster.id}#candidates`),
     ...firstOf(lineage.fixes.map((fix) => commitLane("fix", fix, cluster.closedAt))),
     ...related("successor"),
   ];
