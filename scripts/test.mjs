@@ -1,6 +1,7 @@
 // Installs what the tests need and runs them all: unit, database, command line and browser.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { getPriority, setPriority } from "node:os";
 import { text } from "node:stream/consumers";
 import { ensurePages, root, tool } from "./checkout.mjs";
 import { findChromium } from "./chromium.mjs";
@@ -25,6 +26,8 @@ function ensureBrowser() {
  */
 async function runSuite(name, ...args) {
   const suite = spawn(tool(name), args, { cwd: root, stdio: ["ignore", "pipe", "pipe"] });
+  // The database tests take turns on one database, so they would end last if they had no more than their share.
+  if (suite.pid && !args.includes("database")) setPriority(suite.pid, Math.min(getPriority() + 5, 19));
   const [output, errors, [status]] = await Promise.all([text(suite.stdout), text(suite.stderr), once(suite, "close")]);
   console.log(`\n== ${name} ${args.join(" ")}: ${status === 0 ? "passed" : "FAILED"}\n${output}${errors}`);
   if (status !== 0) process.exitCode = 1;
