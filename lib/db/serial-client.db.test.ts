@@ -1,17 +1,12 @@
-import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { importFiles, testDatabase, testDatabaseUrl } from "@/lib/testing/database";
-import { mboxText } from "@/lib/testing/mail";
-import { PrismaClient } from "./generated/client";
+import { testDatabaseUrl } from "@/lib/testing/database";
 import { SerialClient } from "./serial-client";
 
-const db = testDatabase();
-
-/** The most queries that pg was given at once while a transaction loaded two relations. */
+/** The most queries that pg was given at once when a connection was asked for two. */
 async function mostAtOnce(Client: typeof pg.Client): Promise<number> {
-  const pool = new pg.Pool({ connectionString: testDatabaseUrl(), Client });
-  const client = new PrismaClient({ adapter: new PrismaPg(pool, { disposeExternalPool: true }) });
+  const client = new Client(testDatabaseUrl());
+  await client.connect();
   const { query } = pg.Client.prototype;
   let [running, most] = [0, 0];
   const spy = vi.spyOn(pg.Client.prototype, "query").mockImplementation(function (this: pg.Client, ...args) {
@@ -19,16 +14,15 @@ async function mostAtOnce(Client: typeof pg.Client): Promise<number> {
     return Promise.resolve(Reflect.apply(query, this, args)).finally(() => running--);
   });
   try {
-    await client.$transaction((tx) => tx.posting.findMany({ include: { patches: true, reviews: true } }));
+    await Promise.all([client.query("SELECT 1"), client.query("SELECT 2")]);
     return most;
   } finally {
     spy.mockRestore();
-    await client.$disconnect();
+    await client.end();
   }
 }
 
-test("the relations that Prisma loads at once reach the connection one by one", async () => {
-  await importFiles(db, { "list.mbox": mboxText([{ id: "v1", subject: "[PATCH] net: fix it" }]) });
+test("queries that are made at once reach the connection one by one", async () => {
   expect([await mostAtOnce(pg.Client), await mostAtOnce(SerialClient)]).toEqual([2, 1]);
 });
 

@@ -1,10 +1,7 @@
 import pg from "pg";
 import { trackTransactions } from "./suspend";
 
-/**
- * Sends a query only when the one before has ended, since pg's own queue is deprecated. Awaiting each call is not
- * enough: within a transaction, Prisma loads a row's relations all at once on the one connection.
- */
+/** Sends a query only when the one before has ended, since pg's own queue is deprecated. */
 export class SerialClient extends pg.Client {
   private previous: Promise<unknown> = Promise.resolve();
 

@@ -49,6 +49,7 @@ test("a respin is seen although the earlier version arrives later", async () => 
   const id = await imported(
     mailText({ id: "v2", subject: "[PATCH v2] net: free the widget", hour: 5, body: patchBody() }),
   );
+  await drainJob(db, job);
   expect(await resultOf(id)).toBe("pass");
   await imported(mailText({ id: "v1", subject: "[PATCH] net: free the widget", hour: 1, body: patchBody("Free it.") }));
   expect(await showDeskCheck(db, id)).toMatchObject({
