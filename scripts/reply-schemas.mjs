@@ -78,7 +78,11 @@ class Describer {
       const choices = choicesOf(this.typeOf(member));
       const description = member.getDocumentationComment(this.checker) || undefined;
       const schema = { ...this.anyOf(choices.filter((choice) => !isAbsent(choice))), description };
-      return { name: member.name, schema, isRequired: !(member.flags & SymbolFlags.Optional || choices.some(isAbsent)) };
+      return {
+        name: member.name,
+        schema,
+        isRequired: !(member.flags & SymbolFlags.Optional || choices.some(isAbsent)),
+      };
     });
     return {
       type: "object",
