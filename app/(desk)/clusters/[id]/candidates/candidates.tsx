@@ -21,8 +21,8 @@ import { TestGrid } from "./test-grid";
 import { TestAllButton, TestJobs } from "./test-jobs";
 import { NextVerdictKey } from "./verdict-form";
 
-/** Of a larger cluster, the grid and the forms show the bugs that were tested, or can be. */
-const BUGS_OFFERED = 12;
+/** The forms offer this many bugs, first those that were tested, or can be. */
+const BUGS_OFFERED = 200;
 
 /** Says that someone got there first, before anyone spends time or tokens on another fix. */
 function earlierFixNotice({ candidates, fix }: ClusterCandidates): ReactNode {
@@ -66,10 +66,7 @@ export async function Candidates({
   const canJudge = can(actor, "maintainer");
   const tested = new Set(testRuns.map(({ bugId }) => bugId));
   const interest = ({ id, hasReproducer }: ClusterBug): number => 2 * Number(tested.has(id)) + Number(hasReproducer);
-  const bugs =
-    allBugs.length > BUGS_OFFERED
-      ? allBugs.toSorted((a, b) => interest(b) - interest(a)).slice(0, BUGS_OFFERED)
-      : allBugs;
+  const bugs = allBugs.toSorted((a, b) => interest(b) - interest(a)).slice(0, BUGS_OFFERED);
   const offered = { ...found, clusterId: cluster.id, bugs, tests, canJudge };
   const caution = earlierFixNotice(found);
   return (

@@ -12,8 +12,9 @@ import { nameOf, type OfferedProps } from "./candidate-columns";
 
 type Row = { key: string; name: string; runs: LoadedTestRun[] };
 
-const MAX_LISTED_RUNS = 40;
-const MOST_ROWS = 15;
+const MAX_LISTED_RUNS = 20;
+const MOST_ROWS = 10;
+const MOST_BUGS = 6;
 const isControlOnly = (run: LoadedTestRun): boolean =>
   !run.patched && run.control !== null && run.postingIds.length === 0;
 const yesOrNo = (value: boolean | null): string => (value === null ? "–" : value ? "yes" : "no");
@@ -88,7 +89,8 @@ function RunList({ offered: { testRuns, bugs }, rows }: { offered: OfferedProps;
 }
 
 export function TestGrid(offered: OfferedProps): ReactNode {
-  const { bugs, testRuns } = offered;
+  const { testRuns } = offered;
+  const bugs = offered.bugs.slice(0, MOST_BUGS);
   const rows = rowsOf(offered);
   const shown = rows.length > MOST_ROWS ? rows.filter(({ runs }) => runs.length > 0).slice(-MOST_ROWS) : rows;
   const controlOn = (bugId: number): string => {
@@ -130,6 +132,9 @@ export function TestGrid(offered: OfferedProps): ReactNode {
           ))}
         </tr>
       </Table>
+      {bugs.length < offered.bugs.length && (
+        <p className="border-t px-3 py-2 text-muted text-xs">The first {MOST_BUGS} bugs are shown, the tested ones first.</p>
+      )}
       <RunList offered={offered} rows={rows} />
     </>
   );
