@@ -1,6 +1,6 @@
-import { anyText, read } from "@/lib/db/read";
-import { Prisma, type Evidence, type Queryable } from "@/lib/db/client";
+import { type Evidence, Prisma, type Queryable } from "@/lib/db/client";
 import { containing } from "@/lib/db/like";
+import { anyText, read } from "@/lib/db/read";
 import { isSameHash } from "@/lib/fates/sighting";
 import { COMMIT_HASH, commitTitleKey, hashKey } from "@/lib/identity/commit";
 import { findByHash } from "./find-by-hash";
@@ -18,11 +18,17 @@ async function namedBugIds(db: Queryable, text: string): Promise<number[]> {
   const hash = COMMIT_HASH.test(word) ? word : undefined;
   // Pages print the start of syzbot's id.
   const start = /^(?:syzbot[ +:]*)?([0-9a-f]{8,39})…?$/.exec(lowerCase)?.[1];
-  const shortened = start ? Prisma.sql`OR (id >= ${start} AND id < ${`${start}g`} AND starts_with(id, ${start}))` : Prisma.empty;
+  const shortened = start
+    ? Prisma.sql`OR (id >= ${start} AND id < ${`${start}g`} AND starts_with(id, ${start}))`
+    : Prisma.empty;
   const mentioning = (keys: string[]): Promise<Pick<Evidence, "bugId" | "commitHash" | "kind">[]> =>
-    read<Evidence>(db)`SELECT "bugId", "commitHash", kind FROM "Evidence" WHERE "commitKeys" && ${keys}::text[] LIMIT ${MOST_COMMIT_MENTIONS}`;
+    read<Evidence>(
+      db,
+    )`SELECT "bugId", "commitHash", kind FROM "Evidence" WHERE "commitKeys" && ${keys}::text[] LIMIT ${MOST_COMMIT_MENTIONS}`;
   const [outside, mentions, { hashes }] = await Promise.all([
-    read<{ bugId: number }>(db)`SELECT "bugId" FROM "OutsideId" WHERE id = ${anyText([text, syzbotId ?? lowerCase])} ${shortened}`,
+    read<{ bugId: number }>(
+      db,
+    )`SELECT "bugId" FROM "OutsideId" WHERE id = ${anyText([text, syzbotId ?? lowerCase])} ${shortened}`,
     mentioning([hash ? hashKey(hash) : commitTitleKey(text)]),
     findByHash(db, text),
   ]);

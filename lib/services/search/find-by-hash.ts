@@ -1,7 +1,7 @@
-import { anyId, read } from "@/lib/db/read";
 import { unique } from "@/lib/collections";
 import { Prisma, type Queryable } from "@/lib/db/client";
 import type { StoredSighting } from "@/lib/db/queries/sightings";
+import { anyId, read } from "@/lib/db/read";
 import { hasHash } from "@/lib/fates/named-fix";
 import { showsTaken } from "@/lib/fates/sighting";
 
