@@ -28,7 +28,7 @@ export function GettingStarted({ actor }: { actor: Actor }): ReactNode {
   }
   return (
     <Page
-      title="Get your crashes in"
+      title="Get your list and your crashes in"
       description="Oopsdesk groups them into bugs, finds the duplicates, and tracks what reviewing their fixes costs."
     >
       <div className="grid max-w-5xl gap-4 md:grid-cols-2">

@@ -18,7 +18,7 @@ test("from a file of crashes to a review-cost chart", async ({ page, server }) =
     await visit(page, "/clusters");
     await expect(page.getByRole("heading", { name: "No account yet" })).toBeVisible();
     await createFirstAccount(page, server);
-    await expect(page.getByRole("heading", { name: "Get your crashes in" })).toBeVisible();
+    await expect(page.getByRole("heading", { name: "Get your list and your crashes in" })).toBeVisible();
   });
 
   await test.step("a file imports with a progress bar, and a second time adds nothing", async () => {

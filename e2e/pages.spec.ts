@@ -125,5 +125,5 @@ test("with the sample data, each page fits a phone and has no serious axe violat
   await visit(page, "/clusters");
   page.once("dialog", (dialog) => dialog.accept());
   await page.getByRole("button", { name: "Remove sample data" }).click();
-  await expect(page.getByRole("heading", { name: "Get your crashes in" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "Get your list and your crashes in" })).toBeVisible();
 });

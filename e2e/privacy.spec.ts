@@ -81,5 +81,5 @@ test("a cluster is made private and shared, an import is undone, and a report is
   await visit(page, `/clusters/${id}`);
   await page.getByRole("button", { name: "Delete report" }).click();
   await page.getByRole("button", { name: "Delete all this" }).click();
-  await expect(page.getByRole("heading", { name: "Get your crashes in" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "Get your list and your crashes in" })).toBeVisible();
 });

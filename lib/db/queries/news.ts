@@ -81,9 +81,10 @@ function newsEvents(
       SELECT b."clusterId" FROM "Snooze" z JOIN "Bug" b ON b.id = z."bugId" WHERE z."userId" = ${me} AND z.until > now() + interval '1 second')`;
 }
 
-/** That a series has several versions is no news to someone who has seen none. */
+/** That a series has several versions is no news to someone who has seen none, and a bug that came back is open. */
 function distinct(reasons: Reason[]): Reason[] {
-  return [...new Set(reasons)].filter((reason) => reason !== "new_version" || !reasons.includes("new_series"));
+  const implied = [reasons.includes("new_series") && "new_version", reasons.includes("came_back") && "reopened"];
+  return [...new Set(reasons)].filter((reason) => !implied.includes(reason));
 }
 
 const TO_TRIAGE: Reason[] = ["new_bug", "came_back", "reopened", "routed", "woke"];

@@ -18,8 +18,8 @@ export default async function EncoderPage(): Promise<ReactNode> {
     >
       {status === "off" && (
         <p>
-          It is off, and the ranker works alone. To turn it on, train one as training/README.md describes, and start the
-          server with <code>OOPSDESK_ENCODER</code> set to its folder.
+          It is off, and the ranker works alone. To turn it on, train one as training/README.md in the source describes,
+          and start the server with <code>OOPSDESK_ENCODER</code> set to its folder.
         </p>
       )}
       {status === "broken" && (

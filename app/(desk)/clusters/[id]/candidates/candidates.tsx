@@ -5,7 +5,7 @@ import { Notice, Panel } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { describeCommit } from "@/lib/identity/commit";
 import { mainlineCommitUrl } from "@/lib/identity/outside-urls";
-import { SERIES_STATES } from "@/lib/series/state";
+import { SERIES_STATES, WAITING_STATES } from "@/lib/series/state";
 import { can } from "@/lib/services/actor";
 import { type ClusterBug, listClusterBugs } from "@/lib/services/candidates/export-candidate";
 import { type ClusterCandidates, listCandidates } from "@/lib/services/candidates/list-candidates";
@@ -36,7 +36,8 @@ function earlierFixNotice({ candidates, fix }: ClusterCandidates): ReactNode {
       </Notice>
     );
   }
-  const posted = candidates.find(({ origin }) => origin === "mail");
+  const mailed = candidates.filter(({ origin }) => origin === "mail");
+  const posted = mailed.find(({ state }) => WAITING_STATES.includes(state)) ?? mailed[0];
   if (!posted) return fix && <Notice tone="warn">Someone has already posted a fix: {commit}.</Notice>;
   return (
     <Notice tone="warn">
