@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import type { Database } from "@/lib/db/client";
 import type { Access, Actor } from "@/lib/services/actor";
 
@@ -34,12 +34,14 @@ export type Operation<Input extends z.ZodObject = z.ZodObject, Result = unknown,
   run(input: z.output<Input>, context: Context): Promise<Result>;
 };
 
-export function operation<Input extends z.ZodObject, Result, Route extends `${Method} /${string}`>(
+const NO_INPUT = z.object({});
+
+export function operation<Result, Route extends `${Method} /${string}`, Input extends z.ZodObject = typeof NO_INPUT>(
   route: Route,
-  definition: Omit<Operation<Input, Result>, "route" | "method" | "path">,
+  definition: Omit<Operation<Input, Result>, "route" | "method" | "path" | "input"> & { input?: Input },
 ): Operation<Input, Result, Route> {
   const [method, path] = route.split(" ") as [Method, string];
-  return { ...definition, route, method, path };
+  return { input: NO_INPUT as Input, ...definition, route, method, path };
 }
 
 /** A reply that is not JSON. Only the type has `mediaType`, from which the OpenAPI document takes it. */

@@ -36,7 +36,6 @@ export const postWelcome = operation("POST /welcome", {
 export const getAccount = operation("GET /account", {
   summary: "Read your own account",
   access: "viewer",
-  input: z.object({}),
   run: (_, { db, actor }) => readAccount(db, actor),
 });
 
@@ -128,7 +127,6 @@ export const postResetLink = operation("POST /users/{id}/reset-link", {
 export const getPublicReading = operation("GET /settings/public-reading", {
   summary: "See whether the clusters are open to visitors",
   access: "admin",
-  input: z.object({}),
   run: async (_, { db }) => ({ enabled: await readSetting(db, PUBLIC_READING) }),
 });
 

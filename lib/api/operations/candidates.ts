@@ -112,7 +112,6 @@ export const getModels = operation("GET /models", {
 export const getAgentLimit = operation("GET /settings/agent-limit", {
   summary: "Read how many unreviewed candidates an agent may have on a cluster",
   access: "admin",
-  input: z.object({}),
   run: async (_, { db }) => ({ limit: await readSetting(db, AGENT_LIMIT) }),
 });
 
@@ -129,7 +128,6 @@ export const putAgentLimit = operation("PUT /settings/agent-limit", {
 export const getDrafting = operation("GET /drafting", {
   summary: "See whether drafting is set up, and with what model and limits",
   access: "maintainer",
-  input: z.object({}),
   run: async () => draftingSetup(),
 });
 

@@ -79,7 +79,6 @@ export const getBurdenSeriesCsv = operation("GET /burden/series.csv", {
 export const getCostSettings = operation("GET /settings/costs", {
   summary: "Read the hourly rate and the estimate formula",
   access: "viewer",
-  input: z.object({}),
   run: (_, { db }) => readSetting(db, COST_SETTINGS),
 });
 
@@ -96,7 +95,6 @@ export const putCostSettings = operation("PUT /settings/costs", {
 export const getRefit = operation("GET /settings/costs/refit", {
   summary: "See what fitting the estimate formula to logged minutes would change",
   access: "admin",
-  input: z.object({}),
   run: (_, { db }) => refitPreview.exact(db, null),
 });
 

@@ -23,7 +23,6 @@ export const getSuggestions = operation("GET /suggestions", {
 export const getRankerRecord = operation("GET /suggestions/record", {
   summary: "Show how often suggestions were accepted, by probability",
   access: "viewer",
-  input: z.object({}),
   run: async (_, { db }) => ({ bands: await rankerRecord(db) }),
 });
 

@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { encoderStatus } from "@/lib/services/encoder/status";
 import { operation } from "../operation";
 
@@ -6,6 +5,5 @@ export const getEncoder = operation("GET /encoder", {
   summary: "See whether the encoder is on, and how many bugs it has embedded",
   // A problem names a folder on the server.
   access: "admin",
-  input: z.object({}),
   run: (_, { db }) => encoderStatus(db),
 });

@@ -46,14 +46,12 @@ export const getImports = operation("GET /imports", {
 export const getSample = operation("GET /sample", {
   summary: "See whether the sample data is loaded",
   access: "viewer",
-  input: z.object({}),
   run: async (_, { db }) => ({ loaded: await isSampleLoaded(db) }),
 });
 
 export const postSample = operation("POST /sample", {
   summary: "Load the invented sample data",
   access: "maintainer",
-  input: z.object({}),
   run: (_, { db }) => loadSample(db),
 });
 

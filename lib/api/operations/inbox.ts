@@ -38,14 +38,12 @@ export const deleteInboxSeen = operation("DELETE /inbox/seen", {
 export const postFeed = operation("POST /account/feed", {
   summary: "Make a new address for your Atom feed",
   access: "viewer",
-  input: z.object({}),
   run: (_, { db, actor }) => replaceFeed(db, actor, true),
 });
 
 export const deleteFeed = operation("DELETE /account/feed", {
   summary: "Revoke your Atom feed",
   access: "viewer",
-  input: z.object({}),
   run: (_, { db, actor }) => replaceFeed(db, actor, false),
 });
 

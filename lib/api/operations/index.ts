@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { openApiDocument } from "../openapi";
 import { type Operation, operation } from "../operation";
 import * as access from "./access";
@@ -25,7 +24,6 @@ import * as tests from "./tests";
 const getOpenApi = operation("GET /openapi.json", {
   summary: "Describe this API",
   access: "anyone",
-  input: z.object({}),
   run: async (): Promise<object> => openApiDocument(OPERATION_GROUPS),
 });
 

@@ -30,21 +30,18 @@ export const getMaintainers = operation("GET /maintainers", {
 export const getMaintainersStatus = operation("GET /maintainers/status", {
   summary: "See how many MAINTAINERS sections were imported, and when",
   access: "admin",
-  input: z.object({}),
   run: (_, { db }) => maintainersStatus(db),
 });
 
 export const deleteMaintainers = operation("DELETE /maintainers", {
   summary: "Remove the imported MAINTAINERS file",
   access: "admin",
-  input: z.object({}),
   run: (_, { db }) => removeMaintainers(db),
 });
 
 export const getNoiseFrames = operation("GET /noise-frames", {
   summary: "List the added noise frames",
   access: "viewer",
-  input: z.object({}),
   run: async (_, { db }) => ({ frames: await readSetting(db, NOISE_FRAMES) }),
 });
 
@@ -58,7 +55,6 @@ export const putNoiseFrames = operation("PUT /noise-frames", {
 export const getReparse = operation("GET /reparse", {
   summary: "Show the parser's version and the latest reparse",
   access: "admin",
-  input: z.object({}),
   run: (_, { db }) => parserStatus(db),
 });
 

@@ -40,7 +40,6 @@ export const postTestStop = operation("POST /tests/{id}/stop", {
 export const getAgentTestLimit = operation("GET /settings/agent-tests", {
   summary: "Read how many tests an agent may have under way",
   access: "admin",
-  input: z.object({}),
   run: async (_, { db }) => ({ limit: await readSetting(db, AGENT_TEST_LIMIT) }),
 });
 
