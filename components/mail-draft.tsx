@@ -1,9 +1,9 @@
 "use client";
 
-import { Download, Mail } from "lucide-react";
+import { Mail } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { draftAsEml, draftAsMailto, draftAsText, draftForGit, type MailDraft } from "@/lib/mail/compose";
-import { buttonClass } from "./ui/button";
+import { buttonClass, DownloadButton } from "./ui/button";
 import { CopyButton } from "./ui/copy-button";
 import { Textarea } from "./ui/field";
 import { Facts } from "./ui/page";
@@ -36,20 +36,15 @@ export function MailDraftView({ draft, fileName = "draft.eml" }: { draft: MailDr
       />
       <div className="flex flex-wrap items-center gap-2">
         <CopyButton text={draftAsText(edited)} label="Copy mail" />
-        <a
-          className={buttonClass()}
-          download={fileName}
-          href={`data:message/rfc822,${encodeURIComponent(draftAsEml(edited))}`}
-        >
-          <Download /> Save as .eml
-        </a>
-        <a
-          className={buttonClass()}
+        <DownloadButton download={fileName} href={`data:message/rfc822,${encodeURIComponent(draftAsEml(edited))}`}>
+          Save as .eml
+        </DownloadButton>
+        <DownloadButton
           download={fileName.replace(/\.eml$/, ".txt")}
           href={`data:text/plain;charset=utf-8,${encodeURIComponent(draftForGit(edited))}`}
         >
-          <Download /> For git send-email
-        </a>
+          For git send-email
+        </DownloadButton>
         {mailto.length <= LONGEST_MAILTO && (
           <a className={buttonClass()} href={mailto}>
             <Mail /> Open in mail program

@@ -5,20 +5,13 @@ import type { ReactNode } from "react";
 import { CameBackBadge, Impact, StatusBadge, SubsystemBadges } from "@/components/cluster-badges";
 import { PrivateBadge } from "@/components/privacy/private-badge";
 import { Badge, InventedBadge } from "@/components/ui/badge";
+import { type Column, column, numeric } from "@/components/ui/data-table";
 import { Link } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import type { ClusterQuery, ClusterRow } from "@/lib/services/clusters/list-clusters";
 import { countOf, formatCount } from "@/lib/text/count";
 
-type Column = {
-  label: string;
-  sortAs: ClusterQuery["sort"];
-  firstOrder?: "asc";
-  look?: { numeric?: boolean; className: string };
-  cell: (cluster: ClusterRow) => ReactNode;
-};
-
-const COUNT = { numeric: true, className: "max-md:hidden" };
+const WIDE_ONLY = { className: "max-md:hidden" };
 
 function ClusterCell({ cluster }: { cluster: ClusterRow }): ReactNode {
   return (
@@ -50,34 +43,22 @@ function ClusterCell({ cluster }: { cluster: ClusterRow }): ReactNode {
   );
 }
 
-export const COLUMNS: Column[] = [
-  {
-    label: "Cluster",
-    sortAs: "title",
-    firstOrder: "asc",
-    look: { className: "w-full md:min-w-64" },
-    cell: (cluster) => <ClusterCell cluster={cluster} />,
-  },
-  { label: "Impact", sortAs: "impact", look: { className: "max-md:hidden" }, cell: (row) => <Impact {...row} /> },
-  { label: "Status", sortAs: "status", firstOrder: "asc", cell: ({ status }) => <StatusBadge status={status} /> },
-  {
-    label: "Repro",
-    sortAs: "reproducer",
-    look: { className: "max-md:hidden" },
-    cell: (row) => row.hasReproducer && <Check role="img" aria-label="Has a reproducer" className="size-4 text-good" />,
-  },
-  { label: "Bugs", sortAs: "bugs", look: COUNT, cell: ({ bugCount }) => formatCount(bugCount) },
-  { label: "Reports", sortAs: "reports", look: COUNT, cell: ({ reportCount }) => formatCount(reportCount) },
-  {
-    label: "First seen",
-    sortAs: "firstSeen",
-    look: { className: "text-muted max-xl:hidden" },
-    cell: ({ firstSeenAt }) => <Time at={firstSeenAt} />,
-  },
-  {
-    label: "Last seen",
-    sortAs: "lastSeen",
-    look: { className: "text-muted max-md:hidden" },
-    cell: ({ lastSeenAt }) => <Time at={lastSeenAt} />,
-  },
+export const COLUMNS: Column<ClusterRow, ClusterQuery["sort"]>[] = [
+  column({ heading: "Cluster", sortAs: "title", firstOrder: "asc", className: "w-full md:min-w-64" }, (row) => (
+    <ClusterCell cluster={row} />
+  )),
+  column({ heading: "Impact", sortAs: "impact", ...WIDE_ONLY }, (row) => <Impact {...row} />),
+  column({ heading: "Status", sortAs: "status", firstOrder: "asc" }, (row) => <StatusBadge status={row.status} />),
+  column(
+    { heading: "Repro", sortAs: "reproducer", ...WIDE_ONLY },
+    (row) => row.hasReproducer && <Check role="img" aria-label="Has a reproducer" className="size-4 text-good" />,
+  ),
+  numeric({ heading: "Bugs", sortAs: "bugs", ...WIDE_ONLY }, (row) => formatCount(row.bugCount)),
+  numeric({ heading: "Reports", sortAs: "reports", ...WIDE_ONLY }, (row) => formatCount(row.reportCount)),
+  column({ heading: "First seen", sortAs: "firstSeen", className: "text-muted max-xl:hidden" }, (row) => (
+    <Time at={row.firstSeenAt} />
+  )),
+  column({ heading: "Last seen", sortAs: "lastSeen", className: "text-muted max-md:hidden" }, (row) => (
+    <Time at={row.lastSeenAt} />
+  )),
 ];

@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { SortHeader, type Sorting } from "@/components/ui/sort-header";
-import { Table, Td, Th } from "@/components/ui/table";
+import { type Columns, column, DataTable } from "@/components/ui/data-table";
+import type { Sorting } from "@/components/ui/sort-header";
 import { useSelection } from "@/components/ui/use-selection";
 import type { ClusterRow } from "@/lib/services/clusters/list-clusters";
 import { type Abilities, BulkActions } from "./bulk-actions";
@@ -17,52 +17,23 @@ type Props = {
   oneStatus?: boolean;
 };
 
+const ROW =
+  "focus-within:bg-raised focus-within:shadow-[inset_3px_0_var(--color-accent)] hover:bg-raised/60 has-checked:bg-accent-soft/50";
+
 export function ClusterTable({ rows, sorting, abilities, oneStatus }: Props): ReactNode {
-  const columns = COLUMNS.filter(({ sortAs }) => !oneStatus || sortAs !== "status");
   const canSelect = abilities.decide || abilities.snooze !== undefined;
   const selection = useSelection(rows, ({ id }) => id, canSelect);
-  const head = (
-    <>
-      {canSelect && (
-        <Th className="pr-0">
-          <input {...selection.allBox} />
-        </Th>
-      )}
-      {columns.map(({ label, sortAs, firstOrder, look }) =>
-        sorting ? (
-          <SortHeader key={label} column={sortAs} sorting={sorting} firstOrder={firstOrder} {...look}>
-            {label}
-          </SortHeader>
-        ) : (
-          <Th key={label} {...look}>
-            {label}
-          </Th>
-        ),
-      )}
-    </>
-  );
+  const columns: Columns<ClusterRow> = [
+    canSelect &&
+      column({ heading: <input {...selection.allBox} />, className: "pr-0" }, (row) => (
+        <input {...selection.boxOf(row)} aria-label={`Select #${row.id}`} />
+      )),
+    ...COLUMNS.filter(({ sortAs }) => !oneStatus || sortAs !== "status"),
+  ];
 
   return (
     <>
-      <Table label="Clusters" head={head}>
-        {rows.map((row) => (
-          <tr
-            key={row.id}
-            className="focus-within:bg-raised focus-within:shadow-[inset_3px_0_var(--color-accent)] hover:bg-raised/60 has-checked:bg-accent-soft/50"
-          >
-            {canSelect && (
-              <Td className="pr-0">
-                <input {...selection.boxOf(row)} aria-label={`Select #${row.id}`} />
-              </Td>
-            )}
-            {columns.map(({ label, look, cell }) => (
-              <Td key={label} {...look}>
-                {cell(row)}
-              </Td>
-            ))}
-          </tr>
-        ))}
-      </Table>
+      <DataTable label="Clusters" rows={rows} rowKey="id" rowClass={ROW} columns={columns} sorting={sorting} />
       {canSelect && <BulkActions {...selection} abilities={abilities} />}
     </>
   );

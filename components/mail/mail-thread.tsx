@@ -12,15 +12,19 @@ import { FoldedMail } from "./folded-mail";
 export const MAILS_PER_PAGE = 40;
 const TEXT_ROOM = 120_000;
 
+export function TagBadges({ written }: { written: string }): ReactNode {
+  return unique(reviewTags(written).map(({ name }) => name)).map((name) => (
+    <Badge key={name} tone={name.startsWith("Na") ? "bad" : "good"}>
+      {name}
+    </Badge>
+  ));
+}
+
 function Badges({ mail }: { mail: ThreadMail }): ReactNode {
   return (
     <>
       {mail.sender !== "other" && <Badge>{mail.sender}</Badge>}
-      {unique(reviewTags(unquotedText(mail.body)).map(({ name }) => name)).map((name) => (
-        <Badge key={name} tone={name.startsWith("Na") ? "bad" : "good"}>
-          {name}
-        </Badge>
-      ))}
+      <TagBadges written={unquotedText(mail.body)} />
     </>
   );
 }

@@ -9,16 +9,20 @@ import { useShortcuts } from "@/components/ui/shortcuts";
 import { showToast } from "@/components/ui/toast";
 import type { Target } from "@/lib/api/routes";
 
-type Props = Target<"PUT /clusters/{id}/likely-fixes/{postingId}" | "PUT /series/{id}/rivals/{otherId}"> & {
+const LABELS = {
+  "PUT /clusters/{id}/likely-fixes/{postingId}": { accept: "It is a fix", reject: "Not a fix" },
+  "PUT /series/{id}/rivals/{otherId}": { accept: "Same bug", reject: "Different" },
+};
+
+type Props = Target<keyof typeof LABELS> & {
   /** What the suggestion names, for the buttons' labels and the toast. */
   subject: string;
-  accept: string;
-  reject: string;
   /** Only a page's first suggestion has keys. */
   hasKeys: boolean;
 };
 
-export function AnswerButtons({ route, input, subject, accept, reject, hasKeys }: Props): ReactNode {
+export function AnswerButtons({ route, input, subject, hasKeys }: Props): ReactNode {
+  const { accept, reject } = LABELS[route];
   const { run, isPending } = useAction();
   const answerWith = (answer: "accepted" | "rejected", label: string) => (): void => {
     if (isPending) return;

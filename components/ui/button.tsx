@@ -1,4 +1,5 @@
 import { clsx } from "clsx";
+import { Download } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import { Link } from "./link";
 
@@ -11,7 +12,7 @@ const VARIANTS = {
   danger: "bg-surface text-bad hover:bg-bad-soft",
 };
 
-/** For an element that must look like a button, such as a download link. */
+/** For an element that must look like a button. */
 export function buttonClass({ variant = "plain", small }: ButtonLook = {}): string {
   return clsx(
     "inline-flex shrink-0 items-center justify-center gap-1.5 whitespace-nowrap rounded-md border font-medium",
@@ -32,4 +33,12 @@ export function ButtonLink({
   ...props
 }: ButtonLook & ComponentProps<typeof Link>): ReactNode {
   return <Link className={clsx(buttonClass({ variant, small }), className)} {...props} />;
+}
+
+export function DownloadButton({ variant, small, children, ...props }: ButtonLook & ComponentProps<"a">): ReactNode {
+  return (
+    <a className={buttonClass({ variant, small })} {...props}>
+      <Download /> {children}
+    </a>
+  );
 }

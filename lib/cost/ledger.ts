@@ -1,6 +1,15 @@
 import { unique } from "@/lib/collections";
 import { formatMinutes } from "./duration";
-import { type Micros, priceMinutes, priceTokens, sumMoney, type TokenCounts, type TokenPrice } from "./money";
+import {
+  formatEstimatedMoney,
+  formatMoney,
+  type Micros,
+  priceMinutes,
+  priceTokens,
+  sumMoney,
+  type TokenCounts,
+  type TokenPrice,
+} from "./money";
 import { addKnown, sumKnown } from "./statistics";
 
 export const SIDES = ["generation", "review"] as const;
@@ -162,4 +171,9 @@ export function peoplesMinutes(entry: LedgerEntry): number | null {
 
 function countedMinutes(entry: LedgerEntry): number | null {
   return entry.activity === "ai_review" ? null : entry.minutes;
+}
+
+export function formatWorth(effort: Effort, currency: string): string | null {
+  const money = totalMoney(effort);
+  return money === null ? null : (effort.estimatedMoney === null ? formatMoney : formatEstimatedMoney)(money, currency);
 }

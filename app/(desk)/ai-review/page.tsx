@@ -1,14 +1,12 @@
-import { Download } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { type KeyFigure, KeyFigures } from "@/components/charts/key-figures";
 import { hrefWithQuery, type RowsQuery } from "@/components/charts/rows-href";
-import { Options } from "@/components/labelled-options";
+import { FilterSelect } from "@/components/labelled-options";
 import { OutdatedNote } from "@/components/outdated-note";
 import { InventedBadge } from "@/components/ui/badge";
-import { ButtonLink, buttonClass } from "@/components/ui/button";
-import { Select } from "@/components/ui/field";
+import { ButtonLink, DownloadButton } from "@/components/ui/button";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { EmptyState, Page, Panel } from "@/components/ui/page";
 import { allRowsSchema, TopRows } from "@/components/ui/top-rows";
@@ -31,8 +29,8 @@ export default async function AiReviewPage(props: RouteProps): Promise<ReactNode
   const filter = await readQuery(aiReviewFilterSchema, props);
   const { allRows } = await readQuery(allRowsSchema, props);
   const { value: report, outdatedAt } = await aiReviewReport.recent(db, filter);
-  const { total, currency } = report;
-  const hasReviews = report.allReviewers.length > 0;
+  const { total, currency, allReviewers, allSubsystems } = report;
+  const hasReviews = allReviewers.length > 0;
   const findingsHref = (query: RowsQuery = {}): string =>
     hrefWithQuery("/ai-review/findings", { byAi: true, ...filter, ...query });
   const reviewers = report.reviewers.map((row) => ({
@@ -51,9 +49,9 @@ export default async function AiReviewPage(props: RouteProps): Promise<ReactNode
     <>
       <ButtonLink href="/settings/guidance">Review guidance</ButtonLink>
       {total.verdicts.false > 0 && (
-        <a href={hrefWithQuery(apiAddress("GET /ai-review/cases.jsonl", {}), filter)} className={buttonClass()}>
-          <Download /> {countOf(total.verdicts.false, "debunked finding")}
-        </a>
+        <DownloadButton href={hrefWithQuery(apiAddress("GET /ai-review/cases.jsonl", {}), filter)}>
+          {countOf(total.verdicts.false, "debunked finding")}
+        </DownloadButton>
       )}
       {total.verdicts.unverified > 0 && can(actor, "maintainer") && (
         <ButtonLink variant="primary" href={findingsHref({ verdict: "unverified" })}>
@@ -76,14 +74,20 @@ export default async function AiReviewPage(props: RouteProps): Promise<ReactNode
       <OutdatedNote at={outdatedAt} />
       {hasReviews && (
         <FilterBar>
-          <Select name="reviewer" aria-label="Reviewer" defaultValue={filter.reviewer ?? ""}>
-            <option value="">All reviewers</option>
-            <Options of={report.allReviewers} />
-          </Select>
-          <Select name="subsystem" aria-label="Subsystem" defaultValue={filter.subsystem ?? ""}>
-            <option value="">All subsystems</option>
-            <Options of={report.allSubsystems} />
-          </Select>
+          <FilterSelect
+            name="reviewer"
+            label="Reviewer"
+            any="All reviewers"
+            of={allReviewers}
+            value={filter.reviewer}
+          />
+          <FilterSelect
+            name="subsystem"
+            label="Subsystem"
+            any="All subsystems"
+            of={allSubsystems}
+            value={filter.subsystem}
+          />
         </FilterBar>
       )}
       {total.postings === 0 ? (

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import { type Columns, column, DataTable, numeric } from "@/components/ui/data-table";
 import { Link } from "@/components/ui/link";
-import { Table, Td, Th } from "@/components/ui/table";
 import type { ReviewerFigures } from "@/lib/cost/ai-reviewer";
 import { formatMinutes } from "@/lib/cost/duration";
 import { totalMoney } from "@/lib/cost/ledger";
@@ -26,42 +26,27 @@ function orUnknown(figure: string, sample?: string): ReactNode {
   );
 }
 
-const COLUMNS: [label: string, read: (row: ReviewerFigures, currency: string) => ReactNode][] = [
-  ["Postings", (row) => formatCount(row.postings)],
-  ["Findings", (row) => formatCount(row.findings)],
-  ["Unverified", (row) => formatCount(row.verdicts.unverified)],
-  ["Unique", (row) => orUnknown(formatShare(row.uniqueShare), `${row.unique}/${row.checked}`)],
-  ["Wrong", (row) => orUnknown(formatShare(row.wrongShare), `${row.verdicts.false}/${row.checked}`)],
-  ["Unique and wrong", (row) => orUnknown(formatShare(row.uniqueWrongShare), `${row.verdicts.false}/${row.unique}`)],
-  ["Overlap", (row) => orUnknown(formatShare(row.overlap), `${row.reproduced}/${row.humanFindings}`)],
-  ["Checking per confirmed", (row) => orUnknown(formatMinutes(row.minutesPerConfirmed))],
-  ["Money", (row, currency) => orUnknown(formatReviewerMoney(row, currency))],
-];
+const shareOf = (share: number | null, part: number, whole: number): ReactNode =>
+  orUnknown(formatShare(share), `${part}/${whole}`);
 
 type Props = { label: string; heading: string; rows: NamedFigures[]; currency: string };
 
 export function ReviewerTable({ label, heading, rows, currency }: Props): ReactNode {
-  const head = [heading, ...COLUMNS.map(([name]) => name)].map((name, index) => (
-    <Th key={name} numeric={index > 0}>
-      {name}
-    </Th>
-  ));
-  return (
-    <Table label={label} head={head}>
-      {rows.map((row) => (
-        <tr key={row.name}>
-          <Td className="whitespace-nowrap">
-            <Link href={row.href} className="link">
-              {row.name}
-            </Link>
-          </Td>
-          {COLUMNS.map(([name, read]) => (
-            <Td key={name} numeric>
-              {read(row, currency)}
-            </Td>
-          ))}
-        </tr>
-      ))}
-    </Table>
-  );
+  const columns: Columns<NamedFigures> = [
+    column({ heading, cellClass: "whitespace-nowrap" }, ({ name, href }) => (
+      <Link href={href} className="link">
+        {name}
+      </Link>
+    )),
+    numeric("Postings", (row) => formatCount(row.postings)),
+    numeric("Findings", (row) => formatCount(row.findings)),
+    numeric("Unverified", (row) => formatCount(row.verdicts.unverified)),
+    numeric("Unique", (row) => shareOf(row.uniqueShare, row.unique, row.checked)),
+    numeric("Wrong", (row) => shareOf(row.wrongShare, row.verdicts.false, row.checked)),
+    numeric("Unique and wrong", (row) => shareOf(row.uniqueWrongShare, row.verdicts.false, row.unique)),
+    numeric("Overlap", (row) => shareOf(row.overlap, row.reproduced, row.humanFindings)),
+    numeric("Checking per confirmed", (row) => orUnknown(formatMinutes(row.minutesPerConfirmed))),
+    numeric("Money", (row) => orUnknown(formatReviewerMoney(row, currency))),
+  ];
+  return <DataTable label={label} rows={rows} rowKey="name" columns={columns} />;
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Options } from "@/components/labelled-options";
+import { FilterSelect, Options } from "@/components/labelled-options";
 import { Input, Select } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { unique } from "@/lib/collections";
@@ -26,17 +26,12 @@ export function SubsystemSelect({
   );
 }
 
-export function FateSelects({ filter }: { filter: BurdenFilter }): ReactNode {
+export function FateSelects({ filter: { fate, aiDisclosed } }: { filter: BurdenFilter }): ReactNode {
+  const groups = { true: "Disclosed AI", false: "Undisclosed" };
   return (
     <>
-      <Select name="fate" aria-label="Fate" defaultValue={filter.fate ?? ""}>
-        <option value="">Any fate</option>
-        <Options of={FATES} />
-      </Select>
-      <Select name="aiDisclosed" aria-label="Disclosure" defaultValue={String(filter.aiDisclosed ?? "")}>
-        <option value="">Disclosed or not</option>
-        <Options of={{ true: "Disclosed AI", false: "Undisclosed" }} />
-      </Select>
+      <FilterSelect name="fate" label="Fate" any="Any fate" of={FATES} value={fate} />
+      <FilterSelect name="aiDisclosed" label="Disclosure" any="Disclosed or not" of={groups} value={aiDisclosed} />
     </>
   );
 }

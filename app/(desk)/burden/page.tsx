@@ -3,9 +3,6 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import type { RouteProps } from "@/app/page-input";
 import { hrefWithQuery } from "@/components/charts/rows-href";
-import { EstimateNote } from "@/components/estimate-note";
-import { OutdatedNote } from "@/components/outdated-note";
-import { StaleMailNote } from "@/components/stale-mail-note";
 import { InventedBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Page } from "@/components/ui/page";
@@ -13,9 +10,9 @@ import { requireAccess } from "@/lib/auth/session";
 import { BurdenFilters } from "./burden-filters";
 import { ComparisonChart } from "./comparison-chart";
 import { HoursBySubsystem, HoursOverTime } from "./hours-charts";
-import { NoSeries } from "./no-series";
+import { ReportBody } from "./report-body";
 import { Summary } from "./summary";
-import { chartsHref, loadView, rowsHref } from "./view";
+import { loadView, rowsHref } from "./view";
 
 export const metadata: Metadata = { title: "Review burden" };
 
@@ -37,23 +34,16 @@ export default async function BurdenPage(props: RouteProps): Promise<ReactNode> 
   );
   return (
     <Page title={<>Review burden {report.isSample && <InventedBadge />}</>} actions={hasSeries && actions}>
-      <StaleMailNote viewer={viewer} />
-      <OutdatedNote at={view.outdatedAt} />
-      {report.total.series === 0 ? (
-        <NoSeries actor={viewer.actor} clearHref={hasSeries ? chartsHref({}) : null} />
-      ) : (
-        <>
-          <Summary view={view} />
-          <div className="grid gap-3 lg:grid-cols-2">
-            <ComparisonChart view={view} path="/burden" />
-            <div className="flex min-w-0 flex-col gap-3">
-              <HoursOverTime view={view} />
-              <HoursBySubsystem view={view} />
-            </div>
+      <ReportBody viewer={viewer} view={view}>
+        <Summary view={view} />
+        <div className="grid gap-3 lg:grid-cols-2">
+          <ComparisonChart view={view} path="/burden" />
+          <div className="flex min-w-0 flex-col gap-3">
+            <HoursOverTime view={view} />
+            <HoursBySubsystem view={view} />
           </div>
-          {report.total.review.minutes.estimated !== null && <EstimateNote estimate={report.estimate} />}
-        </>
-      )}
+        </div>
+      </ReportBody>
     </Page>
   );
 }

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { InvolvementFilters } from "@/components/activity/team";
-import { Options } from "@/components/labelled-options";
+import { FilterSelect } from "@/components/labelled-options";
 import { SubsystemOptions } from "@/components/subsystem-options";
-import { Checkbox, Input, Select } from "@/components/ui/field";
+import { Checkbox, Input } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { CRASH_TYPES } from "@/lib/crash/crash-types";
 import type { ClusterQuery } from "@/lib/services/clusters/list-clusters";
@@ -28,10 +28,7 @@ export function ClusterFilters({ query }: { query: ClusterQuery }): ReactNode {
         className="w-32"
       />
       <SubsystemOptions id="subsystem-filter" />
-      <Select name="type" aria-label="Type" defaultValue={query.type ?? ""} className="w-40">
-        <option value="">Any type</option>
-        <Options of={CRASH_TYPES} />
-      </Select>
+      <FilterSelect name="type" label="Type" any="Any type" of={CRASH_TYPES} value={query.type} className="w-40" />
       <span className="flex items-center gap-1.5 text-muted">
         Seen
         <Input name="from" type="date" aria-label="Seen from" defaultValue={query.from && formatDay(query.from)} />

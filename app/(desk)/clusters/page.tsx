@@ -1,11 +1,11 @@
-import { Download } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type RouteProps, readQuery } from "@/app/page-input";
+import { hrefWithQuery } from "@/components/charts/rows-href";
 import { ClusterTable } from "@/components/clusters/cluster-table";
 import { DescribeBug } from "@/components/clusters/describe-bug";
 import { GettingStarted } from "@/components/getting-started";
-import { ButtonLink, buttonClass } from "@/components/ui/button";
+import { ButtonLink, DownloadButton } from "@/components/ui/button";
 import { EmptyState, Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { type Tab, Tabs } from "@/components/ui/tabs";
@@ -20,24 +20,18 @@ import {
   hasClusters,
   listClusters,
 } from "@/lib/services/clusters/list-clusters";
-import { formatDay } from "@/lib/text/dates";
 import { ClusterFilters } from "./cluster-filters";
 
 export const metadata: Metadata = { title: "Clusters" };
 
 const querySchema = clusterQuerySchema.extend({ status: clusterQuerySchema.shape.status.unwrap().default("open") });
 
-function queryString({ page: _page, perPage: _perPage, ...filters }: ClusterQuery): URLSearchParams {
-  const given = Object.entries(filters).filter(([, value]) => value !== undefined);
-  return new URLSearchParams(
-    given.map(([name, value]) => [name, value instanceof Date ? formatDay(value) : String(value)]),
-  );
-}
+const UNPAGED = { page: null, perPage: null };
 
 function statusTabs(query: ClusterQuery, { statusCounts, countedUpTo }: ClusterList): Tab[] {
   const all = Object.values(statusCounts).reduce((sum, count) => sum + count);
   return [...CLUSTER_STATUSES, "all" as const].map((status) => ({
-    href: `/clusters?${queryString({ ...query, status })}`,
+    href: hrefWithQuery("/clusters", { ...query, ...UNPAGED, status }),
     label: status === "all" ? "All" : STATUS_LABELS[status],
     count: status === "all" ? all : statusCounts[status],
     mayBeMore: (status === "all" ? Object.values(statusCounts) : [statusCounts[status]]).some((n) => n === countedUpTo),
@@ -52,9 +46,9 @@ export default async function ClustersPage(props: RouteProps): Promise<ReactNode
   if (list.total === 0 && !(await hasClusters(db))) return <GettingStarted actor={actor} />;
 
   const exportLink = can(actor, "viewer") && (
-    <a className={buttonClass()} href={`${apiAddress("GET /clusters.csv", {})}?${queryString(query)}`}>
-      <Download /> CSV
-    </a>
+    <DownloadButton href={hrefWithQuery(apiAddress("GET /clusters.csv", {}), { ...query, ...UNPAGED })}>
+      CSV
+    </DownloadButton>
   );
   const tabs = statusTabs(query, list);
   return (

@@ -5,9 +5,9 @@ import { type RouteProps, readQuery } from "@/app/page-input";
 import { DescribeBug } from "@/components/clusters/describe-bug";
 import { DeleteMailById, UndoImportButton } from "@/components/removal/removal-dialog";
 import { Badge } from "@/components/ui/badge";
+import { type Columns, column, DataTable, numeric } from "@/components/ui/data-table";
 import { Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
-import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { requireAccess } from "@/lib/auth/session";
 import { type ImportRunRow, listImportRuns } from "@/lib/services/import/import-runs";
@@ -26,13 +26,15 @@ const STATES: Record<ImportRunRow["state"], ReactNode> = {
   "cut-off": <Badge tone="warn">Cut off: import it again for the rest</Badge>,
 };
 
-function PastImport({ run, isAdmin }: { run: ImportRunRow; isAdmin: boolean }): ReactNode {
-  return (
-    <tr className="align-top">
-      <Td className="text-muted">
-        <Time at={run.startedAt} exact />
-      </Td>
-      <Td className="wrap-anywhere w-full min-w-48">
+export default async function ImportPage(props: RouteProps): Promise<ReactNode> {
+  const viewer = await requireAccess("maintainer");
+  const { page } = await readQuery(z.object({ page: pagingFields.page }), props);
+  const { items, ...paging } = await listImportRuns(viewer.db, viewer.actor, { page, perPage: 10 });
+  const isAdmin = viewer.actor.role === "admin";
+  const columns: Columns<ImportRunRow> = [
+    column({ heading: "Started", cellClass: "text-muted" }, (run) => <Time at={run.startedAt} exact />),
+    column({ heading: "Input", cellClass: "wrap-anywhere w-full min-w-48" }, (run) => (
+      <>
         <bdi>{run.label}</bdi> {STATES[run.state]} {run.isPrivate && <Badge tone="bad">Private</Badge>}
         {run.rejected + run.notes.length > 0 && (
           <details className="text-xs">
@@ -41,34 +43,17 @@ function PastImport({ run, isAdmin }: { run: ImportRunRow; isAdmin: boolean }): 
             <NoteList notes={run.notes} />
           </details>
         )}
-      </Td>
-      <Td className="whitespace-nowrap text-muted">{run.actorName}</Td>
-      <Td numeric>{formatCount(run.added)}</Td>
-      <Td numeric>{formatCount(run.unchanged)}</Td>
-      <Td numeric>{formatCount(run.rejected)}</Td>
-      <Td>{run.canUndo && <UndoImportButton importId={run.id} isAdmin={isAdmin} />}</Td>
-    </tr>
-  );
-}
-
-export default async function ImportPage(props: RouteProps): Promise<ReactNode> {
-  const viewer = await requireAccess("maintainer");
-  const { page } = await readQuery(z.object({ page: pagingFields.page }), props);
-  const { items, ...paging } = await listImportRuns(viewer.db, viewer.actor, { page, perPage: 10 });
-  const isAdmin = viewer.actor.role === "admin";
-  const head = (
-    <>
-      <Th>Started</Th>
-      <Th>Input</Th>
-      <Th>By</Th>
-      <Th numeric>Added</Th>
-      <Th numeric>Unchanged</Th>
-      <Th numeric>Rejected</Th>
-      <Th>
-        <span className="sr-only">Undo</span>
-      </Th>
-    </>
-  );
+      </>
+    )),
+    column({ heading: "By", cellClass: "whitespace-nowrap text-muted" }, (run) => run.actorName),
+    numeric("Added", (run) => formatCount(run.added)),
+    numeric("Unchanged", (run) => formatCount(run.unchanged)),
+    numeric("Rejected", (run) => formatCount(run.rejected)),
+    column(
+      { heading: "Undo", unseen: true },
+      (run) => run.canUndo && <UndoImportButton importId={run.id} isAdmin={isAdmin} />,
+    ),
+  ];
   return (
     <Page
       title="Import"
@@ -84,11 +69,7 @@ export default async function ImportPage(props: RouteProps): Promise<ReactNode> 
       <Sources viewer={viewer} />
       {paging.total > 0 && (
         <Panel title="Past imports" flush>
-          <Table label="Past imports" head={head}>
-            {items.map((run) => (
-              <PastImport key={run.id} run={run} isAdmin={isAdmin} />
-            ))}
-          </Table>
+          <DataTable label="Past imports" rows={items} rowKey="id" rowClass="align-top" columns={columns} />
           <Pagination {...paging} />
         </Panel>
       )}

@@ -5,12 +5,12 @@ import { KeyFigures } from "@/components/charts/key-figures";
 import { OutdatedNote } from "@/components/outdated-note";
 import { SubsystemOptions } from "@/components/subsystem-options";
 import { InventedBadge } from "@/components/ui/badge";
+import { type Columns, column, DataTable, numeric } from "@/components/ui/data-table";
 import { Input } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { Link } from "@/components/ui/link";
 import { EmptyState, Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
-import { Table, Td, Th } from "@/components/ui/table";
 import { requireAccess } from "@/lib/auth/session";
 import { REVEAL_FACTORS } from "@/lib/lineage/reveal";
 import {
@@ -26,18 +26,28 @@ import { FactorChart, type HrefOf, SPAN_WORDS, SpanChart } from "./charts";
 
 export const metadata: Metadata = { title: "Bug lifetimes" };
 
-function Rows({ clusters: { items, ...paging }, span }: Pick<LifetimeReport, "clusters"> & { span: Span }): ReactNode {
-  const head = (
+type Cluster = LifetimeReport["clusters"]["items"][number];
+
+const COLUMNS: Columns<Cluster> = [
+  column({ heading: "Cluster", headClass: "w-full min-w-64" }, (cluster) => (
     <>
-      <Th className="w-full min-w-64">Cluster</Th>
-      {SPANS.map((name) => (
-        <Th key={name} numeric>
-          {SPAN_WORDS[name].name.replace(/,.*/, "")}
-        </Th>
-      ))}
-      <Th>Factor</Th>
+      <Link href={`/clusters/${cluster.id}#lineage`} className="wrap-anywhere hover:text-accent">
+        {cluster.title}
+      </Link>{" "}
+      {cluster.isSample && <InventedBadge />}
     </>
-  );
+  )),
+  ...SPANS.map((span) =>
+    numeric(SPAN_WORDS[span].name.replace(/,.*/, ""), (cluster: Cluster) =>
+      cluster[span] === null ? "–" : formatCount(Math.round(cluster[span])),
+    ),
+  ),
+  column({ heading: "Factor", cellClass: "whitespace-nowrap" }, ({ factor }) =>
+    factor ? REVEAL_FACTORS[factor] : "–",
+  ),
+];
+
+function Rows({ clusters: { items, ...paging }, span }: Pick<LifetimeReport, "clusters"> & { span: Span }): ReactNode {
   return (
     <Panel
       id="rows"
@@ -46,26 +56,7 @@ function Rows({ clusters: { items, ...paging }, span }: Pick<LifetimeReport, "cl
       flush
     >
       {items.length === 0 && <EmptyState title="No cluster has this figure" description={SPAN_WORDS[span].empty} />}
-      {items.length > 0 && (
-        <Table label="Lifetimes" head={head}>
-          {items.map((cluster) => (
-            <tr key={cluster.id}>
-              <Td>
-                <Link href={`/clusters/${cluster.id}#lineage`} className="wrap-anywhere hover:text-accent">
-                  {cluster.title}
-                </Link>{" "}
-                {cluster.isSample && <InventedBadge />}
-              </Td>
-              {SPANS.map((name) => (
-                <Td key={name} numeric>
-                  {cluster[name] === null ? "–" : formatCount(Math.round(cluster[name]))}
-                </Td>
-              ))}
-              <Td className="whitespace-nowrap">{cluster.factor ? REVEAL_FACTORS[cluster.factor] : "–"}</Td>
-            </tr>
-          ))}
-        </Table>
-      )}
+      {items.length > 0 && <DataTable label="Lifetimes" rows={items} rowKey="id" columns={COLUMNS} />}
       <Pagination {...paging} />
     </Panel>
   );

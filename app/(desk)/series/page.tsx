@@ -2,9 +2,9 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { InvolvementFilters } from "@/components/activity/team";
-import { Options } from "@/components/labelled-options";
+import { FilterSelect } from "@/components/labelled-options";
 import { ButtonLink } from "@/components/ui/button";
-import { Checkbox, Input, Select } from "@/components/ui/field";
+import { Checkbox, Input } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { EmptyState, Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
@@ -22,18 +22,9 @@ export const metadata: Metadata = { title: "Series" };
 
 const STATES = { waiting: "Waiting for a reviewer", stale: "Stale", ...SERIES_STATES };
 
-type ChoiceProps = { name: string; label: string; any: string; options: Record<string, string>; value?: string };
-
-function Choice({ name, label, any, options, value = "" }: ChoiceProps): ReactNode {
-  return (
-    <Select name={name} aria-label={label} defaultValue={value}>
-      <Options of={{ "": any, ...options }} />
-    </Select>
-  );
-}
-
 function Filters({ query, subsystems }: { query: SeriesQuery; subsystems: string[] }): ReactNode {
   const chosen = query.subsystem?.join(",") ?? "";
+  const names = unique([...subsystems, chosen]).filter(Boolean);
   return (
     <FilterBar>
       <Input
@@ -44,16 +35,10 @@ function Filters({ query, subsystems }: { query: SeriesQuery; subsystems: string
         defaultValue={query.q}
         className="w-72 max-w-full"
       />
-      <Choice name="state" label="State" any="Any state" options={STATES} value={query.state} />
-      <Choice name="fate" label="Fate" any="Any fate" options={FATES} value={query.fate} />
-      <Choice name="kind" label="Kind" any="Any kind" options={POSTING_KINDS} value={query.kind} />
-      <Select name="subsystem" aria-label="Subsystem" defaultValue={chosen}>
-        {unique(["", ...subsystems, chosen]).map((name) => (
-          <option key={name} value={name}>
-            {name || "Any subsystem"}
-          </option>
-        ))}
-      </Select>
+      <FilterSelect name="state" label="State" any="Any state" of={STATES} value={query.state} />
+      <FilterSelect name="fate" label="Fate" any="Any fate" of={FATES} value={query.fate} />
+      <FilterSelect name="kind" label="Kind" any="Any kind" of={POSTING_KINDS} value={query.kind} />
+      <FilterSelect name="subsystem" label="Subsystem" any="Any subsystem" of={names} value={chosen} />
       <Checkbox name="candidate" label="Candidate fixes" defaultChecked={query.candidate} />
       <Checkbox name="aiDisclosed" label="AI use disclosed" defaultChecked={query.aiDisclosed} />
       <InvolvementFilters assignee={query.assignee} watcher={query.watcher} />

@@ -8,10 +8,10 @@ import { PrivateBadge } from "@/components/privacy/private-badge";
 import { SeriesSubsystemBadge, StandingBadge } from "@/components/series-badges";
 import { Badge, InventedBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { type Columns, column, DataTable, numeric } from "@/components/ui/data-table";
 import { CommandButtons, DialogButton } from "@/components/ui/dialog";
 import { Link } from "@/components/ui/link";
-import { SortHeader, type Sorting } from "@/components/ui/sort-header";
-import { Table, Td, Th } from "@/components/ui/table";
+import type { Sorting } from "@/components/ui/sort-header";
 import { Time } from "@/components/ui/time";
 import { type Selection, useSelection } from "@/components/ui/use-selection";
 import { POSTING_KINDS } from "@/lib/fates/series-fate";
@@ -20,12 +20,13 @@ import type { SeriesListItem } from "@/lib/services/series/list-series";
 import { formatCount } from "@/lib/text/count";
 
 const SUBSYSTEMS_SHOWN = 3;
-const WIDE_ONLY = "max-lg:hidden";
+const WIDE_ONLY = { className: "max-lg:hidden" };
+const ROW = "focus-within:bg-raised/60 hover:bg-raised/60";
 
 function TitleCell({ series }: { series: SeriesListItem }): ReactNode {
   const { id, title, authorName, authorAddress, subsystems, clusterIds, deskCheck } = series;
   return (
-    <Td className="w-full">
+    <>
       <Link data-row-link={id} href={`/series/${id}`} className="wrap-anywhere font-medium hover:underline">
         {title}
       </Link>
@@ -47,7 +48,7 @@ function TitleCell({ series }: { series: SeriesListItem }): ReactNode {
         {series.isSample && <InventedBadge />}
         <PrivateBadge of={series} />
       </div>
-    </Td>
+    </>
   );
 }
 
@@ -75,73 +76,33 @@ type SeriesTableProps = { items: SeriesListItem[]; sorting: Sorting; canDecide: 
 
 export function SeriesTable({ items, sorting, canDecide }: SeriesTableProps): ReactNode {
   const selection = useSelection(items, ({ id }) => id, canDecide);
-  const numeric = { sorting, numeric: true, className: WIDE_ONLY };
-  const head = (
-    <>
-      {canDecide && (
-        <Th>
-          <input {...selection.allBox} />
-        </Th>
-      )}
-      <SortHeader column="title" firstOrder="asc" sorting={sorting}>
-        Series
-      </SortHeader>
-      <Th>State</Th>
-      <SortHeader column="version" {...numeric}>
-        Version
-      </SortHeader>
-      <SortHeader column="patches" {...numeric}>
-        Patches reviewed
-      </SortHeader>
-      <SortHeader column="lines" {...numeric}>
-        Lines
-      </SortHeader>
-      <SortHeader column="replies" {...numeric}>
-        Replies
-      </SortHeader>
-      <SortHeader column="posted" {...numeric}>
-        First posted
-      </SortHeader>
-      <SortHeader column="activity" {...numeric} className="max-sm:hidden">
-        Last activity
-      </SortHeader>
-    </>
-  );
+  const columns: Columns<SeriesListItem> = [
+    canDecide &&
+      column({ heading: <input {...selection.allBox} /> }, (series) => (
+        <input {...selection.boxOf(series)} aria-label={`Select ${series.title}`} />
+      )),
+    column({ heading: "Series", sortAs: "title", firstOrder: "asc", cellClass: "w-full" }, (series) => (
+      <TitleCell series={series} />
+    )),
+    column("State", (series) => <StandingBadge {...series} />),
+    numeric({ heading: "Version", sortAs: "version", ...WIDE_ONLY }, ({ version }) => `v${version}`),
+    numeric(
+      { heading: "Patches reviewed", sortAs: "patches", ...WIDE_ONLY },
+      (series) => `${series.reviewedPatchCount} of ${series.patchCount}`,
+    ),
+    numeric({ heading: "Lines", sortAs: "lines", ...WIDE_ONLY }, ({ lines }) => formatCount(lines)),
+    numeric({ heading: "Replies", sortAs: "replies", ...WIDE_ONLY }, ({ replyCount }) => formatCount(replyCount)),
+    numeric({ heading: "First posted", sortAs: "posted", ...WIDE_ONLY, cellClass: "text-muted" }, (series) => (
+      <Time at={series.firstPostedAt} />
+    )),
+    numeric(
+      { heading: "Last activity", sortAs: "activity", className: "max-sm:hidden", cellClass: "text-muted" },
+      (series) => <Time at={series.lastActivityAt} />,
+    ),
+  ];
   return (
     <>
-      <Table label="Series" head={head}>
-        {items.map((series) => (
-          <tr key={series.id} className="focus-within:bg-raised/60 hover:bg-raised/60">
-            {canDecide && (
-              <Td>
-                <input {...selection.boxOf(series)} aria-label={`Select ${series.title}`} />
-              </Td>
-            )}
-            <TitleCell series={series} />
-            <Td>
-              <StandingBadge {...series} />
-            </Td>
-            <Td numeric className={WIDE_ONLY}>
-              v{series.version}
-            </Td>
-            <Td numeric className={WIDE_ONLY}>
-              {series.reviewedPatchCount} of {series.patchCount}
-            </Td>
-            <Td numeric className={WIDE_ONLY}>
-              {formatCount(series.lines)}
-            </Td>
-            <Td numeric className={WIDE_ONLY}>
-              {formatCount(series.replyCount)}
-            </Td>
-            <Td numeric className={`${WIDE_ONLY} text-muted`}>
-              <Time at={series.firstPostedAt} />
-            </Td>
-            <Td numeric className="text-muted max-sm:hidden">
-              <Time at={series.lastActivityAt} />
-            </Td>
-          </tr>
-        ))}
-      </Table>
+      <DataTable label="Series" rows={items} rowKey="id" rowClass={ROW} columns={columns} sorting={sorting} />
       {canDecide && <SelectionBar {...selection} />}
     </>
   );

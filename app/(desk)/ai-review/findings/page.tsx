@@ -3,10 +3,10 @@ import type { ReactNode } from "react";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { hrefWithQuery } from "@/components/charts/rows-href";
 import { FindingList } from "@/components/findings/finding-list";
-import { Options } from "@/components/labelled-options";
+import { FilterSelect } from "@/components/labelled-options";
 import { Kbd } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
-import { Input, Select } from "@/components/ui/field";
+import { Input } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { EmptyState, Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
@@ -17,12 +17,8 @@ import { countOf } from "@/lib/text/count";
 
 export const metadata: Metadata = { title: "Findings" };
 
-const CHOICES = [
-  { name: "byAi", label: "Made by", any: "People and AI", options: { true: "AI reviewers", false: "People" } },
-  { name: "verdict", label: "Verdict", any: "Any verdict", options: VERDICTS },
-  { name: "severity", label: "Severity", any: "Any severity", options: SEVERITIES },
-  { name: "findingClass", label: "Class", any: "Any class", options: { ...FINDING_CLASSES, none: "No class" } },
-] as const;
+const MAKERS = { true: "AI reviewers", false: "People" };
+const CLASSES = { ...FINDING_CLASSES, none: "No class" };
 
 export default async function FindingsPage(props: RouteProps): Promise<ReactNode> {
   const { db, actor } = await requireAccess("viewer");
@@ -39,12 +35,10 @@ export default async function FindingsPage(props: RouteProps): Promise<ReactNode
       actions={<ButtonLink href={hrefWithQuery("/ai-review", { subsystem: query.subsystem })}>AI reviewers</ButtonLink>}
     >
       <FilterBar>
-        {CHOICES.map(({ name, label, any, options }) => (
-          <Select key={name} name={name} aria-label={label} defaultValue={String(query[name] ?? "")}>
-            <option value="">{any}</option>
-            <Options of={options} />
-          </Select>
-        ))}
+        <FilterSelect name="byAi" label="Made by" any="People and AI" of={MAKERS} value={query.byAi} />
+        <FilterSelect name="verdict" label="Verdict" any="Any verdict" of={VERDICTS} value={query.verdict} />
+        <FilterSelect name="severity" label="Severity" any="Any severity" of={SEVERITIES} value={query.severity} />
+        <FilterSelect name="findingClass" label="Class" any="Any class" of={CLASSES} value={query.findingClass} />
         <Input
           name="subsystem"
           aria-label="Subsystem"

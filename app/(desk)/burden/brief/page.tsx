@@ -2,23 +2,19 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import type { RouteProps } from "@/app/page-input";
 import { hrefWithQuery } from "@/components/charts/rows-href";
-import { EstimateNote } from "@/components/estimate-note";
-import { OutdatedNote } from "@/components/outdated-note";
-import { StaleMailNote } from "@/components/stale-mail-note";
 import { InventedBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Page } from "@/components/ui/page";
 import { requireAccess } from "@/lib/auth/session";
 import { FATES } from "@/lib/cost/burden";
-import { totalMoney } from "@/lib/cost/ledger";
-import { formatEstimatedMoney, formatMoney } from "@/lib/cost/money";
+import { formatWorth } from "@/lib/cost/ledger";
 import type { BurdenReport } from "@/lib/services/costs/burden-report";
 import { formatDay } from "@/lib/text/dates";
 import { ComparisonChart } from "../comparison-chart";
 import { HoursBySubsystem, HoursOverTime } from "../hours-charts";
-import { NoSeries } from "../no-series";
+import { ReportBody } from "../report-body";
 import { Summary } from "../summary";
-import { type BurdenView, chartsHref, loadView } from "../view";
+import { type BurdenView, loadView } from "../view";
 import { PrintButton } from "./print-button";
 
 export const metadata: Metadata = { title: "What patch review costs" };
@@ -36,9 +32,8 @@ function scopeOf({ report: { lastPostedAt }, filter }: BurdenView): string {
 }
 
 function worthOf({ total: { review }, currency }: BurdenReport): string[] {
-  const money = totalMoney(review);
-  if (money === null) return [];
-  const amount = (review.estimatedMoney === null ? formatMoney : formatEstimatedMoney)(money, currency);
+  const amount = formatWorth(review, currency);
+  if (amount === null) return [];
   return [
     `In money, that review comes to ${amount}${review.fullyPriced ? "" : `, without what has no price in ${currency}`}.`,
   ];
@@ -66,24 +61,14 @@ export default async function BriefPage(props: RouteProps): Promise<ReactNode> {
         }
         actions={actions}
       >
-        <StaleMailNote viewer={viewer} />
-        <OutdatedNote at={view.outdatedAt} />
-        {report.total.series === 0 ? (
-          <NoSeries
-            actor={viewer.actor}
-            clearHref={report.allSubsystems.length > 0 ? chartsHref({}, "/burden/brief") : null}
-          />
-        ) : (
-          <>
-            <Summary view={view} more={worthOf(report)} />
-            <ComparisonChart view={view} path="/burden/brief" height={190} />
-            <div className="grid gap-3 sm:grid-cols-2">
-              <HoursOverTime view={view} height={100} />
-              <HoursBySubsystem view={view} />
-            </div>
-            {report.total.review.minutes.estimated !== null && <EstimateNote estimate={report.estimate} />}
-          </>
-        )}
+        <ReportBody viewer={viewer} view={view} path="/burden/brief">
+          <Summary view={view} more={worthOf(report)} />
+          <ComparisonChart view={view} path="/burden/brief" height={190} />
+          <div className="grid gap-3 sm:grid-cols-2">
+            <HoursOverTime view={view} height={100} />
+            <HoursBySubsystem view={view} />
+          </div>
+        </ReportBody>
       </Page>
     </div>
   );

@@ -1,18 +1,16 @@
-import { Download } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { hrefWithQuery } from "@/components/charts/rows-href";
 import { OutdatedNote } from "@/components/outdated-note";
 import { Badge, InventedBadge } from "@/components/ui/badge";
-import { ButtonLink, buttonClass } from "@/components/ui/button";
+import { ButtonLink, DownloadButton } from "@/components/ui/button";
+import { type Column, type Columns, column, DataTable, numeric } from "@/components/ui/data-table";
 import { Checkbox } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { Link } from "@/components/ui/link";
 import { Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
-import { SortHeader } from "@/components/ui/sort-header";
-import { Table, Td, Th } from "@/components/ui/table";
 import { apiAddress } from "@/lib/api/address";
 import { requireAccess } from "@/lib/auth/session";
 import { FATES } from "@/lib/cost/burden";
@@ -30,33 +28,39 @@ export const metadata: Metadata = { title: "Review burden by series" };
 
 const UNKNOWN = <span className="text-muted">unknown</span>;
 
-const COLUMNS: { label: string; sort?: keyof SeriesBurden; read: (row: SeriesBurden) => ReactNode }[] = [
-  { label: "Lines", sort: "lines", read: (row) => formatCount(row.lines) },
-  { label: "Review mails", sort: "reviewMails", read: (row) => row.reviewMails },
-  {
-    label: "Generation",
-    sort: "generationMinutes",
-    read: (row) => row.generationMinutes !== null && formatMinutes(row.generationMinutes),
-  },
-  {
-    label: "Review",
-    sort: "reviewMinutes",
-    read: ({ reviewMinutes, estimatedMinutes }) =>
-      reviewMinutes === null ? UNKNOWN : (estimatedMinutes === null ? "" : "≈ ") + formatMinutes(reviewMinutes),
-  },
-  { label: "Ratio", read: ({ timeRatio }) => timeRatio && formatRatio(timeRatio) },
-  {
-    label: "Turnaround",
-    sort: "turnaroundDays",
-    read: (row) => row.turnaroundDays !== null && formatDays(row.turnaroundDays),
-  },
-  { label: "In review", sort: "reviewDays", read: (row) => row.reviewDays !== null && formatDays(row.reviewDays) },
-  {
-    label: "To first review",
-    sort: "daysToFirstReview",
-    read: (row) => row.daysToFirstReview !== null && formatDays(row.daysToFirstReview),
-  },
-  { label: "Waiting", sort: "queueAge", read: (row) => row.queueAge !== null && formatDays(row.queueAge) },
+const days = (value: number | null): ReactNode => value !== null && formatDays(value);
+
+const NAMES: Columns<SeriesBurden> = [
+  column({ heading: "Series", cellClass: "min-w-64" }, (row) => (
+    <>
+      <Link href={`/series/${row.id}?tab=cost`} className="wrap-anywhere font-medium hover:underline">
+        {row.title}
+      </Link>
+      <div className="flex flex-wrap items-center gap-1.5 text-muted text-xs">
+        {countOf(row.versions, "version")} · {row.subsystems.join(", ")}
+        {row.aiDisclosed && <Badge>Disclosed AI</Badge>}
+        {row.isSample && <InventedBadge />}
+      </div>
+    </>
+  )),
+  column({ heading: "Fate", cellClass: "whitespace-nowrap" }, (row) => FATES[row.fate]),
+];
+
+const FIGURES: Column<SeriesBurden, keyof SeriesBurden>[] = [
+  numeric({ heading: "Lines", sortAs: "lines" }, (row) => formatCount(row.lines)),
+  numeric({ heading: "Review mails", sortAs: "reviewMails" }, (row) => row.reviewMails),
+  numeric(
+    { heading: "Generation", sortAs: "generationMinutes" },
+    (row) => row.generationMinutes !== null && formatMinutes(row.generationMinutes),
+  ),
+  numeric({ heading: "Review", sortAs: "reviewMinutes" }, ({ reviewMinutes, estimatedMinutes }) =>
+    reviewMinutes === null ? UNKNOWN : (estimatedMinutes === null ? "" : "≈ ") + formatMinutes(reviewMinutes),
+  ),
+  numeric("Ratio", ({ timeRatio }) => timeRatio && formatRatio(timeRatio)),
+  numeric({ heading: "Turnaround", sortAs: "turnaroundDays" }, (row) => days(row.turnaroundDays)),
+  numeric({ heading: "In review", sortAs: "reviewDays" }, (row) => days(row.reviewDays)),
+  numeric({ heading: "To first review", sortAs: "daysToFirstReview" }, (row) => days(row.daysToFirstReview)),
+  numeric({ heading: "Waiting", sortAs: "queueAge" }, (row) => days(row.queueAge)),
 ];
 
 export default async function BurdenSeriesPage(props: RouteProps): Promise<ReactNode> {
@@ -74,32 +78,11 @@ export default async function BurdenSeriesPage(props: RouteProps): Promise<React
   const actions = (
     <>
       <ButtonLink href={chartsHref(filter)}>Charts</ButtonLink>
-      <a href={apiAddress("GET /cost-entries.csv", {})} className={buttonClass()}>
-        <Download /> Whole ledger
-      </a>
-      <a href={hrefWithQuery(apiAddress("GET /burden/series.csv", {}), query)} className={buttonClass()}>
-        <Download /> CSV
-      </a>
+      <DownloadButton href={apiAddress("GET /cost-entries.csv", {})}>Whole ledger</DownloadButton>
+      <DownloadButton href={hrefWithQuery(apiAddress("GET /burden/series.csv", {}), query)}>CSV</DownloadButton>
     </>
   );
-  const columns = COLUMNS.filter(({ sort: column, read }) => column === sort || items.some(read));
-  const head = (
-    <>
-      <Th>Series</Th>
-      <Th>Fate</Th>
-      {columns.map(({ label, sort: column }) =>
-        column ? (
-          <SortHeader key={label} numeric column={column} sorting={{ sort, order }}>
-            {label}
-          </SortHeader>
-        ) : (
-          <Th key={label} numeric>
-            {label}
-          </Th>
-        ),
-      )}
-    </>
-  );
+  const columns = [...NAMES, ...FIGURES.filter(({ sortAs, cell }) => sortAs === sort || items.some(cell))];
   return (
     <Page
       title="Review burden by series"
@@ -119,28 +102,7 @@ export default async function BurdenSeriesPage(props: RouteProps): Promise<React
         <NoSeries actor={actor} clearHref={allSubsystems.length > 0 ? "/burden/series" : null} />
       ) : (
         <Panel flush>
-          <Table label="Burden by series" head={head}>
-            {items.map((row) => (
-              <tr key={row.id}>
-                <Td className="min-w-64">
-                  <Link href={`/series/${row.id}?tab=cost`} className="wrap-anywhere font-medium hover:underline">
-                    {row.title}
-                  </Link>
-                  <div className="flex flex-wrap items-center gap-1.5 text-muted text-xs">
-                    {countOf(row.versions, "version")} · {row.subsystems.join(", ")}
-                    {row.aiDisclosed && <Badge>Disclosed AI</Badge>}
-                    {row.isSample && <InventedBadge />}
-                  </div>
-                </Td>
-                <Td className="whitespace-nowrap">{FATES[row.fate]}</Td>
-                {columns.map(({ label, read }) => (
-                  <Td key={label} numeric>
-                    {read(row)}
-                  </Td>
-                ))}
-              </tr>
-            ))}
-          </Table>
+          <DataTable label="Burden by series" rows={items} rowKey="id" columns={columns} sorting={{ sort, order }} />
           <Pagination page={page} perPage={perPage} total={total} />
         </Panel>
       )}

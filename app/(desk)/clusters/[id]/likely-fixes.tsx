@@ -28,8 +28,6 @@ export async function LikelyFixes({ viewer: { db, actor }, cluster }: SectionPro
                   route="PUT /clusters/{id}/likely-fixes/{postingId}"
                   input={{ id: cluster.id, postingId: patch.postingId }}
                   subject={patch.title}
-                  accept="It is a fix"
-                  reject="Not a fix"
                   hasKeys={place === 0}
                 />
               )

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { DeleteButton } from "@/components/removal/removal-dialog";
 import { Badge } from "@/components/ui/badge";
+import { type Columns, column, DataTable, numeric } from "@/components/ui/data-table";
 import { Link } from "@/components/ui/link";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
-import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { MemberBug } from "@/lib/services/clusters/members";
 import { pageFrom } from "@/lib/services/paging";
@@ -27,24 +27,47 @@ export function Members({ clusterId, members, page, shownId, canSplit, canDelete
   const { items, ...paging } = pageFrom(members, { page, perPage: BUGS_PER_PAGE });
   const isSeveral = members.length > 1;
   const hasChoices = canSplit && isSeveral;
-  const head = (
-    <>
-      {hasChoices && (
-        <Th className="pr-0">
-          <span className="sr-only">Split off</span>
-        </Th>
-      )}
-      <Th className="w-full min-w-56">Title</Th>
-      <Th>Source</Th>
-      <Th numeric>Reports</Th>
-      <Th>First seen</Th>
-      {canDelete && (
-        <Th>
-          <span className="sr-only">Delete</span>
-        </Th>
-      )}
-    </>
-  );
+  const columns: Columns<MemberBug> = [
+    hasChoices &&
+      column({ heading: "Split off", unseen: true, className: "pr-0" }, (bug) => (
+        <input type="checkbox" name="bugIds" value={bug.id} aria-label={`Split off ${bug.title}`} />
+      )),
+    column({ heading: "Title", headClass: "w-full min-w-56" }, (bug) => (
+      <>
+        <Link
+          href={`/clusters/${clusterId}?bug=${bug.id}${page > 1 ? `&bugPage=${page}` : ""}#stack`}
+          className="wrap-anywhere font-medium hover:text-accent"
+        >
+          {bug.title}
+        </Link>{" "}
+        {isSeveral && bug.id === shownId && <Badge tone="accent">Shown above</Badge>}
+        <p className="wrap-anywhere text-muted text-xs">
+          {isSeveral && bug.isLead ? "Gives the cluster its title" : bug.joinedBy}
+        </p>
+        {bug.splitFromId && (
+          <Link href={`/clusters/${bug.splitFromId}`} className="link text-xs">
+            Split off from bug {bug.splitFromId}
+          </Link>
+        )}
+      </>
+    )),
+    column({ heading: "Source", cellClass: "whitespace-nowrap text-muted" }, (bug) => (
+      <OutsideLink href={bug.url}>
+        {bug.url && "syzbot "}
+        {bug.outsideIds[0] ? (
+          <code className="text-xs">{bug.outsideIds[0].id.slice(0, bug.url ? 8 : 20)}</code>
+        ) : (
+          "Local"
+        )}
+      </OutsideLink>
+    )),
+    numeric("Reports", (bug) => formatCount(bug.reportCount)),
+    column({ heading: "First seen", cellClass: "text-muted" }, (bug) => <Time at={bug.firstSeenAt} />),
+    canDelete &&
+      column({ heading: "Delete", unseen: true }, ({ id }) => (
+        <DeleteButton noun="bug" route="DELETE /bugs/{id}" input={{ id }} listHref="/clusters" />
+      )),
+  ];
   return (
     <Panel
       id="bugs"
@@ -53,53 +76,7 @@ export function Members({ clusterId, members, page, shownId, canSplit, canDelete
       flush
     >
       <SplitForm key={page} id={clusterId} noun="bug">
-        <Table label="Bugs" head={head}>
-          {items.map((bug) => (
-            <tr key={bug.id}>
-              {hasChoices && (
-                <Td className="pr-0">
-                  <input type="checkbox" name="bugIds" value={bug.id} aria-label={`Split off ${bug.title}`} />
-                </Td>
-              )}
-              <Td>
-                <Link
-                  href={`/clusters/${clusterId}?bug=${bug.id}${page > 1 ? `&bugPage=${page}` : ""}#stack`}
-                  className="wrap-anywhere font-medium hover:text-accent"
-                >
-                  {bug.title}
-                </Link>{" "}
-                {isSeveral && bug.id === shownId && <Badge tone="accent">Shown above</Badge>}
-                <p className="wrap-anywhere text-muted text-xs">
-                  {isSeveral && bug.isLead ? "Gives the cluster its title" : bug.joinedBy}
-                </p>
-                {bug.splitFromId && (
-                  <Link href={`/clusters/${bug.splitFromId}`} className="link text-xs">
-                    Split off from bug {bug.splitFromId}
-                  </Link>
-                )}
-              </Td>
-              <Td className="whitespace-nowrap text-muted">
-                <OutsideLink href={bug.url}>
-                  {bug.url && "syzbot "}
-                  {bug.outsideIds[0] ? (
-                    <code className="text-xs">{bug.outsideIds[0].id.slice(0, bug.url ? 8 : 20)}</code>
-                  ) : (
-                    "Local"
-                  )}
-                </OutsideLink>
-              </Td>
-              <Td numeric>{formatCount(bug.reportCount)}</Td>
-              <Td className="text-muted">
-                <Time at={bug.firstSeenAt} />
-              </Td>
-              {canDelete && (
-                <Td>
-                  <DeleteButton noun="bug" route="DELETE /bugs/{id}" input={{ id: bug.id }} listHref="/clusters" />
-                </Td>
-              )}
-            </tr>
-          ))}
-        </Table>
+        <DataTable label="Bugs" rows={items} rowKey="id" columns={columns} />
       </SplitForm>
       <Pagination {...paging} name="bugPage" />
     </Panel>

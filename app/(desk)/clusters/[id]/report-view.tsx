@@ -1,8 +1,7 @@
-import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { StackView } from "@/components/clusters/stack-view";
 import { DeleteButton } from "@/components/removal/removal-dialog";
-import { buttonClass } from "@/components/ui/button";
+import { DownloadButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { EmptyState, Notice, Panel, Preformatted } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
@@ -92,9 +91,9 @@ export function ReportView({ report, bugTitle, canDownload, canDelete, opensSour
       )}
       {text && <CopyButton small text={text} label="Copy report" />}
       {canDownload && (
-        <a className={buttonClass({ small: true })} href={apiAddress("GET /reports/{id}/log", { id: report.id })}>
-          <Download /> Original log
-        </a>
+        <DownloadButton small href={apiAddress("GET /reports/{id}/log", { id: report.id })}>
+          Original log
+        </DownloadButton>
       )}
     </>
   );

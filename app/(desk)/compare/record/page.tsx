@@ -5,10 +5,10 @@ import { type RouteProps, readQuery } from "@/app/page-input";
 import { BarChart } from "@/components/charts/bar-chart";
 import { formatProbability } from "@/components/suggestions/likelihood";
 import { ButtonLink } from "@/components/ui/button";
+import { type Columns, column, DataTable, numeric } from "@/components/ui/data-table";
 import { Link } from "@/components/ui/link";
 import { Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
-import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { requireAccess } from "@/lib/auth/session";
 import { pagingFields } from "@/lib/services/paging";
@@ -35,6 +35,17 @@ export default async function RecordPage(props: RouteProps): Promise<ReactNode> 
   const chosen = bands.find(({ band }) => band === query.band);
   const answered = bands.filter((band) => band.accepted + band.rejected > 0);
   const total = answered.reduce((sum, band) => sum + band.accepted + band.rejected, 0);
+  const columns: Columns<(typeof answers.items)[number]> = [
+    column({ heading: "Pair", cellClass: "min-w-64" }, ({ bugId, otherBugId, title, otherTitle }) => (
+      <Link className="hover:underline" href={`/compare?a=${bugId}&b=${otherBugId}`}>
+        <div className="wrap-anywhere">{title}</div>
+        <div className="wrap-anywhere">{otherTitle}</div>
+      </Link>
+    )),
+    numeric("Probability", ({ probability }) => formatProbability(probability)),
+    column("Answer", ({ accepted }) => (accepted ? "Same" : "Different")),
+    column("Decided", ({ decidedAt }) => <Time at={decidedAt} />),
+  ];
   return (
     <Page
       title="The ranker's record"
@@ -62,33 +73,7 @@ export default async function RecordPage(props: RouteProps): Promise<ReactNode> 
       />
       {total > 0 && (
         <Panel id="answers" flush title={chosen ? `Answers at ${labelOf(chosen)}` : "Answers"}>
-          <Table
-            label="Answered suggestions"
-            head={
-              <>
-                <Th>Pair</Th>
-                <Th numeric>Probability</Th>
-                <Th>Answer</Th>
-                <Th>Decided</Th>
-              </>
-            }
-          >
-            {answers.items.map(({ decisionId, bugId, otherBugId, title, otherTitle, ...answer }) => (
-              <tr key={decisionId}>
-                <Td className="min-w-64">
-                  <Link className="hover:underline" href={`/compare?a=${bugId}&b=${otherBugId}`}>
-                    <div className="wrap-anywhere">{title}</div>
-                    <div className="wrap-anywhere">{otherTitle}</div>
-                  </Link>
-                </Td>
-                <Td numeric>{formatProbability(answer.probability)}</Td>
-                <Td>{answer.accepted ? "Same" : "Different"}</Td>
-                <Td>
-                  <Time at={answer.decidedAt} />
-                </Td>
-              </tr>
-            ))}
-          </Table>
+          <DataTable label="Answered suggestions" rows={answers.items} rowKey="decisionId" columns={columns} />
           <Pagination page={answers.page} perPage={answers.perPage} total={answers.total} />
         </Panel>
       )}

@@ -1,16 +1,17 @@
 import type { ReactNode } from "react";
 import { diffHref } from "@/components/diff/diff-mark";
 import { FoldedMail } from "@/components/mail/folded-mail";
+import { TagBadges } from "@/components/mail/mail-thread";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { EmptyState, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { StepKeys } from "@/components/ui/step-keys";
-import { groupBy, unique } from "@/lib/collections";
+import { groupBy } from "@/lib/collections";
 import { abridged } from "@/lib/mail/abridge";
 import { unquotedText } from "@/lib/mail/quotes";
 import { parseSubject } from "@/lib/series/subject";
-import { isBareApproval, reviewTags } from "@/lib/series/trailers";
+import { isBareApproval } from "@/lib/series/trailers";
 import { getDiscussion, type Reply } from "@/lib/services/series/get-discussion";
 import type { SeriesVersion } from "@/lib/services/series/get-series";
 import type { SectionProps } from "./section";
@@ -28,7 +29,6 @@ function ReplyView({
   canDelete: boolean;
 }): ReactNode {
   const written = reply.sender === "reviewer" ? unquotedText(whole) : "";
-  const tags = unique(reviewTags(written).map(({ name }) => name));
   return (
     <FoldedMail
       mail={reply}
@@ -37,11 +37,7 @@ function ReplyView({
       badges={
         <>
           {reply.sender !== "reviewer" && <Badge>{reply.sender}</Badge>}
-          {tags.map((name) => (
-            <Badge key={name} tone={name.startsWith("Na") ? "bad" : "good"}>
-              {name}
-            </Badge>
-          ))}
+          <TagBadges written={written} />
           {reply.messageId === posting.appliedMessageId && <Badge tone="good">Applied</Badge>}
         </>
       }

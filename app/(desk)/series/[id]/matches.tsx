@@ -32,14 +32,7 @@ async function RivalRow({
       Take back
     </ApiButton>
   ) : (
-    <AnswerButtons
-      route={route}
-      input={ids}
-      subject={patch.title}
-      accept="Same bug"
-      reject="Different"
-      hasKeys={hasKeys}
-    />
+    <AnswerButtons route={route} input={ids} subject={patch.title} hasKeys={hasKeys} />
   );
   return (
     <MatchRow
@@ -103,8 +96,6 @@ function BugRow({ viewer, fix, hasKeys }: RowProps & { fix: LikelyFix }): ReactN
             route="PUT /clusters/{id}/likely-fixes/{postingId}"
             input={{ id: cluster.id, postingId: patch.postingId }}
             subject={cluster.title}
-            accept="It is a fix"
-            reject="Not a fix"
             hasKeys={hasKeys}
           />
         )

@@ -1,4 +1,3 @@
-import { Download } from "lucide-react";
 import type { Metadata } from "next";
 import { notFound, redirect } from "next/navigation";
 import { cache, type ReactNode } from "react";
@@ -10,7 +9,7 @@ import { VisibilityButton } from "@/components/privacy/visibility-button";
 import { DeleteButton } from "@/components/removal/removal-dialog";
 import { StandingBadge } from "@/components/series-badges";
 import { Badge, InventedBadge } from "@/components/ui/badge";
-import { buttonClass } from "@/components/ui/button";
+import { DownloadButton } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Notice, Page } from "@/components/ui/page";
 import { ScrollToAnchor } from "@/components/ui/scroll-to-anchor";
@@ -108,20 +107,18 @@ export default async function SeriesPage(props: RouteProps): Promise<ReactNode> 
       actions={
         <>
           <OverruleButton section={section} />
-          <a
-            className={buttonClass()}
+          <DownloadButton
             href={apiAddress("GET /postings/{id}/patches.mbox", { id: posting.id })}
             title="For git am, with the tags from its replies"
           >
-            <Download /> Patches
-          </a>
-          <a
-            className={buttonClass()}
+            Patches
+          </DownloadButton>
+          <DownloadButton
             href={apiAddress("GET /postings/{id}/thread.mbox", { id: posting.id })}
             title="All its mail, to answer in your mail program"
           >
-            <Download /> Thread
-          </a>
+            Thread
+          </DownloadButton>
           {can(viewer.actor, "maintainer") && (
             <VisibilityButton kind="series" of={{ id: series.id, circleId: series.circleId }} />
           )}

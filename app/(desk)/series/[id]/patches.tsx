@@ -2,11 +2,11 @@ import type { ReactNode } from "react";
 import { type DiffMark, diffAnchor, diffHref } from "@/components/diff/diff-mark";
 import { DiffStat } from "@/components/diff/file-diff";
 import { InlineComments } from "@/components/review/inline-comments";
+import { type Columns, column, DataTable, numeric } from "@/components/ui/data-table";
 import { Link } from "@/components/ui/link";
 import { Notice, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { StepKeys } from "@/components/ui/step-keys";
-import { Table, Td, Th } from "@/components/ui/table";
 import { diffPages, type PatchPart, pageShowing } from "@/lib/review/diff-pages";
 import { findingsInDiff, getPatches, type ReviewedPatch } from "@/lib/services/series/get-patches";
 import type { SeriesVersion } from "@/lib/services/series/get-series";
@@ -41,48 +41,29 @@ function PatchList({
   patches,
   shown,
 }: Props & { patches: ReviewedPatch[]; shown: PatchPart[] }): ReactNode {
-  const head = (
-    <>
-      <Th numeric>#</Th>
-      <Th>Patch</Th>
-      <Th className="max-sm:hidden">Tags</Th>
-      <Th>Reviewed</Th>
-      <Th numeric className="max-sm:hidden">
-        Lines
-      </Th>
-    </>
-  );
+  const hrefOf = (patch: number): string =>
+    shown.some(({ index, message }) => index === patch && message !== null)
+      ? `#${diffAnchor({ patch })}`
+      : diffHref(section.seriesId, posting.id, { patch });
+  const columns: Columns<ReviewedPatch> = [
+    numeric({ heading: "#", cellClass: "text-muted" }, ({ index }) => index),
+    column({ heading: "Patch", cellClass: "w-full" }, ({ index, title }) => (
+      <Link className="wrap-anywhere hover:underline" href={hrefOf(index)}>
+        {title}
+      </Link>
+    )),
+    column({ heading: "Tags", className: "max-sm:hidden" }, (patch) => <TagCounts patch={patch} />),
+    // Not green: the reply may have been an objection.
+    column("Reviewed", ({ index }) =>
+      posting.reviewedPatches.includes(index) ? "Yes" : <span className="text-muted">No</span>,
+    ),
+    numeric({ heading: "Lines", className: "max-sm:hidden" }, (patch) => (
+      <DiffStat insertions={patch.insertions} deletions={patch.deletions} />
+    )),
+  ];
   return (
     <Panel flush>
-      <Table label="Patches" head={head}>
-        {patches.map((patch) => {
-          const place = { patch: patch.index };
-          const isShown = shown.some(({ index, message }) => index === patch.index && message !== null);
-          return (
-            <tr key={patch.index}>
-              <Td numeric className="text-muted">
-                {patch.index}
-              </Td>
-              <Td className="w-full">
-                <Link
-                  className="wrap-anywhere hover:underline"
-                  href={isShown ? `#${diffAnchor(place)}` : diffHref(section.seriesId, posting.id, place)}
-                >
-                  {patch.title}
-                </Link>
-              </Td>
-              <Td className="max-sm:hidden">
-                <TagCounts patch={patch} />
-              </Td>
-              {/* Not green: the reply may have been an objection. */}
-              <Td>{posting.reviewedPatches.includes(patch.index) ? "Yes" : <span className="text-muted">No</span>}</Td>
-              <Td numeric className="max-sm:hidden">
-                <DiffStat insertions={patch.insertions} deletions={patch.deletions} />
-              </Td>
-            </tr>
-          );
-        })}
-      </Table>
+      <DataTable label="Patches" rows={patches} rowKey="index" columns={columns} />
     </Panel>
   );
 }

@@ -2,16 +2,17 @@ import type { ReactNode } from "react";
 import { ApiButton, ApiForm } from "@/components/api/api-form";
 import { controlsFor } from "@/components/api/controls";
 import { Badge } from "@/components/ui/badge";
+import { type Columns, column, DataTable, numeric } from "@/components/ui/data-table";
 import { DialogButton } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { EmptyState, Panel } from "@/components/ui/page";
-import { Table, Td, Th } from "@/components/ui/table";
 import { type Micros, moneyToDecimal, type TokenPrice } from "@/lib/cost/money";
 
 import type { ListedPrice } from "@/lib/services/costs/cost-settings";
 
 const { Input } = controlsFor<"POST /prices">();
 
+type Row = { model: string; price?: ListedPrice };
 type Props = { prices: ListedPrice[]; unpriced: string[]; currency: string };
 
 const KINDS = { input: "Input", output: "Output", cached: "Cached input" } as const;
@@ -22,23 +23,39 @@ function shown(micros: Micros | null | undefined): string {
 }
 
 export function PriceTable({ prices, unpriced, currency }: Props): ReactNode {
-  const rows = [
-    ...unpriced.flatMap((model) => (prices.some((price) => price.model === model) ? [] : { model, price: undefined })),
+  const rows: Row[] = [
+    ...unpriced.flatMap((model) => (prices.some((price) => price.model === model) ? [] : { model })),
     ...prices.map((price) => ({ model: price.model, price })),
   ];
-  const head = (
-    <>
-      <Th>Model</Th>
-      {KIND_NAMES.map((kind) => (
-        <Th key={kind} numeric>
-          {KINDS[kind]}
-        </Th>
-      ))}
-      <Th>
-        <span className="sr-only">Actions</span>
-      </Th>
-    </>
-  );
+  const columns: Columns<Row> = [
+    column({ heading: "Model", cellClass: "font-mono" }, ({ model, price }) => (
+      <>
+        {model} {!price && <Badge tone="warn">In use, no price</Badge>}
+        {price && price.currency !== currency && <Badge tone="warn">In {price.currency}, so not used</Badge>}
+      </>
+    )),
+    ...KIND_NAMES.map((kind) => numeric(KINDS[kind], ({ price }: Row) => shown(price?.[kind]))),
+    numeric({ heading: "Actions", unseen: true, cellClass: "space-x-2" }, ({ model, price }) => (
+      <>
+        <PriceDialog
+          label={price ? "Edit" : "Set price"}
+          model={model}
+          price={price?.currency === currency ? price : undefined}
+        />
+        {price && (
+          <ApiButton
+            small
+            variant="danger"
+            route="DELETE /prices/{model}"
+            input={{ model }}
+            confirm={`Remove the price of ${model}?`}
+          >
+            Remove
+          </ApiButton>
+        )}
+      </>
+    )),
+  ];
   return (
     <Panel
       title="Token prices"
@@ -49,39 +66,7 @@ export function PriceTable({ prices, unpriced, currency }: Props): ReactNode {
       {rows.length === 0 ? (
         <EmptyState title="No prices yet" description="Until a model has a price, its tokens count as unknown money." />
       ) : (
-        <Table label="Token prices" head={head}>
-          {rows.map(({ model, price }) => (
-            <tr key={model}>
-              <Td className="font-mono">
-                {model} {!price && <Badge tone="warn">In use, no price</Badge>}
-                {price && price.currency !== currency && <Badge tone="warn">In {price.currency}, so not used</Badge>}
-              </Td>
-              {KIND_NAMES.map((kind) => (
-                <Td key={kind} numeric>
-                  {shown(price?.[kind])}
-                </Td>
-              ))}
-              <Td numeric className="space-x-2">
-                <PriceDialog
-                  label={price ? "Edit" : "Set price"}
-                  model={model}
-                  price={price?.currency === currency ? price : undefined}
-                />
-                {price && (
-                  <ApiButton
-                    small
-                    variant="danger"
-                    route="DELETE /prices/{model}"
-                    input={{ model }}
-                    confirm={`Remove the price of ${model}?`}
-                  >
-                    Remove
-                  </ApiButton>
-                )}
-              </Td>
-            </tr>
-          ))}
-        </Table>
+        <DataTable label="Token prices" rows={rows} rowKey="model" columns={columns} />
       )}
     </Panel>
   );

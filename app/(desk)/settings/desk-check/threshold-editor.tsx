@@ -4,10 +4,10 @@ import { type ReactNode, useState } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { Button } from "@/components/ui/button";
+import { type Column, type Columns, column, DataTable } from "@/components/ui/data-table";
 import { Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Notice, Panel } from "@/components/ui/page";
-import { Table, Td, Th } from "@/components/ui/table";
 import { showToast } from "@/components/ui/toast";
 import { METRIC_NAMES, type MetricName } from "@/lib/desk-check/measurement";
 import { DEFAULT_THRESHOLDS, METRICS, type Threshold, type Thresholds } from "@/lib/desk-check/thresholds";
@@ -15,6 +15,13 @@ import { ThresholdPreview } from "./threshold-preview";
 
 const LEVELS = ["warn", "fail"] as const;
 const LEVEL_NAMES = { warn: "Warn", fail: "Return" } as const;
+const ROWS = METRIC_NAMES.map((metric) => ({
+  metric,
+  ...METRICS[metric],
+  bound: METRICS[metric].lessIsWorse ? "under" : "from",
+}));
+
+type Row = (typeof ROWS)[number];
 
 function areEqual(a: Thresholds, b: Thresholds): boolean {
   return METRIC_NAMES.every((metric) => LEVELS.every((level) => a[metric][level] === b[metric][level]));
@@ -29,15 +36,30 @@ export function ThresholdEditor({ subsystem, saved }: { subsystem: string; saved
     await callApi("PUT /thresholds/{subsystem}", { subsystem, thresholds });
     showToast({ message: `The thresholds of ${subsystem} are saved.` });
   };
-  const head = (
-    <>
-      <Th className="max-sm:hidden">Gate</Th>
-      <Th>Figure</Th>
-      <Th>Warn</Th>
-      <Th>Return</Th>
-      <Th className="max-sm:hidden">Default</Th>
-    </>
-  );
+  const limit = (level: keyof Threshold): Column<Row> =>
+    column({ heading: LEVEL_NAMES[level], cellClass: "whitespace-nowrap" }, ({ metric, label, bound }) => (
+      <>
+        <span className="mr-2 inline-block w-9 text-muted text-xs max-sm:block">{bound}</span>
+        <Input
+          type="number"
+          min={1}
+          max={1_000_000}
+          placeholder="never"
+          className="w-20"
+          aria-label={`${label}: ${LEVEL_NAMES[level]} ${bound}`}
+          value={thresholds[metric][level] ?? ""}
+          onChange={(event) => set(metric, level, event.target.value)}
+        />
+      </>
+    ));
+  const columns: Columns<Row> = [
+    column({ heading: "Gate", className: "max-sm:hidden", cellClass: "text-muted" }, ({ gate }) => gate),
+    column("Figure", ({ label }) => label),
+    ...LEVELS.map(limit),
+    column({ heading: "Default", className: "max-sm:hidden", cellClass: "whitespace-nowrap text-muted" }, (defaults) =>
+      LEVELS.map((level) => defaults[level] ?? "never").join(" / "),
+    ),
+  ];
 
   return (
     <>
@@ -47,36 +69,7 @@ export function ThresholdEditor({ subsystem, saved }: { subsystem: string; saved
         description="An empty field means never. A posting in several subsystems gets the strictest of those that have set their own."
       >
         <Form onSubmit={() => run(save)}>
-          <Table label="Thresholds" head={head}>
-            {METRIC_NAMES.map((metric) => {
-              const { gate, label, lessIsWorse, ...defaults } = METRICS[metric];
-              const bound = lessIsWorse ? "under" : "from";
-              return (
-                <tr key={metric}>
-                  <Td className="text-muted max-sm:hidden">{gate}</Td>
-                  <Td>{label}</Td>
-                  {LEVELS.map((level) => (
-                    <Td key={level} className="whitespace-nowrap">
-                      <span className="mr-2 inline-block w-9 text-muted text-xs max-sm:block">{bound}</span>
-                      <Input
-                        type="number"
-                        min={1}
-                        max={1_000_000}
-                        placeholder="never"
-                        className="w-20"
-                        aria-label={`${label}: ${LEVEL_NAMES[level]} ${bound}`}
-                        value={thresholds[metric][level] ?? ""}
-                        onChange={(event) => set(metric, level, event.target.value)}
-                      />
-                    </Td>
-                  ))}
-                  <Td className="whitespace-nowrap text-muted max-sm:hidden">
-                    {LEVELS.map((level) => defaults[level] ?? "never").join(" / ")}
-                  </Td>
-                </tr>
-              );
-            })}
-          </Table>
+          <DataTable label="Thresholds" rows={ROWS} rowKey="metric" columns={columns} />
           <div className="flex flex-wrap items-center gap-2 border-t p-3">
             <Button type="submit" variant="primary" disabled={isPending || areEqual(thresholds, saved)}>
               Save

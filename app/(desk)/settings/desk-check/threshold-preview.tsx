@@ -4,9 +4,9 @@ import { type ReactNode, useState } from "react";
 import { useReply } from "@/components/api/use-lookup";
 import { DeskResultBadge } from "@/components/desk-result-badge";
 import { Button } from "@/components/ui/button";
+import { type Columns, column, DataTable } from "@/components/ui/data-table";
 import { Link } from "@/components/ui/link";
 import { Notice, Panel } from "@/components/ui/page";
-import { Table, Td } from "@/components/ui/table";
 import type { ReplyOf } from "@/lib/api/routes";
 import type { Thresholds } from "@/lib/desk-check/thresholds";
 import { SERIES_STATES } from "@/lib/series/state";
@@ -27,30 +27,19 @@ function Summary({ checked, unchecked, accepted, now, proposed }: Preview): Reac
   );
 }
 
-function Returned({ items }: Preview): ReactNode {
-  const head = ["Posting", "Outcome", "Now", "With these"];
-  return (
-    <Table label="Postings that are or would be returned" head={head}>
-      {items.map(({ postingId, seriesId, title, version, state, now, proposed, reasons }) => (
-        <tr key={postingId}>
-          <Td className="wrap-anywhere min-w-56">
-            <Link className="link" href={`/series/${seriesId}?posting=${postingId}`}>
-              {title} (v{version})
-            </Link>
-            <div className="text-muted text-xs">{reasons.join(". ")}</div>
-          </Td>
-          <Td className="whitespace-nowrap">{SERIES_STATES[state]}</Td>
-          <Td>
-            <DeskResultBadge result={now} />
-          </Td>
-          <Td>
-            <DeskResultBadge result={proposed} />
-          </Td>
-        </tr>
-      ))}
-    </Table>
-  );
-}
+const COLUMNS: Columns<Preview["items"][number]> = [
+  column({ heading: "Posting", cellClass: "wrap-anywhere min-w-56" }, (row) => (
+    <>
+      <Link className="link" href={`/series/${row.seriesId}?posting=${row.postingId}`}>
+        {row.title} (v{row.version})
+      </Link>
+      <div className="text-muted text-xs">{row.reasons.join(". ")}</div>
+    </>
+  )),
+  column({ heading: "Outcome", cellClass: "whitespace-nowrap" }, ({ state }) => SERIES_STATES[state]),
+  column("Now", ({ now }) => <DeskResultBadge result={now} />),
+  column("With these", ({ proposed }) => <DeskResultBadge result={proposed} />),
+];
 
 export function ThresholdPreview({ subsystem, thresholds }: { subsystem: string; thresholds: Thresholds }): ReactNode {
   // A page number holds only for the thresholds that it was chosen under.
@@ -66,7 +55,14 @@ export function ThresholdPreview({ subsystem, thresholds }: { subsystem: string;
     >
       {error && <Notice tone="bad">{error}</Notice>}
       {!error && (preview ? <Summary {...preview} /> : <p className="p-3 text-muted">Loading…</p>)}
-      {preview && preview.total > 0 && <Returned {...preview} />}
+      {preview && preview.total > 0 && (
+        <DataTable
+          label="Postings that are or would be returned"
+          rows={preview.items}
+          rowKey="postingId"
+          columns={COLUMNS}
+        />
+      )}
       {preview && preview.total > preview.perPage && (
         <div className="flex items-center justify-end gap-2 border-t px-3 py-2 text-muted text-xs">
           Page {preview.page} of {Math.ceil(preview.total / preview.perPage)}

@@ -5,10 +5,10 @@ import { z } from "zod";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { SubsystemOptions } from "@/components/subsystem-options";
 import { Button } from "@/components/ui/button";
+import { type Columns, column, DataTable } from "@/components/ui/data-table";
 import { Input } from "@/components/ui/field";
 import { Link } from "@/components/ui/link";
 import { EmptyState, Panel } from "@/components/ui/page";
-import { Table, Td } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { requireAccess } from "@/lib/auth/session";
 import { can } from "@/lib/services/actor";
@@ -22,6 +22,16 @@ export default async function GuidanceListPage(props: RouteProps): Promise<React
   const { subsystem } = await readQuery(z.object({ subsystem: subsystemField.optional() }), props);
   if (subsystem) redirect(`/settings/guidance/${subsystem}`);
   const guidance = await listGuidance(db);
+  const columns: Columns<(typeof guidance)[number]> = [
+    column("Subsystem", (row) => (
+      <Link href={`/settings/guidance/${row.subsystem}`} className="link">
+        {row.subsystem}
+      </Link>
+    )),
+    column("Version", (row) => row.version),
+    column("Changed", (row) => <Time at={row.createdAt} />),
+    column("By", (row) => row.actorName),
+  ];
   const chooser = (
     <form className="flex gap-2">
       <Input
@@ -51,22 +61,7 @@ export default async function GuidanceListPage(props: RouteProps): Promise<React
           description="Write down the specs, invariants and false alarms that an outsider would miss."
         />
       ) : (
-        <Table label="Review guidance" head={["Subsystem", "Version", "Changed", "By"]}>
-          {guidance.map((row) => (
-            <tr key={row.subsystem}>
-              <Td>
-                <Link href={`/settings/guidance/${row.subsystem}`} className="link">
-                  {row.subsystem}
-                </Link>
-              </Td>
-              <Td>{row.version}</Td>
-              <Td>
-                <Time at={row.createdAt} />
-              </Td>
-              <Td>{row.actorName}</Td>
-            </tr>
-          ))}
-        </Table>
+        <DataTable label="Review guidance" rows={guidance} rowKey="subsystem" columns={columns} />
       )}
     </Panel>
   );

@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
+import { type Columns, column, DataTable } from "@/components/ui/data-table";
 import { Panel } from "@/components/ui/page";
-import { Table, Td } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { apiAddress } from "@/lib/api/address";
 import { requireAccess } from "@/lib/auth/session";
@@ -24,41 +24,33 @@ export default async function TokensPage(): Promise<ReactNode> {
       lists every route.
     </>
   );
-  const head = ["Name", "Role", "Starts with", "Owner", "Created", "Last used", "Action"];
+  const columns: Columns<(typeof tokens)[number]> = [
+    column({ heading: "Name", cellClass: "font-medium" }, (token) => token.name),
+    column("Role", (token) => token.role),
+    column({ heading: "Starts with", cellClass: "font-mono text-xs" }, (token) => `${token.prefix}…`),
+    column("Owner", (token) => token.owner ?? "Command line"),
+    column("Created", (token) => <Time at={token.createdAt} />),
+    column("Last used", (token) => (token.lastUsedAt ? <Time at={token.lastUsedAt} exact /> : "Never")),
+    column("Action", (token) => (
+      <ApiButton
+        small
+        variant="danger"
+        route="DELETE /tokens/{id}"
+        input={{ id: token.id }}
+        confirm={`Revoke “${token.name}”?`}
+        done="Token revoked."
+      >
+        Revoke
+      </ApiButton>
+    )),
+  ];
   return (
     <>
       <Panel title="New token" description={usage}>
         <NewToken roles={TOKEN_ROLES.filter((role) => mayGrant(actor, role))} />
       </Panel>
       <Panel title="Tokens in use" description={tokens.length === 0 && "There are none."} flush>
-        {tokens.length > 0 && (
-          <Table label="Tokens" head={head}>
-            {tokens.map((token) => (
-              <tr key={token.id}>
-                <Td className="font-medium">{token.name}</Td>
-                <Td>{token.role}</Td>
-                <Td className="font-mono text-xs">{token.prefix}…</Td>
-                <Td>{token.owner ?? "Command line"}</Td>
-                <Td>
-                  <Time at={token.createdAt} />
-                </Td>
-                <Td>{token.lastUsedAt ? <Time at={token.lastUsedAt} exact /> : "Never"}</Td>
-                <Td>
-                  <ApiButton
-                    small
-                    variant="danger"
-                    route="DELETE /tokens/{id}"
-                    input={{ id: token.id }}
-                    confirm={`Revoke “${token.name}”?`}
-                    done="Token revoked."
-                  >
-                    Revoke
-                  </ApiButton>
-                </Td>
-              </tr>
-            ))}
-          </Table>
-        )}
+        {tokens.length > 0 && <DataTable label="Tokens" rows={tokens} rowKey="id" columns={columns} />}
       </Panel>
     </>
   );

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { type Columns, column, DataTable, numeric } from "@/components/ui/data-table";
 import { Link } from "@/components/ui/link";
 import { Panel } from "@/components/ui/page";
 import { Table, Td, Th } from "@/components/ui/table";
@@ -113,36 +114,24 @@ export function DisclosureTable({ view: { report, filter } }: { view: BurdenView
     { label: "Disclosed AI", aiDisclosed: true, burden: report.disclosed },
     { label: "Undisclosed", aiDisclosed: false, burden: report.undisclosed },
   ];
-  const head = (
-    <>
-      <Th>Median or share</Th>
-      {groups.map(({ label, aiDisclosed }) => (
-        <Th key={label} numeric>
-          <Link href={rowsHref(filter, { aiDisclosed })} className="link">
-            {label}
-          </Link>
-        </Th>
-      ))}
-    </>
-  );
+  const columns: Columns<Figure> = [
+    column("Median or share", ([name]) => name),
+    ...groups.map(({ label, aiDisclosed, burden }) => {
+      const heading = (
+        <Link href={rowsHref(filter, { aiDisclosed })} className="link">
+          {label}
+        </Link>
+      );
+      return numeric({ heading }, ([, read]: Figure) => read(burden));
+    }),
+  ];
   return (
     <Panel
       title="Disclosed AI against undisclosed"
       description="Undisclosed means no tag, not written by hand. The groups differ in size and subject, so a gap shows no cause."
       flush
     >
-      <Table label="Burden by disclosure" head={head}>
-        {BY_DISCLOSURE.map(([figure, read]) => (
-          <tr key={figure}>
-            <Td>{figure}</Td>
-            {groups.map(({ label, burden }) => (
-              <Td key={label} numeric>
-                {read(burden)}
-              </Td>
-            ))}
-          </tr>
-        ))}
-      </Table>
+      <DataTable label="Burden by disclosure" rows={BY_DISCLOSURE} rowKey={0} columns={columns} />
     </Panel>
   );
 }

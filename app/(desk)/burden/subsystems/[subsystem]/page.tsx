@@ -2,9 +2,6 @@ import { List } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type RouteProps, readQuery } from "@/app/page-input";
-import { EstimateNote } from "@/components/estimate-note";
-import { OutdatedNote } from "@/components/outdated-note";
-import { StaleMailNote } from "@/components/stale-mail-note";
 import { InventedBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Page } from "@/components/ui/page";
@@ -12,9 +9,9 @@ import { allRowsSchema } from "@/components/ui/top-rows";
 import { requireAccess } from "@/lib/auth/session";
 import { BurdenFilters } from "../../burden-filters";
 import { HoursOverTime } from "../../hours-charts";
-import { NoSeries } from "../../no-series";
+import { ReportBody } from "../../report-body";
 import { Summary } from "../../summary";
-import { ALL, chartsHref, loadView, rowsHref } from "../../view";
+import { ALL, loadView, rowsHref } from "../../view";
 import { DisclosureTable, SubsystemTable } from "./burden-tables";
 import { MeasureCharts } from "./measure-charts";
 
@@ -43,22 +40,15 @@ export default async function SubsystemBurdenPage(props: RouteProps<{ subsystem:
       }
       actions={actions}
     >
-      <StaleMailNote viewer={viewer} />
-      <OutdatedNote at={view.outdatedAt} />
-      {report.total.series === 0 ? (
-        <NoSeries actor={viewer.actor} clearHref={report.allSubsystems.length > 0 ? chartsHref({}) : null} />
-      ) : (
-        <>
-          <Summary view={view} />
-          {report.subsystems.length > 1 && <SubsystemTable view={view} name={name} allRows={allRows} />}
-          <div className="grid gap-3 md:grid-cols-2">
-            <HoursOverTime view={view} />
-            <MeasureCharts view={view} />
-          </div>
-          {report.disclosed.series > 0 && <DisclosureTable view={view} />}
-          {report.total.review.minutes.estimated !== null && <EstimateNote estimate={report.estimate} />}
-        </>
-      )}
+      <ReportBody viewer={viewer} view={view}>
+        <Summary view={view} />
+        {report.subsystems.length > 1 && <SubsystemTable view={view} name={name} allRows={allRows} />}
+        <div className="grid gap-3 md:grid-cols-2">
+          <HoursOverTime view={view} />
+          <MeasureCharts view={view} />
+        </div>
+        {report.disclosed.series > 0 && <DisclosureTable view={view} />}
+      </ReportBody>
     </Page>
   );
 }

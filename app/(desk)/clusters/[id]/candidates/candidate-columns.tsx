@@ -1,11 +1,11 @@
-import { Download, FlaskConical, GitMerge } from "lucide-react";
+import { FlaskConical, GitMerge } from "lucide-react";
 import type { ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
 import { VerdictBadge } from "@/components/candidates/badges";
 import { CompactDiff } from "@/components/diff/compact-diff";
 import { SeriesStateBadge } from "@/components/series-badges";
 import { Badge } from "@/components/ui/badge";
-import { buttonClass } from "@/components/ui/button";
+import { DownloadButton } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
 import { Link } from "@/components/ui/link";
 import { OutsideLink } from "@/components/ui/outside-link";
@@ -154,12 +154,13 @@ function Judgement({ candidate, offered: { clusterId, bugs, tests, canJudge } }:
               </ApiButton>
             )
           )}
-          <a
-            className={buttonClass({ small: true, variant: "quiet" })}
+          <DownloadButton
+            small
+            variant="quiet"
             href={apiAddress("GET /clusters/{id}/candidates/{postingId}/patch", ids)}
           >
-            <Download /> Patch
-          </a>
+            Patch
+          </DownloadButton>
           {syzbotBugs.length > 0 && (
             <DialogButton small wide variant="quiet" label="#syz test" title="Ask syzbot to test it">
               <SyzTestMail ids={ids} bugs={syzbotBugs} />

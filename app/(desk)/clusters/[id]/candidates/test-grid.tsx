@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { TestBadge } from "@/components/candidates/badges";
+import { type Columns, column, DataTable } from "@/components/ui/data-table";
 import { OutsideLink } from "@/components/ui/outside-link";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
@@ -41,49 +42,40 @@ function rowsOf({ candidates, testRuns }: OfferedProps): Row[] {
 }
 
 function RunList({ offered: { testRuns, bugs }, rows }: { offered: OfferedProps; rows: Row[] }): ReactNode {
-  const head = [
-    "When",
-    "Patch",
-    ...(bugs.length > 1 ? ["Bug"] : []),
-    "Applies",
-    "Builds",
-    "Crashed in",
-    "Control crashed in",
-    "Commit",
-    "By",
+  const patchOf = (run: LoadedTestRun): string => rows.find(({ runs }) => runs.includes(run))?.name ?? "No patch";
+  const columns: Columns<LoadedTestRun> = [
+    column("When", (run) => <Time at={run.ranAt} />),
+    column({ heading: "Patch", cellClass: "min-w-40" }, patchOf),
+    bugs.length > 1 &&
+      column({ heading: "Bug", cellClass: "min-w-40" }, (run) => bugs.find(({ id }) => id === run.bugId)?.title),
+    column("Applies", (run) => yesOrNo(run.applies)),
+    column("Builds", (run) => yesOrNo(run.builds)),
+    column({ heading: "Crashed in", cellClass: "min-w-24" }, (run) => (
+      <>
+        {run.patched ? describeCount(run.patched) : "not run"}
+        <span className="block text-muted empty:hidden">{run.problem ?? run.otherCrash}</span>
+      </>
+    )),
+    column("Control crashed in", (run) => (run.control ? describeCount(run.control) : "not run")),
+    column({ heading: "Commit", cellClass: "font-mono" }, (run) => run.kernelCommit?.slice(0, 12)),
+    column({ heading: "By", cellClass: "whitespace-nowrap" }, (run) => (
+      <>
+        <OutsideLink href={run.url}>{run.runner}</OutsideLink>
+        {run.hasLog && (
+          <a className="link ml-2" href={apiAddress("GET /test-runs/{id}/log", { id: run.id })}>
+            log
+          </a>
+        )}
+      </>
+    )),
   ];
+  const listed = testRuns.slice(0, MAX_LISTED_RUNS);
   return (
     <details className="border-t">
       <summary className="cursor-pointer px-3 py-2 text-muted text-xs">
         {countOf(testRuns.length, "test run")} in detail
       </summary>
-      <Table label="Test runs" head={head}>
-        {testRuns.slice(0, MAX_LISTED_RUNS).map((run) => (
-          <tr key={run.id} className="text-xs">
-            <Td>
-              <Time at={run.ranAt} />
-            </Td>
-            <Td className="min-w-40">{rows.find(({ runs }) => runs.includes(run))?.name ?? "No patch"}</Td>
-            {bugs.length > 1 && <Td className="min-w-40">{bugs.find(({ id }) => id === run.bugId)?.title}</Td>}
-            <Td>{yesOrNo(run.applies)}</Td>
-            <Td>{yesOrNo(run.builds)}</Td>
-            <Td className="min-w-24">
-              {run.patched ? describeCount(run.patched) : "not run"}
-              <span className="block text-muted empty:hidden">{run.problem ?? run.otherCrash}</span>
-            </Td>
-            <Td>{run.control ? describeCount(run.control) : "not run"}</Td>
-            <Td className="font-mono">{run.kernelCommit?.slice(0, 12)}</Td>
-            <Td className="whitespace-nowrap">
-              <OutsideLink href={run.url}>{run.runner}</OutsideLink>
-              {run.hasLog && (
-                <a className="link ml-2" href={apiAddress("GET /test-runs/{id}/log", { id: run.id })}>
-                  log
-                </a>
-              )}
-            </Td>
-          </tr>
-        ))}
-      </Table>
+      <DataTable label="Test runs" rows={listed} rowKey="id" rowClass="text-xs" columns={columns} />
     </details>
   );
 }
@@ -133,7 +125,9 @@ export function TestGrid(offered: OfferedProps): ReactNode {
         </tr>
       </Table>
       {bugs.length < offered.bugs.length && (
-        <p className="border-t px-3 py-2 text-muted text-xs">The first {MOST_BUGS} bugs are shown, the tested ones first.</p>
+        <p className="border-t px-3 py-2 text-muted text-xs">
+          The first {MOST_BUGS} bugs are shown, the tested ones first.
+        </p>
       )}
       <RunList offered={offered} rows={rows} />
     </>

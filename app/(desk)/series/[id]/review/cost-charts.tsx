@@ -1,12 +1,11 @@
 import type { ReactNode } from "react";
 import { BarChart } from "@/components/charts/bar-chart";
+import { type Column, column, DataTable, numeric } from "@/components/ui/data-table";
 import { Link } from "@/components/ui/link";
 import { Panel } from "@/components/ui/page";
-import { Table, Td, Th } from "@/components/ui/table";
 import { formatDays } from "@/lib/cost/duration";
 import { daysInReview } from "@/lib/cost/elapsed";
-import { type Effort, formatEffort, totalMinutes, totalMoney } from "@/lib/cost/ledger";
-import { formatEstimatedMoney, formatMoney } from "@/lib/cost/money";
+import { type Effort, formatEffort, formatWorth, totalMinutes } from "@/lib/cost/ledger";
 import type { SeriesCostView } from "@/lib/services/costs/series-cost";
 import { countOf, formatCount } from "@/lib/text/count";
 
@@ -56,55 +55,33 @@ export function CostChart({ cost }: { cost: SeriesCostView }): ReactNode {
   );
 }
 
-export function formatWorth(effort: Effort, currency: string): string | null {
-  const money = totalMoney(effort);
-  return money === null ? null : (effort.estimatedMoney === null ? formatMoney : formatEstimatedMoney)(money, currency);
-}
-
 /** A column that is unknown for every version is left out. */
 export function VersionTable({ cost }: { cost: SeriesCostView }): ReactNode {
   const time = (effort: Effort): string | null => (totalMinutes(effort) === null ? null : formatEffort(effort));
   const days = (value: number | null): string | null => (value === null ? null : formatDays(value));
-  const all: [string, (version: Version) => string | null][] = [
-    ["Lines", ({ lines }) => formatCount(lines)],
-    ["Writing", ({ generation }) => time(generation)],
-    ["Writing, money", ({ generation }) => formatWorth(generation, cost.currency)],
-    ["Turnaround", ({ elapsed }) => days(elapsed.turnaround)],
-    [
-      "Waiting",
-      ({ elapsed }) =>
-        elapsed.waiting === null ? null : `${days(elapsed.waiting)}${elapsed.stillWaiting ? " so far" : ""}`,
-    ],
-    ["Under review", ({ elapsed }) => days(elapsed.underReview)],
-    ["Review mails", ({ work }) => formatCount(work.mails)],
-    ["Words", ({ work }) => formatCount(work.words)],
-    ["Review", ({ review }) => time(review)],
-    ["Review, money", ({ review }) => formatWorth(review, cost.currency)],
+  const all: Column<Version>[] = [
+    column("Version", (version) => (
+      <Link className="link whitespace-nowrap" href={hrefOf(cost, version)}>
+        {nameOf(cost, version)}
+      </Link>
+    )),
+    numeric("Lines", ({ lines }) => formatCount(lines)),
+    numeric("Writing", ({ generation }) => time(generation)),
+    numeric("Writing, money", ({ generation }) => formatWorth(generation, cost.currency)),
+    numeric("Turnaround", ({ elapsed }) => days(elapsed.turnaround)),
+    numeric("Waiting", ({ elapsed }) =>
+      elapsed.waiting === null ? null : `${days(elapsed.waiting)}${elapsed.stillWaiting ? " so far" : ""}`,
+    ),
+    numeric("Under review", ({ elapsed }) => days(elapsed.underReview)),
+    numeric("Review mails", ({ work }) => formatCount(work.mails)),
+    numeric("Words", ({ work }) => formatCount(work.words)),
+    numeric("Review", ({ review }) => time(review)),
+    numeric("Review, money", ({ review }) => formatWorth(review, cost.currency)),
   ];
-  const columns = all.filter(([, read]) => cost.versions.some((version) => read(version) !== null));
-  const head = ["Version", ...columns.map(([label]) => label)].map((label, index) => (
-    <Th key={label} numeric={index > 0}>
-      {label}
-    </Th>
-  ));
+  const columns = all.filter(({ cell }) => cost.versions.some((version) => cell(version) !== null));
   return (
     <Panel flush>
-      <Table label="Cost by version" head={head}>
-        {cost.versions.map((version) => (
-          <tr key={version.postingId}>
-            <Td>
-              <Link className="link whitespace-nowrap" href={hrefOf(cost, version)}>
-                {nameOf(cost, version)}
-              </Link>
-            </Td>
-            {columns.map(([label, read]) => (
-              <Td key={label} numeric>
-                {read(version)}
-              </Td>
-            ))}
-          </tr>
-        ))}
-      </Table>
+      <DataTable label="Cost by version" rows={cost.versions} rowKey="postingId" columns={columns} />
     </Panel>
   );
 }

@@ -1,13 +1,13 @@
-import { Download, Plus, Trash2 } from "lucide-react";
+import { Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { ApiButton, ApiForm } from "@/components/api/api-form";
 import { controlsFor } from "@/components/api/controls";
 import { Options } from "@/components/labelled-options";
-import { buttonClass } from "@/components/ui/button";
+import { DownloadButton } from "@/components/ui/button";
+import { type Columns, column, DataTable, numeric } from "@/components/ui/data-table";
 import { DialogButton } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Panel } from "@/components/ui/page";
-import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { apiAddress } from "@/lib/api/address";
 import { formatMinutes } from "@/lib/cost/duration";
@@ -28,9 +28,9 @@ export function CostLedger({ cost: { id, entries, versions, currency }, actor, p
   const actions = (
     <>
       {entries.length > 0 && (
-        <a href={apiAddress("GET /cost-entries.csv", { seriesId: id })} className={buttonClass({ small: true })}>
-          <Download /> CSV
-        </a>
+        <DownloadButton small href={apiAddress("GET /cost-entries.csv", { seriesId: id })}>
+          CSV
+        </DownloadButton>
       )}
       {can(actor, "maintainer") && (
         <DialogButton
@@ -47,18 +47,48 @@ export function CostLedger({ cost: { id, entries, versions, currency }, actor, p
       )}
     </>
   );
-  const head = (
-    <>
-      <Th>What</Th>
-      <Th>Who</Th>
-      <Th numeric>Time</Th>
-      <Th numeric>Tokens</Th>
-      <Th numeric>Money</Th>
-      <Th>
-        <span className="sr-only">Remove</span>
-      </Th>
-    </>
-  );
+  const rows = entries.map((entry) => ({ ...entry, tokens: sumKnown([entry.inputTokens, entry.outputTokens]) }));
+  const columns: Columns<(typeof rows)[number]> = [
+    column({ heading: "What", cellClass: "min-w-44" }, (entry) => (
+      <>
+        {ACTIVITIES[entry.activity]}, {versionOf(entry.postingId)}
+        <div className="wrap-anywhere text-muted text-xs">
+          {[entry.basis, entry.model, entry.note].filter(Boolean).join(" · ")}
+        </div>
+      </>
+    )),
+    column("Who", (entry) => (
+      <>
+        {entry.spentBy ?? entry.actorName}
+        <div className="text-muted text-xs">
+          <Time at={entry.spentAt} />
+        </div>
+      </>
+    )),
+    numeric("Time", ({ minutes }) => minutes !== null && formatMinutes(minutes)),
+    numeric("Tokens", ({ tokens }) => tokens !== null && formatCount(tokens)),
+    numeric(
+      "Money",
+      (row) => (row.spendMicros !== null || row.tokens !== null) && formatMoney(row.spendMicros, row.currency),
+    ),
+    numeric(
+      { heading: "Remove", unseen: true },
+      (entry) =>
+        mayWithdraw(actor, entry) && (
+          <ApiButton
+            small
+            variant="quiet"
+            route="DELETE /cost-entries/{id}"
+            input={{ id: entry.id }}
+            aria-label="Remove this cost"
+            confirm="Remove this cost from the ledger?"
+            done="Cost removed."
+          >
+            <Trash2 />
+          </ApiButton>
+        ),
+    ),
+  ];
   return (
     <Panel
       id="ledger"
@@ -67,49 +97,7 @@ export function CostLedger({ cost: { id, entries, versions, currency }, actor, p
       actions={actions}
       flush
     >
-      {entries.length > 0 && (
-        <Table label="Cost entries" head={head}>
-          {entries.map((entry) => {
-            const tokens = sumKnown([entry.inputTokens, entry.outputTokens]);
-            return (
-              <tr key={entry.id}>
-                <Td className="min-w-44">
-                  {ACTIVITIES[entry.activity]}, {versionOf(entry.postingId)}
-                  <div className="wrap-anywhere text-muted text-xs">
-                    {[entry.basis, entry.model, entry.note].filter(Boolean).join(" · ")}
-                  </div>
-                </Td>
-                <Td>
-                  {entry.spentBy ?? entry.actorName}
-                  <div className="text-muted text-xs">
-                    <Time at={entry.spentAt} />
-                  </div>
-                </Td>
-                <Td numeric>{entry.minutes !== null && formatMinutes(entry.minutes)}</Td>
-                <Td numeric>{tokens !== null && formatCount(tokens)}</Td>
-                <Td numeric>
-                  {(entry.spendMicros !== null || tokens !== null) && formatMoney(entry.spendMicros, entry.currency)}
-                </Td>
-                <Td numeric>
-                  {mayWithdraw(actor, entry) && (
-                    <ApiButton
-                      small
-                      variant="quiet"
-                      route="DELETE /cost-entries/{id}"
-                      input={{ id: entry.id }}
-                      aria-label="Remove this cost"
-                      confirm="Remove this cost from the ledger?"
-                      done="Cost removed."
-                    >
-                      <Trash2 />
-                    </ApiButton>
-                  )}
-                </Td>
-              </tr>
-            );
-          })}
-        </Table>
-      )}
+      {entries.length > 0 && <DataTable label="Cost entries" rows={rows} rowKey="id" columns={columns} />}
     </Panel>
   );
 }

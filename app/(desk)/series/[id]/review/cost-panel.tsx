@@ -3,13 +3,13 @@ import { EstimateNote } from "@/components/estimate-note";
 import { Notice } from "@/components/ui/page";
 import { formatDays, formatMinutes } from "@/lib/cost/duration";
 import { daysOnEachSide } from "@/lib/cost/elapsed";
-import { loggedMinutes, totalMinutes } from "@/lib/cost/ledger";
+import { formatWorth, loggedMinutes, totalMinutes } from "@/lib/cost/ledger";
 import { formatRatio } from "@/lib/cost/series-cost";
 import { sum } from "@/lib/cost/statistics";
 import { type SeriesCostView, seriesCost } from "@/lib/services/costs/series-cost";
 import { countOf } from "@/lib/text/count";
 import type { SectionProps } from "../section";
-import { CostChart, formatWorth, VersionTable } from "./cost-charts";
+import { CostChart, VersionTable } from "./cost-charts";
 import { CostLedger } from "./cost-ledger";
 
 function reviewInWords({ review }: SeriesCostView): string {

@@ -1,4 +1,3 @@
-import { Download } from "lucide-react";
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
@@ -6,7 +5,7 @@ import { z } from "zod";
 import { type RouteProps, readQuery } from "@/app/page-input";
 import { ApiForm } from "@/components/api/api-form";
 import { controlsFor } from "@/components/api/controls";
-import { buttonClass } from "@/components/ui/button";
+import { DownloadButton } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Link } from "@/components/ui/link";
 import { Notice, Panel, Preformatted } from "@/components/ui/page";
@@ -37,12 +36,12 @@ export default async function GuidancePage(props: RouteProps<{ subsystem: string
   if (version && !shown) notFound();
   const latest = versions[0]?.version ?? 0;
   const download = shown && (
-    <a
+    <DownloadButton
+      small
       href={apiAddress("GET /guidance/{subsystem}/prompt.md", { subsystem, version: shown.version })}
-      className={buttonClass({ small: true })}
     >
-      <Download /> Prompt file
-    </a>
+      Prompt file
+    </DownloadButton>
   );
   return (
     <>
