@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { FileDiff } from "@/lib/series/diff";
 import { hashDiff } from "@/lib/series/diff-hash";
 import { changesIn } from "./stack-contact";
@@ -26,9 +26,7 @@ export function diffIdentity(files: FileDiff[]): string {
       }),
     ),
   );
-  return createHash("sha256")
-    .update([hashDiff(files), ...anchors.sort()].join("\n"))
-    .digest("hex");
+  return hash("sha256", [hashDiff(files), ...anchors.sort()].join("\n"));
 }
 
 /** How near a candidate comes to the real fix. */

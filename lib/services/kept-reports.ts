@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { deserialize, serialize } from "node:v8";
 import type { Database, Prisma, Queryable } from "@/lib/db/client";
 import { isOnlyOutdated } from "@/lib/db/queries/data-version";
@@ -54,9 +54,7 @@ export function keptReport<Query, Value>(
   const underWay = new Map<string, Promise<Value>>();
 
   async function find(db: Database, query: Query, mayBeOutdated: boolean): Promise<Recent<Value>> {
-    const key = createHash("sha256")
-      .update(JSON.stringify([name, scopeNameOf(db), query]))
-      .digest("hex");
+    const key = hash("sha256", JSON.stringify([name, scopeNameOf(db), query]));
     const readAt = new Date();
     const [[{ version } = { version: "" }], [stored]] = await Promise.all([
       read<{ version: string }>(db)`${dataVersion}`,

@@ -1,18 +1,12 @@
 import { hashPassword } from "@/lib/auth/secrets";
-import type { Database } from "@/lib/db/client";
+import type { Database, User } from "@/lib/db/client";
 import { read } from "@/lib/db/read";
 import { orNotFound, Refusal } from "@/lib/errors";
 import type { Actor } from "@/lib/services/actor";
 import { replacePassword } from "./sessions";
 import { checkPassword } from "./sign-in";
 
-export type Account = {
-  email: string;
-  name: string;
-  subsystems: string[];
-  addresses: string[];
-  inboxSeenAt: Date | null;
-};
+export type Account = Pick<User, "email" | "name" | "subsystems" | "addresses" | "inboxSeenAt">;
 
 const select = { email: true, name: true, subsystems: true, addresses: true, inboxSeenAt: true };
 

@@ -1,16 +1,10 @@
 import { hashSecret, newSecret } from "@/lib/auth/secrets";
-import type { Database } from "@/lib/db/client";
+import type { ApiToken, Database } from "@/lib/db/client";
 import { Refusal } from "@/lib/errors";
 import { type Actor, can, type Role } from "@/lib/services/actor";
 
-export type TokenRow = {
-  id: number;
-  name: string;
-  role: Role;
-  prefix: string;
+export type TokenRow = Pick<ApiToken, "id" | "name" | "role" | "prefix" | "createdAt" | "lastUsedAt"> & {
   owner: string | null;
-  createdAt: Date;
-  lastUsedAt: Date | null;
 };
 
 /** So that a busy token does not write on every request. */

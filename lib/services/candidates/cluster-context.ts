@@ -1,5 +1,5 @@
 import type { Stack } from "@/lib/crash/crash";
-import type { Database, Finding, Queryable, Reproducer, Review } from "@/lib/db/client";
+import type { Database, Finding, Prisma, Queryable, Reproducer, Review } from "@/lib/db/client";
 import type { Actor } from "@/lib/services/actor";
 import { type ClusterRef, requireCluster } from "@/lib/services/identity/find-cluster";
 import { clusterLineage, type Lineage } from "@/lib/services/lineage/cluster-lineage";
@@ -15,17 +15,19 @@ const MAX_REPORTS = 50;
 const MAX_REPRODUCERS = 20;
 const MAX_REPLIES = 50;
 
-export type ContextReport = {
-  id: number;
-  bugId: number;
-  title: string;
-  seenAt: Date;
-  kernelRepository: string | null;
-  kernelCommit: string | null;
-  configUrl: string | null;
-  text: string;
-  stacks: Stack[];
-};
+const REPORT = {
+  id: true,
+  bugId: true,
+  title: true,
+  seenAt: true,
+  kernelRepository: true,
+  kernelCommit: true,
+  configUrl: true,
+  text: true,
+  crash: true,
+} as const;
+
+export type ContextReport = Omit<Prisma.ReportGetPayload<{ select: typeof REPORT }>, "crash"> & { stacks: Stack[] };
 
 export type Feedback = {
   reviews: Pick<Review, "postingId" | "outcome" | "note" | "createdAt">[];
@@ -51,26 +53,15 @@ export type ClusterContext = {
 };
 
 async function loadReports(db: Queryable, bugIds: number[]): Promise<ContextReport[]> {
-  const select = {
-    id: true,
-    bugId: true,
-    title: true,
-    seenAt: true,
-    kernelRepository: true,
-    kernelCommit: true,
-    configUrl: true,
-    text: true,
-    crash: true,
-  } as const;
   const main = await db.report.findMany({
     where: { primaryOf: { some: { id: { in: bugIds } } } },
-    select,
+    select: REPORT,
     orderBy: { bugId: "asc" },
     take: MAX_REPORTS,
   });
   const others = await db.report.findMany({
     where: { bugId: { in: bugIds }, id: { notIn: main.map(({ id }) => id) } },
-    select,
+    select: REPORT,
     orderBy: { seenAt: "desc" },
     take: MAX_REPORTS - main.length,
   });

@@ -3,9 +3,8 @@ import { type CrashShape, type HidingWarning, hidingWarnings } from "@/lib/candi
 import { diffIdentity, type Likeness, likenessOf } from "@/lib/candidate/likeness";
 import { type StackContact, stackContacts } from "@/lib/candidate/stack-contact";
 import { readAcrossBugs, type TestReading } from "@/lib/candidate/test-run";
-import type { Verdict } from "@/lib/candidate/verdict";
 import { isPresent } from "@/lib/collections";
-import { type Database, Prisma, type Queryable } from "@/lib/db/client";
+import { type CandidateVerdict, type Database, type Posting, Prisma, type Queryable } from "@/lib/db/client";
 import { anyId, read } from "@/lib/db/read";
 import type { DeskResult } from "@/lib/desk-check/thresholds";
 import { isMadeUpId } from "@/lib/mail/message";
@@ -21,24 +20,18 @@ import { type LoadedTestRun, loadTestRuns } from "@/lib/services/test-runs/load-
 import { type CostSummary, disclosedUse, summariseCost } from "./candidate-cost";
 import { hasMerged, type KnownFix, loadKnownFix } from "./known-fix";
 
-export type StandingVerdict = {
-  id: number;
-  verdict: Verdict;
-  note: string | null;
+export type StandingVerdict = Pick<CandidateVerdict, "id" | "verdict" | "note" | "actorName" | "createdAt"> & {
   minutes: number | null;
-  actorName: string;
-  createdAt: Date;
 };
 
 /** A series, shown by its latest version. */
-export type CandidateEvidence = {
-  seriesId: number;
+export type CandidateEvidence = Pick<
+  Posting,
+  "seriesId" | "title" | "version" | "postedAt" | "patchCount" | "insertions" | "deletions"
+> & {
   postingId: number;
-  title: string;
-  version: number;
   earlierVersions: { postingId: number; version: number; verdicts: StandingVerdict[] }[];
   author: string;
-  postedAt: Date;
   origin: "mail" | "attached" | "submitted" | "drafted";
   state: SeriesState;
   merged: boolean;
@@ -47,11 +40,8 @@ export type CandidateEvidence = {
   aiDisclosed: boolean;
   commitMessage: string;
   diff: string;
-  patchCount: number;
   /** The patches that the message, diff and warnings are of: those that name the bug, else all. */
   shownPatches: number[];
-  insertions: number;
-  deletions: number;
   /** The postings of rivals that make the same change. */
   identicalTo: number[];
   contacts: StackContact[];

@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { ACTIVITY_NAMES, type Activity, BASES, type Basis, type Side, sideOf, spendOf } from "@/lib/cost/ledger";
+import { ACTIVITY_NAMES, BASES, type Side, sideOf, spendOf } from "@/lib/cost/ledger";
 import { type Micros, moneyToDecimal, parseMoney } from "@/lib/cost/money";
 import { writeCsv } from "@/lib/csv/write";
-import type { Database, Prisma, Queryable } from "@/lib/db/client";
+import type { CostEntry, Database, Prisma, Queryable } from "@/lib/db/client";
 import { orNotFound, Refusal } from "@/lib/errors";
 import { type Actor, signedBy } from "@/lib/services/actor";
 import { ledgerNameField, minutesField, moneyField, tokensField } from "@/lib/services/cost-fields";
 import { dateField, idField, noteField } from "@/lib/services/fields";
 import { changingIdentity } from "@/lib/services/identity/refresh";
-import { type Recorded, requireMayWithdraw } from "@/lib/services/own-records";
+import { requireMayWithdraw } from "@/lib/services/own-records";
 import { refreshSeriesOf } from "@/lib/services/postings/derive-series";
 import { loadRates } from "./cost-settings";
 import { ledgerEntry } from "./load-history";
@@ -28,24 +28,13 @@ export const costSchema = z.object({
   note: noteField,
 });
 
-export type ListedEntry = Recorded & {
-  id: number;
-  postingId: number | null;
-  side: Side;
-  activity: Activity;
-  basis: Basis;
-  minutes: number | null;
-  model: string | null;
-  inputTokens: number | null;
-  outputTokens: number | null;
-  cachedTokens: number | null;
+type Origin = "draftRunId" | "reviewId" | "findingVerdictId";
+
+export type ListedEntry = Omit<CostEntry, "importKey" | "moneyMicros" | "currency" | Origin> & {
   /** The bill, else the tokens at today's price. */
   spendMicros: Micros | null;
   /** That of `spendMicros`. */
   currency: string;
-  spentBy: string | null;
-  spentAt: Date;
-  note: string | null;
 };
 
 export async function recordCost(

@@ -1,16 +1,12 @@
-import { type ClusterStatus, type Database, type DecisionKind, Prisma } from "@/lib/db/client";
+import { type Database, type Decision, type DecisionKind, Prisma } from "@/lib/db/client";
 import { anyId } from "@/lib/db/read";
 import type { ClusterRef } from "@/lib/services/identity/find-cluster";
 import { type Page, type Paging, readPage } from "@/lib/services/paging";
 
-export type HistoryEntry = {
-  id: number;
-  kind: DecisionKind;
-  actorName: string;
-  decidedAt: Date;
-  reason: string | null;
-  status: ClusterStatus | null;
-  subsystems: string[];
+export type HistoryEntry = Pick<
+  Decision,
+  "id" | "kind" | "actorName" | "decidedAt" | "reason" | "status" | "subsystems"
+> & {
   /** The bug that stood for each side: what stayed, then the duplicate or what was split off. */
   sides: { id: number; title: string }[];
   reportCount: number;

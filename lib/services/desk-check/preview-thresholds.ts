@@ -1,18 +1,13 @@
-import type { Outcome, Queryable } from "@/lib/db/client";
-import { postingFigures } from "@/lib/db/queries/desk-checks";
+import type { Queryable } from "@/lib/db/client";
+import { type PostingFigures, postingFigures } from "@/lib/db/queries/desk-checks";
 import { readThresholds } from "@/lib/desk-check/threshold-input";
 import { crossingsOf, type DeskResult, describeCrossing, METRICS } from "@/lib/desk-check/thresholds";
 import { type Page, type Paging, pageFrom } from "@/lib/services/paging";
 import { metricsOf, resultUnder } from "./results";
 import { areDefaults, loadOwnThresholds, thresholdsFor } from "./thresholds";
 
-export type PreviewedPosting = {
+export type PreviewedPosting = Pick<PostingFigures, "seriesId" | "title" | "version" | "postedAt" | "state"> & {
   postingId: number;
-  seriesId: number;
-  title: string;
-  version: number;
-  postedAt: Date;
-  state: Outcome;
   now: DeskResult;
   proposed: DeskResult;
   /** The proposed thresholds that would return it. */

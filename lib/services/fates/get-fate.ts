@@ -1,5 +1,5 @@
 import { groupBy } from "@/lib/collections";
-import { type Fate, type Patch, type PostingKind, Prisma, type Queryable, type Series } from "@/lib/db/client";
+import { type Fate, type Patch, type Posting, Prisma, type Queryable, type Series } from "@/lib/db/client";
 import type { StoredSighting } from "@/lib/db/queries/sightings";
 import { anyText, read } from "@/lib/db/read";
 import { orNotFound } from "@/lib/errors";
@@ -20,14 +20,7 @@ export type PatchFate = {
   sightings: (ShownSighting & { matchedBy: string })[];
 };
 
-export type RelatedSeries = {
-  id: number;
-  title: string;
-  kind: PostingKind;
-  labels: string[];
-  authorName: string;
-  postedAt: Date;
-};
+export type RelatedSeries = Pick<Posting, "id" | "title" | "kind" | "labels" | "authorName" | "postedAt">;
 
 export type PostingFate = {
   /** Of the whole series. */

@@ -32,27 +32,14 @@ export const treeSchema = z.object({
 
 export type TreeState = "waiting" | "unreadable" | "shallow" | "read";
 
-export type ListedTree = Pick<
-  Tree,
-  | "id"
-  | "name"
-  | "role"
-  | "path"
-  | "branch"
-  | "fromEnvironment"
-  | "problem"
-  | "head"
-  | "headAt"
-  | "checkedAt"
-  | "rewrittenAt"
-> & {
-  state: TreeState;
-  sightingCount: number;
-};
+/** What only the next pass over a tree needs. */
+const BOOKMARKS = { holdsUntil: true, edge: true, lastPatchId: true, revision: true, tagsHash: true } as const;
+
+export type ListedTree = Omit<Tree, keyof typeof BOOKMARKS | "isShallow"> & { state: TreeState; sightingCount: number };
 
 export async function listTrees(db: Queryable): Promise<ListedTree[]> {
   const trees = await db.tree.findMany({
-    omit: { holdsUntil: true, edge: true, lastPatchId: true, revision: true, tagsHash: true },
+    omit: BOOKMARKS,
     include: { _count: { select: { sightings: true } } },
     orderBy: { id: "asc" },
   });

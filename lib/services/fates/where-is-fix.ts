@@ -1,11 +1,10 @@
-import { chunked, groupBy, unique } from "@/lib/collections";
+import { chunked, unique } from "@/lib/collections";
 import { insertRows } from "@/lib/db/bulk";
 import type { Cluster, Database, Patch, Posting, Queryable } from "@/lib/db/client";
 import type { StoredSighting } from "@/lib/db/queries/sightings";
 import { anyId, anyText, read } from "@/lib/db/read";
 import { plainTitle, titleKey } from "@/lib/fates/likeness";
 import { sightingsOfNamed } from "@/lib/fates/named-fix";
-import { hashKeyOf } from "@/lib/fates/sighting";
 import { type Tracked, type Whereabouts, whereaboutsOf } from "@/lib/fates/whereabouts";
 import { fixedCommits, readTrailers } from "@/lib/series/trailers";
 import { changingIdentity } from "@/lib/services/identity/refresh";
@@ -25,7 +24,7 @@ const CLUSTERS_AT_ONCE = 500;
 async function trackFixes(db: Queryable, clusters: Fixed[]): Promise<TrackedFix[]> {
   const mentions = clusters.map(({ fixHash, fixTitle }) => ({ commitHash: fixHash, commitTitle: fixTitle }));
   const titleKeys = clusters.flatMap(({ fixTitle }) => (fixTitle ? titleKey(fixTitle) : []));
-  const [sightings, mailed, stated] = await Promise.all([
+  const [sightingsOf, mailed, stated] = await Promise.all([
     sightingsOfMentions(db, mentions),
     read<Pick<Patch, "title" | "commitMessage" | "postingId"> & Pick<Posting, "postedAt" | "circleId">>(db)`
       SELECT patch.title, "commitMessage", "postingId", "postedAt", "circleId"
@@ -36,15 +35,11 @@ async function trackFixes(db: Queryable, clusters: Fixed[]): Promise<TrackedFix[
       SELECT "commitHash", "clusterId" FROM "Evidence" JOIN "Bug" bug ON bug.id = "bugId"
       WHERE kind = 'cause' AND basis <> 'bisection' AND "commitHash" <> '' AND "clusterId" = ${anyId(clusters.map(({ id }) => id))}`,
   ]);
-  const [byTitle, byHash] = [groupBy(sightings, (one) => one.titleKey), groupBy(sightings, (one) => one.hashKey)];
   return clusters.map(({ id, status, fixHash, fixTitle, firstSeenAt, circleId }) => {
     const since = new Date(+firstSeenAt - FIXED_BEFORE_MS);
     const mayShow = (row: { circleId: number | null }): boolean => row.circleId === null || row.circleId === circleId;
-    const near = unique([
-      ...((fixTitle && byTitle.get(titleKey(fixTitle))) || []),
-      ...((fixHash && byHash.get(hashKeyOf({ hash: fixHash }))) || []),
-    ]);
-    const matches = sightingsOfNamed({ commitHash: fixHash, commitTitle: fixTitle }, since, near.filter(mayShow));
+    const fix = { commitHash: fixHash, commitTitle: fixTitle };
+    const matches = sightingsOfNamed(fix, since, sightingsOf(fix, circleId));
     const patches = mailed.filter(
       (patch) => plainTitle(patch.title) === plainTitle(fixTitle ?? "") && patch.postedAt >= since && mayShow(patch),
     );

@@ -8,12 +8,12 @@ import { isBot } from "@/lib/mail/bots";
 import { inThreadOrder } from "@/lib/mail/thread-order";
 import { type Page, type Paging, pageFrom, readPage } from "@/lib/services/paging";
 
-type Header = Pick<
+export type MailHeader = Pick<
   Message,
   "id" | "messageId" | "references" | "subject" | "fromName" | "fromAddress" | "sentAt" | "unquotedWords" | "postingId"
 >;
 
-export type ThreadMail = Header & { body: string; depth: number; sender: "reporter" | "bot" | "other" };
+export type ThreadMail = MailHeader & { body: string; depth: number; sender: "reporter" | "bot" | "other" };
 
 export type UnsureMail = Pick<Message, "id" | "subject" | "fromName" | "fromAddress" | "sentAt"> & { excerpt: string };
 
@@ -31,7 +31,7 @@ export async function withBodies<Mail extends { id: number }>(
 /** The mail at and under `roots`. A patch stands for its own discussion, which is on its series' page. */
 async function threadsFrom(db: Queryable, roots: string[], paging: Paging): Promise<Page<ThreadMail>> {
   if (roots.length === 0) return pageFrom([], paging);
-  const headers = await read<Header>(db)`
+  const headers = await read<MailHeader>(db)`
     SELECT m.id, m."messageId", m."references", m.subject, m."fromName", m."fromAddress", m."sentAt", m."unquotedWords", m."postingId"
     FROM "Message" m LEFT JOIN "Posting" p ON p.id = m."postingId"
     WHERE m.id = ANY(${mailWithKeys(roots)}) AND (m."references" || m."messageId") && ${roots}::text[]

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { insertRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import { liveCandidates } from "@/lib/db/queries/candidates";
@@ -22,13 +22,12 @@ export async function derivePostedFixes(tx: Queryable, bugIds: number[]): Promis
     .filter(({ merged, rootMessageId }) => merged || !isMadeUpId(rootMessageId))
     .map(({ bugId, rootMessageId, postedAt, commitTitle, commitHash, isOnePatch, merged, mergedAt }) => ({
       bugId,
-      contentHash: createHash("sha256")
-        .update(
-          [bugId, rootMessageId, commitTitle, ...(merged ? [commitHash, isOnePatch, mergedAt?.getTime()] : [])].join(
-            "\0",
-          ),
-        )
-        .digest("hex"),
+      contentHash: hash(
+        "sha256",
+        [bugId, rootMessageId, commitTitle, ...(merged ? [commitHash, isOnePatch, mergedAt?.getTime()] : [])].join(
+          "\0",
+        ),
+      ),
       kind: "fix",
       basis: merged ? (isOnePatch ? SIGHTED : SIGHTED_SERIES) : "posted",
       commitHash,

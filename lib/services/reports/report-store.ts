@@ -1,18 +1,13 @@
 import { groupBy, unique } from "@/lib/collections";
 import { insertRows, reserveIds, updateRows } from "@/lib/db/bulk";
-import type { Queryable } from "@/lib/db/client";
+import type { Queryable, Report } from "@/lib/db/client";
 import { addImport } from "@/lib/db/queries/imported-rows";
 import { findLogs } from "@/lib/db/queries/known-rows";
 import { outsideKey, type Placed } from "./outside-bugs";
 import type { Entry, PreparedReport } from "./prepare-record";
 
-type KnownReport = {
+type KnownReport = Pick<Report, "logId" | "position" | "outsideId" | "homeBugId" | "dated"> & {
   id?: number;
-  logId: number;
-  position: number;
-  outsideId: string;
-  homeBugId: number;
-  dated: boolean;
   isSample?: boolean;
 };
 

@@ -3,22 +3,10 @@ import type { Message, Queryable } from "@/lib/db/client";
 import { read } from "@/lib/db/read";
 import { orNotFound } from "@/lib/errors";
 import { inThreadOrder } from "@/lib/mail/thread-order";
-import { withBodies } from "@/lib/services/mail/mail-threads";
+import { type MailHeader, withBodies } from "@/lib/services/mail/mail-threads";
 import { type Page, type Paging, pageFrom } from "@/lib/services/paging";
 
-type Header = Pick<
-  Message,
-  | "id"
-  | "messageId"
-  | "references"
-  | "subject"
-  | "fromName"
-  | "fromAddress"
-  | "sentAt"
-  | "sender"
-  | "patchNumber"
-  | "unquotedWords"
->;
+type Header = Omit<MailHeader, "postingId"> & Pick<Message, "sender" | "patchNumber">;
 
 export type Reply = Header & { body: string; depth: number };
 

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { groupBy, unique } from "@/lib/collections";
 import { insertRows } from "@/lib/db/bulk";
 import type { Evidence, Queryable } from "@/lib/db/client";
@@ -19,11 +19,21 @@ const SOURCE = "sightings";
 type Fact = Evidence & { bug: { circleId: number | null; firstSeenAt: Date } };
 type NamedFix = CommitMention & { bugId: number; circleId: number | null; since: Date };
 
-export function sightingsOfMentions(tx: Queryable, mentions: CommitMention[]): Promise<StoredSighting[]> {
-  return sightingsByKeys(tx, {
+type SightingsOf = (mention: CommitMention, circleId: number | null) => StoredSighting[];
+
+/** Gives a look-up for these commits: the sightings with one's title or hash that a circle may be shown. */
+export async function sightingsOfMentions(tx: Queryable, mentions: CommitMention[]): Promise<SightingsOf> {
+  if (mentions.length === 0) return () => [];
+  const sightings = await sightingsByKeys(tx, {
     titleKey: unique(mentions.flatMap(({ commitTitle }) => (commitTitle ? titleKey(commitTitle) : []))),
     hashKey: unique(mentions.flatMap(({ commitHash }) => hashKeyOf({ hash: commitHash }) ?? [])),
   });
+  const [byTitle, byHash] = [groupBy(sightings, (one) => one.titleKey), groupBy(sightings, (one) => one.hashKey)];
+  return ({ commitTitle, commitHash }, circleId) =>
+    unique([
+      ...((commitTitle && byTitle.get(titleKey(commitTitle))) || []),
+      ...((commitHash && byHash.get(hashKeyOf({ hash: commitHash }))) || []),
+    ]).filter((sighting) => sighting.circleId === null || sighting.circleId === circleId);
 }
 
 async function saveStatedFixes(tx: Queryable, stated: Fact[], all: Fact[]): Promise<void> {
@@ -41,23 +51,17 @@ function unsettled({ bugId, commitHash, commitTitle, basis, statedAt, bug }: Fac
 }
 
 async function settle(tx: Queryable, named: NamedFix[]): Promise<Map<string, Record<string, unknown>>> {
-  const sightings = named.length > 0 ? await sightingsOfMentions(tx, named) : [];
-  const [byTitle, byHash] = [groupBy(sightings, (one) => one.titleKey), groupBy(sightings, (one) => one.hashKey)];
+  const sightingsOf = await sightingsOfMentions(tx, named);
   return new Map(
     named.flatMap(({ bugId, circleId, since, ...mention }) => {
-      const near = unique([
-        ...(mention.commitTitle ? (byTitle.get(titleKey(mention.commitTitle)) ?? []) : []),
-        ...(mention.commitHash ? (byHash.get(hashKeyOf({ hash: mention.commitHash })) ?? []) : []),
-      ]).filter((sighting) => sighting.circleId === null || sighting.circleId === circleId);
-      const { fate, hash, at } = namedEnding(mention, since, near);
+      const near = sightingsOf(mention, circleId);
+      const { fate, hash: landedAs, at } = namedEnding(mention, since, near);
       if (fate !== "merged") return [];
       const commit = {
-        commitHash: hash ?? mention.commitHash,
+        commitHash: landedAs ?? mention.commitHash,
         commitTitle: mention.commitTitle ?? near[0]?.title ?? null,
       };
-      const contentHash = createHash("sha256")
-        .update(JSON.stringify([SOURCE, bugId, commit, at]))
-        .digest("hex");
+      const contentHash = hash("sha256", JSON.stringify([SOURCE, bugId, commit, at]));
       const fact = { bugId, contentHash, kind: "fix", basis: SIGHTED, source: SOURCE, commitDate: at };
       return [[contentHash, { ...fact, ...commit, commitKeys: commitKeysOf(commit) }] as const];
     }),

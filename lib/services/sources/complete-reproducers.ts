@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { z } from "zod";
 import type { Queryable } from "@/lib/db/client";
 import { orNotFound, Refusal } from "@/lib/errors";
@@ -32,9 +32,7 @@ export async function addReproducer(
     throw new Refusal("invalid_input", "The reproducer is not a C program: it has no main().");
   const config = readKernelConfig(configText);
   if ("problem" in config) throw new Refusal("invalid_input", config.problem);
-  const contentHash = createHash("sha256")
-    .update(JSON.stringify(["c", text]))
-    .digest("hex");
+  const contentHash = hash("sha256", JSON.stringify(["c", text]));
   const given = { configText: storable(configText), kernelCommit, obsolete: false };
   return db.reproducer.upsert({
     where: { bugId_contentHash: { bugId, contentHash } },

@@ -1,24 +1,18 @@
 import { groupBy } from "@/lib/collections";
-import type { Fate, PostingKind, Queryable } from "@/lib/db/client";
+import type { Patch, PostingKind, Queryable } from "@/lib/db/client";
 import { read } from "@/lib/db/read";
 
 /** A patch as a suggestion shows it. */
-export type PatchSummary = {
-  id: number;
+export type PatchSummary = Pick<
+  Patch,
+  "id" | "postingId" | "messageId" | "number" | "title" | "authorName" | "fate" | "fateReason" | "commitHash"
+> & {
   seriesId: number;
-  postingId: number;
-  messageId: string;
-  number: number;
-  title: string;
-  authorName: string;
   version: number;
   postedAt: Date;
   /** Of the series, which other versions may have begun. */
   firstPostedAt: Date;
   kind: PostingKind;
-  fate: Fate;
-  fateReason: string;
-  commitHash: string | null;
   /** The same for its versions, reposts and backports. */
   change: string;
   circleId: number | null;

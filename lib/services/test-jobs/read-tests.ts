@@ -1,5 +1,5 @@
 import { readAcrossBugs, readTestRun, type TestReading, type TestRun } from "@/lib/candidate/test-run";
-import { Prisma, type Queryable, type TestJob, type TestJobStatus } from "@/lib/db/client";
+import { Prisma, type Queryable, type TestJob } from "@/lib/db/client";
 import { anyId, read } from "@/lib/db/read";
 import { orNotFound } from "@/lib/errors";
 import type { TestStep } from "@/lib/runner/try-patch";
@@ -8,10 +8,7 @@ import { UNDER_WAY } from "./queue-tests";
 
 export type TimedStep = TestStep & { milliseconds: number };
 
-export type TestView = {
-  id: number;
-  postingId: number;
-  status: TestJobStatus;
+export type TestView = Pick<TestJob, "id" | "postingId" | "status" | "actorName" | "createdAt" | "finishedAt"> & {
   /** What it is doing, or why it ended early. */
   message: string | null;
   /** Of all bugs together. Null until it is done. */
@@ -19,9 +16,6 @@ export type TestView = {
   reason: string | null;
   steps: TimedStep[];
   runs: (TestRun & TestReading & { id: number; bugId: number; kernelCommit: string | null })[];
-  actorName: string;
-  createdAt: Date;
-  finishedAt: Date | null;
 };
 
 const LISTED = { underWay: 50, ended: 6 };

@@ -14,17 +14,11 @@ import { forwardedAuthor } from "@/lib/sources/syzbot-mail";
 type TestRequest = { messageId: string; sender: string | null; identity: string | null };
 
 export type LoadedTestRun = TestRun &
-  TestReading & {
-    id: number;
-    bugId: number;
+  TestReading &
+  Pick<StoredTestRun, "id" | "bugId" | "runner" | "kernelCommit" | "url" | "hasLog" | "ranAt"> & {
     /** The postings whose patch it tested: several when they hold the same diff, none when it was never posted. */
     postingIds: number[];
     request: Omit<TestRequest, "identity"> | null;
-    runner: string;
-    kernelCommit: string | null;
-    url: string | null;
-    hasLog: boolean;
-    ranAt: Date;
   };
 
 function countOf(crashes: number | null, runs: number | null): RunCount | null {
