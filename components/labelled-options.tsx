@@ -1,11 +1,13 @@
 import type { ReactNode } from "react";
 import { Select } from "./ui/field";
 
-type Choices = Record<string, string | { label: string }> | readonly string[];
+type Choice = [value: string | number, label: string | { label: string }];
+type Choices = Record<string, Choice[1]> | readonly (Choice | string)[];
 
 /** The options of a select: values with their labels, or names that stand for themselves. */
 export function Options({ of }: { of: Choices }): ReactNode {
-  const pairs = Array.isArray(of) ? of.map((name) => [name, name]) : Object.entries(of);
+  const choices: readonly (Choice | string)[] = Array.isArray(of) ? of : Object.entries(of);
+  const pairs = choices.map((choice): Choice => (typeof choice === "string" ? [choice, choice] : choice));
   return pairs.map(([value, label]) => (
     <option key={value} value={value}>
       {typeof label === "string" ? label : label.label}

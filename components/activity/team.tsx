@@ -1,6 +1,7 @@
 "use client";
 
 import { createContext, type ReactNode, useContext } from "react";
+import { Options } from "@/components/labelled-options";
 import { Checkbox, Select } from "@/components/ui/field";
 import type { Teammate } from "@/lib/services/activity/involvement";
 
@@ -24,11 +25,7 @@ export function InvolvementFilters({ assignee, watcher }: { assignee?: number; w
     <>
       <Select name="assignee" aria-label="Assignee" defaultValue={assignee ?? ""} className="max-w-40">
         <option value="">Any assignee</option>
-        {team.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {id === userId ? "Assigned to me" : name}
-          </option>
-        ))}
+        <Options of={team.map(({ id, name }) => [id, id === userId ? "Assigned to me" : name])} />
       </Select>
       <Checkbox name="watcher" value={userId} label="Watched" defaultChecked={watcher === userId} />
     </>

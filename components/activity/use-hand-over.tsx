@@ -3,6 +3,7 @@
 import { type ReactNode, useState } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
+import { Options } from "@/components/labelled-options";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Select } from "@/components/ui/field";
@@ -14,12 +15,12 @@ import type { Item } from "@/lib/services/activity/items";
 import { countOf } from "@/lib/text/count";
 import { useTeam } from "./team";
 
-type Options = { canAssign: boolean; isWatching?: boolean; onDone?: () => void };
+type Settings = { canAssign: boolean; isWatching?: boolean; onDone?: () => void };
 
 type HandOver = { commands: Shortcut[]; dialog: ReactNode };
 
 /** The commands Assign and Watch, each with an undo. It binds their keys; render `dialog` once. */
-export function useHandOver(targets: () => Item[], { canAssign, isWatching, onDone }: Options): HandOver {
+export function useHandOver(targets: () => Item[], { canAssign, isWatching, onDone }: Settings): HandOver {
   const { run } = useAction();
   const { team, userId: ownId } = useTeam();
   const [asked, setAsked] = useState<Item[]>([]);
@@ -64,11 +65,7 @@ export function useHandOver(targets: () => Item[], { canAssign, isWatching, onDo
       >
         <Field label="To" className="grow">
           <Select name="userId" defaultValue={ownId ?? ""}>
-            {team.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
+            <Options of={team.map(({ id, name }) => [id, name])} />
             <option value="">Nobody</option>
           </Select>
         </Field>

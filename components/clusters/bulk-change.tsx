@@ -4,6 +4,7 @@ import { type ReactNode, useRef, useState } from "react";
 import { formValues } from "@/components/api/api-form";
 import { callApi } from "@/components/api/call-api";
 import { useAction, useAnnounce } from "@/components/api/use-action";
+import { Options } from "@/components/labelled-options";
 import { Button } from "@/components/ui/button";
 import { useCloseDialog } from "@/components/ui/dialog";
 import { Field, Select } from "@/components/ui/field";
@@ -23,11 +24,7 @@ function MergeFields({ clusters }: { clusters: ClusterRow[] }): ReactNode {
     <>
       <Field label="Keep the title of">
         <Select name="keep">
-          {clusters.map(({ id, title }) => (
-            <option key={id} value={id}>
-              #{id} {title}
-            </option>
-          ))}
+          <Options of={clusters.map(({ id, title }) => [id, `#${id} ${title}`])} />
         </Select>
       </Field>
       <ReasonField />

@@ -1,6 +1,7 @@
 "use client";
 
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
+import { Options } from "@/components/labelled-options";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Select, Textarea } from "@/components/ui/field";
@@ -46,11 +47,7 @@ function Editor({ comment, onChange, onClose }: Props): ReactNode {
           onChange={(event) => onChange({ ...comment, severity: (event.target.value || null) as Severity | null })}
         >
           <option value="">Only a comment</option>
-          {SEVERITIES.map((severity) => (
-            <option key={severity} value={severity}>
-              {severity} finding
-            </option>
-          ))}
+          <Options of={SEVERITIES.map((severity) => [severity, `${severity} finding`])} />
         </Select>
         <Button small onClick={onClose}>
           Done

@@ -1,26 +1,12 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { CommandButtons } from "@/components/ui/dialog";
 import { useShortcuts } from "@/components/ui/shortcuts";
-import type { Tab } from "@/components/ui/tabs";
 import { showToast } from "@/components/ui/toast";
 import type { Item } from "@/lib/services/activity/items";
-
-export function TabKeys({ tabs }: { tabs: Tab[] }): null {
-  const router = useRouter();
-  useShortcuts(
-    tabs.map(({ href, label }, index) => ({
-      keys: String(index + 1),
-      label: `Tab: ${label}`,
-      run: () => router.push(href),
-    })),
-  );
-  return null;
-}
 
 /** Marks some items, or with none all that the inbox holds. */
 export function useMarkSeen(): (readAt: Date, items?: Item[]) => void {

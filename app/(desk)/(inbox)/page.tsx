@@ -6,6 +6,7 @@ import { ClusterTable } from "@/components/clusters/cluster-table";
 import { GettingStarted } from "@/components/getting-started";
 import { ButtonLink } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
+import { LinkKeys } from "@/components/ui/link-keys";
 import { EmptyState, Notice, Page, Panel } from "@/components/ui/page";
 import { Pagination } from "@/components/ui/pagination";
 import { Tabs } from "@/components/ui/tabs";
@@ -21,7 +22,7 @@ import {
   readInbox,
 } from "@/lib/services/inbox/inbox";
 import { countOf } from "@/lib/text/count";
-import { MarkAllSeen, TabKeys } from "./inbox-keys";
+import { MarkAllSeen } from "./inbox-keys";
 import { DuplicateList } from "./lists";
 import { NewsList } from "./news-list";
 import { PossibleReports } from "./possible-reports";
@@ -110,7 +111,10 @@ export default async function InboxPage(props: RouteProps): Promise<ReactNode> {
   return (
     <Page title="Inbox" description={description} actions={actions}>
       <Tabs label="Inbox" tabs={tabs} />
-      <TabKeys tabs={tabs} />
+      <LinkKeys
+        scroll
+        links={tabs.map(({ href, label }, at) => ({ keys: `${at + 1}`, label: `Tab: ${label}`, href }))}
+      />
       {list.tab === "duplicates" && inbox.waitingBugs > 0 && (
         <Notice>Still comparing {countOf(inbox.waitingBugs, "bug")} in the background. More pairs may appear.</Notice>
       )}

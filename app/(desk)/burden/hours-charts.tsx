@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { BarChart } from "@/components/charts/bar-chart";
-import { type ChartRow, type ChartSeries, formatValue } from "@/components/charts/chart-data";
+import { type ChartProps, type ChartRow, type ChartSeries, formatValue } from "@/components/charts/chart-data";
 import { ChartFrame } from "@/components/charts/chart-frame";
 import { colourOf, paintOf } from "@/components/charts/tones";
 import { Link } from "@/components/ui/link";
@@ -27,13 +27,9 @@ export function within(filter: BurdenFilter, { from, until }: Period): BurdenFil
 const hoursByFate = ({ minutesByFate }: Burden): ChartRow["values"] =>
   Object.fromEntries(FATE_SERIES.map(({ key }) => [key, minutesByFate[key] / 60]));
 
-function frameOf({ report: { total }, filter }: BurdenView): {
-  unit: string;
-  empty: string;
-  sample: string;
-  rowsHref: string;
-  series: typeof FATE_SERIES;
-} {
+type Frame = Pick<ChartProps, "unit" | "empty" | "sample" | "rowsHref"> & { series: typeof FATE_SERIES };
+
+function frameOf({ report: { total }, filter }: BurdenView): Frame {
   const series = FATE_SERIES.filter(({ key }) => total.minutesByFate[key] > 0);
   return {
     unit: "hours",

@@ -3,6 +3,7 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { z } from "zod";
 import { type RouteProps, readQuery } from "@/app/page-input";
+import { Options } from "@/components/labelled-options";
 import { SubsystemOptions } from "@/components/subsystem-options";
 import { formatProbability } from "@/components/suggestions/likelihood";
 import { ButtonLink } from "@/components/ui/button";
@@ -26,6 +27,7 @@ export const metadata: Metadata = { title: "Compare" };
 const querySchema = z.object({ ...queueFields, a: idField.optional(), b: idField.optional() });
 
 function QueueFilters({ subsystems, minProbability = QUEUE_PROBABILITY, skipped }: QueueQuery): ReactNode {
+  const offered = unique([0.8, 0.5, QUEUE_PROBABILITY, 0.05, minProbability]);
   return (
     <FilterBar>
       <Input
@@ -38,11 +40,7 @@ function QueueFilters({ subsystems, minProbability = QUEUE_PROBABILITY, skipped 
       />
       <SubsystemOptions id="compare-subsystems" />
       <Select name="minProbability" aria-label="Least probability" defaultValue={minProbability}>
-        {unique([0.8, 0.5, QUEUE_PROBABILITY, 0.05, minProbability]).map((least) => (
-          <option key={least} value={least}>
-            From {formatProbability(least)}
-          </option>
-        ))}
+        <Options of={offered.map((least) => [least, `From ${formatProbability(least)}`])} />
       </Select>
       <Checkbox name="skipped" label="Skipped too" defaultChecked={skipped} />
       {/* Changing a filter leaves the pair that the address named. */}

@@ -3,6 +3,7 @@
 import type { ComponentProps, ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
+import { Options } from "@/components/labelled-options";
 import { Select } from "@/components/ui/field";
 
 const SCHEDULES = new Map([
@@ -17,11 +18,8 @@ const SCHEDULES = new Map([
 export function ScheduleSelect({ minutes, ...props }: { minutes: number } & ComponentProps<"select">): ReactNode {
   return (
     <Select defaultValue={minutes} {...props}>
-      {[...new Set([...SCHEDULES.keys(), minutes])].map((value) => (
-        <option key={value} value={value}>
-          {SCHEDULES.get(value) ?? `Every ${value} minutes`}
-        </option>
-      ))}
+      <Options of={[...SCHEDULES]} />
+      {!SCHEDULES.has(minutes) && <option value={minutes}>Every {minutes} minutes</option>}
     </Select>
   );
 }

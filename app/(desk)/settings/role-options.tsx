@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Options } from "@/components/labelled-options";
 import type { Role } from "@/lib/services/actor";
 
 const RIGHTS: Record<Role, string> = {
@@ -9,9 +10,5 @@ const RIGHTS: Record<Role, string> = {
 };
 
 export function RoleOptions({ roles }: { roles: readonly Role[] }): ReactNode {
-  return roles.map((role) => (
-    <option key={role} value={role}>
-      {role}: {RIGHTS[role]}
-    </option>
-  ));
+  return <Options of={roles.map((role) => [role, `${role}: ${RIGHTS[role]}`])} />;
 }

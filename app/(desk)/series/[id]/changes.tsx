@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { diffHref } from "@/components/diff/diff-mark";
 import { InterdiffView } from "@/components/diff/interdiff";
+import { Options } from "@/components/labelled-options";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Select } from "@/components/ui/field";
 import { FilterBar } from "@/components/ui/filter-bar";
@@ -98,11 +99,11 @@ export async function Changes({
     <>
       <FilterBar>
         <Select name="since" aria-label="Compare with" defaultValue={earlier.id}>
-          {earlierOnes.toReversed().map((version) => (
-            <option key={version.id} value={version.id}>
-              Since {versionName(version)} of {formatDay(version.postedAt)}
-            </option>
-          ))}
+          <Options
+            of={earlierOnes
+              .toReversed()
+              .map((one) => [one.id, `Since ${versionName(one)} of ${formatDay(one.postedAt)}`])}
+          />
         </Select>
         <span>{counts.join(", ")}</span>
       </FilterBar>

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { ApiButton } from "@/components/api/api-form";
+import { type Columns, column, DataTable } from "@/components/ui/data-table";
 import { Link } from "@/components/ui/link";
 import { LiveProgress } from "@/components/ui/live-progress";
 import { Notice, Panel } from "@/components/ui/page";
-import { Table, Td } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { ParserStatus, ReparseRun } from "@/lib/services/parsing/reparse-run";
 import { describeTally, type Example, FIELD_LABELS, MOST_EXAMPLES } from "@/lib/services/parsing/tally";
@@ -21,23 +21,20 @@ function Progress({ run }: { run: ReparseRun }): ReactNode {
 }
 
 function Examples({ examples }: { examples: Example[] }): ReactNode {
-  const head = ["Bug", "What", "Before", "After"];
+  const rows = examples.map((example, index) => ({ ...example, index }));
+  const columns: Columns<(typeof rows)[number]> = [
+    column("Bug", ({ bugId }) => (
+      <Link className="link" href={`/clusters/${bugId}`}>
+        #{bugId}
+      </Link>
+    )),
+    column({ heading: "What", cellClass: "whitespace-nowrap" }, ({ field }) => FIELD_LABELS[field]),
+    column({ heading: "Before", cellClass: "min-w-56 font-mono text-muted text-xs" }, ({ before }) => before),
+    column({ heading: "After", cellClass: "min-w-56 font-mono text-xs" }, ({ after }) => after),
+  ];
   return (
     <div className="border-t">
-      <Table label="Changes" head={head}>
-        {examples.map(({ bugId, field, before, after }, index) => (
-          <tr key={index}>
-            <Td>
-              <Link className="link" href={`/clusters/${bugId}`}>
-                #{bugId}
-              </Link>
-            </Td>
-            <Td className="whitespace-nowrap">{FIELD_LABELS[field]}</Td>
-            <Td className="min-w-56 font-mono text-muted text-xs">{before}</Td>
-            <Td className="min-w-56 font-mono text-xs">{after}</Td>
-          </tr>
-        ))}
-      </Table>
+      <DataTable label="Changes" rows={rows} rowKey="index" columns={columns} />
       {examples.length === MOST_EXAMPLES && (
         <p className="border-t px-3 py-2 text-muted text-xs">The first {MOST_EXAMPLES} different changes.</p>
       )}

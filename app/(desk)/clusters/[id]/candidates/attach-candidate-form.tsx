@@ -4,6 +4,7 @@ import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { ActionForm, sendForm } from "@/components/api/api-form";
 import { controlsFor } from "@/components/api/controls";
+import { Options } from "@/components/labelled-options";
 import { Field, FileInput } from "@/components/ui/field";
 import { showToast } from "@/components/ui/toast";
 import { formatBytes, LIMITS } from "@/lib/input/limits";
@@ -52,11 +53,7 @@ export function AttachCandidateForm({
           <Field label="Next version of">
             <Select name="previousPostingId">
               <option value="">None: a new candidate</option>
-              {earlier.map(({ latestPostingId, title, version }) => (
-                <option key={latestPostingId} value={latestPostingId}>
-                  v{version} {title}
-                </option>
-              ))}
+              <Options of={earlier.map((one) => [one.latestPostingId, `v${one.version} ${one.title}`])} />
             </Select>
           </Field>
         )}

@@ -46,21 +46,8 @@ export function nameOf({ seriesId }: Pick<CandidateEvidence, "seriesId">): strin
 }
 
 function Heading({ candidate, offered }: ColumnProps): ReactNode {
-  const {
-    title,
-    version,
-    author,
-    postedAt,
-    origin,
-    state,
-    merged,
-    likeness,
-    insertions,
-    deletions,
-    patchCount,
-    shownPatches,
-  } = candidate;
-  const { identicalTo } = candidate;
+  const { title, version, author, postedAt, origin, state, merged, likeness, patchCount, shownPatches } = candidate;
+  const { insertions, deletions, identicalTo } = candidate;
   const twins = offered.candidates.filter(({ postingId }) => identicalTo.includes(postingId));
   return (
     <header>

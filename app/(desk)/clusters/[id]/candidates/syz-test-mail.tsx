@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { useReply } from "@/components/api/use-lookup";
+import { Options } from "@/components/labelled-options";
 import { MailDraftView } from "@/components/mail-draft";
 import { Field, Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/page";
@@ -15,11 +16,7 @@ export function SyzTestMail({ ids, bugs }: { ids: { id: number; postingId: numbe
       {bugs.length > 1 && (
         <Field label="Bug to test on">
           <Select value={bugId} onChange={(event) => setBugId(Number(event.target.value))}>
-            {bugs.map(({ id, title }) => (
-              <option key={id} value={id}>
-                {title}
-              </option>
-            ))}
+            <Options of={bugs.map(({ id, title }) => [id, title])} />
           </Select>
         </Field>
       )}

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { ApiForm } from "@/components/api/api-form";
 import { controlsFor } from "@/components/api/controls";
+import { Options } from "@/components/labelled-options";
 import { Field } from "@/components/ui/field";
 import type { ClusterBug } from "@/lib/services/candidates/export-candidate";
 
@@ -27,11 +28,7 @@ export function TestRunForm({ ids, bugs }: { ids: { id: number; postingId: numbe
     >
       <Field label="Bug whose reproducer ran">
         <Select name="bugId">
-          {bugs.map(({ id, title }) => (
-            <option key={id} value={id}>
-              {title}
-            </option>
-          ))}
+          <Options of={bugs.map(({ id, title }) => [id, title])} />
         </Select>
       </Field>
       <div className="grid grid-cols-2 gap-3">

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { type Columns, column, DataTable, numeric } from "@/components/ui/data-table";
 import { Link } from "@/components/ui/link";
-import { Table, Td, Th } from "@/components/ui/table";
 import { formatMinutes } from "@/lib/cost/duration";
 import type { Range } from "@/lib/desk-check/price";
 import type { PricedPrecedent, ReviewPrice } from "@/lib/services/desk-check/price-review";
@@ -19,42 +19,34 @@ export function formatRange({ low, high }: Range): string {
   return `${from === 0 ? "up to" : from === to ? "about" : `${from} to`} ${to} ${inMinutes ? "min" : "h"}`;
 }
 
-function Precedents({ precedents }: { precedents: PricedPrecedent[] }): ReactNode {
-  const head = (
-    <>
-      <Th>Similar series</Th>
-      <Th numeric>Patches</Th>
-      <Th numeric>Lines</Th>
-      <Th numeric>Review</Th>
-    </>
-  );
-  return (
-    <Table label="The series that the price is based on" head={head}>
-      {precedents.map(({ postingId, seriesId, title, version, patches, lines, minutes, estimated }) => (
-        <tr key={postingId}>
-          <Td className="wrap-anywhere min-w-48">
-            <Link className="link" href={`/series/${seriesId}?posting=${postingId}&tab=cost`}>
-              {title} (v{version})
-            </Link>
-          </Td>
-          <Td numeric>{patches}</Td>
-          <Td numeric>{formatCount(lines)}</Td>
-          <Td numeric className={estimated ? "italic" : undefined}>
-            {formatMinutes(minutes)} <span className="text-muted text-xs">{estimated ? "estimated" : "logged"}</span>
-          </Td>
-        </tr>
-      ))}
-    </Table>
-  );
-}
+const COLUMNS: Columns<PricedPrecedent> = [
+  column(
+    { heading: "Similar series", cellClass: "wrap-anywhere min-w-48" },
+    ({ postingId, seriesId, title, version }) => (
+      <Link className="link" href={`/series/${seriesId}?posting=${postingId}&tab=cost`}>
+        {title} (v{version})
+      </Link>
+    ),
+  ),
+  numeric("Patches", ({ patches }) => patches),
+  numeric("Lines", ({ lines }) => formatCount(lines)),
+  numeric("Review", ({ minutes, estimated }) => (
+    <span className={estimated ? "italic" : undefined}>
+      {formatMinutes(minutes)} <span className="text-muted text-xs">{estimated ? "estimated" : "logged"}</span>
+    </span>
+  )),
+];
 
 export function ReviewPriceRow({ price }: { price: ReviewPrice }): ReactNode {
   const { minutes, precedents, precedentsNeeded, formula } = price;
+  const table = (
+    <DataTable label="The series that the price is based on" rows={precedents} rowKey="postingId" columns={COLUMNS} />
+  );
   if (!minutes) {
     const summary = `Too little history: ${formatCount(precedents.length)} of the ${precedentsNeeded} reviewed series of similar size that a price needs.`;
     return (
       <ExpandableRow badge={<Badge>Unknown</Badge>} name="price" summary={summary}>
-        {precedents.length > 0 && <Precedents precedents={precedents} />}
+        {precedents.length > 0 && table}
       </ExpandableRow>
     );
   }
@@ -73,7 +65,7 @@ export function ReviewPriceRow({ price }: { price: ReviewPrice }): ReactNode {
         these times were logged
         {estimated > 0 && `, and ${estimated} estimated from the mail as ${formula}`}.
       </p>
-      <Precedents precedents={precedents} />
+      {table}
     </ExpandableRow>
   );
 }
