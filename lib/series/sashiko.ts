@@ -2,6 +2,10 @@ import type { MailMessage } from "@/lib/mail/message";
 import { isQuoted } from "@/lib/mail/quotes";
 import { wordOverlap } from "./word-overlap";
 
+export const SASHIKO = "Sashiko";
+/** How the address of its review mails starts. */
+export const SASHIKO_ADDRESS = "sashiko";
+
 export type Severity = "low" | "medium" | "high" | "critical";
 
 /** A claim, until someone checks it. */

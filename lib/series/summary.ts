@@ -20,7 +20,7 @@ import { readTrailers, trailerValues } from "./trailers";
 import { readVersionLinks } from "./version-links";
 
 /** Raise it when a change here, or in a rule used here, should be applied to stored mail. */
-export const MAIL_RULES_VERSION = 5;
+export const MAIL_RULES_VERSION = 6;
 
 /** What a cover letter or patch says about its posting. */
 export type PartFacts = {

@@ -1,5 +1,6 @@
 import type { Reviewed } from "@/lib/cost/ai-reviewer";
 import { NO_SUBSYSTEM } from "@/lib/cost/subsystem-shares";
+import { SASHIKO, SASHIKO_ADDRESS } from "@/lib/series/sashiko";
 import type { Queryable } from "../client";
 import { read } from "../read";
 
@@ -25,7 +26,7 @@ export async function addUpAiReviews(
         SELECT "findingId", sum(minutes) AS minutes FROM "CostEntry" JOIN "FindingVerdict" v ON v.id = "findingVerdictId" GROUP BY 1
       ) AS checking ON "findingId" = f.id WHERE "byAi"
     ), work AS (
-      SELECT "postingId", 'Sashiko' AS name, 0 AS rank, NULL::int AS "entryId" FROM "Message" WHERE role = 'reply' AND "fromAddress" LIKE 'sashiko%'
+      SELECT "postingId", ${SASHIKO}::text AS name, 0 AS rank, NULL::int AS "entryId" FROM "Message" WHERE role = 'reply' AND starts_with("fromAddress", ${SASHIKO_ADDRESS})
       UNION ALL SELECT "postingId", "authorName", id, NULL FROM claim
       UNION ALL SELECT "postingId", COALESCE("spentBy", 'Unnamed'), NULL, id FROM "CostEntry" WHERE activity = 'ai_review'
     ), spelling AS (

@@ -1,6 +1,7 @@
 import type { Database } from "@/lib/db/client";
+import { SASHIKO } from "@/lib/series/sashiko";
 import { changingIdentity } from "@/lib/services/identity/refresh";
-import { deriveAiFindings, SASHIKO } from "@/lib/services/postings/derive-ai-findings";
+import { deriveAiFindings } from "@/lib/services/postings/derive-ai-findings";
 import { readSashikoJson, type SashikoReview } from "@/lib/sources/sashiko-json";
 
 /** Counts reviews. One whose patch is not here yet is kept, and shows when that mail arrives. */

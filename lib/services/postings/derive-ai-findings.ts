@@ -3,13 +3,11 @@ import { type FindingClass, suggestClass } from "@/lib/cost/finding";
 import { insertRows, updateRows } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import { parseDiff } from "@/lib/series/diff";
-import { readSashikoFindings } from "@/lib/series/sashiko";
+import { readSashikoFindings, SASHIKO, SASHIKO_ADDRESS } from "@/lib/series/sashiko";
 import type { SashikoClaim } from "@/lib/sources/sashiko-json";
 
-export const SASHIKO = "Sashiko";
-
 /** Selects Sashiko's review mails, also those that found nothing. */
-const SASHIKO_MAIL = { role: "reply", fromAddress: { startsWith: "sashiko" } } as const;
+const SASHIKO_MAIL = { role: "reply", fromAddress: { startsWith: SASHIKO_ADDRESS } } as const;
 
 type Place = { postingId: number; patchId: number | null; reviewedId: string };
 

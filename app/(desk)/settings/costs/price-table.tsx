@@ -30,7 +30,7 @@ export function PriceTable({ prices, unpriced, currency }: Props): ReactNode {
   const columns: Columns<Row> = [
     column({ heading: "Model", cellClass: "font-mono" }, ({ model, price }) => (
       <>
-        {model} {!price && <Badge tone="warn">In use, no price</Badge>}
+        <span>{model}</span> {!price && <Badge tone="warn">In use, no price</Badge>}
         {price && price.currency !== currency && <Badge tone="warn">In {price.currency}, so not used</Badge>}
       </>
     )),

@@ -1,3 +1,5 @@
+"use client";
+
 import type { ReactNode } from "react";
 import { ApiForm } from "@/components/api/api-form";
 import { controlsFor } from "@/components/api/controls";

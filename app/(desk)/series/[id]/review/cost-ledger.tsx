@@ -59,7 +59,7 @@ export function CostLedger({ cost: { id, entries, versions, currency }, actor, p
     )),
     column("Who", (entry) => (
       <>
-        {entry.spentBy ?? entry.actorName}
+        <span>{entry.spentBy ?? entry.actorName}</span>
         <div className="text-muted text-xs">
           <Time at={entry.spentAt} />
         </div>
