@@ -15,21 +15,22 @@ type Props = {
   mayBeMore?: boolean;
   /** The query parameter. */
   name?: string;
-  /** With them, "." and "," turn the page. */
-  keys?: boolean;
+  /** Where on the page the reader goes on. With it, "." and "," turn the page. */
+  anchor?: string;
 };
 
-export function Pagination({ page, perPage, total, mayBeMore, name = "page", keys }: Props): ReactNode {
+export function Pagination({ page, perPage, total, mayBeMore, name = "page", anchor }: Props): ReactNode {
   const hrefWith = useQueryHref();
   const last = Math.max(1, Math.ceil(total / perPage));
   const router = useRouter();
-  const hrefOf = (to: number): string => hrefWith({ [name]: to === 1 && !keys ? null : to });
+  const hrefOf = (to: number): string =>
+    anchor ? `${hrefWith({ [name]: to })}#${anchor}` : hrefWith({ [name]: to === 1 ? null : to });
   const turn = (to: number) => (): void => router.push(hrefOf(Math.max(1, Math.min(to, last))));
   const turns = [
     { keys: ".", label: "Next page", run: turn(page + 1) },
     { keys: ",", label: "Previous page", run: turn(page - 1) },
   ];
-  useShortcuts(keys && last > 1 ? turns : []);
+  useShortcuts(anchor && last > 1 ? turns : []);
   if (last === 1 && page === 1) return null;
   const step = (label: string, to: number, icon: ReactNode): ReactNode =>
     to < 1 || to > last ? (

@@ -12,5 +12,5 @@ test("only the longest mails give way, and their quotes go before their words", 
     body: `> [4,992 quoted lines]\n${"> +\tcall();\n".repeat(8)}This leaks.`,
     isAbridged: true,
   });
-  expect(huge.body).toMatch(/^(word ?){800,1000}\w*$/);
+  expect(huge.body).toMatch(/^(word ?){1500,2000}\w*$/);
 });

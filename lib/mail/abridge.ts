@@ -23,20 +23,33 @@ export function runsOf(text: string): Run[] {
   return runs;
 }
 
-/** Makes the texts of one page fit in it. The longest lose their folded quotes, and then their ends. */
+function withoutFolded(body: string): string {
+  const lines = runsOf(body.slice(0, 1_000_000)).flatMap(({ folded, lines }) =>
+    folded.length > 0 ? [`> [${countOf(folded.length, "quoted line")}]`, ...lines] : lines,
+  );
+  return lines.join("\n");
+}
+
+/** Shortens those that weigh more than their share of the room. */
+function fitted(bodies: string[], room: number, shorten: (body: string, share: number) => string): string[] {
+  const weights = bodies.map((body) =>
+    body.length > room ? room + 1 : textWeight(body) + RUN_WEIGHT * runsOf(body).length,
+  );
+  const share = fairShare(weights, room);
+  return bodies.map((body, index) => ((weights[index] ?? 0) > share ? shorten(body, share) : body));
+}
+
+/** Makes the texts of one page fit in it. The longest lose their folded quotes, and only if that is not enough their ends. */
 export function abridged<Mail extends { body: string }>(
   mails: Mail[],
   room: number,
 ): (Mail & { isAbridged: boolean })[] {
-  const weights = mails.map(({ body }) =>
-    body.length > room ? room + 1 : textWeight(body) + RUN_WEIGHT * runsOf(body).length,
+  const whole = mails.map(({ body }) => body);
+  const bodies = fitted(fitted(whole, room, withoutFolded), room, (body, share) =>
+    cutToWeight(body, share, RUN_WEIGHT / 2),
   );
-  const share = fairShare(weights, room);
   return mails.map((mail, index) => {
-    if ((weights[index] ?? 0) <= share) return { ...mail, isAbridged: false };
-    const kept = runsOf(mail.body.slice(0, 1_000_000)).flatMap(({ folded, lines }) =>
-      folded.length > 0 ? [`> [${countOf(folded.length, "quoted line")}]`, ...lines] : lines,
-    );
-    return { ...mail, body: cutToWeight(kept.join("\n"), share, RUN_WEIGHT / 2), isAbridged: true };
+    const body = bodies[index] ?? "";
+    return { ...mail, body, isAbridged: body.trimEnd() !== mail.body.trimEnd() };
   });
 }

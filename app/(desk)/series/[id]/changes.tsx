@@ -124,7 +124,7 @@ export async function Changes({
           />
         );
       })}
-      <Pagination page={page} perPage={1} total={pages.length} keys />
+      <Pagination page={page} perPage={1} total={pages.length} anchor="content" />
     </>
   );
 }

@@ -97,6 +97,11 @@ export async function Patches(props: Props): Promise<ReactNode> {
         </Notice>
       )}
       {posting.patchCount > 1 && patches.length > 0 && <PatchList {...props} patches={listed} shown={shown} />}
+      {pages.length > 1 && (
+        <p id="diffs" className="scroll-mt-16 text-muted text-xs">
+          Page {page} of {pages.length}. Press . for the next.
+        </p>
+      )}
       {shown.map((part) => {
         const patch = patches.find(({ index }) => index === part.index);
         return (
@@ -111,7 +116,7 @@ export async function Patches(props: Props): Promise<ReactNode> {
           </div>
         );
       })}
-      <Pagination page={page} perPage={1} total={pages.length} keys />
+      <Pagination page={page} perPage={1} total={pages.length} anchor="diffs" />
       <InlineComments key={page} />
     </>
   );

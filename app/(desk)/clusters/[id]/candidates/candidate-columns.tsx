@@ -81,7 +81,6 @@ function Heading({ candidate, offered }: ColumnProps): ReactNode {
 
 function Judgement({ candidate, offered: { clusterId, bugs, tests, canJudge } }: ColumnProps): ReactNode {
   const ids = { id: clusterId, postingId: candidate.postingId };
-  const syzbotBugs = bugs.filter(({ syzbotId }) => syzbotId);
   const verdicts = [candidate, ...candidate.earlierVersions].flatMap(({ verdicts, version }) =>
     verdicts.map((one) => ({ ...one, version })),
   );
@@ -148,9 +147,9 @@ function Judgement({ candidate, offered: { clusterId, bugs, tests, canJudge } }:
           >
             Patch
           </DownloadButton>
-          {syzbotBugs.length > 0 && (
+          {bugs.some(({ syzbotId }) => syzbotId) && (
             <DialogButton small wide variant="quiet" label="#syz test" title="Ask syzbot to test it">
-              <SyzTestMail ids={ids} bugs={syzbotBugs} />
+              <SyzTestMail ids={ids} all={bugs} />
             </DialogButton>
           )}
           {canJudge && (

@@ -22,7 +22,7 @@ import { TestAllButton, TestJobs } from "./test-jobs";
 import { NextVerdictKey } from "./verdict-form";
 
 /** The forms offer this many bugs, first those that were tested, or can be. */
-const BUGS_OFFERED = 200;
+const BUGS_OFFERED = 100;
 
 /** Says that someone got there first, before anyone spends time or tokens on another fix. */
 function earlierFixNotice({ candidates, fix }: ClusterCandidates): ReactNode {

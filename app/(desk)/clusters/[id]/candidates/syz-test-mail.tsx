@@ -8,7 +8,8 @@ import { Field, Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/page";
 import type { ClusterBug } from "@/lib/services/candidates/export-candidate";
 
-export function SyzTestMail({ ids, bugs }: { ids: { id: number; postingId: number }; bugs: ClusterBug[] }): ReactNode {
+export function SyzTestMail({ ids, all }: { ids: { id: number; postingId: number }; all: ClusterBug[] }): ReactNode {
+  const bugs = all.filter(({ syzbotId }) => syzbotId);
   const [bugId, setBugId] = useState((bugs.find((bug) => bug.hasReproducer) ?? bugs[0])?.id);
   const { result: draft, error } = useReply("GET /clusters/{id}/candidates/{postingId}/syz-test", { ...ids, bugId });
   return (
