@@ -99,7 +99,7 @@ export async function Patches(props: Props): Promise<ReactNode> {
       {posting.patchCount > 1 && patches.length > 0 && <PatchList {...props} patches={listed} shown={shown} />}
       {pages.length > 1 && (
         <p id="diffs" className="scroll-mt-16 text-muted text-xs">
-          Page {page} of {pages.length}. Press . for the next.
+          Page {page} of {pages.length}.{page < pages.length && " Press . for the next."}
         </p>
       )}
       {shown.map((part) => {
