@@ -35,8 +35,11 @@ export const getCandidates = operation("GET /clusters/{id}/candidates", {
   summary: "List a cluster's candidates with their evidence",
   access: "viewer",
   input: byId.extend(pagingFields),
-  run: async ({ id, ...paging }, { db }) =>
-    listsPaged(await listCandidates(db, await requireCluster(db, id)), ["candidates", "testRuns"], paging),
+  run: async ({ id, ...paging }, { db }) => {
+    const { outlines, ...found } = await listCandidates(db, await requireCluster(db, id), paging);
+    const reply = listsPaged(found, ["testRuns"], paging);
+    return { ...reply, totals: { candidates: outlines.length, ...reply.totals } };
+  },
 });
 
 export const postCandidate = operation("POST /clusters/{id}/candidates", {

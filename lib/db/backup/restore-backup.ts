@@ -12,7 +12,7 @@ const LONGEST_ROW_BYTES = 400 * 1024 * 1024;
 const PIECE_BYTES = 4 * 1024 * 1024;
 const OBJECT_START = "{".charCodeAt(0);
 /** Written by merely starting a server, so they do not make a database "in use". */
-const START_UP_TABLES = ["Setting", "AccessLink", "JobClaim"];
+const START_UP_TABLES = ["Setting", "AccessLink", "JobClaim", "WriteStamp"];
 
 const damaged = (why: string): Refusal =>
   new Refusal("invalid_input", `The backup is damaged: ${why}. Nothing was changed.`);

@@ -17,6 +17,8 @@ const KEPT_ROWS: Record<string, string> = {
   Session: "false",
   Setting: "key NOT IN ('cookieKey', 'sessionSecret')",
   JobClaim: "false",
+  // Restoring the other tables writes these anew.
+  WriteStamp: "false",
 };
 
 const line = (value: Header | Marker): string => `${JSON.stringify(value)}\n`;

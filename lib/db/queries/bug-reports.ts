@@ -74,9 +74,11 @@ function repeatsAmong(bugIds: number[], newLogIds: number[]): Prisma.Sql {
   return Prisma.sql`
     SELECT "bugId", count(*)::int AS count, max("seenAt") FILTER (WHERE ${TELLS_WHEN}) AS "lastSeenAt"
     FROM "Report" WHERE "logId" = ANY(${newLogIds}::int[]) AND "bugId" + 0 = ANY(${bugIds}::int[])
-    GROUP BY 1 HAVING bool_and(EXISTS (
-      SELECT FROM "Report" twin WHERE twin."bugId" = "Report"."bugId" AND twin.id < "Report".id AND twin."seenAt" <= "Report"."seenAt"
-        AND (${traitsOf("twin")}) IS NOT DISTINCT FROM (${traitsOf('"Report"')}) OFFSET 0))`;
+    GROUP BY 1 HAVING bool_and((
+      SELECT true FROM "Report" twin WHERE twin."bugId" = "Report"."bugId" AND twin.id < "Report".id AND twin."seenAt" <= "Report"."seenAt"
+        AND (${traitsOf("twin")}) IS NOT DISTINCT FROM (${traitsOf('"Report"')})
+      -- A busy bug's twins are among its latest.
+      ORDER BY twin."seenAt" DESC LIMIT 1) IS TRUE)`;
 }
 
 /** Most reports only say that a known bug was seen again. This adds those to the counts, and returns their bugs. */

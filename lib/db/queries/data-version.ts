@@ -1,4 +1,5 @@
 import { Prisma } from "../client";
+import { anyText } from "../read";
 
 /** The setting that is written whenever something is hidden or deleted. */
 export const WITHDRAWAL_KEY = "privacy.withdrawnAt";
@@ -15,17 +16,22 @@ export const COSTING_VERSION = Prisma.sql`md5(concat(
   ARRAY(SELECT (id, email, addresses) FROM "User" ORDER BY id),
   ARRAY(SELECT ("address", "primaryAddress") FROM "Correspondent" ORDER BY address)))`;
 
-/** Changes whenever a row of these tables is added, changed or removed: `xmin` is the transaction that wrote it. */
-function versionOf(tables: Prisma.ModelName[], ...others: Prisma.Sql[]): Prisma.Sql {
-  const parts = tables.map((table) =>
-    Prisma.raw(`(SELECT (count(*), sum(xmin::text::bigint)) FROM public."${table}")`),
-  );
+/** The tables whose triggers keep a `WriteStamp`. A migration adds the triggers. */
+export const STAMPED_TABLES = [
+  ...(["Series", "Posting", "Review", "CostEntry", "Finding", "Cluster", "Reveal", "KnownCommit"] as const),
+  ...(["Candidate", "CandidateVerdict", "Submission", "TestRun", "DraftRun"] as const),
+];
+type StampedTable = (typeof STAMPED_TABLES)[number];
+
+/** Changes whenever a row of these tables is added, changed or removed. */
+function versionOf(tables: StampedTable[], ...others: Prisma.Sql[]): Prisma.Sql {
+  const stamps = Prisma.sql`md5(ARRAY(SELECT stamp FROM "WriteStamp" WHERE "table" = ${anyText(tables)} ORDER BY id)::text)`;
   return Prisma.sql`
-    SELECT concat(${Prisma.join([...parts, ...others])}, '|', (SELECT value FROM "Setting" WHERE key = ${WITHDRAWAL_KEY})) AS version`;
+    SELECT concat(${Prisma.join([stamps, ...others])}, '|', (SELECT value FROM "Setting" WHERE key = ${WITHDRAWAL_KEY})) AS version`;
 }
 
 // Mail and patches are left out, because threading them rewrites their posting.
-const COST_TABLES: Prisma.ModelName[] = ["Series", "Posting", "Review", "CostEntry"];
+const COST_TABLES: StampedTable[] = ["Series", "Posting", "Review", "CostEntry"];
 
 /** A source on a schedule makes the mail live, and only that matters of it. */
 export const COST_VERSION = versionOf(

@@ -47,7 +47,7 @@ function newsEvents(
       SELECT b."clusterId", p."seriesId" FROM "Involvement" i LEFT JOIN "Bug" b ON b.id = i."bugId" LEFT JOIN "Posting" p ON p.id = i."postingId"
       WHERE i."userId" = ${me}
     ), recent AS MATERIALIZED (
-      SELECT e.*, c.id AS "clusterId", s.id AS "seriesId", COALESCE(c.title, s.title) AS title,
+      SELECT e.id, e.kind, e.text, e.by, e."toAddress", e."toUserIds", e.at, e."recordedAt", c.id AS "clusterId", s.id AS "seriesId", COALESCE(c.title, s.title) AS title,
         COALESCE(c.subsystems, s.subsystems) AS subsystems, COALESCE(c."isSample", s."isSample") AS "isSample",
         COALESCE(c."circleId", s."circleId") AS "circleId", b.sequence, b."splitFromId", c.status, p.position, s."waitingSince",
         COALESCE(c.status IN ('open', 'fix_pending'), s.kind = 'patches' AND s.fate NOT IN ('merged', 'not_merged')) AS "isLive",
@@ -59,6 +59,10 @@ function newsEvents(
       LEFT JOIN "Posting" p ON p.id = e."postingId" AND e."bugId" IS NULL LEFT JOIN "Series" s ON s.id = p."seriesId"
       WHERE ${isRecent} AND e."newsAt" <= now() + interval '1 second' AND ${withSeen ? Prisma.sql`true` : isUnseen}
         AND e."userId" IS DISTINCT FROM ${me} AND NOT ${mine("e.address")}
+        -- Most events are of a kind that concerns only those whom they address or who watch, and need not be joined.
+        AND (e.kind NOT IN ('replied', 'note', 'assigned', 'decided', 'ended') OR ${me} = ANY(e."toUserIds") OR ${mine('e."toAddress"')}
+          OR e."bugId" IN (SELECT id FROM "Bug" JOIN involved USING ("clusterId"))
+          OR e."postingId" IN (SELECT id FROM "Posting" JOIN involved USING ("seriesId")))
     ), reasoned AS (
       SELECT *, CASE
         WHEN ${me} = ANY("toUserIds") THEN CASE kind WHEN 'note' THEN 'mention' ELSE kind::text END

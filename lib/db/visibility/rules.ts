@@ -142,6 +142,7 @@ export const ROW_RULES: Record<Prisma.ModelName, Rule> = {
   BurdenPart: ofPosting(),
   // Its key holds the scope that it was made in.
   KeptReport: everyone,
+  WriteStamp: everyone,
 
   Source: ownCircle,
   SourceCheckpoint: adminsOnly,

@@ -5,8 +5,8 @@ import { orNotFound, Refusal } from "@/lib/errors";
 import { testsAreOff } from "@/lib/runner/settings";
 import type { Actor } from "@/lib/services/actor";
 import { requireOwnSubmission } from "@/lib/services/candidates/add-evidence";
+import { outlineCandidates } from "@/lib/services/candidates/candidate-outlines";
 import { type CandidateRef, requireCandidate } from "@/lib/services/candidates/find-candidate";
-import { listCandidates } from "@/lib/services/candidates/list-candidates";
 import { type ClusterRef, requireCluster } from "@/lib/services/identity/find-cluster";
 import { readSetting, type Setting } from "@/lib/services/settings";
 import { localTreePaths } from "@/lib/services/sightings/local-trees";
@@ -68,7 +68,7 @@ export function requestTest(db: Database, actor: Actor, ref: CandidateRef): Prom
 
 /** The latest version of each candidate whose patches are all here. */
 export async function requestRivalTests(db: Database, actor: Actor, id: number): Promise<{ testIds: number[] }> {
-  const { candidates } = await listCandidates(db, await requireCluster(db, id));
+  const candidates = await outlineCandidates(db, (await requireCluster(db, id)).bugIds);
   const postings = await db.posting.findMany({
     where: { id: { in: candidates.map(({ postingId }) => postingId) }, complete: true },
     select: { id: true },

@@ -18,7 +18,7 @@ import { mainlineCommitUrl } from "@/lib/identity/outside-urls";
 import type { ClusterBug } from "@/lib/services/candidates/export-candidate";
 import type { KnownFix } from "@/lib/services/candidates/known-fix";
 import type { CandidateEvidence, ClusterCandidates } from "@/lib/services/candidates/list-candidates";
-import { pageFrom } from "@/lib/services/paging";
+import type { Paging } from "@/lib/services/paging";
 import type { TestView } from "@/lib/services/test-jobs/read-tests";
 import { EvidenceFacts, Reasoning, seriesHref } from "./evidence";
 import { SyzTestMail } from "./syz-test-mail";
@@ -34,7 +34,6 @@ export type OfferedProps = ClusterCandidates & {
 
 type ColumnProps = { candidate: CandidateEvidence; offered: OfferedProps };
 
-const COLUMNS_PER_PAGE = 6;
 const ORIGINS = { mail: "Posted by", attached: "From", submitted: "Submitted by", drafted: "Drafting run:" };
 /** Every column has the same five parts, and a subgrid keeps each level with its neighbours'. */
 const COLUMN =
@@ -48,7 +47,7 @@ export function nameOf({ seriesId }: Pick<CandidateEvidence, "seriesId">): strin
 function Heading({ candidate, offered }: ColumnProps): ReactNode {
   const { title, version, author, postedAt, origin, state, merged, likeness, patchCount, shownPatches } = candidate;
   const { insertions, deletions, identicalTo } = candidate;
-  const twins = offered.candidates.filter(({ postingId }) => identicalTo.includes(postingId));
+  const twins = offered.outlines.filter(({ postingId }) => identicalTo.includes(postingId));
   return (
     <header>
       <h3 className="wrap-anywhere font-medium">
@@ -198,9 +197,8 @@ function RealFix({ fix: { hash, title, reason, diff, diffSource } }: { fix: Know
   );
 }
 
-export function CandidateColumns({ offered, page }: { offered: OfferedProps; page: number }): ReactNode {
-  const { fix, currency } = offered;
-  const { items: candidates, ...paging } = pageFrom(offered.candidates, { page, perPage: COLUMNS_PER_PAGE });
+export function CandidateColumns({ offered, paging }: { offered: OfferedProps; paging: Paging }): ReactNode {
+  const { candidates, outlines, fix, currency } = offered;
   const fixIsCandidate = fix?.diffSource === "mail" && candidates.some(({ postingId }) => postingId === fix.postingId);
   return (
     <div>
@@ -227,7 +225,7 @@ export function CandidateColumns({ offered, page }: { offered: OfferedProps; pag
           </article>
         ))}
       </div>
-      <Pagination {...paging} name="candidatePage" />
+      <Pagination {...paging} total={outlines.length} name="candidatePage" />
     </div>
   );
 }

@@ -21,11 +21,12 @@ import { TestGrid } from "./test-grid";
 import { TestAllButton, TestJobs } from "./test-jobs";
 import { NextVerdictKey } from "./verdict-form";
 
+const COLUMNS_PER_PAGE = 6;
 /** The forms offer this many bugs, first those that were tested, or can be. */
 const BUGS_OFFERED = 100;
 
 /** Says that someone got there first, before anyone spends time or tokens on another fix. */
-function earlierFixNotice({ candidates, fix }: ClusterCandidates): ReactNode {
+function earlierFixNotice({ outlines, fix }: ClusterCandidates): ReactNode {
   const commit = fix && describeCommit({ commitHash: fix.hash, commitTitle: fix.title });
   if (fix?.merged) {
     const hint = !fix.diff && " To compare its diff, import its mail, or add a tree that has it.";
@@ -36,7 +37,7 @@ function earlierFixNotice({ candidates, fix }: ClusterCandidates): ReactNode {
       </Notice>
     );
   }
-  const mailed = candidates.filter(({ origin }) => origin === "mail");
+  const mailed = outlines.filter(({ origin }) => origin === "mail");
   const posted = mailed.find(({ state }) => WAITING_STATES.includes(state)) ?? mailed[0];
   if (!posted) return fix && <Notice tone="warn">Someone has already posted a fix: {commit}.</Notice>;
   return (
@@ -55,14 +56,15 @@ export async function Candidates({
   cluster,
   page,
 }: SectionProps & { page: number }): Promise<ReactNode> {
+  const paging = { page, perPage: COLUMNS_PER_PAGE };
   const [found, { items: runs }, allBugs, tests, testsHere] = await Promise.all([
-    listCandidates(db, cluster),
+    listCandidates(db, cluster, paging),
     listDraftRuns(db, cluster.bugIds),
     listClusterBugs(db, cluster.id),
     listTests(db, cluster.bugIds),
     takesTests(db),
   ]);
-  const { candidates, testRuns, currency } = found;
+  const { outlines: candidates, testRuns, currency } = found;
   const hasEvidence = candidates.length + testRuns.length > 0;
   const canJudge = can(actor, "maintainer");
   const tested = new Set(testRuns.map(({ bugId }) => bugId));
@@ -92,7 +94,7 @@ export async function Candidates({
       {(hasEvidence || runs.length > 0) && (
         <div className="divide-y">
           {caution && <div className="p-3">{caution}</div>}
-          {candidates.length > 0 && <CandidateColumns offered={offered} page={page} />}
+          {candidates.length > 0 && <CandidateColumns offered={offered} paging={paging} />}
           <TestJobs offered={offered} testsHere={testsHere} />
           {testRuns.length > 0 && (
             <div>

@@ -21,8 +21,8 @@ const isControlOnly = (run: LoadedTestRun): boolean =>
 const yesOrNo = (value: boolean | null): string => (value === null ? "–" : value ? "yes" : "no");
 
 /** Every candidate, its earlier versions that were tested, and the patches that only syzbot was sent. */
-function rowsOf({ candidates, testRuns }: OfferedProps): Row[] {
-  const rows = candidates.flatMap((candidate) =>
+function rowsOf({ outlines, testRuns }: OfferedProps): Row[] {
+  const rows = outlines.flatMap((candidate) =>
     [candidate, ...candidate.earlierVersions].flatMap(({ postingId, version }, age): Row[] => {
       const runs = testRuns.filter(({ postingIds }) => postingIds.includes(postingId));
       const name = `${nameOf(candidate)} ${age ? `earlier version, v${version}` : candidate.title}`;

@@ -30,7 +30,7 @@ export function TestAllButton({ clusterId }: { clusterId: number }): ReactNode {
 function TestJob({ test, offered, waitsFor }: { test: TestView; offered: OfferedProps; waitsFor: string }): ReactNode {
   const { id, postingId, status, result, reason, message, steps, runs, actorName, createdAt } = test;
   const isUnderWay = UNDER_WAY.includes(status);
-  const candidate = offered.candidates.find((one) =>
+  const candidate = offered.outlines.find((one) =>
     [one, ...one.earlierVersions].some((version) => version.postingId === postingId),
   );
   const name = candidate
