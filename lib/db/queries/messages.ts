@@ -17,10 +17,13 @@ export async function mailSenders(
   { skip, take }: { skip: number; take: number },
 ): Promise<{ rows: Sender[]; total: number }> {
   const rows = await db.$queryRaw<(Sender & { total: number })[]>`
-    WITH senders AS (
+    WITH RECURSIVE known(address) AS (
+      -- One step of the index for each sender, since a list has far more mail than senders.
+      SELECT '' UNION ALL SELECT (SELECT min("fromAddress") FROM "Message" WHERE "fromAddress" > address) FROM known WHERE address IS NOT NULL
+    ), senders AS (
       SELECT address,
         coalesce((SELECT "fromName" FROM "Message" WHERE "fromAddress" = address AND "fromName" <> '' ORDER BY id DESC LIMIT 1), '') AS name
-      FROM (SELECT DISTINCT "fromAddress" FROM "Message" WHERE "fromAddress" <> '') AS known(address)
+      FROM known WHERE address <> ''
     ), named AS (
       SELECT *, CASE WHEN name LIKE '% %' THEN array_agg(address) OVER (PARTITION BY lower(name)) ELSE '{}' END AS namesakes FROM senders
     )
