@@ -49,6 +49,8 @@ export async function rereadOutdatedMail(tx: Queryable, ids?: number[]): Promise
   const rows = await tx.message.findMany({
     where: { rulesVersion: { lt: MAIL_RULES_VERSION }, id: ids && { in: ids } },
     select: { id: true, messageId: true, raw: true, references: true, sentAt: true },
+    // In order of id, each batch would step over all that were read before it.
+    orderBy: { rulesVersion: "asc" },
     take: REREAD_AT_ONCE,
   });
   const mail = await mapInTurns(rows, async ({ id, messageId, raw, references, sentAt }) => ({
