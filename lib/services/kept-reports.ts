@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { deserialize, serialize } from "node:v8";
+import { deflateSync, inflateSync } from "node:zlib";
 import type { Database, Prisma, Queryable } from "@/lib/db/client";
 import { isOnlyOutdated } from "@/lib/db/queries/data-version";
 import { read } from "@/lib/db/read";
@@ -38,10 +39,12 @@ async function renewInBackground(renew: () => Promise<unknown>): Promise<void> {
 }
 
 async function store(db: Database, key: string, version: string, readAt: Date, value: unknown): Promise<void> {
+  // A report repeats its field names thousands of times, and every reader fetches all of it.
+  const packed = deflateSync(serialize(value), { level: 1 });
   await db.$executeRaw`
     WITH unused AS (DELETE FROM "KeptReport" WHERE key IN (
       SELECT key FROM "KeptReport" WHERE "readAt" < now() - interval '1 day' AND key <> ${key} FOR UPDATE SKIP LOCKED))
-    INSERT INTO "KeptReport" VALUES (${key}, ${version}, ${serialize(value)}, ${readAt}, ${Date.now() - +readAt})
+    INSERT INTO "KeptReport" VALUES (${key}, ${version}, ${packed}, ${readAt}, ${Date.now() - +readAt})
     ON CONFLICT (key) DO UPDATE SET (key, version, value, "readAt", "tookMs") = ROW(EXCLUDED.*)`;
 }
 
@@ -76,7 +79,8 @@ export function keptReport<Query, Value>(
       stored && mayBeOutdated && stored.tookMs > PATIENCE_MS && isOnlyOutdated(stored.version, version);
     if (!isCurrent && !mayStandIn) return { value: await renew(), outdatedAt: null };
     if (!isCurrent) void renewInBackground(renew);
-    return { value: deserialize(Buffer.from(stored.value, "base64")), outdatedAt: isCurrent ? null : stored.readAt };
+    const value = deserialize(inflateSync(Buffer.from(stored.value, "base64")));
+    return { value, outdatedAt: isCurrent ? null : stored.readAt };
   }
 
   return {

@@ -46,7 +46,7 @@ export const FINDING_VERSION = versionOf(["Posting", "CostEntry", "Finding"], CO
 export const CANDIDATE_VERSION = versionOf(
   [...COST_TABLES, "Candidate", "CandidateVerdict", "Submission", "TestRun", "DraftRun"],
   COSTING_VERSION,
-  Prisma.sql`(SELECT sum((SELECT "clusterId" FROM public."Bug" WHERE id = "bugId")) FROM "Candidate")`,
+  Prisma.sql`(SELECT sum("clusterId") FROM "Candidate" JOIN public."Bug" b ON b.id = "bugId")`,
   Prisma.sql`EXISTS (SELECT FROM public."Bug" WHERE NOT "isSample")`,
 );
 

@@ -59,10 +59,11 @@ function newsEvents(
       LEFT JOIN "Posting" p ON p.id = e."postingId" AND e."bugId" IS NULL LEFT JOIN "Series" s ON s.id = p."seriesId"
       WHERE ${isRecent} AND e."newsAt" <= now() + interval '1 second' AND ${withSeen ? Prisma.sql`true` : isUnseen}
         AND e."userId" IS DISTINCT FROM ${me} AND NOT ${mine("e.address")}
-        -- Most events are of a kind that concerns only those whom they address or who watch, and need not be joined.
-        AND (e.kind NOT IN ('replied', 'note', 'assigned', 'decided', 'ended') OR ${me} = ANY(e."toUserIds") OR ${mine('e."toAddress"')}
-          OR e."bugId" IN (SELECT id FROM "Bug" JOIN involved USING ("clusterId"))
-          OR e."postingId" IN (SELECT id FROM "Posting" JOIN involved USING ("seriesId")))
+        -- Most events are of another kind, which concerns only those whom it addresses or who watch, and need not be joined.
+        AND (e.kind IN ('posted', 'approved', 'reported', 'reproducer', 'candidate', 'likely_fix', 'status', 'routed')
+          OR ${me} = ANY(e."toUserIds") OR ${mine('e."toAddress"')}
+          OR e."bugId" IN (SELECT id FROM "Bug" WHERE "clusterId" = ANY(ARRAY(SELECT "clusterId" FROM involved)))
+          OR e."postingId" IN (SELECT id FROM "Posting" WHERE "seriesId" = ANY(ARRAY(SELECT "seriesId" FROM involved))))
     ), reasoned AS (
       SELECT *, CASE
         WHEN ${me} = ANY("toUserIds") THEN CASE kind WHEN 'note' THEN 'mention' ELSE kind::text END
