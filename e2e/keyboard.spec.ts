@@ -23,9 +23,10 @@ test("fast keys all count, Back shows what is so now, and filters follow the add
     await page.getByRole("link", { name: "Open the cluster" }).click();
     await page.waitForURL(/clusters/);
     await ready(page);
-    await page.goBack();
     // An answer has its two bugs compared again, and the count ends in "+" until that is done.
-    await expect(page.getByText(/\D1\+? to go/)).toBeVisible();
+    await expect.poll(() => api("GET", "/suggestions"), { timeout: 60_000 }).toMatchObject({ waitingBugs: 0 });
+    await page.goBack();
+    await expect(page.getByText("1 to go")).toBeVisible();
     expect(await api("GET", "/suggestions")).toMatchObject({ total: 1 });
   });
 
