@@ -73,8 +73,8 @@ export function ReviewerCharts({ report: { total, classes }, reviewers, subsyste
         description="AI reviewers give no class. Until a person sets one, it is guessed from the wording."
         stacked
         series={[
-          { key: "classified", label: "Set by a person", tone: 1 },
-          { key: "suggested", label: "Not set; estimated from the wording", tone: 1, estimated: true },
+          { key: "classified", label: "Set by a person" },
+          { key: "suggested", label: "Not set; estimated from the wording", estimated: true },
         ]}
         rows={classes.map((row) => ({
           label: className(row),
