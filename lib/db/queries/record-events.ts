@@ -54,7 +54,7 @@ export function recordLikelyFixes(db: Queryable, bugIds: number[]): Promise<void
     db,
     Prisma.sql`
     SELECT 'likely_fix', 'likely_fix ' || b.id || ' ' || p."seriesId", b.id, p."seriesId", NULL, '', '', NULL, NULL, NULL,
-      GREATEST(p."postedAt", b."firstSeenAt"), b."isSample"
+      GREATEST(p."postedAt", LEAST(b."firstSeenAt", (SELECT at FROM "Event" WHERE key = 'reported ' || b.id))), b."isSample"
     FROM "FixSuggestion" f JOIN "Bug" b ON b.id = f."bugId" JOIN "Patch" patch ON patch.id = f."patchId" JOIN "Posting" p ON p.id = patch."postingId"
     WHERE b.id = ANY(${bugIds}::int[]) AND f.probability >= ${LIKELY_FIX} AND p.kind = 'patches'
       AND NOT EXISTS (SELECT FROM "Candidate" WHERE "bugId" = b.id AND "seriesId" = p."seriesId")`,
@@ -92,6 +92,23 @@ export function recordBugEvents(db: Queryable, bugIds: number[]): Promise<void> 
     UNION ALL
     SELECT 'decided', 'decided ' || d.id || ' ' || b.id, b.id, NULL, NULL, d.kind::text, d."actorName", NULL, d."userId", NULL, d."decidedAt", false
     FROM ${these} JOIN "DecisionBug" named ON named."bugId" = b.id AND named."isLead" AND named.side = 0 JOIN "Decision" d ON d.id = named."decisionId"`,
+  );
+}
+
+export type Naming = { bugId: number; mailId: string; givesReproducer: boolean };
+
+/** A bug that mail only names, as a monthly report or a bisection does, has no date. Its news is as old as that mail. */
+export async function recordNamings(db: Queryable, namings: Naming[]): Promise<void> {
+  if (namings.length === 0) return;
+  await record(
+    db,
+    Prisma.sql`
+    SELECT kind, kind || ' ' || b.id, b.id, NULL, NULL, '', '', NULL, NULL, NULL, min(m."sentAt"), b."isSample"
+    FROM jsonb_to_recordset(${JSON.stringify(namings)}::jsonb) AS named("bugId" int, "mailId" text, "givesReproducer" boolean)
+    JOIN "Bug" b ON b.id = named."bugId" AND b."reportCount" = 0 AND b."firstSeenAt" = b."createdAt"
+    JOIN "Message" m ON m."messageId" = named."mailId"
+    JOIN unnest(ARRAY['reported', 'reproducer']) AS kind ON kind = 'reported' OR named."givesReproducer"
+    GROUP BY kind, b.id`,
   );
 }
 

@@ -146,3 +146,21 @@ it("gives the answer to a forwarded test request to the candidate with that patc
     { postingIds: [posting.id], request: { sender: "dev@example.org" } },
   ]);
 });
+
+it("dates the news of a bug without a report by the first mail that names it, in either order", async () => {
+  const row = `<1> 7       No    ${OTHER.title}\n   https://dashboard.example/bug?extid=${OTHER.extid}\n`;
+  const bisection =
+    "Bisection is inconclusive: it happens on the oldest release.\n\nsyz repro:      https://dashboard.example/x/repro.syz?x=4\n";
+  const mails = [
+    { id: "monthly", extid: "list01", day: 2, body: `Hello net maintainers/developers,\n\n${row}` },
+    { id: "bisection", extid: OTHER.extid, day: 5, subject: `Re: ${OTHER.title}`, body: bisection },
+  ];
+  for (const order of [mails, mails.toReversed()]) {
+    await emptyDatabase(db);
+    for (const mail of order) await importMail(mail);
+    expect(await db.event.findMany({ select: { kind: true, newsAt: true }, orderBy: { at: "asc" } })).toEqual([
+      { kind: "reported", newsAt: new Date("2026-03-02T12:00:00Z") },
+      { kind: "reproducer", newsAt: new Date("2026-03-05T12:00:00Z") },
+    ]);
+  }
+});

@@ -5,6 +5,7 @@ import { countRepeats } from "@/lib/db/queries/bug-reports";
 import { addImport } from "@/lib/db/queries/imported-rows";
 import { evidenceHashes } from "@/lib/db/queries/known-rows";
 import { queueForMatching } from "@/lib/db/queries/pending-matches";
+import { type Naming, recordNamings } from "@/lib/db/queries/record-events";
 import { wholeDatabase } from "@/lib/db/visibility/scoped-database";
 import { absorbBugs } from "@/lib/services/identity/absorb-bug";
 import { BugPlacer, type TitledPlacement } from "@/lib/services/identity/bug-placer";
@@ -108,6 +109,10 @@ async function refreshPlaced(tx: Queryable, placed: Placed[], newLogIds: number[
   return others;
 }
 
+function namingIn({ bugId, entry: { mailId, reports, reproducers } }: Placed): Naming[] {
+  return mailId && reports.length === 0 ? [{ bugId, mailId, givesReproducer: reproducers.length > 0 }] : [];
+}
+
 /** Stores prepared entries in one transaction. Storing the same ones again changes nothing. */
 export function storeEntries(db: Database, given: Entry[], options: StoreOptions): Promise<Stored[]> {
   const arrival = { ...BY_HAND, ...options };
@@ -124,6 +129,7 @@ export function storeEntries(db: Database, given: Entry[], options: StoreOptions
       const onlyNamed = placed.filter(({ entry }) => entry.reports.length === 0).map(({ bugId }) => bugId);
       await addImport(tx, "Bug", onlyNamed, importId);
       const changed = await refreshPlaced(tx, placed, newLogIds);
+      await recordNamings(tx, placed.flatMap(namingIn));
       await absorbBugs(
         tx,
         placed.flatMap((item) => item.absorbs),
